@@ -1,0 +1,101 @@
+"""Exact comparison of two texts where models are weak: numbers, dates, versions, names and negation."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from approvals.wording.dates import has_relative_date, read_dates
+from approvals.wording.details import Detail, Stated, blank_out
+from approvals.wording.disguises import unmask
+from approvals.wording.names import Mentions, read_names
+from approvals.wording.negation import is_negated, opposed_clauses, without_negations
+from approvals.wording.quantities import read_quantities
+from approvals.wording.versions import read_versions
+from approvals.wording.words import content_stems, stems
+
+__all__ = ["Detail", "Mismatch", "is_negated", "mismatches", "read_values", "same_but_for", "unmatched"]
+
+_RIVALS_WEIGHED = 20
+
+
+@dataclass(frozen=True)
+class Mismatch:
+    kind: Literal["number", "date", "version", "name", "negation"]
+    ours: str
+    theirs: str
+
+
+def mismatches(text: str, other: str) -> list[Mismatch]:
+    """Where each states a value that the other lacks, for the same kind of thing, or one denies the other."""
+    text, other = unmask(text), unmask(other)
+    found = [Mismatch(ours.kind, ours.written, theirs.written) for ours, theirs in _clashes(text, other)]
+    found += [Mismatch("negation", ours, theirs) for ours, theirs in opposed_clauses(text, other)]
+    return list(dict.fromkeys(found))
+
+
+def unmatched(text: str, other: str) -> list[Detail]:
+    """The numbers, dates, versions and names in the text that the other does not have in any form."""
+    text, other = unmask(text), unmask(other)
+    lacking = _lacking(_read(text), other, _read(other))
+    return list(dict.fromkeys(detail for detail in lacking if not detail.loose))
+
+
+def same_but_for(text: str, other: str) -> bool:
+    """Whether the two are the same wording once their mismatching values are taken out."""
+    text, other = unmask(text), unmask(other)
+    clashes = list(_clashes(text, other))
+    ours = blank_out(text, (detail for detail, _ in clashes))
+    theirs = blank_out(other, (detail for _, detail in clashes))
+    if any(opposed_clauses(ours, theirs)):
+        return content_stems(without_negations(ours)) == content_stems(without_negations(theirs))
+    return _wording(ours) == _wording(theirs)
+
+
+def read_values(text: str) -> list[Detail]:
+    """The dates, versions and quantities in a text, in order."""
+    found: list[Detail] = []
+    for read in (read_dates, read_versions, read_quantities):
+        found += read(blank_out(text, found))
+    return sorted(found, key=lambda detail: detail.start)
+
+
+def _read(text: str) -> list[Detail]:
+    values = read_values(text)
+    return sorted(values + read_names(blank_out(text, values)), key=lambda detail: detail.start)
+
+
+def _lacking(details: list[Detail], other: str, theirs: list[Detail]) -> list[Detail]:
+    stated, mentions = Stated(theirs), Mentions(other)
+    return [
+        detail for detail in details if not (detail.written in mentions if detail.kind == "name" else detail in stated)
+    ]
+
+
+def _clashes(text: str, other: str) -> Iterator[tuple[Detail, Detail]]:
+    ours, theirs = _read(text), _read(other)
+    rivals: dict[str, list[Detail]] = defaultdict(list)
+    for detail in _lacking(theirs, text, ours):
+        for slot in detail.slots:
+            rivals[slot].append(detail)
+    dates_are_implied = has_relative_date(text) != has_relative_date(other)
+    for detail in _lacking(ours, other, theirs):
+        if detail.kind == "date" and dates_are_implied and detail.slots[:1] not in (("clock",), ("weekday",)):
+            continue
+        context = _context(text, detail)
+        candidates = [rival for slot in detail.slots for rival in rivals[slot][:_RIVALS_WEIGHED]]
+        candidates = [
+            rival for rival in candidates if not (detail.loose or rival.loose) or _context(other, rival) == context
+        ]
+        if candidates:
+            yield detail, max(candidates, key=lambda rival: len(context & _context(other, rival)))
+
+
+def _context(text: str, detail: Detail) -> set[str]:
+    before = content_stems(text[max(0, detail.start - 40) : detail.start])[-3:]
+    after = content_stems(text[detail.end : detail.end + 40])[:3]
+    return {f"{word} _" for word in before} | {f"_ {word}" for word in after}
+
+
+def _wording(text: str) -> list[str]:
+    return [stem for stem in stems(text) if stem not in ("a", "an", "the", "的", "了")]
