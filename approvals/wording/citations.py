@@ -8,10 +8,11 @@ from itertools import islice
 
 from rapidfuzz import fuzz
 
-from approvals.wording.details import blank_out
+from approvals.wording.details import Detail, blank_out
 from approvals.wording.disguises import INVISIBLE
 from approvals.wording.exact import read_values
 from approvals.wording.negation import negations
+from approvals.wording.numerals import CHINESE, DIGITS, ENGLISH
 from approvals.wording.words import HAN, content_stems
 
 Span = tuple[int, int]
@@ -26,6 +27,7 @@ _MARGIN = 40
 _TYPOGRAPHY = str.maketrans("‘’‚‛“”„‟«»「」『』‐‑‒–—−。、", '\'\'\'\'""""""""""------.,')
 _IDLE_SPACE = re.compile(rf"(?<=[ {HAN}]) +| +(?=[{HAN}])")
 _LETTERS = re.compile(rf"[^\W{HAN}]{{2}}|\w'[a-z]")
+_NUMERAL = re.compile(rf"\d+(?:\.\d+){{2,}}|\d+(?::\d\d)+|{DIGITS}|{ENGLISH}|{CHINESE}")
 _NEGATIVE_PREFIX = re.compile(r"(?:un|non-?|dis|in|im|il|ir)(?=[a-z]{4})")
 
 
@@ -61,7 +63,8 @@ def _fold_character(character: str) -> str:
         return " "
     if INVISIBLE.match(character):
         return ""
-    return unicodedata.normalize("NFKD", character).casefold().translate(_TYPOGRAPHY)
+    folded = unicodedata.normalize("NFKD", character).casefold().translate(_TYPOGRAPHY)
+    return folded if len(folded) <= 3 else character  # a few ligatures stand for whole phrases
 
 
 def _exact(quote: str, source: str) -> Span | None:
@@ -73,25 +76,15 @@ def _exact(quote: str, source: str) -> Span | None:
 
 def _cuts_meaning(source: str, edge: int) -> bool:
     """Whether a quote that begins or ends here takes part of a number, of "can't" or of "unsafe"."""
-    left, right = source[max(0, edge - _MARGIN) : edge].lower(), source[edge : edge + _MARGIN].lower()
+    left, right = source[max(0, edge - _MARGIN) : edge], source[edge : edge + _MARGIN]
     if left[-1:].isdigit() and right[:1].isdigit():
         return True
     if re.search(r"\b(?:un|non-?|dis|in|im|il|ir)$", left) and right[:1].isalpha():
         return True
     around = unicodedata.normalize("NFKC", left) + unicodedata.normalize("NFKC", right)
     edge = len(unicodedata.normalize("NFKC", left))
-    spans = [match.span() for match in (*numerals_in(around), *negations(around)) if not _is_phrase(match)]
-    return any(start < edge < end for start, end in spans)
-
-
-def _is_phrase(match: re.Match[str]) -> bool:
-    return match[0] in ("no longer",)
-
-
-def numerals_in(text: str) -> Iterator[re.Match[str]]:
-    from approvals.wording.numerals import CHINESE, DIGITS, ENGLISH
-
-    return re.finditer(rf"\d+(?:[.:]\d+)+(?![\dkKM万亿])|{DIGITS}|{ENGLISH}|{CHINESE}", text)
+    wholes = (*_NUMERAL.finditer(around), *negations(around))
+    return any(whole.start() < edge < whole.end() for whole in wholes)
 
 
 def _closest(quote: str, source: str) -> Span | None:
@@ -153,7 +146,7 @@ def _is_faithful(quote: str, source: str, start: int, end: int) -> bool:
     return (
         not (_cuts_meaning(source, start) or _cuts_meaning(source, end) or _borders_negation(source, start, end))
         and _negates_alike(quote, passage)
-        and _numbers(quote) == _numbers(passage)
+        and _counts_alike(quote, passage)
     )
 
 
@@ -165,9 +158,20 @@ def _borders_negation(source: str, start: int, end: int) -> bool:
     return any(not re.search(r"[.,;:!?]", gap) and not content_stems(gap) for gap in gaps)
 
 
-def _numbers(text: str) -> tuple[list[object], list[str]]:
-    values = [value for value in read_values(text) if not value.loose or value.written.split()[0] not in ("a", "an")]
-    return [value.readings for value in values], re.findall(r"\d+", blank_out(text, values))
+def _counts_alike(quote: str, passage: str) -> bool:
+    (ours, our_digits), (theirs, their_digits) = _numbers(quote), _numbers(passage)
+    return our_digits == their_digits and len(ours) == len(theirs) and all(map(_is_same_value, ours, theirs))
+
+
+def _numbers(text: str) -> tuple[list[Detail], list[str]]:
+    """The values that a text states, and the digits that are left in its names."""
+    values = [value for value in read_values(text) if not value.loose or _NUMERAL.match(value.written)]
+    return values, re.findall(r"\d+", blank_out(text, values))
+
+
+def _is_same_value(ours: Detail, theirs: Detail) -> bool:
+    misspelt_unit = ours.is_bare != theirs.is_bare and ours.figures[:1] == theirs.figures[:1]
+    return misspelt_unit or ours.readings == theirs.readings
 
 
 def _negates_alike(quote: str, passage: str) -> bool:

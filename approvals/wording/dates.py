@@ -88,6 +88,12 @@ def _part_of_week(match: re.Match[str]) -> Detail:
     return Detail("date", match[0], match.start(), tuple({"weekday": day} for day in days), loose=True)
 
 
+def _quarter(match: re.Match[str]) -> Detail:
+    quarter = _number(match[match.lastindex or 0])
+    months = tuple({"month": month} for month in range(3 * quarter - 2, 3 * quarter + 1))
+    return Detail("date", match[0], match.start(), months, ("month",))
+
+
 def _clock(match: re.Match[str]) -> Detail | None:
     parts = match.groupdict()
     spoken = {"half": 30, "半": 30, "quarter": 15, "一刻": 15, "三刻": 45}
@@ -122,7 +128,7 @@ def _noon_or_midnight(match: re.Match[str]) -> Detail:
 
 _HOUR = rf"(?P<hour>(?<![\d.:])\d{{1,2}}|{START}{UNDER_HUNDRED})"
 _CHINESE_MINUTE = (
-    rf"(?:钟|整| ?(?P<minute>半|[一三]刻|\d\d(?!\d)|[零二三四五]?十[一二三四五六七八九]?|零[一二三四五六七八九])分?)?"
+    r"(?:钟|整| ?(?P<minute>半|[一三]刻|\d\d(?!\d)|[零二三四五]?十[一二三四五六七八九]?|零[一二三四五六七八九])分?)?"
 )
 
 # Longer forms come first: each hides what it has read from those after it.
@@ -143,7 +149,8 @@ _FORMS: list[tuple[re.Pattern[str], Callable[[re.Match[str]], Detail | None]]] =
         (rf"(?:(?<=\bin )|(?<=since )|(?<=until )){_YEAR}(?! ?(?:ms|[a-z]+s){END})", _calendar_date),
         (rf"(?:(?<=月)|(?<=月 ))(?P<day>{_SMALL}) ?[日号號]", _calendar_date),
         (rf"(?<=the )(?=\d\d?[a-z]){_DAY}(?= of| ?[.,;]|$)", _calendar_date),
-        (rf"({_WEEKDAY})(?: ?(?:[-–~到至]|through) ?({_WEEKDAY}))?", _weekday),
+        (rf"({_WEEKDAY})(?: ?(?:[-–~到至]|to|through) ?({_WEEKDAY}))?", _weekday),
+        (rf"{START}(?:Q([1-4])|(first|second|third|fourth) quarter){END}|第?([一二三四])季度", _quarter),
         (rf"(?P<weekend>{START}weekends?|周末)|{START}weekdays?|(?<![个\d])工作日", _part_of_week),
         (
             rf"(?:{_CHINESE_HALF_DAY} ?)(?P<hour>{_SMALL}) ?(?:[点點:]|时(?!间)){_CHINESE_MINUTE}",
@@ -154,7 +161,7 @@ _FORMS: list[tuple[re.Pattern[str], Callable[[re.Match[str]], Detail | None]]] =
         (rf"{_HOUR}(?:[. ](?P<minute>\d\d|fifteen|thirty|forty[ -]five))?(?: o['’]clock)?{_HALF_DAY}", _clock),
         (rf"{_HOUR} o['’]clock", _clock),
         (
-            rf"(?!一点(?![钟半整]))(?<![第这那几十])(?P<hour>{_SMALL}) ?[点點](?![一二三四五六七八九](?![十刻])|建议|要求|原因){_CHINESE_MINUTE}",
+            rf"(?!一点(?![钟半整]))(?<![第这那几十有下])(?P<hour>{_SMALL}) ?[点點](?![一二三四五六七八九](?![十刻])|建议|要求|原因){_CHINESE_MINUTE}",
             _clock,
         ),
         (rf"(?P<noon>{START}(?:noon|midday){END}|中午|正午)|{START}midnight{END}|午夜|半夜", _noon_or_midnight),

@@ -21,6 +21,8 @@ class Detail:
     slots: tuple[str, ...] = field(default=(), compare=False)
     # The numbers that it would be written with if its unit were left out.
     figures: tuple[Decimal | int, ...] = field(default=(), compare=False)
+    # The product that a version is of, if it is named.
+    subject: str = field(default="", compare=False)
     # "A week" or "one" may be no count at all: it can bear out a value, but is never missed.
     loose: bool = field(default=False, compare=False)
 

@@ -33,6 +33,9 @@ _HARMLESS = regex.compile(
     regex.V1 | regex.VERBOSE,
 )
 
+# No language stacks more marks than this on a letter, and normalising a taller pile takes quadratic time.
+_PILED_MARKS = regex.compile(r"([\p{M}\uff9e\uff9f]{30})[\p{M}\uff9e\uff9f]+")
+
 _WORD = regex.compile(r"[\p{Latin}\p{Cyrillic}\p{Greek}]+")
 _LATIN = regex.compile(r"\p{Latin}")
 _CYRILLIC_OR_GREEK = regex.compile(r"[\p{Cyrillic}\p{Greek}]")
@@ -44,7 +47,7 @@ def unmask(text: str) -> str:
     """The text as a model should read it."""
     if not text.isascii():
         text = _FLAG_TAGS.sub("", text).translate(_TAGS_TO_ASCII)
-    return unicodedata.normalize("NFKC", _latinize(unicodedata.normalize("NFKC", INVISIBLE.sub("", text))))
+    return unicodedata.normalize("NFKC", _latinize(_visible(text)))
 
 
 def disguise_in(text: str) -> Literal["invisible", "look_alike"] | None:
@@ -55,7 +58,7 @@ def disguise_in(text: str) -> Literal["invisible", "look_alike"] | None:
             rest = _DIRECTION_MARKS.sub("", rest)
         if INVISIBLE.search(rest):
             return "invisible"
-    visible = unicodedata.normalize("NFKC", INVISIBLE.sub("", text))
+    visible = _visible(text)
     if not _CYRILLIC_OR_GREEK.search(visible):
         return None
     words = _WORD.findall(visible)
@@ -65,6 +68,10 @@ def disguise_in(text: str) -> Literal["invisible", "look_alike"] | None:
         if not innocent and _latin_reading(word, among_latin=among_latin) != word:
             return "look_alike"
     return None
+
+
+def _visible(text: str) -> str:
+    return unicodedata.normalize("NFKC", _PILED_MARKS.sub(r"\1", INVISIBLE.sub("", text)))
 
 
 def _latinize(text: str) -> str:

@@ -10,7 +10,7 @@ from approvals.wording.details import Detail, Stated, blank_out
 from approvals.wording.disguises import unmask
 from approvals.wording.names import Mentions, read_names
 from approvals.wording.negation import is_negated, opposed_clauses, without_negations
-from approvals.wording.quantities import read_quantities
+from approvals.wording.quantities import are_near, is_rough, read_quantities
 from approvals.wording.versions import read_versions
 from approvals.wording.words import content_stems, stems
 
@@ -62,7 +62,8 @@ def read_values(text: str) -> list[Detail]:
 
 def _read(text: str) -> list[Detail]:
     values = read_values(text)
-    return sorted(values + read_names(blank_out(text, values)), key=lambda detail: detail.start)
+    outside_names = [value for value in values if not (value.loose and value.written.isdigit())]
+    return sorted(values + read_names(blank_out(text, outside_names)), key=lambda detail: detail.start)
 
 
 def _lacking(details: list[Detail], other: str, theirs: list[Detail]) -> list[Detail]:
@@ -83,12 +84,20 @@ def _clashes(text: str, other: str) -> Iterator[tuple[Detail, Detail]]:
         if detail.kind == "date" and dates_are_implied and detail.slots[:1] not in (("clock",), ("weekday",)):
             continue
         context = _context(text, detail)
-        candidates = [rival for slot in detail.slots for rival in rivals[slot][:_RIVALS_WEIGHED]]
         candidates = [
-            rival for rival in candidates if not (detail.loose or rival.loose) or _context(other, rival) == context
+            rival
+            for slot in detail.slots
+            for rival in rivals[slot][:_RIVALS_WEIGHED]
+            if len({detail.subject, rival.subject} - {""}) < 2
+            and (not (detail.loose or rival.loose) or _context(other, rival) == context)
         ]
-        if candidates:
+        if candidates and not any(_is_rounded(text, detail, other, rival) for rival in candidates):
             yield detail, max(candidates, key=lambda rival: len(context & _context(other, rival)))
+
+
+def _is_rounded(text: str, ours: Detail, other: str, theirs: Detail) -> bool:
+    """Whether just one of the two is given as rough, and is near the other: "about 100" for 98."""
+    return ours.kind == "number" and is_rough(text, ours) != is_rough(other, theirs) and are_near(ours, theirs)
 
 
 def _context(text: str, detail: Detail) -> set[str]:

@@ -30,7 +30,9 @@ _ALIASES = [
 ]
 _ROLES = word_set("user users assistant agent team customer client everyone nobody someone ok okay ai id mr mrs ms dr")
 
-_TOKEN = regex.compile(r"\p{Latin}(?:[\p{Latin}0-9_]|[-./@](?=[\p{Latin}0-9_]))*+(?:\+\+|#)?")
+_TOKEN = regex.compile(
+    r"(?<![\p{Latin}0-9\0])[0-9]*+\p{Latin}(?:[\p{Latin}0-9_]|[-./@](?=[\p{Latin}0-9_]))*+(?:\+\+|#)?"
+)
 _IDENTIFIER = re.compile(r"[_@\d]|[a-z][A-Z]|\w\w\.[a-z]{2}|\+\+|#")
 _OPENS_SENTENCE = re.compile(r"(?:^|[.!?:;。\n|]|(?:^|\s)[-*>#•])[\s\"'“‘(\[*]*$")
 _PERSON_DOES = re.compile(
@@ -51,7 +53,7 @@ _CITIES = any_of("""
     无锡 东莞 佛山 哈尔滨 香港 台北 东京 新加坡 伦敦 纽约 巴黎 柏林
 """)
 _CHINESE_NAME = re.compile(
-    rf"{_CITIES}|[小老]{_SURNAME}|(?<![任如几主纸扩紧本上下每这围陈]){_SURNAME}{_TITLE}(?![作具程资时单结共是数])"
+    rf"{_CITIES}|[小老]{_SURNAME}|(?<![任如几主照纸扩紧本上下每这围陈]){_SURNAME}{_TITLE}(?![作具程资时单结共是数])"
     rf"|(?:(?<![{HAN}])|(?<=[由是给找和与叫])){_SURNAME}(?![一二三四五六日末报会期果色上的是])[{HAN}]{{1,2}}?"
     rf"(?={_CHINESE_DOES}|(?<=[由是给找叫]..)(?![{HAN}])|(?<=[由是给找叫]...)(?![{HAN}]))"
 )
@@ -122,7 +124,7 @@ def _latin_names(text: str) -> Iterator[tuple[int, int]]:
 
 def _is_name(word: str, before: str, after: str) -> bool:
     lower = word.lower()
-    if len(word) < 2 or lower in FUNCTION_WORDS or lower in _ROLES or before[-1:].isdigit() or after.startswith("'t"):
+    if len(word) < 2 or lower in FUNCTION_WORDS or lower in _ROLES or after.startswith("'t"):
         return False
     if lower in PRODUCTS or _IDENTIFIER.search(word) or (before.endswith("`") and after.startswith("`")):
         return True
@@ -138,7 +140,13 @@ def _surroundings(text: str, start: int, end: int) -> tuple[str, ...]:
     before = stems(re.split(r"[.!?;,。\n]", text[max(0, start - 40) : start])[-1])
     after = stems(re.split(r"[.!?;,。\n]", text[end : end + 40])[0])
     reach = 2 if has_han("".join(before[-1:] + after[:1])) else 1
-    windows = [(before[-reach:], after[:reach]), (before[-3 * reach :], ["…"]), (["…"], after[: 3 * reach])]
+    windows = [
+        (before[-reach:], after[:reach]),
+        (before[-2 * reach :], after[:reach]),
+        (before[-reach:], after[: 2 * reach]),
+        (before[-3 * reach :], ["…"]),
+        (["…"], after[: 3 * reach]),
+    ]
     return tuple(
         " ".join([*left, "_", *right])
         for left, right in windows

@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 
 import cn2an
-from text_to_num import text2num
+from text_to_num import alpha2digit, text2num
 
 from approvals.wording.words import END, START, any_of
 
@@ -62,6 +62,8 @@ def _chinese(numeral: str) -> Decimal | None:
 
 
 def _english(numeral: str) -> Decimal:
+    if re.fullmatch(ORDINAL_WORD, numeral):
+        return Decimal(alpha2digit(numeral, "en", threshold=0)[:-2])
     if numeral.startswith("half "):
         return _english(numeral.removeprefix("half ")) / 2
     head, _, last = numeral.rpartition(" ")

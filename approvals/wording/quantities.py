@@ -2,26 +2,26 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from decimal import Decimal
+from itertools import product
 
 from approvals.wording.details import Detail, Reading
 from approvals.wording.numerals import CHINESE, DIGITS, ENGLISH, ORDINAL_WORD, value_of
 from approvals.wording.units import CURRENCIES, UNITS
-from approvals.wording.words import END, FUNCTION_WORDS, HAN, START, WORD, any_of, content_stems, stems
+from approvals.wording.words import END, FUNCTION_WORDS, HAN, START, any_of, content_stems, has_han, stems
 
 _LATIN_UNIT = any_of(" ".join(name for name in UNITS if name.isascii() or name[0] in "°μ"))
 _OTHER_UNIT = any_of(" ".join(name for name in UNITS if not name.isascii() and name[0] not in "°μ"))
-_UNIT = rf"(?:%|(?i:{_LATIN_UNIT}){END}|{_OTHER_UNIT})"
+_UNIT = rf"(?:%|[hm](?=\d\d?[ms])|(?i:{_LATIN_UNIT}){END}|{_OTHER_UNIT})"
 _CLASSIFIER = "[个個位名台条张份件只本家人层楼间辆套种项轮批封篇页行字杯瓶片粒颗箱包门节场组路核线号期级档折步道把支座]"
 _PERIOD = r"(?i:second|minute|hour|day|week|fortnight|month|quarter|year|decade)"
 
 _QUANTITY = re.compile(
-    rf"""
-    (?:(?P<before>US\$|[$€£¥]|{START}(?:USD|EUR|GBP|CNY|RMB|JPY)|百分之|零下|第)[ ]?|(?<![A-Za-z0-9_])|(?=[{HAN}]))
-    (?P<numeral>{"|".join(part.replace(" ", "[ ]").replace("[[ ]-]", "[ -]") for part in (DIGITS, ENGLISH, CHINESE))})
-    (?:(?P<ordinal>st|nd|rd|th){END}|[ -]?(?P<half>个半)?[多余]?[个個]?多?(?P<unit>{_UNIT})(?P<and_half>半|[ ]and[ ]a[ ]half)?)?
-    """,
-    re.VERBOSE,
+    rf"(?:(?P<before>US\$|[$€£¥]|{START}(?:USD|EUR|GBP|CNY|RMB|JPY)|百分之|零下|第) ?|{START}|(?=[{HAN}])|(?<=\d[hm]))"
+    rf"(?P<numeral>{DIGITS}|{ENGLISH}|{CHINESE})"
+    rf"(?:(?:st|nd|rd|th){END}|(?P<discount> ?折)"
+    rf"|[ -]?(?P<half>个半)?[多余]?[个個]?多?(?P<unit>{_UNIT})(?P<and_half>半| and a half)?)?"
 )
 
 # Amounts that are said without a numeral.
@@ -51,6 +51,12 @@ _IDIOMS = [
 ]
 _ORDINAL = re.compile(rf"{START}{ORDINAL_WORD}", re.IGNORECASE)
 _CHINESE_IDIOM = re.compile("十分(?!钟)|一度|一块儿?|[一两三]成不变|一一|三五|二手|三方|四周围|十字|一次性")
+_ROUGHLY = re.compile(
+    any_of("about around roughly approximately nearly almost over under more_than ~ 约 近 大概 差不多 超过 不到")
+    + " ?$",
+    re.IGNORECASE,
+)
+_NOUN = re.compile(rf"[ -]?(?:[个個位名台条张份件只]?+([{HAN}]{{1,2}})|([A-Za-z]{{1,30}}))")
 _JOINT = re.compile(r",? ?(?:and )?|零")
 
 
@@ -64,11 +70,32 @@ def read_quantities(text: str) -> list[Detail]:
     return _join_compounds(text, sorted(found, key=lambda detail: detail.start))
 
 
+def is_rough(text: str, detail: Detail) -> bool:
+    before, rest = text[max(0, detail.start - 15) : detail.start], text[detail.start : detail.end + 3]
+    return bool(_ROUGHLY.search(before) or re.search(r"[多余+]|左右|上下|出头", rest))
+
+
+def are_near(one: Detail, other: Detail) -> bool:
+    pairs = [
+        (Decimal(ours[dimension]), Decimal(theirs[dimension]))
+        for ours, theirs in product(one.readings, other.readings)
+        for dimension in ours.keys() & theirs.keys() - {"address"}
+    ]
+    return any(abs(ours - theirs) <= max(ours, theirs) / 8 for ours, theirs in pairs)
+
+
 def _quantity(match: re.Match[str]) -> Detail | None:
     numeral, before, unit = match["numeral"], match["before"], match["unit"]
     amount = value_of(numeral)
     if amount is None or (not before and _is_figure_of_speech(match)):
         return None
+    if match[0].isdigit() and re.compile("[A-Za-z]{1,20}[0-9]").match(match.string, match.end()):
+        return None  # the start of a hash or a code
+    if match[0].isdigit() and re.compile("(?<=[A-Za-z]-)").match(match.string, match.start()):
+        return replace(_measure(match, amount, "", loose=True), slots=())  # part of a name, as in us-east-1
+    if match["discount"]:  # 八折 is to pay 80%, or 20% off
+        paid = amount * 10 if amount < 10 else amount
+        return Detail("number", match[0], match.start(), ({"percent": paid}, {"percent": 100 - paid}), ("percent",))
     if match["half"] or match["and_half"]:
         amount += Decimal("0.5")
     if before == "零下":
@@ -91,7 +118,7 @@ def _is_figure_of_speech(match: re.Match[str]) -> bool:
         return True
     if numeral == "一" and text[match.start() - 1 : match.start()] in tuple("统唯万同之单逐这那哪某上下另任每"):
         return True
-    return len(numeral) == 1 and not match["unit"] and not re.match(_CLASSIFIER, text[match.end() : match.end() + 1])
+    return len(match[0]) == 1 and not re.match(_CLASSIFIER, text[match.end() : match.end() + 1])
 
 
 def _without_numerals(text: str) -> Iterator[Detail]:
@@ -112,21 +139,20 @@ def _measure(match: re.Match[str], amount: Decimal, unit: str, *, loose: bool) -
         readings.append({"count": amount})
     if not meanings:
         slots = _counted(match.string, match.start(), match.end())
-    return Detail("number", match[0], match.start(), tuple(readings), slots, figures, loose)
+    return Detail("number", match[0], match.start(), tuple(readings), slots, figures, loose=loose)
 
 
 def _counted(text: str, start: int, end: int) -> tuple[str, ...]:
     """What a bare number is the number of: the word after it ("3 replicas"), or else the one before ("port 80")."""
-    after = re.match(rf"[ -]?(?:[个個位名台条张份件只]?([{HAN}]{{1,2}})|([A-Za-z]+))", text[end : end + 30])
-    if (
-        after
-        and (noun := after[1] or after[2]).lower() not in FUNCTION_WORDS
-        and noun[0] not in FUNCTION_WORDS - {"a", "i"}
-    ):
-        return ("of " + "".join(stems(noun)),)
-    before = re.split(r"[.;!?。\n\0]", text[max(0, start - 40) : start])[-1]
-    label = content_stems(before)[-1:] if WORD.search(before) else []
-    return tuple("for " + word for word in label)
+    after = _NOUN.match(text, end)
+    noun = (after[1] or after[2]).lower() if after else ""
+    if noun in FUNCTION_WORDS or (has_han(noun) and noun[0] in FUNCTION_WORDS):
+        noun = ""
+    slots = ["of " + "".join(stems(noun))] if noun else []
+    if not (has_han(noun) or noun.endswith("s")):
+        clause = re.split(r"[.;!?。\n\0]", text[max(0, start - 40) : start])[-1]
+        slots += ["for " + label for label in content_stems(clause)[-1:]]
+    return tuple(slots)
 
 
 def _join_compounds(text: str, details: list[Detail]) -> list[Detail]:

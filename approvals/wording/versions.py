@@ -27,6 +27,7 @@ def read_versions(text: str) -> list[Detail]:
         written = match[group]
         if written.isdigit() and match["product"] and (len(written) > 3 or _COUNTED.match(text, match.end())):
             continue  # "Redis 6379", "Kafka 3 brokers"
+        subject = (match["product"] or "").lower()[:4]  # Node and Node.js, Postgres and PostgreSQL
         parts = re.findall(r"\d+|alpha|beta|rc", written.lower())
         reading = {f"version part {place}": part.lstrip("0") for place, part in enumerate(parts)}
         plain = written.lstrip("vV")
@@ -34,5 +35,5 @@ def read_versions(text: str) -> list[Detail]:
         if len(parts) == 4 and group == "plain" and plain == written:
             found.append(Detail("number", written, match.start(group), ({"address": written},), ("address",)))
         else:
-            found.append(Detail("version", written, match.start(group), (reading,), ("version",), figures))
+            found.append(Detail("version", written, match.start(group), (reading,), ("version",), figures, subject))
     return found

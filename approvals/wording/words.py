@@ -47,7 +47,7 @@ def content_stems(text: str) -> list[str]:
 
 
 def _stem(word: str) -> str:
-    return _english_stem(word) if word.isascii() and word.isalpha() | ("'" in word) and len(word) < 30 else word
+    return _english_stem(word) if word.isascii() and word[-1].isalpha() and len(word) < 30 else word
 
 
 @lru_cache(maxsize=20_000)
