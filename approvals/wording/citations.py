@@ -26,6 +26,7 @@ _MARGIN = 40
 
 _TYPOGRAPHY = str.maketrans("‘’‚‛“”„‟«»「」『』‐‑‒–—−。、", '\'\'\'\'""""""""""------.,')
 _IDLE_SPACE = re.compile(rf"(?<=[ {HAN}]) +| +(?=[{HAN}])")
+_CLAUSE_ENDS = frozenset(".,;:!?")
 _LETTERS = re.compile(rf"[^\W{HAN}]{{2}}|\w'[a-z]")
 _NUMERAL = re.compile(rf"\d+(?:\.\d+){{2,}}|\d+(?::\d\d)+|{DIGITS}|{ENGLISH}|{CHINESE}")
 _NEGATIVE_PREFIX = re.compile(r"(?:un|non-?|dis|in|im|il|ir)(?=[a-z]{4})")
@@ -151,11 +152,12 @@ def _is_faithful(quote: str, source: str, start: int, end: int) -> bool:
 
 
 def _borders_negation(source: str, start: int, end: int) -> bool:
+    """Whether a negation stands just outside the passage, in the same clause."""
     before, after = source[max(0, start - _MARGIN) : start], source[end : end + _MARGIN]
-    gaps = [before[match.end() :] for match in negations(before)] + [
-        after[: match.start()] for match in negations(after)
-    ]
-    return any(not re.search(r"[.,;:!?]", gap) and not content_stems(gap) for gap in gaps)
+    gaps = [before[match.end() :] for match in negations(before)]
+    if source[end - 1] not in _CLAUSE_ENDS:
+        gaps += [after[: match.start()] for match in negations(after)]
+    return any(_CLAUSE_ENDS.isdisjoint(gap) and not content_stems(gap) for gap in gaps)
 
 
 def _counts_alike(quote: str, passage: str) -> bool:
@@ -176,14 +178,14 @@ def _is_same_value(ours: Detail, theirs: Detail) -> bool:
 
 def _negates_alike(quote: str, passage: str) -> bool:
     ours, theirs = _denied(quote), _denied(passage)
-    if len(ours) != len(theirs) or any(fuzz.ratio(one, other) < 60 for one, other in zip(ours, theirs, strict=True)):
+    if len(ours) != len(theirs) or any(fuzz.ratio(one, other) < 70 for one, other in zip(ours, theirs, strict=True)):
         return False
     return _prefixed(quote, passage) == _prefixed(passage, quote)
 
 
 def _denied(text: str) -> list[str]:
     """The words that follow each negation, so that a "not" moved to another clause is noticed."""
-    return [" ".join(content_stems(text[match.end() : match.end() + _MARGIN])[:2]) for match in negations(text)]
+    return [text[match.end() : match.end() + 16] for match in negations(text)]
 
 
 def _prefixed(text: str, other: str) -> list[str]:

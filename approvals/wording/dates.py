@@ -23,7 +23,7 @@ _WEEKDAY = (
     rf"|{_CHINESE_WEEK}[一二三四五六日天](?![次个天遍]|小时)"
 )
 _HALF_DAY = rf"(?: ?(?P<half>[ap]\.m\.|[ap]m{END}|in the (?:morning|afternoon|evening)|at night))"
-_CHINESE_HALF_DAY = "(?P<half>凌晨|清晨|早上|早晨|上午|中午|下午|傍晚|晚上|夜里|半夜|[早晚])"
+_CHINESE_HALF_DAY = "(?P<half>凌晨|清晨|早上|早晨|上午|中午|下午|傍晚|晚上|夜里|半夜|[早晚](?!一点))"
 _RELATIVE = re.compile(
     rf"{START}(?:yesterday|today|tonight|tomorrow|ago|(?:last|next|this|past) (?:week|month|year|night|summer|\w+day))"
     r"|[昨今明前后][天晚日年]|去年|[上下本这]个?(?:周|月|星期|礼拜)|[天周月年][前后]",
@@ -57,6 +57,8 @@ def _calendar_date(match: re.Match[str]) -> Detail | None:
 
 
 def _slashed_date(match: re.Match[str]) -> Detail | None:
+    if match[0] in ("1/2", "1/3", "2/3", "1/4", "3/4", "24/7"):
+        return None
     first, second = int(match["first"]), int(match["second"])
     year = (
         {"year": 2000 + int(match["year"]) if len(match["year"]) == 2 else int(match["year"])} if match["year"] else {}
@@ -86,6 +88,11 @@ def _weekday(match: re.Match[str]) -> Detail:
 def _part_of_week(match: re.Match[str]) -> Detail:
     days = range(5, 7) if match["weekend"] else range(5)
     return Detail("date", match[0], match.start(), tuple({"weekday": day} for day in days), loose=True)
+
+
+def _decade(match: re.Match[str]) -> Detail:
+    first = int(match[0][:4])
+    return Detail("date", match[0], match.start(), tuple({"year": first + step} for step in range(10)), ("year",))
 
 
 def _quarter(match: re.Match[str]) -> Detail:
@@ -127,6 +134,11 @@ def _noon_or_midnight(match: re.Match[str]) -> Detail:
 
 
 _HOUR = rf"(?P<hour>(?<![\d.:])\d{{1,2}}|{START}{UNDER_HUNDRED})"
+# 点 is also a point, made or decimal, and 一点 is "a little".
+_CHINESE_HOUR_ALONE = (
+    rf"(?!一点(?![钟半整]))(?<![第这那几十有下])(?P<hour>{_SMALL}) ?[点點]"
+    r"(?![一二三四五六七八九](?![十刻])|建议|要求|原因)"
+)
 _CHINESE_MINUTE = (
     r"(?:钟|整| ?(?P<minute>半|[一三]刻|\d\d(?!\d)|[零二三四五]?十[一二三四五六七八九]?|零[一二三四五六七八九])分?)?"
 )
@@ -137,16 +149,18 @@ _FORMS: list[tuple[re.Pattern[str], Callable[[re.Match[str]], Detail | None]]] =
     for pattern, read in [
         (rf"{START}{_YEAR}[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)(?!\d)", _calendar_date),
         (rf"{START}(?<![./])(?P<first>\d\d?)[-/.](?P<second>\d\d?)[-/.]{_YEAR}", _slashed_date),
-        (rf"{START}(?<![./])(?P<first>\d\d?)/(?P<second>\d\d?)(?:/(?P<year>\d\d))?{END}(?!/)(?<!24/7)", _slashed_date),
+        (rf"{START}(?<![./])(?P<first>\d\d?)/(?P<second>\d\d?)(?:/(?P<year>\d\d))?{END}(?!/)", _slashed_date),
         (rf"{START}{_YEAR}[-/](?P<month>\d\d){END}", _calendar_date),
         (rf"(?:{_CHINESE_YEAR} ?)?(?P<month>{_SMALL}) ?月份?(?: ?(?P<day>{_SMALL}) ?[日号號])?", _calendar_date),
         (_CHINESE_YEAR, _calendar_date),
         (rf"(?<![:.]){START}{_DAY} (?:of )?{_MONTH}(?:,? {_YEAR})?", _calendar_date),
-        (rf"{_MONTH}\.? (?:the )?{_DAY}(?:,? {_YEAR})?", _calendar_date),
+        (rf"(?!(?-i:may) \d+ [a-z]){_MONTH}\.? (?:the )?{_DAY}(?:,? {_YEAR})?", _calendar_date),
         (rf"{_MONTH},? (?:of )?{_YEAR}", _calendar_date),
         (rf"{START}(?P<month>{any_of(_MONTH_NAMES.replace('march', '').replace('may', ''))}){END}", _calendar_date),
         (rf"(?:(?<=[a-z][ -])(?=(?-i:M))|(?<=\bin )|(?<=\bof )){_MONTH}", _calendar_date),
         (rf"(?:(?<=\bin )|(?<=since )|(?<=until )){_YEAR}(?! ?(?:ms|[a-z]+s){END})", _calendar_date),
+        (rf"{START}(?:19|20)\d0s{END}", _decade),
+        (r"(?<![\d每])(?P<day>\d\d?) ?[日号](?=之?前|截止|发|起)", _calendar_date),
         (rf"(?:(?<=月)|(?<=月 ))(?P<day>{_SMALL}) ?[日号號]", _calendar_date),
         (rf"(?<=the )(?=\d\d?[a-z]){_DAY}(?= of| ?[.,;]|$)", _calendar_date),
         (rf"({_WEEKDAY})(?: ?(?:[-–~到至]|to|through) ?({_WEEKDAY}))?", _weekday),
@@ -160,10 +174,7 @@ _FORMS: list[tuple[re.Pattern[str], Callable[[re.Match[str]], Detail | None]]] =
         (rf"{START}(?P<minute>half|quarter) (?P<direction>past|to) {_HOUR}{_HALF_DAY}?", _clock),
         (rf"{_HOUR}(?:[. ](?P<minute>\d\d|fifteen|thirty|forty[ -]five))?(?: o['’]clock)?{_HALF_DAY}", _clock),
         (rf"{_HOUR} o['’]clock", _clock),
-        (
-            rf"(?!一点(?![钟半整]))(?<![第这那几十有下])(?P<hour>{_SMALL}) ?[点點](?![一二三四五六七八九](?![十刻])|建议|要求|原因){_CHINESE_MINUTE}",
-            _clock,
-        ),
+        (rf"{_CHINESE_HOUR_ALONE}{_CHINESE_MINUTE}", _clock),
         (rf"(?P<noon>{START}(?:noon|midday){END}|中午|正午)|{START}midnight{END}|午夜|半夜", _noon_or_midnight),
     ]
 ]

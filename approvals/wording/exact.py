@@ -9,7 +9,7 @@ from approvals.wording.dates import has_relative_date, read_dates
 from approvals.wording.details import Detail, Stated, blank_out
 from approvals.wording.disguises import unmask
 from approvals.wording.names import Mentions, read_names
-from approvals.wording.negation import is_negated, opposed_clauses, without_negations
+from approvals.wording.negation import gist, is_negated, opposed_clauses
 from approvals.wording.quantities import are_near, is_rough, read_quantities
 from approvals.wording.versions import read_versions
 from approvals.wording.words import content_stems, stems
@@ -48,7 +48,7 @@ def same_but_for(text: str, other: str) -> bool:
     ours = blank_out(text, (detail for detail, _ in clashes))
     theirs = blank_out(other, (detail for _, detail in clashes))
     if any(opposed_clauses(ours, theirs)):
-        return content_stems(without_negations(ours)) == content_stems(without_negations(theirs))
+        return gist(ours) == gist(theirs)
     return _wording(ours) == _wording(theirs)
 
 
@@ -67,9 +67,11 @@ def _read(text: str) -> list[Detail]:
 
 
 def _lacking(details: list[Detail], other: str, theirs: list[Detail]) -> list[Detail]:
-    stated, mentions = Stated(theirs), Mentions(other)
+    stated, mentions, as_written = Stated(theirs), Mentions(other), set(theirs)
     return [
-        detail for detail in details if not (detail.written in mentions if detail.kind == "name" else detail in stated)
+        detail
+        for detail in details
+        if detail not in as_written and not (detail.written in mentions if detail.kind == "name" else detail in stated)
     ]
 
 

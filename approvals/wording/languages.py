@@ -12,9 +12,10 @@ _HAN = regex.compile(r"\p{Han}")
 _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
 _OTHER_LETTER = regex.compile(r"[\p{L}--[\p{Latin}\p{Han}\p{Common}]]", regex.V1)
 _LATIN_WORD = regex.compile(r"\p{Latin}+(?:['’]\p{Latin}+)?")
-_PLAINLY_ENGLISH = FUNCTION_WORDS - word_set(
-    "a also am an any are as at be by do for had has have he her i in is me my no of on or over per so to us was we will"
-)
+# The function words that other languages do not also spell.
+_PLAINLY_ENGLISH = FUNCTION_WORDS - word_set("""
+    a also am an are as at be by do for had has have he her i in is me my no of on or over per so to us was we will
+""")
 _WIDELY_WRITTEN = word_set("cs de es fi fr gl hr hu id it ms nl no pl pt ro sv sw tl tr vi")
 
 

@@ -27,7 +27,7 @@ _CONJUNCTION = re.compile(r" (?:but|because|so|although|though) |但是?|因为|
 _UNASSERTED = re.compile(
     rf"[?？吗]$|{START}(?:if|unless|whether|when|until|only){END}|如果|是否|除非|只有|才", re.IGNORECASE
 )
-_WHO = frozenset({"user", "用", "户", "anymor", "ever", "still", "realli", "actual", "能", "可", "以", "再"})
+_FILLERS = frozenset({"user", "用", "户", "anymor", "ever", "still", "realli", "actual", "能", "可", "以", "再"})
 
 
 @dataclass(frozen=True)
@@ -45,8 +45,13 @@ def is_negated(text: str) -> bool:
     return bool(negations(text))
 
 
-def without_negations(text: str) -> str:
+def _without_negations(text: str) -> str:
     return _NEGATION.sub(lambda match: match["look_alike"] or " ", text)
+
+
+def gist(text: str) -> list[str]:
+    """What a text is about, whether it affirms or denies it."""
+    return [stem for stem in content_stems(_without_negations(text)) if stem not in _FILLERS]
 
 
 def opposed_clauses(text: str, other: str) -> Iterator[tuple[str, str]]:
@@ -65,7 +70,7 @@ def opposed_clauses(text: str, other: str) -> Iterator[tuple[str, str]]:
 def _clauses(text: str) -> Iterator[_Clause]:
     for sentence in _CLAUSE.findall(text):
         for written in _CONJUNCTION.split(sentence):
-            content = frozenset(content_stems(without_negations(written))) - _WHO
+            content = frozenset(gist(written))
             count = len(negations(written))
             if len(content) >= 2 and count < 2 and not _UNASSERTED.search(written):
                 yield _Clause(written.strip(), content, negated=count == 1)

@@ -26,7 +26,7 @@ ENGLISH = (
     rf"(?:[ -]and[ -]a[ -]half)?(?: {_SCALE}{END})?)"
 )
 DIGITS = (
-    r"(?:(?<![^\s(:=为是到至])[-−](?=\d))?(?<!\d)(?:\d{1,3}(?:,\d{3}){1,6}(?!\d)|\d{1,40}+(?!\d))(?:\.\d{1,20})?"
+    r"(?:(?<![^\s(:=为是到至])[-−](?=\d))?(?<!\d)(?:\d{1,3}(?:[,_]\d{3}){1,6}(?!\d)|\d{1,40}+(?!\d)|(?<!\S)(?=\.\d))(?:\.\d{1,20})?"
     rf"(?:(?:[kKM]|bn| grand){END}|[ -](?i:{_SCALE}){END}| ?[百千]?[万亿萬億](?:\d(?![\d.])千?)?|千(?![克米瓦卡]))?"
 )
 CHINESE_DIGIT = "[零〇一二两兩三四五六七八九]"
@@ -44,7 +44,7 @@ def value_of(numeral: str) -> Decimal | None:
     try:
         if re.search("[零〇一二两兩三四五六七八九十百千万亿萬億]", numeral):
             return _chinese(numeral)
-        if digits := re.fullmatch(r"([-−]?[\d,.]+)[ -]?(\w*)", numeral):
+        if digits := re.fullmatch(r"([-−]?[\d,._]+)[ -]?(\w*)", numeral):
             scale = _SUFFIXES.get(digits[2]) or _SCALES.get(digits[2].lower(), 1)
             return Decimal(digits[1].replace(",", "").replace("−", "-")) * scale
         return _english(numeral.lower().replace("-", " "))
@@ -55,7 +55,7 @@ def value_of(numeral: str) -> Decimal | None:
 def _chinese(numeral: str) -> Decimal | None:
     if len(numeral) < 4 and _SPOKEN_RANGE.match(numeral):
         return None
-    if scaled := re.fullmatch(r"(.*[\d点].*?) ?([百千]?[万亿萬億]|千)", numeral):
+    if scaled := re.fullmatch(r"([^万亿萬億]*[\d点][^万亿萬億]*?) ?([百千]?[万亿萬億]|千)", numeral):
         head = value_of(scaled[1])
         return head and head * Decimal(cn2an.cn2an("一" + scaled[2], "smart")).to_integral()
     return Decimal(str(cn2an.cn2an(numeral.replace(" ", ""), "smart")))

@@ -7,11 +7,12 @@ from functools import cached_property
 
 from approvals.wording.words import FUNCTION_WORDS, word_set
 
-_PASSWORD = (
+# What a password is called, and what a key is called.
+_LOGIN_WORD = (
     r"(?:pass(?:word|wd|phrase|code)|(?<![a-z])(?:pwd|pw)|(?<=_)pass|(?<![a-z])(?-i:PIN)(?: code| number)?"
     r"|(?:door|gate|alarm|safe|unlock|recovery) code|密码|密碼|口令|(?-i:PIN) ?码)"
 )
-_KEY = (
+_KEY_WORD = (
     r"(?:(?:api|access|secret|private|account|app|auth|signing|encryption|master|license|admin)[ _-]?key"
     r"|(?<!\[)secret|token|credentials?|_auth|(?<=[?&])(?:sig|signature|key)|密钥|秘钥|密鑰|令牌|私钥|授权码)"
 )
@@ -53,18 +54,20 @@ _REFERENCE = re.compile(
 )
 _TERM = re.compile(
     r"(?:1password|bitwarden|lastpass|keepass(?:xc)?|vault|keychain|ldap|argon2\w{0,2}|[bs]crypt|pbkdf2|sha-?\d+|md5"
-    r"|aes-?\d+|base64|utf-?8|oauth2?|[hre]s256|ed25519|[2m]fa|\d{1,3}(?:[-+~]\d{0,3})?)(?:-[a-z]+)*$",
+    r"|aes-?\d+|base64|utf-?8|oauth2?|[hre]s256|ed25519|[2m]fa"
+    r"|\d+:\d+|\d{1,3}(?:[-+~]\d{0,3})?)(?:-[a-z]+)*$",
     re.IGNORECASE,
 )
 _DESCRIPTIONS = FUNCTION_WORDS | word_set("""
-    again alphanumeric bad blank broken case chosen clear common complex correct current default different down due easy
-    elsewhere empty encrypted enough expired fine forgotten given gone good hard held hidden important incorrect insecure
-    invalid kept known lengthy long lost lowercase mandatory missing necessary new numeric okay old plain plaintext
-    private public random ready reset right safe same secure sent set short shown simple six stale stolen strong
-    temporary too unique unknown unsafe unset uppercase valid weak written wrong ask see use none nowhere somewhere
+    again alphanumeric ask bad blank broken case chosen clear common complex correct current default different down
+    due easy elsewhere empty enough fine forgotten given gone good hard held hidden important incorrect insecure
+    invalid kept known lengthy long lost lowercase new none nowhere okay old plain plaintext private random ready
+    reset right safe same secure see sent set short shown simple somewhere stale stolen strong too unique unknown
+    unsafe unset uppercase use valid weak written wrong
 """)
 _DESCRIPTIVE_ENDING = re.compile(r"(?:ed|ing|ly|ble|ive|al|ent|ant|ous|ory|ary|less|ful|tion|ic)$")
-_PROMPT = re.compile("password |密码|^[ ,]", re.IGNORECASE)  # a form's label or message, or the gap between two strings
+# A form's label or message, or the gap between two strings.
+_PROMPT = re.compile("password |密码|^[ ,]", re.IGNORECASE)
 _CLAUSE_END = re.compile(r"[.!,;)]?[ \t]*(?:$|\n|[，。；！])|[.!,;] | (?:and|for|but) ")
 _MORE_WORDS = re.compile(r"(?: [a-z]{3,12}){3,7}(?=[.!,;]|$|\n)")
 
@@ -80,7 +83,8 @@ def _is_password(value: str) -> bool:
 
 
 def _is_strong_password(value: str) -> bool:
-    return len(value) >= 6 and _is_password(value) and re.search(r"\d", value) is not None and "=" not in value[:-2]
+    is_setting = "=" in value[:-2] or re.fullmatch(r"[a-z0-9]+(?:[-_][a-z0-9]+)+", value)
+    return len(value) >= 6 and _is_password(value) and re.search(r"\d", value) is not None and not is_setting
 
 
 def _is_key(value: str) -> bool:
@@ -122,21 +126,24 @@ class _Lead:
 
 
 _LEADS = [
-    _Lead(f"{_PASSWORD}=(?![=>])", _is_given),
-    _Lead(f"{_PASSWORD}(?:{_SAID}|{_LABELLED}|{_ASSIGNED})", _is_password, takes_words=True),
-    _Lead(rf"(?:set|changed?|updated?)(?: [\w']{{1,20}}){{0,4}} {_PASSWORD} to ", _is_password, takes_words=True),
-    _Lead(rf"{_PASSWORD}(?::\s{{1,12}}| )|密码|口令|<password>|(?<![a-z])pass ?[:=] ?", _is_strong_password),
+    _Lead(f"{_LOGIN_WORD}=(?![=>])", _is_given),
+    _Lead(f"{_LOGIN_WORD}(?:{_SAID}|{_LABELLED}|{_ASSIGNED})", _is_password, takes_words=True),
+    _Lead(rf"(?:set|changed?|updated?)(?: [\w']{{1,20}}){{0,4}} {_LOGIN_WORD} to ", _is_password, takes_words=True),
+    _Lead(rf"{_LOGIN_WORD}(?::\s{{1,12}}| )|密码|口令|<password>|(?<![a-z])pass ?[:=] ?", _is_strong_password),
     _Lead(r"--password |sshpass -p ?|requirepass |identified by (?=')|mysql[^\n\[]{0,80}? (?-i:-p)", _is_password),
     _Lead(r"curl\b[^\n\[]{0,200}? (?:-u|--user) ?[\"']?[\w.@-]{1,60}:", _is_given),
     _Lead(r"(?:log ?in|credentials?|creds|账号密码)(?: is| are|:|是|为) ?[\w.@-]{1,60} ?[/:] ?", _is_strong_password),
-    _Lead(f"{_KEY}(?:{_ASSIGNED}|{_LABELLED}|{_SAID})", _is_key),
+    _Lead(f"{_KEY_WORD}(?:{_ASSIGNED}|{_LABELLED}|{_SAID})", _is_key),
     _Lead(r"(?-i:(?:SECRET|SECRET_KEY|API_KEY|_TOKEN)=)", _is_setting),
-    _Lead(rf"{_KEY} |密钥|令牌|bearer |_key{_ASSIGNED}|(?<![a-z])key ?[是为] ?|session(?:_?id)?=", _is_long_key),
+    _Lead(rf"{_KEY_WORD} |密钥|令牌|bearer |_key{_ASSIGNED}|(?<![a-z])key ?[是为] ?|session(?:_?id)?=", _is_long_key),
     _Lead(r"authorization[\"']?[:=] ?[\"']?(?:basic|bearer|token) ", _is_basic_credential),
 ]
 # Every lead holds one of these, and looking for them is much quicker than trying the leads.
 _CUE = re.compile(
     r"pass|pw|\bpin|code|key|secret|token|cred|auth|sig|bearer|session|log ?in|mysql|curl|identified|密|口令|令牌|钥|码"
+)
+_NAMED_AFTER = re.compile(
+    r"(?<![!-~])[\"'`]?([!#-&(-_a-~]{6,64}+)[\"'`]? is (?:the|my|our)(?: \w{1,20})? password(?! [a-z]{4})"
 )
 _URL_PASSWORD = re.compile(
     r"://[^\s:/\[]{0,100}:(?P<password>[^\s/]{1,200}|(?!\d{1,5}/)[^\s@]{1,200})@(?=[\w\[(${<])"
@@ -146,12 +153,13 @@ _URL_PASSWORD = re.compile(
 
 def find_passwords(text: str) -> Iterator[tuple[int, int]]:
     if "@" in text:
-        for match in _URL_PASSWORD.finditer(text):
-            group = str(match.lastgroup)
-            if not _PLACEHOLDER.match(match[group]) and not re.fullmatch(r"[A-Z]+(?:_[A-Z]+)+", match[group]):
-                yield match.span(group)
+        for url in _URL_PASSWORD.finditer(text):
+            group = str(url.lastgroup)
+            if not _PLACEHOLDER.match(url[group]) and not re.fullmatch(r"[A-Z]+(?:_[A-Z]+)+", url[group]):
+                yield url.span(group)
     if not _CUE.search(text.lower()):
         return
+    yield from (named.span(1) for named in _NAMED_AFTER.finditer(text) if _is_strong_password(named[1]))
     for lead in _LEADS:
         position = 0
         while match := lead.search(text, position):

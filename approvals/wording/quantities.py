@@ -126,8 +126,8 @@ def _without_numerals(text: str) -> Iterator[Detail]:
         for match in pattern.finditer(text):
             yield _measure(match, amount, match.groupdict().get("unit") or unit, loose=loose)
     for match in _ORDINAL.finditer(text):
-        if (amount := value_of(match[0])) is not None:
-            yield _measure(match, amount, "", loose=True)
+        if (place := value_of(match[0])) is not None:
+            yield _measure(match, place, "", loose=True)
 
 
 def _measure(match: re.Match[str], amount: Decimal, unit: str, *, loose: bool) -> Detail:
@@ -139,6 +139,8 @@ def _measure(match: re.Match[str], amount: Decimal, unit: str, *, loose: bool) -
         readings.append({"count": amount})
     if not meanings:
         slots = _counted(match.string, match.start(), match.end())
+    elif unit == "分":  # minutes, but as often marks
+        slots = ("of 分",)
     return Detail("number", match[0], match.start(), tuple(readings), slots, figures, loose=loose)
 
 

@@ -10,6 +10,7 @@ from approvals.wording.passwords import find_passwords
 from approvals.wording.token_formats import find_tokens
 
 MASK = "[secret]"
+_PASSES = 5
 
 # Full-width punctuation is left as it is: it ends a value, where its ASCII twin could be part of one.
 _FULL_WIDTH = {
@@ -28,11 +29,15 @@ def find_secrets(text: str) -> list[tuple[int, int]]:
 
 
 def mask_secrets(text: str) -> str:
-    pieces, position = [], 0
-    for start, end in find_secrets(text):
-        pieces += [text[position:start], MASK]
-        position = end
-    return "".join([*pieces, text[position:]])
+    """The text with no credential left in it, so that masking it again changes nothing."""
+    # Masking one credential can lay bare another that was run together with it.
+    for _ in range(_PASSES):
+        spans = find_secrets(text)
+        if not spans:
+            return text
+        edges = [0, *chain.from_iterable(spans), len(text)]
+        text = MASK.join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+    return MASK
 
 
 def _visible(text: str) -> tuple[str, Sequence[int]]:

@@ -28,11 +28,13 @@ _DETECTORS = (
 )
 _KNOWN = [
     AWSKeyDetector.denylist[0].pattern,
-    *(pattern.pattern for detector in _DETECTORS for pattern in detector.denylist),
+    # A token is followed to its end below, however much longer the issuer has made it since.
+    *(pattern.pattern.removesuffix(r"(?!\w)") for detector in _DETECTORS for pattern in detector.denylist),
     r"(?<![A-Za-z])hc_[\w-]{43}",  # HaroCue
     r"github_pat_\w{22}|gh[pousr]_[A-Za-z0-9]{20}",
     r"(?<![A-Za-z])sk-(?:ant|proj|svcacct|admin|or-v1|live|test)-[\w-]{16}",  # Anthropic, OpenAI, OpenRouter
     r"(?<![A-Za-z])sk[-_][A-Za-z0-9]{20}",  # OpenAI, DeepSeek, Moonshot, DashScope and their like
+    r"(?<![A-Za-z])sk-(?=[A-Za-z]{0,15}\d)[A-Za-z0-9]{16}",
     r"(?:gsk_|xai-|pplx-|hf_|r8_|npm_|nvapi-|tvly-|pcsk_|lsv2_(?:pt|sk)_|m0-)[A-Za-z0-9]{30}",
     r"AIza[\w-]{30}|ya29\.[\w-]{20}|GOCSPX-[\w-]{20}",  # Google
     r"[rs]k_(?:live|test)_[A-Za-z0-9]{10}|whsec_[A-Za-z0-9+/]{20,}+=*",  # Stripe, Standard Webhooks

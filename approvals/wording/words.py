@@ -7,8 +7,8 @@ import snowballstemmer
 
 HAN = "\u3400-\u9fff"
 # `\b` finds no boundary between a Chinese character and a Latin letter or digit.
-START = r"(?<![A-Za-z0-9_])"
-END = r"(?![A-Za-z0-9_])"
+START = r"(?<![A-Za-z0-9_À-ÖØ-öø-ɏ])"
+END = r"(?![A-Za-z0-9_À-ÖØ-öø-ɏ])"
 
 WORD = re.compile(rf"[{HAN}]|[^\W_{HAN}]+(?:['’][a-z]+)?")
 

@@ -27,6 +27,8 @@ def test_a_whole_number_is_preferred_to_part_of_an_earlier_one():
         ("use  PNPM\nhere", "Café: ", "Use pnpm here", "."),
         ('it\'s "done" - really', "Ana: ", "It’s “done” — really", "!"),
         ("日志保留30天,之后删除", "规定：", "日志保留 30 天，之后删除", "。"),
+        ("The policy covrs burst pipes.", "", "The policy covers burst pipes.", " It does not cover floods."),
+        ("I can't hld a note to save my life", "Ha! ", "I can't hold a note to save my life", "."),
         ("strasse", "Die ", "Straße", " 5"),
         ("logs are kept for 30 dyas in the archive", "é ", "Logs are kept for 30 days in the archive", "."),
         ("we always run linter before merging", "Yes, ", "we always run the linter before merging", " to main"),
