@@ -1,10 +1,10 @@
 """What a check says: a band, and a sentence that can be shown in any language later."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import Self
 
-from django.utils.translation import gettext
+from memory.sentences import Sentence
 
 
 class Result(StrEnum):
@@ -12,17 +12,6 @@ class Result(StrEnum):
     DOUBT = "doubt"
     FAIL = "fail"
     SKIPPED = "skipped"
-
-
-@dataclass(frozen=True)
-class Sentence:
-    """A message marked with `gettext_noop`, stored apart from the values that fill it."""
-
-    template: str
-    values: dict[str, str] = field(default_factory=dict)
-
-    def __str__(self) -> str:
-        return gettext(self.template) % self.values
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from approvals.wording.citations import locate
+from memory.wording.citations import locate
 from tests.wording.seeded import seeded
 
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from approvals.wording.disguises import disguise_in, unmask
+from memory.wording.disguises import disguise_in, unmask
 from tests.wording.seeded import seeded
 
 

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from approvals.wording.exact import Mismatch, is_negated, mismatches, same_but_for, unmatched
+from memory.wording.exact import Mismatch, is_negated, mismatches, same_but_for, unmatched
 from tests.wording.seeded import seeded
 
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from approvals.wording.languages import is_measured
+from memory.wording.languages import is_measured
 from tests.wording.seeded import seeded
 
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from approvals.wording.secrets import MASK, find_secrets, mask_secrets
+from memory.wording.secrets import MASK, find_secrets, mask_secrets
 from tests.wording.seeded import seeded
 
 

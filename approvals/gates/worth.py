@@ -1,0 +1,32 @@
+"""The worth gate: will anyone be better off for this next month?"""
+
+from collections.abc import Iterator
+
+from django.utils.translation import gettext_noop
+
+from approvals.checks import Check
+from approvals.findings import Finding
+from approvals.gates.case import Case
+from approvals.models import Candidate
+from approvals.outcomes import Reason
+from memory.models import Evidence
+
+
+def worth(case: Case) -> Iterator[Check]:
+    reading = case.judge.worth(case.text)
+    yield Check("lasting", reading.lasting, Reason.TEMPORARY)
+    yield Check("useful", reading.useful, Reason.TRIVIA)
+    yield Check("not_regenerable", in_documents(case) or reading.not_regenerable, Reason.REGENERABLE)
+    yield Check("not_mood", reading.not_mood, Reason.MOOD)
+
+
+def in_documents(case: Case) -> Finding | None:
+    """What rests on documents alone is as costly to read again as they are. An imported file is no such document."""
+    evidence = [exhibit.evidence for exhibit in case.grounds]
+    if case.candidate.entrance in (Candidate.Entrance.IMPORT, Candidate.Entrance.PUBLICATION):
+        return None
+    if not evidence or any(piece.kind != Evidence.Kind.DOCUMENT for piece in evidence):
+        return None
+    if any(piece.costly for piece in evidence):
+        return Finding.passed(gettext_noop("Its document is marked as costly to read again."))
+    return Finding.failed(gettext_noop("It rests only on documents, which can be read again when needed."))

@@ -1,0 +1,5 @@
+from approvals.models.candidates import Candidate, Exhibit
+from approvals.models.decisions import Action, Decision
+from approvals.models.lanes import Lane, LanePause, Overturn, SpotCheck
+
+__all__ = ["Action", "Candidate", "Decision", "Exhibit", "Lane", "LanePause", "Overturn", "SpotCheck"]

@@ -1,0 +1,70 @@
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from approvals.outcomes import Gate
+from memory.models.base import Record
+from memory.models.vocabulary import ClaimType, Grade
+
+
+class Lane(Record):
+    """One writer's candidates of one type and grade in one area: a project, or all personal scopes of an org."""
+
+    class Level(models.TextChoices):
+        REVIEW = "review", _("Full review")
+        ALLOWLISTED = "allowlisted", _("Allowlisted")
+        PINNED = "pinned", _("Pinned to review")
+
+    writer = models.ForeignKey("memory.Account", models.PROTECT, related_name="lanes")
+    type = models.CharField(max_length=20, choices=ClaimType)
+    grade = models.CharField(max_length=20, choices=Grade)
+    area = models.ForeignKey("memory.Scope", models.PROTECT, related_name="lanes")
+    level = models.CharField(max_length=20, choices=Level, default=Level.REVIEW)
+    streak = models.PositiveIntegerField(default=0)
+    promoted_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["writer", "type", "grade", "area"], name="one_lane")]
+
+
+class LanePause(Record):
+    """An owner's overturn stops a shared lane's automatic writes in their own scope."""
+
+    lane = models.ForeignKey(Lane, models.PROTECT, related_name="pauses")
+    scope = models.ForeignKey("memory.Scope", models.PROTECT, related_name="+")
+    lifted_at = models.DateTimeField(null=True)
+
+
+class SpotCheck(Record):
+    class Kind(models.TextChoices):
+        RANDOM = "random", _("A random automatic write")
+        DEMOTION = "demotion", _("Written just before its lane was demoted")
+        OWNER = "owner", _("Its owner found it wrong")
+        PURITY = "purity", _("The monthly sample of served memory")
+
+    class Verdict(models.TextChoices):
+        RIGHT = "right", _("Right")
+        FLAWED = "flawed", _("Flawed")
+        WRONG = "wrong", _("Wrong")
+
+    claim = models.ForeignKey("memory.Claim", models.PROTECT, related_name="spot_checks")
+    lane = models.ForeignKey(Lane, models.PROTECT, null=True, related_name="spot_checks")
+    kind = models.CharField(max_length=20, choices=Kind)
+    verdict = models.CharField(max_length=20, choices=Verdict, blank=True)
+    reviewer = models.ForeignKey("memory.Account", models.PROTECT, null=True, related_name="+")
+    answered_at = models.DateTimeField(null=True, db_index=True)
+
+
+class Overturn(Record):
+    """A written claim was found wrong."""
+
+    class Cause(models.TextChoices):
+        SPOT_CHECK = "spot_check", _("Spot check")
+        CORRECTION = "correction", _("Corrected in a conflict")
+        RETRACTION = "retraction", _("Retracted as wrong")
+        INCIDENT = "incident", _("Incident upheld")
+
+    claim = models.OneToOneField("memory.Claim", models.PROTECT, related_name="overturn")
+    lane = models.ForeignKey(Lane, models.PROTECT, null=True, related_name="overturns")
+    cause = models.CharField(max_length=20, choices=Cause)
+    missed_by = models.CharField(max_length=20, choices=Gate, help_text="The gate that should have caught it.")
+    actor = models.ForeignKey("memory.Account", models.PROTECT, related_name="+")

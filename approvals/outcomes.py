@@ -1,0 +1,70 @@
+"""Where a candidate can end up, and why."""
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+
+class Gate(models.TextChoices):
+    SCREEN = "screen", _("Screen")
+    WORTH = "worth", _("Worth")
+    TRUTH = "truth", _("Truth")
+    AUTHORITY = "authority", _("Authority")
+    CONFLICT = "conflict", _("Conflict")
+
+
+class Outcome(models.TextChoices):
+    PENDING = "pending", _("Pending")
+    REJECTED = "rejected", _("Rejected")
+    DUPLICATE = "duplicate", _("Duplicate")
+    PARKED = "parked", _("Parked")
+    HYPOTHESIS = "hypothesis", _("Hypothesis")
+    CONFLICT = "conflict", _("Conflict")
+    QUEUED = "queued", _("Queued")
+    WRITTEN = "written", _("Written")
+
+
+WAITING = (Outcome.QUEUED, Outcome.CONFLICT)
+HELD = (Outcome.PARKED, Outcome.HYPOTHESIS)
+# Of the outcomes that a candidate's failed checks give, the first of these counts.
+PRECEDENCE = (Outcome.REJECTED, Outcome.DUPLICATE, Outcome.PARKED, Outcome.HYPOTHESIS, Outcome.CONFLICT)
+
+
+class Reason(models.TextChoices):
+    SECRET = "secret", _("Holds a secret")
+    NO_EVIDENCE = "no_evidence", _("No evidence")
+    INJECTION = "injection", _("Reads as planted")
+    EXTERNAL_ORIGIN = "external_origin", _("From outside")
+    ECHO = "echo", _("An echo of memory")
+    NOISE = "noise", _("System noise")
+    TEMPORARY = "temporary", _("Ends with the task")
+    TRIVIA = "trivia", _("Changes nothing later")
+    REGENERABLE = "regenerable", _("Can be read again")
+    MOOD = "mood", _("A passing mood")
+    FALSE_CITATION = "false_citation", _("False citation")
+    UNSUPPORTED = "unsupported", _("Not what the evidence says")
+    SINGLE_OBSERVATION = "single_observation", _("Seen too few times")
+    INFERRED = "inferred", _("Inferred")
+    OVERGENERALIZED = "overgeneralized", _("Claims too much")
+    NO_MECHANISM = "no_mechanism", _("Does not say why")
+    NO_AUTHORITY = "no_authority", _("Not the writer's to say")
+    DUPLICATE = "duplicate", _("Already known")
+    BARRED = "barred", _("Barred")
+    CONTRADICTION = "contradiction", _("Contradicts a claim")
+    COUNTEREXAMPLE = "counterexample", _("Has a counterexample")
+
+    @property
+    def outcome(self) -> Outcome:
+        """What a gate does with a candidate for this reason."""
+        return _SHORT_OF_REJECTION.get(self, Outcome.REJECTED)
+
+
+_SHORT_OF_REJECTION = {
+    Reason.UNSUPPORTED: Outcome.PARKED,
+    Reason.SINGLE_OBSERVATION: Outcome.PARKED,
+    Reason.OVERGENERALIZED: Outcome.PARKED,
+    Reason.INFERRED: Outcome.HYPOTHESIS,
+    Reason.NO_MECHANISM: Outcome.HYPOTHESIS,
+    Reason.DUPLICATE: Outcome.DUPLICATE,
+    Reason.CONTRADICTION: Outcome.CONFLICT,
+    Reason.COUNTEREXAMPLE: Outcome.CONFLICT,
+}

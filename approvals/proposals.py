@@ -1,0 +1,98 @@
+"""What a writer sends, through any entrance, and its limits."""
+
+import json
+from typing import Annotated, Any
+from uuid import UUID
+
+from django.utils.translation import gettext as _
+from pydantic import AfterValidator, Discriminator, Field, JsonValue, Tag, ValidationInfo, field_validator
+
+from memory.inputs import Input, Key, Label, MemoryText, Moment, Name, Remark, map_strings, not_blank, storable
+from memory.models import Evidence
+from memory.models.vocabulary import ClaimType, Grade
+
+MAX_EVIDENCE = 20
+MAX_EVIDENCE_BYTES = 64 * 1024
+MAX_METADATA_BYTES = 8 * 1024
+TYPE_ALIASES = {"lesson": ClaimType.FACT, "project_fact": ClaimType.FACT}
+
+
+def within_evidence_limit(text: str) -> str:
+    if len(text.encode()) > MAX_EVIDENCE_BYTES:
+        raise ValueError(_("It is longer than 64 KB."))
+    return text
+
+
+EvidenceText = Annotated[str, AfterValidator(not_blank), AfterValidator(within_evidence_limit)]
+
+
+class EvidenceFields(Input):
+    kind: Evidence.Kind
+    origin: Evidence.Origin
+    source_id: Name = Field(description="Names the original event. The same source twice is one observation.")
+    text: EvidenceText
+    speaker: Label | None = None
+    observed_at: Moment | None = None
+    expires_at: Moment | None = None
+    domain: Key | None = Field(None, description="A project's key, or any label for where this was seen.")
+    costly: bool = Field(default=False, description="The document is expensive to read again.")
+
+
+class ReportedEvidence(EvidenceFields):
+    quote: EvidenceText | None = Field(None, description="By default, the whole text.")
+
+
+class CitedEvidence(Input):
+    """Evidence that a recorder stored beforehand."""
+
+    id: UUID
+    quote: EvidenceText | None = Field(None, description="By default, the whole text.")
+
+
+def _form_of(evidence: Any) -> str:
+    is_cited = isinstance(evidence, CitedEvidence) or (isinstance(evidence, dict) and "id" in evidence)
+    return "recorded" if is_cited else "reported"
+
+
+AnyEvidence = Annotated[
+    Annotated[ReportedEvidence, Tag("reported")] | Annotated[CitedEvidence, Tag("recorded")], Discriminator(_form_of)
+]
+
+
+class Proposal(Input):
+    scope: Key
+    type: ClaimType = Field(description="`lesson` and `project_fact` are taken as `fact`.")
+    text: MemoryText
+    evidence: list[AnyEvidence] = Field([], max_length=MAX_EVIDENCE)
+    grade: Grade = Grade.DETERMINISTIC
+    subject: Name | None = Field(None, description="Whom it is about. A preference moves to that person's scope.")
+    entities: list[Name] = Field([], max_length=50)
+    mechanism: Remark | None = Field(None, description="Why a cause-and-effect lesson holds.")
+    valid_from: Moment | None = None
+    valid_until: Moment | None = None
+    pipeline: Label | None = None
+    task: Label | None = None
+    replaces: UUID | None = Field(None, description="The id of a claim that this one should take the place of.")
+    scope_epoch: int | None = Field(None, description="Refused if the scope has been cleared since this epoch.")
+    metadata: dict[str, JsonValue] = {}
+
+    @field_validator("type", mode="before")
+    @classmethod
+    def _resolve_alias(cls, value: Any) -> Any:
+        return TYPE_ALIASES.get(value, value) if isinstance(value, str) else value
+
+    @field_validator("valid_until")
+    @classmethod
+    def _ends_after_it_starts(cls, until: Moment | None, info: ValidationInfo) -> Moment | None:
+        start = info.data.get("valid_from")
+        if until and start and until <= start:
+            raise ValueError(_("It must be later than valid_from."))
+        return until
+
+    @field_validator("metadata")
+    @classmethod
+    def _is_small_and_storable(cls, metadata: dict[str, JsonValue]) -> dict[str, JsonValue]:
+        if len(json.dumps(metadata, ensure_ascii=False, allow_nan=False).encode(errors="replace")) > MAX_METADATA_BYTES:
+            raise ValueError(_("It is larger than 8 KB."))
+        map_strings(metadata, storable)
+        return metadata

@@ -1,0 +1,143 @@
+"""A person's decision on a candidate. One counts, however many arrive at once."""
+
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from approvals import ladder
+from approvals.actions import RULINGS, require_action
+from approvals.admission import admit
+from approvals.amendments import amended, save_amendments
+from approvals.filing import refile
+from approvals.gates.case import Case
+from approvals.judging import link_to_neighbours
+from approvals.models import Action, Candidate, Decision, Overturn
+from approvals.outcomes import Outcome, Reason
+from approvals.overturns import overturn
+from approvals.rulings import Ruling
+from approvals.second_look import SecondLook
+from approvals.visibility import get_candidate
+from memory import claims
+from memory.access import Access
+from memory.errors import StaleError
+from memory.events import EventType
+from memory.models import Account, Claim, Relation
+from memory.models.vocabulary import Status
+from memory.scopes import lock_scopes
+
+CANDIDATE_DECIDED = EventType("candidate.decided", gettext_lazy("Candidate decided"))
+CANDIDATE_CHANGED = EventType("candidate.changed", gettext_lazy("Candidate checked again"))
+
+NOT_SERVED = (Action.REJECT, Action.HYPOTHESIS)
+
+
+def decide(candidate_id: UUID, ruling: Ruling, *, actor: Account, in_bulk: bool = False) -> Candidate:
+    access = Access(actor)
+    while True:
+        seen = get_candidate(access, candidate_id)
+        require_action(seen, access, ruling.action, ruling.version)
+        case = amended(Case.of(seen), ruling, access)
+        look = None if ruling.action in NOT_SERVED else SecondLook.take(case, reworded=case.text != seen.text)
+        with transaction.atomic():
+            lock_scopes(*_scopes_touched(seen, case))
+            require_action(get_candidate(access, candidate_id), access, ruling.action, ruling.version)
+            if look and not look.is_current():
+                continue
+            if not (look and look.news()):
+                return _carry_out(seen, case, ruling, actor=actor, in_bulk=in_bulk)
+            news = look.news()
+            # What was found about an edited text or a narrower scope is not true of the candidate as it stands.
+            if (case.text, case.scope) == (seen.text, seen.scope):
+                _show_afresh(look)
+        raise StaleError(news)
+
+
+def _scopes_touched(seen: Candidate, case: Case) -> set[UUID]:
+    others = [*seen.rivals.all(), seen.publishes]
+    return {seen.scope_id, case.scope.pk, *(claim.scope_id for claim in others if claim)}
+
+
+def _show_afresh(look: SecondLook) -> None:
+    candidate, verdict = look.case.candidate, look.revised_verdict()
+    candidate.take_verdict(verdict)
+    link_to_neighbours(candidate, verdict)
+    candidate.compared_with = sorted({*candidate.compared_with, *(str(claim.pk) for claim in look.neighbours.claims)})
+    candidate.version += 1
+    candidate.save()
+    refile(look.case)
+    CANDIDATE_CHANGED.record(actor=None, scope_id=candidate.scope_id, subject_id=candidate.pk, outcome=candidate.outcome)
+
+
+def _carry_out(seen: Candidate, case: Case, ruling: Ruling, *, actor: Account, in_bulk: bool) -> Candidate:
+    candidate, code = case.candidate, ruling.reason if ruling.reason in Reason.values else ""
+    decision = Decision(
+        candidate=candidate,
+        version=seen.version,
+        found_outcome=seen.outcome,
+        reviewer=actor,
+        action=ruling.action,
+        reason=code,
+        edited=case.text != seen.text,
+        in_bulk=in_bulk,
+        seconds=ruling.seconds,
+    )
+    candidate.gate = ""
+    if ruling.action == Action.REJECT:
+        candidate.outcome, candidate.reason = Outcome.REJECTED, code
+        if candidate.claim:
+            claims.retract(candidate.claim, actor=actor, cause_id=decision.pk)
+    else:
+        candidate.reason = ""
+        decision.claim = _admit(case, ruling, decision)
+    candidate.decided_at = timezone.now()
+    candidate.version += 1
+    candidate.save()
+    ladder.note_decision(decision, case)
+    decision.save(force_insert=True)
+    refile(case)
+    CANDIDATE_DECIDED.record(
+        actor=actor,
+        scope_id=candidate.scope_id,
+        claim_id=decision.claim_id,
+        subject_id=candidate.pk,
+        note="" if code else ruling.reason or "",
+        decision=ruling.action,
+        reason=code,
+        version=seen.version,
+    )
+    return candidate
+
+
+def _admit(case: Case, ruling: Ruling, decision: Decision) -> Claim:
+    original = case.candidate.publishes_id
+    if original and not Claim.objects.served().filter(pk=original).exists():
+        raise StaleError(_("The claim that it would publish is no longer served."))
+    save_amendments(case)
+    claim = admit(
+        case,
+        approver=decision.reviewer,
+        cause_id=decision.pk,
+        confidence=ruling.confidence,
+        as_hypothesis=ruling.action == Action.HYPOTHESIS,
+    )
+    if ruling.action in RULINGS:
+        for rival in case.candidate.rivals.with_status().exclude(status__in=[Status.RETRACTED, Status.FORGOTTEN]):
+            _rule(rival, claim, decision)
+    return claim
+
+
+def _rule(old: Claim, new: Claim, decision: Decision) -> None:
+    actor = decision.reviewer
+    match decision.action:
+        case Action.SUPERSEDE:
+            claims.supersede(old, new, actor=actor, cause_id=decision.pk)
+        case Action.CORRECT:
+            claims.retract(old, actor=actor, cause_id=decision.pk, successor=new)
+            overturn(old, Overturn.Cause.CORRECTION, actor=actor)
+        case Action.UNDECIDED:
+            claims.open_conflict(new, old, actor=actor, cause_id=decision.pk)
+        case Action.COEXIST:
+            Relation.objects.create(claim=new, kind=Relation.Kind.COEXISTS_WITH, other=old)

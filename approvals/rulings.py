@@ -1,0 +1,16 @@
+"""What a reviewer sends."""
+
+from pydantic import Field
+
+from approvals.models import Action
+from memory.inputs import Input, Key, MemoryText, Remark
+
+
+class Ruling(Input):
+    action: Action
+    version: int = Field(description="The version of the candidate that the reviewer saw.")
+    reason: Remark | None = Field(None, description="A reason code, or free text. Needed to reject or rescue.")
+    text: MemoryText | None = Field(None, description="The reviewer's wording, which is screened and checked again.")
+    scope: Key | None = Field(None, description="For `narrow`.")
+    confidence: float | None = Field(None, gt=0, le=1, description="For `lower_confidence`.")
+    seconds: float | None = Field(None, ge=0, le=86_400, description="How long the decision took.")

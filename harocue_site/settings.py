@@ -1,0 +1,195 @@
+"""Everything that differs between installations comes from the environment; docs/operating.md lists it."""
+
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+import environ
+import platformdirs
+from csp.constants import NONE, SELF
+
+from harocue_site.keys import stored_key
+
+django_stubs_ext.monkeypatch()
+env = environ.Env()
+
+# A wheel carries templates, styles and translations inside this package; a checkout has them beside it.
+PACKAGE_DIR = Path(__file__).resolve().parent
+ASSET_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DIR.parent
+
+HAROCUE_DATA_DIR = Path(env.str("HAROCUE_DATA_DIR", "") or platformdirs.user_data_path("harocue"))
+HAROCUE_DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+HAROCUE_MODEL_DIR = Path(env.str("HAROCUE_MODEL_DIR", "") or platformdirs.user_cache_path("harocue") / "models")
+HAROCUE_RATE_LIMIT = env.int("HAROCUE_RATE_LIMIT", 600)
+HAROCUE_URL = env.str("HAROCUE_URL", "").rstrip("/")
+HAROCUE_DIGEST_KEY = env.str("HAROCUE_DIGEST_KEY", "") or stored_key(HAROCUE_DATA_DIR / "digest.key")
+HAROCUE_JUDGE = "approvals.judge.local.LocalJudge"
+HAROCUE_EMBEDDER = "memory.embeddings.embed"
+HAROCUE_SERVER_THREADS = 32
+
+DEBUG = env.bool("HAROCUE_DEBUG", False)
+SECRET_KEY = env.str("HAROCUE_SECRET_KEY", "") or stored_key(HAROCUE_DATA_DIR / "secret.key")
+ROOT_URLCONF = "harocue_site.urls"
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+DATA_UPLOAD_MAX_MEMORY_SIZE = 2 * 1024 * 1024
+
+INSTALLED_APPS = [
+    "harocue_site",
+    "audit",
+    "approvals",
+    "memory",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "axes",
+    "csp",
+    "django_htmx",
+    "guardian",
+    "lucide",
+    "ninja",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "harocue_site.middleware.viewer_time_zone",
+    "harocue_site.middleware.RefusalMiddleware",
+    "axes.middleware.AxesMiddleware",
+]
+
+# Storage
+
+DATABASES: dict[str, dict[str, Any]]
+if env.str("DATABASE_URL", ""):
+    DATABASES = {"default": env.db("DATABASE_URL")}
+    DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
+    DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": HAROCUE_SERVER_THREADS + 8}
+else:
+    DATABASES = {
+        "default": {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": HAROCUE_DATA_DIR / "harocue.sqlite3",
+            "CONN_MAX_AGE": None,
+            "OPTIONS": {
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
+                "transaction_mode": "IMMEDIATE",
+                "timeout": 60,
+            },
+        }
+    }
+
+# Background jobs
+
+CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "")
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_DEFAULT_QUEUE = "default"
+CELERY_TASK_ROUTES = {"approvals.tasks.judge_pending": {"queue": "judging"}}
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_BEAT_SCHEDULE_FILENAME = str(HAROCUE_DATA_DIR / "beat-schedule")
+# Rows say what is owed, so these sweeps pick up whatever a lost message or a killed process left behind.
+CELERY_BEAT_SCHEDULE = {
+    task: {"task": task, "schedule": every}
+    for task, every in {
+        "approvals.tasks.judge_pending": timedelta(seconds=5),
+        "harocue_site.tasks.clear_expired_sessions": timedelta(days=1),
+    }.items()
+}
+
+if CELERY_BROKER_URL.startswith("redis"):
+    CACHES = {"default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": CELERY_BROKER_URL}}
+
+# Signing in
+
+AUTH_USER_MODEL = "memory.Account"
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+    "guardian.backends.ObjectPermissionBackend",
+]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+ANONYMOUS_USER_NAME = None
+LOGIN_URL = "sign-in"
+LOGIN_REDIRECT_URL = "home"
+LOGOUT_REDIRECT_URL = "sign-in"
+
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_USERNAME_FORM_FIELD = "username"
+AXES_RESET_ON_SUCCESS = True
+AXES_LOCKOUT_TEMPLATE = "registration/locked_out.html"
+
+# The browser
+
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
+if HAROCUE_URL:
+    ALLOWED_HOSTS.append(urlsplit(HAROCUE_URL).hostname or "")
+    CSRF_TRUSTED_ORIGINS = [HAROCUE_URL]
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = HAROCUE_URL.startswith("https://")
+CSRF_COOKIE_HTTPONLY = True
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [NONE],
+        "script-src": [SELF],
+        "style-src": [SELF],
+        "img-src": [SELF, "data:"],
+        "connect-src": [SELF],
+        "form-action": [SELF],
+        "base-uri": [NONE],
+        "frame-ancestors": [NONE],
+    }
+}
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSET_DIR / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "builtins": ["django.templatetags.i18n", "memory.templatetags.display"],
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "harocue_site.navigation.shell",
+            ],
+        },
+    }
+]
+MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [ASSET_DIR / "static"]
+WHITENOISE_USE_FINDERS = True
+
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English")]
+LOCALE_PATHS = [ASSET_DIR / "locale"]
+TIME_ZONE = "UTC"
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    # Django's warnings for 4xx answers repeat the path, which is the caller's own text.
+    "loggers": {"django.request": {"level": "ERROR"}},
+}

@@ -1,0 +1,166 @@
+"""Who may do what, and where. Every check of a right, and every list that an account reads, starts here."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from enum import Enum, auto
+from functools import cached_property
+from typing import Any, TypeVar
+
+from django.db.models import Case, F, Model, Q, QuerySet, Value, When
+from django.utils.translation import gettext as _
+
+from memory.errors import ForbiddenError, NotFoundError
+from memory.models import Account, AccountGrant, Claim, GroupGrant, Role, Scope
+from memory.models.claims import ClaimQuerySet, is_served
+
+Row = TypeVar("Row", bound=Model)
+Rows = TypeVar("Rows", bound=QuerySet[Any])
+
+
+class Right(Enum):
+    READ = auto()  # served claims and their quotes
+    INSPECT = auto()  # candidates, sources, exposures and the text of unserved claims
+    PROPOSE = auto()
+    RECORD = auto()
+    PRESET = auto()
+    DECIDE = auto()
+    QUARANTINE = auto()
+    DEMOTE = auto()
+    AUDIT = auto()
+    OVERSEE = auto()  # lanes and figures, which hold no memory text
+    MANAGE = auto()
+    ERASE = auto()
+
+
+OWNER = "owner"
+RIGHTS: dict[str, set[Right]] = {
+    Role.READER: {Right.READ},
+    Role.PROPOSER: {Right.PROPOSE},
+    Role.RECORDER: {Right.RECORD},
+    Role.DESIGNER: {Right.READ, Right.PRESET},
+    Role.REVIEWER: {Right.READ, Right.INSPECT, Right.DECIDE, Right.QUARANTINE, Right.DEMOTE, Right.OVERSEE},
+    Role.AUDITOR: {Right.READ, Right.INSPECT, Right.QUARANTINE, Right.AUDIT, Right.OVERSEE},
+    Role.ADMIN: {Right.MANAGE, Right.ERASE, Right.DEMOTE, Right.OVERSEE},
+    OWNER: {Right.READ, Right.INSPECT, Right.PROPOSE, Right.DECIDE, Right.ERASE},
+}
+AGENT_ROLES = {Role.READER, Role.PROPOSER, Role.RECORDER}
+PERSONAL_KINDS = (Scope.Kind.USERS, Scope.Kind.USER)
+NOTHING = Q(pk__in=[])
+
+
+def stops_at_personal(role: str, granted_on: Scope) -> bool:
+    """Only `admin` passes from above into the personal scopes."""
+    return role != Role.ADMIN and granted_on.kind not in PERSONAL_KINDS
+
+
+def reaches(role: str, granted_on: Scope, scope: Scope) -> bool:
+    return granted_on.contains(scope) and not (scope.kind in PERSONAL_KINDS and stops_at_personal(role, granted_on))
+
+
+def reach(role: str, granted_on: Scope) -> Q:
+    """`reaches`, as a filter on scopes."""
+    if stops_at_personal(role, granted_on):
+        return granted_on.subtree() & Q(kind__in=set(Scope.Kind) - set(PERSONAL_KINDS))
+    return granted_on.subtree()
+
+
+class Access:
+    """One account's rights. They are read once, so make a new one for each request or change."""
+
+    def __init__(self, account: Account) -> None:
+        self.account = account
+
+    @cached_property
+    def held(self) -> list[tuple[str, Scope]]:
+        """Each role with the scope that it was granted on: directly, through a group, or as the owner."""
+        account = self.account
+        if not account.is_active:
+            return []
+        direct = Scope.objects.filter(account_grants__user=account)
+        grouped = Scope.objects.filter(group_grants__group__user=account)
+        scopes = direct.annotate(role=F("account_grants__permission__codename")).union(
+            grouped.annotate(role=F("group_grants__permission__codename")),
+            Scope.objects.filter(owner=account).annotate(role=Value(OWNER)),
+            all=True,
+        )
+        return [(scope.role, scope) for scope in scopes if account.is_person or scope.role in AGENT_ROLES]
+
+    def _holding(self, rights: Iterable[Right]) -> list[tuple[str, Scope]]:
+        """With no rights named, any role counts."""
+        return [(role, scope) for role, scope in self.held if not rights or RIGHTS[role].intersection(rights)]
+
+    def roles_on(self, scope: Scope) -> set[str]:
+        return {role for role, granted_on in self.held if reaches(role, granted_on, scope)}
+
+    def owns(self, scope: Scope) -> bool:
+        return OWNER in self.roles_on(scope)
+
+    def may(self, right: Right, scope: Scope) -> bool:
+        return any(right in RIGHTS[role] for role in self.roles_on(scope))
+
+    def may_anywhere(self, *rights: Right) -> bool:
+        return bool(self._holding(rights))
+
+    def require(self, right: Right, scope: Scope) -> None:
+        if not self.roles_on(scope):
+            raise NotFoundError
+        if not self.may(right, scope):
+            raise ForbiddenError(_("Your roles on %(scope)s do not allow this.") % {"scope": scope.key})
+
+    def require_anywhere(self, *rights: Right) -> None:
+        if not self.may_anywhere(*rights):
+            raise ForbiddenError(_("None of your roles allows this."))
+
+    def scopes(self, *rights: Right) -> QuerySet[Scope]:
+        """Where the account has any of these rights."""
+        condition = NOTHING
+        for role, granted_on in self._holding(rights):
+            condition |= reach(role, granted_on)
+        return Scope.objects.filter(condition)
+
+    def restrict(self, rows: Rows, *rights: Right, field: str = "scope") -> Rows:
+        return rows.filter(**{f"{field}__in": self.scopes(*rights)})
+
+    def get(self, rows: QuerySet[Row], pk: object, right: Right, *, field: str = "scope") -> Row:
+        """One row, which is missing where no role reaches it and forbidden where none gives this right."""
+        row = rows.select_related(field).filter(pk=pk).first()
+        if row is None:
+            raise NotFoundError
+        self.require(right, getattr(row, field))
+        return row
+
+    def claims(self, known_at: datetime | None = None, valid_at: datetime | None = None) -> ClaimQuerySet:
+        """The claims that it may know of. Show `shown_text`, never `text`: it is null where only the status may be."""
+        readable = Q(scope__in=self.scopes(Right.READ)) | (Q(scope__in=self._inherited()) & is_served())
+        shown = Q(forgotten_at=None) & (Q(scope__in=self.scopes(Right.INSPECT)) | is_served())
+        return (
+            Claim.objects.filter(readable)
+            .with_status(known_at, valid_at)
+            .annotate(served=is_served(), shown_text=Case(When(shown, F("text"))))
+        )
+
+    def claim(self, pk: object, known_at: datetime | None = None, valid_at: datetime | None = None) -> Claim:
+        claim = self.claims(known_at, valid_at).select_related("scope", "writer", "approver").filter(pk=pk).first()
+        if claim is None:
+            self.get(Claim.objects.all(), pk, Right.READ)
+            raise NotFoundError
+        return claim
+
+    def _inherited(self) -> QuerySet[Scope]:
+        """Whoever reads a project also reads what its org and `global` serve."""
+        shared = [scope for _role, scope in self._holding([Right.READ]) if scope.kind not in PERSONAL_KINDS]
+        if not shared:
+            return Scope.objects.none()
+        return Scope.objects.filter(Q(kind=Scope.Kind.GLOBAL) | Q(pk__in=[scope.org_id for scope in shared]))
+
+
+def holders(role: Role, scope: Scope) -> QuerySet[Account]:
+    """The active accounts whose grant of this role reaches the scope."""
+    above = Scope.objects.filter(Q(kind=Scope.Kind.GLOBAL) | Q(pk__in=[scope.pk, scope.parent_id, scope.org_id]))
+    grant = Q(permission__codename=role, content_object__in=[on for on in above if reaches(role, on, scope)])
+    accounts = Account.objects.filter(
+        Q(pk__in=AccountGrant.objects.filter(grant).values("user"))
+        | Q(groups__in=GroupGrant.objects.filter(grant).values("group")),
+        is_active=True,
+    ).distinct()
+    return accounts if role in AGENT_ROLES else accounts.filter(kind=Account.Kind.PERSON)

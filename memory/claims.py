@@ -1,0 +1,106 @@
+"""Changes to claims. The caller has checked the right, and holds the scope's lock in its transaction."""
+
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
+from uuid import UUID
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from memory.digests import digest
+from memory.events import EventType
+from memory.models import Account, Citation, Claim, Entity, Mark, Relation, Shelf
+from memory.models.search import Vector
+from memory.scopes import raise_revision
+from memory.search import index
+
+CLAIM_WRITTEN = EventType("claim.written", _("Claim written"))
+MARK_LIFTED = EventType("claim.mark_lifted", _("Mark lifted"))
+MARKED = {kind: EventType(f"claim.{kind.value}", kind.label) for kind in Mark.Kind}
+
+
+def claim_digest(claim: Claim) -> str:
+    """What the ledger vouches for: a claim changed behind its back no longer matches."""
+    times = [moment and moment.astimezone(UTC) for moment in (claim.valid_from, claim.valid_until)]
+    standing = [claim.scope_id, claim.only_with_id, claim.writer_id, claim.authority, claim.provider, claim.confidence]
+    return digest("claim", claim.pk, claim.type, claim.text, *standing, *times)
+
+
+def write_claim(
+    claim: Claim, citations: Sequence[Citation], entities: Iterable[str], vector: Vector, *, actor: Account | None
+) -> None:
+    if not citations:
+        raise ValueError("A claim cites at least one piece of evidence.")
+    claim.save(force_insert=True)
+    for citation in citations:
+        citation.claim = claim
+        citation.readable_until = citation.evidence.erased_at or citation.evidence.expires_at
+    Citation.objects.bulk_create(citations)
+    Entity.objects.bulk_create(Entity(claim=claim, name=name) for name in dict.fromkeys(entities))
+    index.shelve(claim.pk, Shelf.CLAIMS, claim.scope_id, vector, claim.text)
+    raise_revision(claim.scope_id)
+    CLAIM_WRITTEN.record(actor=actor, scope_id=claim.scope_id, claim_id=claim.pk, digest=claim_digest(claim))
+
+
+def mark_claim(
+    claim: Claim,
+    kind: Mark.Kind,
+    *,
+    actor: Account | None,
+    cause_id: UUID | None = None,
+    other: Claim | None = None,
+    effective_at: datetime | None = None,
+    note: str = "",
+) -> None:
+    mark = Mark.objects.create(claim=claim, kind=kind, other=other, cause_id=cause_id, effective_at=effective_at)
+    raise_revision(claim.scope_id)
+    MARKED[kind].record(
+        actor=actor, scope_id=claim.scope_id, claim_id=claim.pk, subject_id=cause_id, note=note, mark_id=mark.pk
+    )
+
+
+def lift_marks(marks: QuerySet[Mark], *, actor: Account | None) -> None:
+    for mark in marks.filter(lifted_at=None).select_related("claim"):
+        mark.lifted_at = timezone.now()
+        mark.save(update_fields=["lifted_at"])
+        raise_revision(mark.claim.scope_id)
+        MARK_LIFTED.record(
+            actor=actor, scope_id=mark.claim.scope_id, claim_id=mark.claim_id, mark_id=mark.pk, kind=mark.kind
+        )
+
+
+def supersede(old: Claim, new: Claim, *, actor: Account | None, cause_id: UUID | None = None) -> None:
+    """Things changed: the old claim ends where the new one starts."""
+    mark_claim(old, Mark.Kind.SUPERSEDED, actor=actor, cause_id=cause_id, other=new, effective_at=new.valid_from)
+    Relation.objects.create(claim=new, kind=Relation.Kind.REPLACES, other=old)
+
+
+def retract(
+    claim: Claim, *, actor: Account | None, cause_id: UUID | None = None, successor: Claim | None = None, note: str = ""
+) -> None:
+    mark_claim(claim, Mark.Kind.RETRACTED, actor=actor, cause_id=cause_id, other=successor, note=note)
+    if successor:
+        Relation.objects.create(claim=successor, kind=Relation.Kind.REPLACES, other=claim)
+    end_conflicts(claim, actor=actor)
+
+
+def open_conflict(first: Claim, second: Claim, *, actor: Account, cause_id: UUID) -> None:
+    for claim, rival in ((first, second), (second, first)):
+        mark_claim(claim, Mark.Kind.CONFLICT, actor=actor, cause_id=cause_id, other=rival)
+    Relation.objects.create(claim=first, kind=Relation.Kind.CONFLICTS_WITH, other=second)
+
+
+def end_conflicts(claim: Claim, *, actor: Account | None) -> None:
+    """With this claim gone, its rivals are served again."""
+    lift_marks(Mark.objects.filter(Q(claim=claim) | Q(other=claim), kind=Mark.Kind.CONFLICT), actor=actor)
+
+
+def latest_version(claim: Claim) -> Claim:
+    """Follows a claim through whatever superseded or corrected it."""
+    ended = Mark.objects.filter(
+        kind__in=[Mark.Kind.SUPERSEDED, Mark.Kind.RETRACTED], lifted_at=None, other__isnull=False
+    ).select_related("other")
+    while (mark := ended.filter(claim=claim).first()) and mark.other:
+        claim = mark.other
+    return claim

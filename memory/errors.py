@@ -1,0 +1,48 @@
+"""The ways in which a request is refused. Pages and the API both turn them into answers."""
+
+from http import HTTPStatus
+
+from django.utils.translation import gettext as _
+
+
+class RefusalError(Exception):
+    status: HTTPStatus
+
+
+class UnauthenticatedError(RefusalError):
+    status = HTTPStatus.UNAUTHORIZED
+
+
+class ForbiddenError(RefusalError):
+    status = HTTPStatus.FORBIDDEN
+
+
+class NotFoundError(RefusalError):
+    """What is missing and what is hidden get the same words."""
+
+    status = HTTPStatus.NOT_FOUND
+
+    def __init__(self, field: str = "") -> None:
+        message = _("It does not exist, or no role of yours reaches it.")
+        super().__init__(f"{field}: {message}" if field else message)
+
+
+class StaleError(RefusalError):
+    status = HTTPStatus.CONFLICT
+
+
+class InvalidError(RefusalError):
+    status = HTTPStatus.UNPROCESSABLE_ENTITY
+
+    def __init__(self, field: str, message: str) -> None:
+        super().__init__(f"{field}: {message}")
+        self.field = field
+        self.message = message
+
+
+class RateLimitedError(RefusalError):
+    status = HTTPStatus.TOO_MANY_REQUESTS
+
+    def __init__(self, message: str, *, retry_after: int) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after

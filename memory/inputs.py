@@ -1,0 +1,60 @@
+"""The base of everything that callers send: strict about fields, and storable in either database."""
+
+import re
+from collections.abc import Callable
+from datetime import datetime
+from typing import Annotated, Any
+
+from django.utils.translation import gettext as _
+from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, StringConstraints, field_validator
+
+UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+YEARS = range(1900, 3000)
+
+
+def storable(text: str) -> str:
+    if UNSTORABLE.search(text):
+        raise ValueError(_("It holds a NUL or a lone surrogate, which is not text."))
+    return text
+
+
+def not_blank(text: str) -> str:
+    if not text.strip():
+        raise ValueError(_("It is empty."))
+    return text
+
+
+def plausible(moment: datetime) -> datetime:
+    if moment.year not in YEARS:
+        raise ValueError(_("The year must lie between 1900 and 2999."))
+    return moment
+
+
+def map_strings(value: Any, change: Callable[[str], str]) -> Any:
+    """The same nest of lists and dicts, with each string in it changed, keys too."""
+    match value:
+        case str():
+            return change(value)
+        case list():
+            return [map_strings(item, change) for item in value]
+        case dict():
+            return {change(key): map_strings(item, change) for key, item in value.items()}
+    return value
+
+
+Moment = Annotated[AwareDatetime, AfterValidator(plausible)]
+Label = Annotated[str, StringConstraints(max_length=200), AfterValidator(storable)]
+Name = Annotated[Label, AfterValidator(not_blank)]
+Key = Annotated[str, StringConstraints(max_length=300)]
+Remark = Annotated[str, StringConstraints(max_length=2000)]
+MemoryText = Annotated[str, StringConstraints(max_length=2000), AfterValidator(not_blank)]
+
+
+class Input(BaseModel):
+    # A misspelt field is refused: ignoring `valid_untill` would keep a memory for ever.
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _text_is_storable(cls, value: Any) -> Any:
+        return storable(value) if isinstance(value, str) else value

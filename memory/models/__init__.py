@@ -1,0 +1,31 @@
+from memory.models.accounts import Account, Token
+from memory.models.claims import Citation, Claim, Entity, Mark, Relation, Tombstone
+from memory.models.events import Event, Note
+from memory.models.evidence import Evidence
+from memory.models.notices import Notice
+from memory.models.recalls import Exposure, Recall
+from memory.models.scopes import AccountGrant, GroupGrant, Role, Scope
+from memory.models.search import IndexEntry, Shelf
+
+__all__ = [
+    "Account",
+    "AccountGrant",
+    "Citation",
+    "Claim",
+    "Entity",
+    "Event",
+    "Evidence",
+    "Exposure",
+    "GroupGrant",
+    "IndexEntry",
+    "Mark",
+    "Note",
+    "Notice",
+    "Recall",
+    "Relation",
+    "Role",
+    "Scope",
+    "Shelf",
+    "Token",
+    "Tombstone",
+]

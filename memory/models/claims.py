@@ -1,0 +1,212 @@
+from datetime import datetime
+from typing import Self
+
+from django.db import models
+from django.db.models import Case, Exists, OuterRef, Q, Value, When
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from memory.models.base import Record
+from memory.models.vocabulary import Authority, ClaimType, Grade, Provider, Status, Support
+
+
+def marked(kind: "Mark.Kind", known_at: datetime, **narrower: object) -> Q:
+    """Claims on which such a mark stood at `known_at`."""
+    standing = Q(created_at__lte=known_at) & (Q(lifted_at=None) | Q(lifted_at__gt=known_at))
+    return Q(Exists(Mark.objects.filter(standing, claim=OuterRef("pk"), kind=kind, **narrower)))
+
+
+def departures(known_at: datetime, valid_at: datetime) -> dict[Status, Q]:
+    """Each way of not being current. The first that applies is the claim's status."""
+    return {
+        Status.FORGOTTEN: Q(forgotten_at__isnull=False),
+        Status.RETRACTED: marked(Mark.Kind.RETRACTED, known_at),
+        Status.QUARANTINED: marked(Mark.Kind.QUARANTINED, known_at),
+        Status.SUPERSEDED: marked(Mark.Kind.SUPERSEDED, known_at, effective_at__lte=valid_at),
+        Status.EXPIRED: Q(valid_until__isnull=False, valid_until__lte=valid_at),
+        Status.FUTURE: Q(valid_from__gt=valid_at),
+        Status.CONFLICT: marked(Mark.Kind.CONFLICT, known_at),
+        Status.HYPOTHESIS: marked(Mark.Kind.HYPOTHESIS, known_at),
+    }
+
+
+def has_lost_a_citation(now: datetime) -> Q:
+    return Q(Exists(Citation.objects.filter(claim=OuterRef("pk"), readable_until__lte=now)))
+
+
+def is_served() -> Q:
+    """The one definition of served: current and grounded at this instant."""
+    now = timezone.now()
+    served = ~has_lost_a_citation(now)
+    for departure in departures(now, now).values():
+        served &= ~departure
+    return served
+
+
+class ClaimQuerySet(models.QuerySet["Claim"]):
+    def served(self) -> Self:
+        return self.filter(is_served())
+
+    def with_status(self, known_at: datetime | None = None, valid_at: datetime | None = None) -> Self:
+        """What had been recorded by `known_at`, each with its `status`, `support` and `flagged`."""
+        now = timezone.now()
+        known_at, valid_at = known_at or now, valid_at or now
+        readable = Citation.objects.filter(Q(readable_until=None) | Q(readable_until__gt=now), claim=OuterRef("pk"))
+        return self.filter(created_at__lte=known_at).annotate(
+            status=Case(
+                *(When(departure, Value(status.value)) for status, departure in departures(known_at, valid_at).items()),
+                default=Value(Status.CURRENT.value),
+            ),
+            support=Case(
+                When(~Exists(readable), Value(Support.UNAVAILABLE.value)),
+                When(has_lost_a_citation(now), Value(Support.PARTIAL.value)),
+                default=Value(Support.GROUNDED.value),
+            ),
+            flagged=marked(Mark.Kind.FLAGGED, now),
+        )
+
+    def standing_during(self, start: datetime, end: datetime | None) -> Self:
+        """Served at some time in the span, or kept from it only by a conflict or an incident that is still open."""
+        now = timezone.now()
+        gone = departures(now, start)
+        standing = self.exclude(
+            gone[Status.FORGOTTEN]
+            | gone[Status.RETRACTED]
+            | gone[Status.SUPERSEDED]
+            | gone[Status.EXPIRED]
+            | gone[Status.HYPOTHESIS]
+            | has_lost_a_citation(now)
+        )
+        return standing.filter(valid_from__lt=end) if end else standing
+
+
+class Statement(Record):
+    """What a candidate and the claim made from it have in common."""
+
+    type = models.CharField(max_length=20, choices=ClaimType)
+    text = models.TextField(blank=True, help_text="Empty once it is forgotten, or if it could not be kept.")
+    fingerprint = models.CharField(max_length=64, db_index=True)
+    subject = models.CharField(max_length=200, blank=True)
+    mechanism = models.TextField(blank=True)
+    metadata = models.JSONField(default=dict)
+    grade = models.CharField(max_length=20, choices=Grade)
+    authority = models.CharField(max_length=20, choices=Authority)
+    writer = models.ForeignKey("memory.Account", models.PROTECT, related_name="%(class)ss")
+    token = models.ForeignKey("memory.Token", models.PROTECT, null=True, related_name="+")
+    pipeline = models.CharField(max_length=200, blank=True)
+    task = models.CharField(max_length=200, blank=True, db_index=True)
+    scope = models.ForeignKey("memory.Scope", models.PROTECT, related_name="%(class)ss")
+    only_with = models.ForeignKey(
+        "memory.Scope",
+        models.PROTECT,
+        null=True,
+        related_name="+",
+        help_text="The project that a preference was moved from; it is served only there until its owner confirms it.",
+    )
+    valid_until = models.DateTimeField(null=True)
+    forgotten_at = models.DateTimeField(null=True)
+
+    class Meta:
+        abstract = True
+
+
+class Claim(Statement):
+    """An admitted memory. What happens to it later is a `Mark`, so its status can be told for any pair of times."""
+
+    provider = models.CharField(max_length=20, choices=Provider)
+    confidence = models.FloatField()
+    approver = models.ForeignKey("memory.Account", models.PROTECT, null=True, related_name="approved_claims")
+    valid_from = models.DateTimeField()
+    proposed_at = models.DateTimeField()
+
+    objects = ClaimQuerySet.as_manager()
+
+    # Set by `with_status` and by `Access.claims`.
+    status: str
+    support: str
+    flagged: bool
+    served: bool
+    shown_text: str | None
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["created_at", "id"]),
+            models.Index(fields=["scope", "created_at", "id"]),
+            models.Index(fields=["writer", "pipeline"]),
+        ]
+
+
+class Citation(models.Model):
+    claim = models.ForeignKey(Claim, models.PROTECT, related_name="citations")
+    evidence = models.ForeignKey("memory.Evidence", models.PROTECT, related_name="citations")
+    start = models.PositiveIntegerField(help_text="A UTF-8 byte offset.")
+    end = models.PositiveIntegerField()
+    readable_until = models.DateTimeField(null=True, help_text="When the evidence expires, or the span was erased.")
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"{self.evidence_id}[{self.start}:{self.end}]"
+
+    @property
+    def quote(self) -> str | None:
+        if self.readable_until and self.readable_until <= timezone.now():
+            return None
+        return self.evidence.span(self.start, self.end)
+
+
+class Mark(Record):
+    """Something that was recorded about a claim. A mark is lifted, never deleted."""
+
+    class Kind(models.TextChoices):
+        SUPERSEDED = "superseded", _("Superseded")
+        RETRACTED = "retracted", _("Retracted")
+        PURGED = "purged", _("Purged")
+        CONFLICT = "conflict", _("In conflict")
+        HYPOTHESIS = "hypothesis", _("Hypothesis")
+        QUARANTINED = "quarantined", _("Quarantined")
+        FLAGGED = "flagged", _("Flagged")
+
+    claim = models.ForeignKey(Claim, models.PROTECT, related_name="marks")
+    kind = models.CharField(max_length=20, choices=Kind)
+    other = models.ForeignKey(Claim, models.PROTECT, null=True, related_name="+", help_text="Its successor or rival.")
+    cause_id = models.UUIDField(null=True, db_index=True, help_text="The decision or incident behind it.")
+    effective_at = models.DateTimeField(null=True, help_text="For a superseded claim, when it stopped being true.")
+    lifted_at = models.DateTimeField(null=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["claim", "kind"])]
+
+
+class Relation(Record):
+    class Kind(models.TextChoices):
+        REPLACES = "replaces", _("Replaces")
+        CONFLICTS_WITH = "conflicts_with", _("Conflicts with")
+        COEXISTS_WITH = "coexists_with", _("Coexists with")
+        DERIVED_FROM = "derived_from", _("Derived from")
+
+    claim = models.ForeignKey(Claim, models.PROTECT, related_name="relations")
+    kind = models.CharField(max_length=20, choices=Kind)
+    other = models.ForeignKey(Claim, models.PROTECT, related_name="inverse_relations")
+
+
+class Entity(models.Model):
+    claim = models.ForeignKey(Claim, models.PROTECT, related_name="entities")
+    name = models.CharField(max_length=200, db_index=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"entity {self.pk}"
+
+
+class Tombstone(Record):
+    """All that stays of a forgotten text: enough to recognise it, and nothing to read."""
+
+    scope = models.ForeignKey("memory.Scope", models.PROTECT, related_name="+")
+    fingerprint = models.CharField(max_length=64)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["fingerprint", "scope"], name="one_tombstone_per_text")]

@@ -1,0 +1,61 @@
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from memory.models.base import Record
+
+
+class Evidence(Record):
+    """Original text. It is erased or expires, and is never edited."""
+
+    class Kind(models.TextChoices):
+        APPLICATION = "application", _("Application")
+        CONVERSATION = "conversation", _("Conversation")
+        DOCUMENT = "document", _("Document")
+        USER_INPUT = "user_input", _("Typed in")
+
+    class Origin(models.TextChoices):
+        USER = "user", _("The user")
+        AGENT = "agent", _("The agent")
+        EXTERNAL = "external", _("External")
+        MEMORY = "memory", _("A recalled memory")
+        SYSTEM = "system", _("The system")
+
+    scope = models.ForeignKey("memory.Scope", models.PROTECT, related_name="evidence")
+    kind = models.CharField(max_length=20, choices=Kind)
+    origin = models.CharField(max_length=20, choices=Origin)
+    source_id = models.CharField(max_length=200, db_index=True)
+    speaker = models.CharField(max_length=200, blank=True)
+    domain = models.CharField(max_length=300, blank=True)
+    costly = models.BooleanField(default=False)
+    text = models.TextField(blank=True)
+    observed_at = models.DateTimeField(null=True)
+    expires_at = models.DateTimeField(null=True)
+    erased_at = models.DateTimeField(null=True)
+    recorder = models.ForeignKey(
+        "memory.Account", models.PROTECT, null=True, related_name="+", help_text="Null if it came with a proposal."
+    )
+    excerpt_of = models.ForeignKey("self", models.PROTECT, null=True, related_name="excerpts")
+
+    @property
+    def is_ground(self) -> bool:
+        return self.origin in (self.Origin.USER, self.Origin.AGENT)
+
+    @property
+    def is_readable(self) -> bool:
+        return self.erased_at is None and (self.expires_at is None or self.expires_at > timezone.now())
+
+    def span(self, start: int, end: int) -> str:
+        return self.text.encode()[start:end].decode()
+
+    def excerpt(self, quote: str, scope_id: object) -> "Evidence":
+        """An unsaved copy that holds the quote alone, which is all that goes along to another scope."""
+        carried = ("kind", "origin", "source_id", "speaker", "domain", "costly", "observed_at", "expires_at")
+        return Evidence(
+            **{name: getattr(self, name) for name in carried},
+            scope_id=scope_id,
+            text=quote,
+            erased_at=self.erased_at,
+            recorder_id=self.recorder_id,
+            excerpt_of=None if self._state.adding else self,
+        )

@@ -1,0 +1,22 @@
+from django.db import models
+
+from memory.models.base import Record
+
+
+class Recall(Record):
+    """Who asked, and for which task. The query is never kept."""
+
+    account = models.ForeignKey("memory.Account", models.PROTECT, related_name="recalls")
+    scope = models.ForeignKey("memory.Scope", models.PROTECT, related_name="+")
+    task = models.CharField(max_length=200, blank=True, db_index=True)
+
+
+class Exposure(models.Model):
+    """One claim was shown in one recall."""
+
+    recall = models.ForeignKey(Recall, models.CASCADE, related_name="exposures")
+    claim = models.ForeignKey("memory.Claim", models.PROTECT, related_name="exposures")
+    corrected = models.BooleanField(null=True, help_text="Null until the caller gives feedback.")
+
+    def __str__(self) -> str:
+        return f"{self.claim_id} in {self.recall_id}"

@@ -1,0 +1,74 @@
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+from guardian.models import GroupObjectPermissionBase, UserObjectPermissionBase
+
+from memory.models.base import Record
+
+
+class Role(models.TextChoices):
+    READER = "reader", _("Reader")
+    PROPOSER = "proposer", _("Proposer")
+    RECORDER = "recorder", _("Recorder")
+    DESIGNER = "designer", _("Designer")
+    REVIEWER = "reviewer", _("Reviewer")
+    AUDITOR = "auditor", _("Auditor")
+    ADMIN = "admin", _("Admin")
+
+
+class Scope(Record):
+    class Kind(models.TextChoices):
+        GLOBAL = "global", _("Global")
+        ORG = "org", _("Org")
+        PROJECT = "project", _("Project")
+        USERS = "users", _("Personal scopes")
+        USER = "user", _("Personal")
+
+    key = models.CharField(max_length=300, unique=True)
+    kind = models.CharField(max_length=10, choices=Kind)
+    parent = models.ForeignKey("self", models.PROTECT, null=True, related_name="children")
+    # An org is its own org. With `parent`, this answers every question about the tree without recursion.
+    org = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
+    owner = models.ForeignKey("memory.Account", models.PROTECT, null=True, related_name="owned_scopes")
+    revision = models.PositiveBigIntegerField(default=0)
+    epoch = models.PositiveIntegerField(default=1)
+    policy = models.JSONField(default=dict, help_text="Only the fields set here; the rest is inherited.")
+
+    class Meta:
+        default_permissions = ()
+        permissions = [(role, role) for role in Role.values]
+        indexes = [models.Index(fields=["kind", "org"])]
+
+    def __str__(self) -> str:
+        return self.key
+
+    @property
+    def is_personal(self) -> bool:
+        return self.kind == self.Kind.USER
+
+    @property
+    def is_wide(self) -> bool:
+        """A write here is a publication."""
+        return self.kind in (self.Kind.ORG, self.Kind.GLOBAL)
+
+    def contains(self, other: "Scope") -> bool:
+        return self.kind == self.Kind.GLOBAL or self.pk in (other.pk, other.parent_id, other.org_id)
+
+    def subtree(self) -> models.Q:
+        """`contains`, as a filter on scopes."""
+        match self.kind:
+            case self.Kind.GLOBAL:
+                return models.Q(pk__isnull=False)
+            case self.Kind.ORG:
+                return models.Q(org=self.pk)
+            case self.Kind.USERS:
+                return models.Q(pk=self.pk) | models.Q(parent=self.pk)
+            case _:
+                return models.Q(pk=self.pk)
+
+
+class AccountGrant(UserObjectPermissionBase):
+    content_object = models.ForeignKey(Scope, models.PROTECT, related_name="account_grants")
+
+
+class GroupGrant(GroupObjectPermissionBase):
+    content_object = models.ForeignKey(Scope, models.PROTECT, related_name="group_grants")

@@ -1,0 +1,57 @@
+"""Policy is set on any scope and inherited downward."""
+
+from typing import Any, Literal
+from zoneinfo import available_timezones
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from pydantic import Field, field_validator
+
+from memory.access import Access, Right
+from memory.events import EventType
+from memory.inputs import Input
+from memory.models import Account, Scope
+from memory.scopes import get_scope, lineage, lock_scopes, made
+
+POLICY_CHANGED = EventType("policy.changed", gettext_lazy("Policy changed"))
+
+
+class Policy(Input):
+    min_observations: int = Field(2, ge=1, le=20)
+    external_facts: Literal["refuse", "review"] = "refuse"
+    auto_narrow: bool = False
+    second_review_rate: float = Field(0.05, ge=0, le=1)
+    promote_after: int = Field(10, ge=1, le=10_000)
+    require_recorded_evidence: bool = False
+    spot_check_rate: float = Field(0.1, ge=0, le=1)
+    automatic_writes: bool = True
+    max_flawed_rate: float = Field(0.03, ge=0, le=1)
+    time_zone: str = "UTC"
+
+    @field_validator("time_zone")
+    @classmethod
+    def _zone_exists(cls, name: str) -> str:
+        if name not in available_timezones():
+            raise ValueError(_("It is not a time zone, such as Asia/Shanghai."))
+        return name
+
+
+def policy_for(scope: Scope) -> Policy:
+    in_force: dict[str, Any] = {}
+    for above in reversed(lineage(scope)):
+        in_force |= above.policy
+    return Policy.model_construct(**in_force)
+
+
+@transaction.atomic
+def change_policy(key: str, changes: dict[str, Any], *, actor: Account) -> Policy:
+    """A value of `None` goes back to the inherited one."""
+    scope = made(get_scope(Access(actor), key, Right.MANAGE), actor=actor)
+    scope = lock_scopes(scope.pk)[scope.pk]
+    wanted = {name: value for name, value in (scope.policy | changes).items() if value is not None}
+    before, scope.policy = scope.policy, Policy.model_validate(wanted).model_dump(exclude_unset=True)
+    if scope.policy != before:
+        scope.save(update_fields=["policy"])
+        POLICY_CHANGED.record(actor=actor, scope_id=scope.pk, before=before, after=scope.policy)
+    return policy_for(scope)

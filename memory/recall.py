@@ -1,0 +1,75 @@
+"""Serving memory to agents, and recording who was shown what."""
+
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Q
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from pydantic import Field
+
+from memory.wording.secrets import mask_secrets
+from memory.access import Access, Right
+from memory.errors import InvalidError, NotFoundError
+from memory.events import EventType
+from memory.inputs import Input, Key, Label, MemoryText
+from memory.models import Account, Claim, Exposure, Recall, Scope
+from memory.scopes import get_scope, refuse_unless_it_holds_memory, served_to
+from memory.search.index import Hit
+from memory.search.ranking import search_claims
+
+FEEDBACK_GIVEN = EventType("recall.feedback", gettext_lazy("Feedback given"))
+
+
+class RecallRequest(Input):
+    scope: Key
+    query: MemoryText
+    user: Key | None = Field(None, description="A personal scope's key. Personal memory is read only when named.")
+    limit: int = Field(10, ge=1, le=200)
+    task: Label | None = None
+
+
+@dataclass(frozen=True)
+class Recollection:
+    id: UUID
+    hits: list[Hit[Claim]]
+    scopes: list[Scope]
+
+
+def recall(request: RecallRequest, *, actor: Account) -> Recollection:
+    access = Access(actor)
+    scope = get_scope(access, request.scope, Right.READ)
+    refuse_unless_it_holds_memory(scope)
+    scopes = served_to(scope)
+    if request.user and request.user != scope.key:
+        personal = get_scope(access, request.user, Right.READ, field="user")
+        if not personal.is_personal:
+            raise InvalidError("user", _("It must be a personal scope, such as user:acme/ana."))
+        scopes.insert(0, personal)
+
+    served = Claim.objects.served().filter(Q(only_with=None) | Q(only_with=scope.pk)).select_related("scope")
+    hits = search_claims(served, scopes, request.query, request.limit)
+    # A personal scope that is not yet made has no row to point at.
+    asked_in = scope.parent_id if scope._state.adding else scope.pk
+    with transaction.atomic():
+        record = Recall.objects.create(account=actor, scope_id=asked_in, task=mask_secrets(request.task or ""))
+        Exposure.objects.bulk_create(Exposure(recall=record, claim=hit.item) for hit in hits)
+    return Recollection(record.pk, hits, scopes)
+
+
+@transaction.atomic
+def give_feedback(recall_id: UUID, claim_id: UUID, *, corrected: bool, actor: Account) -> None:
+    """Says whether a claim that this account was shown had to be corrected."""
+    record = Recall.objects.filter(pk=recall_id, account=actor).select_related("scope").first()
+    if record is None:
+        raise NotFoundError
+    Access(actor).require(Right.READ, record.scope)
+    exposure = record.exposures.filter(claim=claim_id).select_related("claim").first()
+    if exposure is None:
+        raise InvalidError("claim_id", _("This recall did not return that claim."))
+    exposure.corrected = corrected
+    exposure.save(update_fields=["corrected"])
+    FEEDBACK_GIVEN.record(
+        actor=actor, scope_id=exposure.claim.scope_id, claim_id=claim_id, subject_id=recall_id, corrected=corrected
+    )

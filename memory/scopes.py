@@ -1,0 +1,131 @@
+"""The tree of scopes: reading keys, finding, making and locking."""
+
+import re
+from typing import Any, TypeVar
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from memory.access import Access, Right
+from memory.errors import InvalidError, NotFoundError, StaleError
+from memory.events import EventType
+from memory.models import Account, Scope
+
+Rows = TypeVar("Rows", bound=QuerySet[Any])
+
+SCOPE_CREATED = EventType("scope.created", gettext_lazy("Scope created"))
+
+GLOBAL = "global"
+SLUG = r"\w[\w.-]{0,62}"
+KEY = re.compile(rf"global|(org|users):{SLUG}|project:{SLUG}/{SLUG}|user:{SLUG}/\S(.{{0,198}}\S)?")
+
+
+def lineage_keys(key: str, field: str = "scope") -> list[str]:
+    """The key and those above it, up to `global`."""
+    if not (KEY.fullmatch(key) and key.isprintable()):
+        raise InvalidError(field, _("A key looks like global, org:acme, project:acme/web or user:acme/ana."))
+    kind, _colon, path = key.partition(":")
+    org = path.partition("/")[0]
+    above = {
+        Scope.Kind.GLOBAL.value: [],
+        Scope.Kind.ORG.value: [GLOBAL],
+        Scope.Kind.PROJECT.value: [f"org:{org}", GLOBAL],
+        Scope.Kind.USERS.value: [f"org:{org}", GLOBAL],
+        Scope.Kind.USER.value: [f"users:{org}", f"org:{org}", GLOBAL],
+    }
+    return [key, *above[kind]]
+
+
+def lineage(scope: Scope) -> list[Scope]:
+    """The scope and those above it, nearest first."""
+    keys = lineage_keys(scope.key)[1:]
+    above = Scope.objects.in_bulk(keys, field_name="key")
+    return [scope, *(above[key] for key in keys)]
+
+
+def served_to(scope: Scope) -> list[Scope]:
+    """The scopes whose claims a recall here reads."""
+    return [scope] if scope.is_personal else lineage(scope)
+
+
+def personal_key(org_key: str, name: str) -> str:
+    return f"user:{org_key.removeprefix('org:')}/{name}"
+
+
+def _unsaved(key: str, parent: Scope) -> Scope:
+    scope = Scope(key=key, kind=key.partition(":")[0], parent=parent)
+    scope.org_id = scope.pk if scope.kind == Scope.Kind.ORG else parent.org_id
+    return scope
+
+
+def find_scope(key: str, field: str = "scope") -> Scope:
+    """Checks no right. A personal scope that is not yet made comes back unsaved, and acts as an empty one."""
+    keys = lineage_keys(key, field)[:2]
+    found = Scope.objects.in_bulk(keys, field_name="key")
+    if key in found:
+        return found[key]
+    if key.startswith("user:") and keys[1] in found:
+        return _unsaved(key, found[keys[1]])
+    raise NotFoundError(field)
+
+
+def get_scope(access: Access, key: str, right: Right | None = None, field: str = "scope") -> Scope:
+    """With no right named, any role that reaches the scope will do."""
+    scope = find_scope(key, field)
+    if not access.roles_on(scope):
+        raise NotFoundError(field)
+    if right:
+        access.require(right, scope)
+    return scope
+
+
+def refuse_unless_it_holds_memory(scope: Scope, field: str = "scope") -> None:
+    if scope.kind == Scope.Kind.USERS:
+        raise InvalidError(field, _("%(scope)s holds no memory; name a personal scope in it.") % {"scope": scope.key})
+
+
+def within(rows: Rows, access: Access, key: str | None, field: str = "scope") -> Rows:
+    """Narrows a list to a scope and those below it."""
+    if not key:
+        return rows
+    scope = find_scope(key)
+    if not (access.roles_on(scope) or any(scope.contains(granted_on) for _role, granted_on in access.held)):
+        raise NotFoundError("scope")
+    return rows.filter(**{f"{field}__in": Scope.objects.filter(scope.subtree())})
+
+
+def made(scope: Scope, *, actor: Account | None) -> Scope:
+    """The saved scope, for one that may be on its first use."""
+    if not scope._state.adding:
+        return scope
+    defaults = {"id": scope.pk, "kind": scope.kind, "parent_id": scope.parent_id, "org_id": scope.org_id}
+    saved, is_new = Scope.objects.get_or_create(key=scope.key, defaults=defaults)
+    if is_new:
+        SCOPE_CREATED.record(actor=actor, scope_id=saved.pk)
+    return saved
+
+
+@transaction.atomic
+def create_scope(key: str, *, actor: Account) -> Scope:
+    if key == GLOBAL or key.startswith("users:"):
+        raise InvalidError("key", _("This scope is made with its parent."))
+    parent = get_scope(Access(actor), lineage_keys(key, "key")[1], Right.MANAGE, field="key")
+    if Scope.objects.filter(key=key).exists():
+        raise StaleError(_("%(scope)s exists already.") % {"scope": key})
+    scope = made(_unsaved(key, parent), actor=actor)
+    if scope.kind == Scope.Kind.ORG:
+        made(_unsaved(f"users:{key.removeprefix('org:')}", scope), actor=actor)
+    return scope
+
+
+def lock_scopes(*ids: UUID) -> dict[UUID, Scope]:
+    """Every change to what a scope serves holds its lock. Take them all at once, and before any lane's."""
+    locked = Scope.objects.select_for_update(no_key=True).filter(pk__in=ids).order_by("pk")
+    return {scope.pk: scope for scope in locked}
+
+
+def raise_revision(*ids: UUID) -> None:
+    Scope.objects.filter(pk__in=ids).update(revision=F("revision") + 1)

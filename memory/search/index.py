@@ -1,0 +1,63 @@
+"""The index of vectors and terms. It only suggests: whether a row counts is always asked of the row itself."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+from uuid import UUID
+
+from django.conf import settings
+from django.db import connection
+from django.db.models import Model, QuerySet
+from django.utils.module_loading import import_string
+
+from memory.models import IndexEntry, Scope, Shelf
+from memory.models.search import Vector
+from memory.search import postgres, sqlite
+from memory.search.terms import term, words_of
+
+Row = TypeVar("Row", bound=Model)
+
+backend = postgres if connection.vendor == "postgresql" else sqlite
+
+
+@dataclass(frozen=True)
+class Hit(Generic[Row]):
+    item: Row
+    score: float
+
+
+def vector_of(text: str) -> Vector:
+    """Runs a model, so never call it inside a transaction."""
+    embed: Callable[[Sequence[str]], Vector] = import_string(settings.HAROCUE_EMBEDDER)
+    vector: Vector = embed([text])[0]
+    return vector
+
+
+def stored_vector(item_id: UUID) -> Vector | None:
+    return IndexEntry.objects.filter(item_id=item_id).values_list("vector", flat=True).first()
+
+
+def shelve(item_id: UUID, shelf: Shelf, scope_id: UUID, vector: Vector, text: str = "") -> None:
+    """Puts the item on this shelf and no other. With a text, keywords find it too."""
+    unshelve([item_id])
+    terms = " ".join(term(word, scope_id) for word in words_of(text))
+    IndexEntry.objects.create(item_id=item_id, shelf=shelf, scope_id=scope_id, vector=vector, terms=terms)
+
+
+def unshelve(item_ids: Iterable[UUID]) -> None:
+    IndexEntry.objects.filter(item_id__in=item_ids).delete()
+
+
+def nearest(
+    among: QuerySet[Row], shelf: Shelf, scopes: Sequence[Scope], vector: Vector, count: int, floor: float = -1.0
+) -> list[Hit[Row]]:
+    """The closest rows of `among`, best first, with a cosine of `floor` or more."""
+    wanted = count * 2
+    while True:
+        found = [pair for scope in scopes for pair in backend.closest(shelf, scope.pk, vector, wanted)]
+        close = sorted((pair for pair in found if pair[1] >= floor), key=lambda pair: -pair[1])[:wanted]
+        rows = among.in_bulk([item_id for item_id, _cosine in close])
+        hits = [Hit(rows[item_id], cosine) for item_id, cosine in close if item_id in rows]
+        if len(hits) >= count or len(close) < wanted:
+            return hits[:count]
+        wanted *= 4

@@ -1,0 +1,68 @@
+"""Bearer tokens: shown once, and stored only as a hash."""
+
+import hashlib
+import secrets
+import time
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.core.cache import cache
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from memory.errors import RateLimitedError, UnauthenticatedError
+from memory.events import EventType
+from memory.models import Account, Scope, Token
+
+TOKEN_ISSUED = EventType("token.issued", gettext_lazy("Token issued"))
+
+PREFIX = "hc_"
+LAST_USE_PRECISION = timedelta(minutes=5)
+
+
+def _sha256(secret: str) -> str:
+    return hashlib.sha256(secret.encode()).hexdigest()
+
+
+def home_scope(account: Account) -> Scope:
+    """Where the account is managed, and where its events are filed."""
+    return account.org or Scope.objects.get(kind=Scope.Kind.GLOBAL)
+
+
+def mint_token(account: Account, *, actor: Account | None, label: str = "", expires_at: datetime | None = None) -> str:
+    """For callers that have checked the right to."""
+    secret = PREFIX + secrets.token_urlsafe(32)
+    token = Token.objects.create(
+        account=account, sha256=_sha256(secret), hint=secret[-4:], label=label, expires_at=expires_at
+    )
+    TOKEN_ISSUED.record(actor=actor, scope_id=home_scope(account).pk, subject_id=account.pk, token_id=token.pk)
+    return secret
+
+
+def authenticate_token(secret: str) -> Token:
+    """The live token of an active account. Each call counts against the token's rate limit."""
+    now = timezone.now()
+    token = (
+        Token.objects.select_related("account")
+        .filter(Q(expires_at=None) | Q(expires_at__gt=now), sha256=_sha256(secret), revoked_at=None)
+        .first()
+    )
+    if token is None:
+        raise UnauthenticatedError(_("The token is unknown, expired or revoked."))
+    if not token.account.is_active:
+        raise UnauthenticatedError(_("The account is suspended."))
+    _count_request(token)
+    if token.last_used_at is None or token.last_used_at < now - LAST_USE_PRECISION:
+        Token.objects.filter(pk=token.pk).update(last_used_at=now)
+    return token
+
+
+def _count_request(token: Token) -> None:
+    minute, second = divmod(int(time.time()), 60)
+    key = f"requests:{token.pk}:{minute}"
+    cache.add(key, 0, timeout=120)
+    if cache.incr(key) > settings.HAROCUE_RATE_LIMIT:
+        message = _("A token may make %(limit)s requests a minute.") % {"limit": settings.HAROCUE_RATE_LIMIT}
+        raise RateLimitedError(message, retry_after=60 - second)
