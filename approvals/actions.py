@@ -41,7 +41,9 @@ def require_action(candidate: Candidate, access: Access, action: Action, version
     if action not in open_actions:
         raise InvalidError("action", _("It does not apply to this candidate."))
     if action not in allowed_actions(candidate, access):
-        raise ForbiddenError(_("The stored claim is not yours to retire: it takes its owner, a designer or its reviewer."))
+        raise ForbiddenError(
+            _("The stored claim is not yours to retire: it takes its owner, a designer or its reviewer.")
+        )
 
 
 def what_became_of(candidate: Candidate) -> str:
@@ -71,7 +73,9 @@ def _open_actions(candidate: Candidate, rivals: list[Claim]) -> list[Action]:
         return [*(rulings or [Action.COEXIST]), Action.HYPOTHESIS, Action.REJECT]
     if candidate.outcome in HELD:
         return [Action.RESCUE, Action.REJECT]
-    if candidate.outcome == Outcome.REJECTED and (candidate.gate == Gate.WORTH or candidate.reason in RESCUABLE_REASONS):
+    if candidate.outcome == Outcome.REJECTED and (
+        candidate.gate == Gate.WORTH or candidate.reason in RESCUABLE_REASONS
+    ):
         return [Action.RESCUE]
     return []
 

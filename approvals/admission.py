@@ -9,10 +9,21 @@ from approvals.models import Candidate
 from approvals.outcomes import Outcome
 from memory.claims import mark_claim, supersede, write_claim
 from memory.models import Account, Citation, Claim, Mark
-from memory.models.vocabulary import Authority, Grade, Provider
+from memory.models.vocabulary import Authority, Grade, Provider, Status
 
 HYPOTHESIS_CONFIDENCE = 0.3
-CARRIED = ("type", "text", "fingerprint", "subject", "mechanism", "metadata", "grade", "valid_until", "pipeline", "task")
+CARRIED = (
+    "type",
+    "text",
+    "fingerprint",
+    "subject",
+    "mechanism",
+    "metadata",
+    "grade",
+    "valid_until",
+    "pipeline",
+    "task",
+)
 
 
 def confidence_of(case: Case) -> float:
@@ -73,7 +84,7 @@ def admit(
 def _outgrown(candidate: Candidate, *, as_hypothesis: bool) -> list[Claim]:
     """The hypotheses that it grew out of, and the narrower claim that it publishes."""
     own = [candidate.claim_id, *candidate.repeats.values_list("claim", flat=True)]
-    earlier = list(Claim.objects.with_status().filter(pk__in=own, status="hypothesis"))
+    earlier = list(Claim.objects.in_status(Status.HYPOTHESIS).filter(pk__in=own))
     if candidate.publishes and not as_hypothesis:
         earlier.append(candidate.publishes)
     return earlier

@@ -14,13 +14,13 @@ from approvals.gates.conflict import was_forgotten
 from approvals.gates.truth import citation
 from approvals.models import Action, Exhibit
 from approvals.rulings import Ruling
-from memory.wording.secrets import find_secrets
 from memory.access import Access, Right
 from memory.digests import fingerprint
 from memory.errors import InvalidError, StaleError
 from memory.models import Evidence, Scope
 from memory.scopes import get_scope, made
 from memory.search import index
+from memory.wording.secrets import find_secrets
 
 
 def amended(case: Case, ruling: Ruling, access: Access) -> Case:
@@ -57,7 +57,9 @@ def _check_fields(case: Case, ruling: Ruling) -> None:
     if (ruling.scope is None) == (ruling.action == Action.NARROW):
         raise InvalidError("scope", _("It is needed to narrow, and means nothing with any other action."))
     if (ruling.confidence is None) == (ruling.action == Action.LOWER_CONFIDENCE):
-        raise InvalidError("confidence", _("It is needed to lower confidence, and means nothing with any other action."))
+        raise InvalidError(
+            "confidence", _("It is needed to lower confidence, and means nothing with any other action.")
+        )
     if ruling.confidence is not None and ruling.confidence >= (usual := confidence_of(case)):
         raise InvalidError("confidence", _("It must be lower than %(usual)s.") % {"usual": usual})
 

@@ -19,7 +19,9 @@ def checks_for(access: Access, candidate: Candidate) -> list[Check]:
         return list(checks)
     withheld = Sentence(gettext_noop("Only a reader of the scope is told more."))
     return [
-        Check(check.name, Finding(check.finding.result, withheld), check.reason) if check.gate == Gate.CONFLICT else check
+        Check(check.name, Finding(check.finding.result, withheld), check.reason)
+        if check.gate == Gate.CONFLICT
+        else check
         for check in checks
     ]
 

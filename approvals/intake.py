@@ -54,12 +54,17 @@ def dry_run(proposal: Proposal, sender: Sender) -> Case:
 
 
 def wait_for_verdicts(candidates: Sequence[Candidate], seconds: float) -> None:
+    """Brings the candidates up to date once none is pending, or when the time is up."""
+    if not seconds:
+        return
     deadline = time.monotonic() + seconds
     pending = Candidate.objects.filter(pk__in=[candidate.pk for candidate in candidates], outcome=Outcome.PENDING)
     pause = 0.01
     while time.monotonic() < deadline and pending.exists():
         time.sleep(pause)
         pause = min(pause * 1.1, 0.25)
+    for candidate in candidates:
+        candidate.refresh_from_db()
 
 
 @transaction.atomic

@@ -21,6 +21,7 @@ from approvals.models import Candidate, Exhibit
 from approvals.outcomes import HELD, Outcome, Reason
 from approvals.proposals import MAX_EVIDENCE
 from memory.events import EventType
+from memory.models import Claim
 from memory.models.vocabulary import Authority, Grade
 from memory.scopes import lock_scopes
 from memory.search import index
@@ -142,7 +143,7 @@ def link_to_neighbours(candidate: Candidate, verdict: Verdict) -> None:
         candidate.claim_id = next(iter(repeat.claim_ids), None)
         candidate.duplicate_of_id = repeat.candidate_id
     elif contradiction := verdict.check("contradiction"):
-        candidate.rivals.set(contradiction.claim_ids)
+        candidate.rivals.set(Claim.objects.filter(pk__in=contradiction.claim_ids))
 
 
 def _absorb(held: Candidate, candidate: Candidate) -> None:

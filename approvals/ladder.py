@@ -36,8 +36,10 @@ def lane_for(candidate: Candidate) -> Lane | None:
     if candidate.authority != Authority.AGENT or scope.is_wide:
         return None
     area_id = scope.parent_id if scope.is_personal else scope.pk
-    identity = {"writer": candidate.writer, "type": candidate.type, "grade": candidate.grade, "area_id": area_id}
-    return Lane.objects.get_or_create(**identity)[0]
+    lane, _is_new = Lane.objects.get_or_create(
+        writer=candidate.writer, type=candidate.type, grade=candidate.grade, area_id=area_id
+    )
+    return lane
 
 
 def lane_of(claim: Claim) -> Lane | None:
@@ -87,9 +89,9 @@ def note_decision(decision: Decision, case: Case) -> None:
         lane.streak += 1
         decision.credited = True
     lane.save(update_fields=["streak"])
-    if decision.credited and lane.level == Lane.Level.REVIEW and lane.streak >= policy_for(lane.area).promote_after:
-        if lane.grade != Grade.INFERENTIAL:
-            set_level(lane, Lane.Level.ALLOWLISTED, actor=None, cause="streak")
+    may_rise = lane.level == Lane.Level.REVIEW and lane.grade != Grade.INFERENTIAL
+    if decision.credited and may_rise and lane.streak >= policy_for(lane.area).promote_after:
+        set_level(lane, Lane.Level.ALLOWLISTED, actor=None, cause="streak")
 
 
 def set_level(lane: Lane, level: Lane.Level, *, actor: Account | None, cause: str, note: str = "") -> None:

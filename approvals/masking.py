@@ -5,8 +5,8 @@ from functools import cache
 from typing import Any, TypeVar
 
 from approvals.proposals import Proposal, ReportedEvidence
-from memory.wording.secrets import MASK, find_secrets, mask_secrets
 from memory.inputs import Input, map_strings
+from memory.wording.secrets import MASK, find_secrets, mask_secrets
 
 Fields = TypeVar("Fields", bound=Input)
 

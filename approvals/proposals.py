@@ -50,12 +50,14 @@ class CitedEvidence(Input):
 
 
 def _form_of(evidence: Any) -> str:
+    """Errors leave a tag in angle brackets out of the name of a field."""
     is_cited = isinstance(evidence, CitedEvidence) or (isinstance(evidence, dict) and "id" in evidence)
-    return "recorded" if is_cited else "reported"
+    return "<recorded>" if is_cited else "<reported>"
 
 
 AnyEvidence = Annotated[
-    Annotated[ReportedEvidence, Tag("reported")] | Annotated[CitedEvidence, Tag("recorded")], Discriminator(_form_of)
+    Annotated[ReportedEvidence, Tag("<reported>")] | Annotated[CitedEvidence, Tag("<recorded>")],
+    Discriminator(_form_of),
 ]
 
 

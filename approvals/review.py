@@ -13,6 +13,7 @@ from approvals.admission import admit
 from approvals.amendments import amended, save_amendments
 from approvals.filing import refile
 from approvals.gates.case import Case
+from approvals.gates.neighbours import standing_claims
 from approvals.judging import link_to_neighbours
 from approvals.models import Action, Candidate, Decision, Overturn
 from approvals.outcomes import Outcome, Reason
@@ -25,7 +26,6 @@ from memory.access import Access
 from memory.errors import StaleError
 from memory.events import EventType
 from memory.models import Account, Claim, Relation
-from memory.models.vocabulary import Status
 from memory.scopes import lock_scopes
 
 CANDIDATE_DECIDED = EventType("candidate.decided", gettext_lazy("Candidate decided"))
@@ -68,7 +68,9 @@ def _show_afresh(look: SecondLook) -> None:
     candidate.version += 1
     candidate.save()
     refile(look.case)
-    CANDIDATE_CHANGED.record(actor=None, scope_id=candidate.scope_id, subject_id=candidate.pk, outcome=candidate.outcome)
+    CANDIDATE_CHANGED.record(
+        actor=None, scope_id=candidate.scope_id, subject_id=candidate.pk, outcome=candidate.outcome
+    )
 
 
 def _carry_out(seen: Candidate, case: Case, ruling: Ruling, *, actor: Account, in_bulk: bool) -> Candidate:
@@ -124,7 +126,7 @@ def _admit(case: Case, ruling: Ruling, decision: Decision) -> Claim:
         as_hypothesis=ruling.action == Action.HYPOTHESIS,
     )
     if ruling.action in RULINGS:
-        for rival in case.candidate.rivals.with_status().exclude(status__in=[Status.RETRACTED, Status.FORGOTTEN]):
+        for rival in standing_claims(case.candidate).filter(challengers=case.candidate):
             _rule(rival, claim, decision)
     return claim
 

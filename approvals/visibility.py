@@ -5,9 +5,21 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 
 from approvals.models import Candidate
-from approvals.outcomes import WAITING
+from approvals.outcomes import WAITING, Outcome, Reason
 from memory.access import Access, Right
 from memory.errors import NotFoundError
+from memory.inputs import Input, Key, Label
+from memory.models.vocabulary import ClaimType
+from memory.scopes import within
+
+
+class CandidateFilter(Input):
+    scope: Key | None = None
+    outcome: Outcome | None = None
+    reason: Reason | None = None
+    type: ClaimType | None = None
+    writer: Label | None = None
+    q: Label | None = None
 
 
 def visible_candidates(access: Access) -> QuerySet[Candidate]:
@@ -18,6 +30,16 @@ def visible_candidates(access: Access) -> QuerySet[Candidate]:
     )
     visible = Candidate.objects.filter(Q(scope__in=access.scopes(Right.INSPECT)) | own)
     return visible.select_related("scope", "requested_scope", "writer")
+
+
+def find_candidates(access: Access, wanted: CandidateFilter) -> QuerySet[Candidate]:
+    candidates = within(visible_candidates(access), access, wanted.scope)
+    candidates = candidates.filter(**wanted.model_dump(include={"outcome", "reason", "type"}, exclude_none=True))
+    if wanted.writer:
+        candidates = candidates.filter(writer__name=wanted.writer)
+    for word in (wanted.q or "").split():
+        candidates = candidates.filter(text__icontains=word)
+    return candidates
 
 
 def get_candidate(access: Access, pk: UUID) -> Candidate:

@@ -66,6 +66,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "harocue_site.middleware.redirect_whole_page",
     "harocue_site.middleware.viewer_time_zone",
     "harocue_site.middleware.RefusalMiddleware",
     "axes.middleware.AxesMiddleware",
@@ -97,11 +98,13 @@ else:
 CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "")
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_DEFAULT_QUEUE = "default"
-CELERY_TASK_ROUTES = {"approvals.tasks.judge_pending": {"queue": "judging"}}
+CELERY_TASK_ROUTES = {
+    "approvals.tasks.judge_pending": {"queue": "judging"},
+}
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_BEAT_SCHEDULE_FILENAME = str(HAROCUE_DATA_DIR / "beat-schedule")
 # Rows say what is owed, so these sweeps pick up whatever a lost message or a killed process left behind.
-CELERY_BEAT_SCHEDULE = {
+CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     task: {"task": task, "schedule": every}
     for task, every in {
         "approvals.tasks.judge_pending": timedelta(seconds=5),
@@ -144,6 +147,8 @@ if HAROCUE_URL:
     CSRF_TRUSTED_ORIGINS = [HAROCUE_URL]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = HAROCUE_URL.startswith("https://")
 CSRF_COOKIE_HTTPONLY = True
+CSRF_FAILURE_VIEW = "harocue_site.views.refusals.stale_form"
+APPEND_SLASH = False
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [NONE],

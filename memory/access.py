@@ -5,6 +5,7 @@ from datetime import datetime
 from enum import Enum, auto
 from functools import cached_property
 from typing import Any, TypeVar
+from uuid import UUID
 
 from django.db.models import Case, F, Model, Q, QuerySet, Value, When
 from django.utils.translation import gettext as _
@@ -121,7 +122,7 @@ class Access:
     def restrict(self, rows: Rows, *rights: Right, field: str = "scope") -> Rows:
         return rows.filter(**{f"{field}__in": self.scopes(*rights)})
 
-    def get(self, rows: QuerySet[Row], pk: object, right: Right, *, field: str = "scope") -> Row:
+    def get(self, rows: QuerySet[Row], pk: UUID, right: Right, *, field: str = "scope") -> Row:
         """One row, which is missing where no role reaches it and forbidden where none gives this right."""
         row = rows.select_related(field).filter(pk=pk).first()
         if row is None:
@@ -133,13 +134,10 @@ class Access:
         """The claims that it may know of. Show `shown_text`, never `text`: it is null where only the status may be."""
         readable = Q(scope__in=self.scopes(Right.READ)) | (Q(scope__in=self._inherited()) & is_served())
         shown = Q(forgotten_at=None) & (Q(scope__in=self.scopes(Right.INSPECT)) | is_served())
-        return (
-            Claim.objects.filter(readable)
-            .with_status(known_at, valid_at)
-            .annotate(served=is_served(), shown_text=Case(When(shown, F("text"))))
-        )
+        for_this_account = {"served": is_served(), "shown_text": Case(When(shown, F("text")))}
+        return Claim.objects.filter(readable).with_status(known_at, valid_at).annotate(**for_this_account)
 
-    def claim(self, pk: object, known_at: datetime | None = None, valid_at: datetime | None = None) -> Claim:
+    def claim(self, pk: UUID, known_at: datetime | None = None, valid_at: datetime | None = None) -> Claim:
         claim = self.claims(known_at, valid_at).select_related("scope", "writer", "approver").filter(pk=pk).first()
         if claim is None:
             self.get(Claim.objects.all(), pk, Right.READ)

@@ -65,9 +65,7 @@ def create_account(new: NewAccount, *, actor: Account) -> Credentials:
     org = get_scope(access, new.org, Right.MANAGE, field="org")
     if not org.is_wide:
         raise InvalidError("org", _("An account belongs to an org, or to global."))
-    account = Account(
-        name=Account.normalize_username(new.name), kind=new.kind, org=None if org.key == GLOBAL else org
-    )
+    account = Account(name=Account.normalize_username(new.name), kind=new.kind, org=None if org.key == GLOBAL else org)
     if new.password is not None:
         _check_password(account, new.password)
     credentials = _save(account, new.password, actor=actor)

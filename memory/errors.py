@@ -46,3 +46,27 @@ class RateLimitedError(RefusalError):
     def __init__(self, message: str, *, retry_after: int) -> None:
         super().__init__(message)
         self.retry_after = retry_after
+
+
+class MalformedError(RefusalError):
+    status = HTTPStatus.BAD_REQUEST
+
+
+class WrongMethodError(RefusalError):
+    status = HTTPStatus.METHOD_NOT_ALLOWED
+
+
+class LengthRequiredError(RefusalError):
+    status = HTTPStatus.LENGTH_REQUIRED
+
+
+class TooLargeError(RefusalError):
+    status = HTTPStatus.REQUEST_ENTITY_TOO_LARGE
+
+
+class FaultError(RefusalError):
+    status = HTTPStatus.INTERNAL_SERVER_ERROR
+
+
+class UnavailableError(RefusalError):
+    status = HTTPStatus.SERVICE_UNAVAILABLE

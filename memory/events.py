@@ -7,9 +7,9 @@ from uuid import UUID
 from django.db import connection
 from django_stubs_ext import StrOrPromise
 
-from memory.wording.secrets import mask_secrets
 from memory.digests import digest
 from memory.models import Account, Event, Note
+from memory.wording.secrets import mask_secrets
 
 EVENT_TYPES: dict[str, "EventType"] = {}
 

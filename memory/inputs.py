@@ -3,10 +3,21 @@
 import re
 from collections.abc import Callable
 from datetime import datetime
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from django.utils.translation import gettext as _
-from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, StringConstraints, field_validator
+from pydantic import (
+    AfterValidator,
+    AwareDatetime,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    StringConstraints,
+    ValidationError,
+    field_validator,
+)
+
+from memory.errors import InvalidError
 
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 YEARS = range(1900, 3000)
@@ -22,6 +33,14 @@ def not_blank(text: str) -> str:
     if not text.strip():
         raise ValueError(_("It is empty."))
     return text
+
+
+def iso_time(value: Any) -> datetime:
+    """Pydantic alone would read 2026 as a count of seconds."""
+    try:
+        return value if isinstance(value, datetime) else datetime.fromisoformat(value)
+    except (TypeError, ValueError):
+        raise ValueError(_("It is not a time, such as 2026-04-30T18:00:00Z.")) from None
 
 
 def plausible(moment: datetime) -> datetime:
@@ -42,11 +61,12 @@ def map_strings(value: Any, change: Callable[[str], str]) -> Any:
     return value
 
 
-Moment = Annotated[AwareDatetime, AfterValidator(plausible)]
+Moment = Annotated[AwareDatetime, BeforeValidator(iso_time), AfterValidator(plausible)]
 Label = Annotated[str, StringConstraints(max_length=200), AfterValidator(storable)]
 Name = Annotated[Label, AfterValidator(not_blank)]
 Key = Annotated[str, StringConstraints(max_length=300)]
 Remark = Annotated[str, StringConstraints(max_length=2000)]
+Reasoning = Annotated[Remark, AfterValidator(not_blank)]
 MemoryText = Annotated[str, StringConstraints(max_length=2000), AfterValidator(not_blank)]
 
 
@@ -58,3 +78,20 @@ class Input(BaseModel):
     @classmethod
     def _text_is_storable(cls, value: Any) -> Any:
         return storable(value) if isinstance(value, str) else value
+
+
+Parsed = TypeVar("Parsed", bound=BaseModel)
+
+
+def parse(model: type[Parsed], fields: Any) -> Parsed:
+    try:
+        return model.model_validate(fields)
+    except ValidationError as error:
+        raise invalid(error) from None
+
+
+def invalid(error: ValidationError, *, wrapped: bool = False) -> InvalidError:
+    """The first fault, by the name of its field. The value is left out, since it may be a secret."""
+    fault = error.errors(include_input=False)[0]
+    field = ".".join(str(part) for part in fault["loc"][wrapped:] if not str(part).startswith("<"))
+    return InvalidError(field[:200] or "body", fault["msg"].removeprefix("Value error, "))

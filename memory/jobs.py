@@ -5,7 +5,7 @@ import threading
 from collections import defaultdict
 from contextlib import suppress
 from queue import Empty, SimpleQueue
-from typing import Any
+from typing import Any, TypeAlias
 
 from celery import Task
 from django.conf import settings
@@ -13,15 +13,17 @@ from django.db import close_old_connections, transaction
 
 logger = logging.getLogger(__name__)
 
+AnyTask: TypeAlias = "Task[Any, Any]"
+
 
 class LocalQueue:
     """Runs task functions one after another. A call that is already waiting is not added again."""
 
     def __init__(self) -> None:
-        self._calls: SimpleQueue[tuple[Task, tuple[Any, ...]]] = SimpleQueue()
+        self._calls: SimpleQueue[tuple[AnyTask, tuple[Any, ...]]] = SimpleQueue()
         self._waiting: set[tuple[str, tuple[Any, ...]]] = set()
 
-    def put(self, task: Task, args: tuple[Any, ...]) -> None:
+    def put(self, task: AnyTask, args: tuple[Any, ...]) -> None:
         if (task.name, args) not in self._waiting:
             self._waiting.add((task.name, args))
             self._calls.put((task, args))
@@ -31,7 +33,7 @@ class LocalQueue:
             with suppress(Empty):
                 self._run(*self._calls.get(timeout=0.2))
 
-    def _run(self, task: Task, args: tuple[Any, ...]) -> None:
+    def _run(self, task: AnyTask, args: tuple[Any, ...]) -> None:
         self._waiting.discard((task.name, args))
         try:
             task(*args)
@@ -44,14 +46,14 @@ class LocalQueue:
 local_queues: defaultdict[str, LocalQueue] = defaultdict(LocalQueue)
 
 
-def enqueue(task: Task, *args: str) -> None:
+def enqueue(task: AnyTask, *args: str) -> None:
     """Runs the task after the commit. Rows say what is owed, so a message that is lost costs only time."""
+    transaction.on_commit(lambda: dispatch(task, *args), robust=True)
 
-    def send() -> None:
-        if settings.CELERY_BROKER_URL:
-            task.apply_async(args, retry=False)
-        else:
-            route = settings.CELERY_TASK_ROUTES.get(task.name, {"queue": settings.CELERY_TASK_DEFAULT_QUEUE})
-            local_queues[route["queue"]].put(task, args)
 
-    transaction.on_commit(send, robust=True)
+def dispatch(task: AnyTask, *args: str) -> None:
+    if settings.CELERY_BROKER_URL:
+        task.apply_async(args, retry=False)
+    else:
+        route = settings.CELERY_TASK_ROUTES.get(task.name, {"queue": settings.CELERY_TASK_DEFAULT_QUEUE})
+        local_queues[route["queue"]].put(task, args)

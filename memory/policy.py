@@ -10,7 +10,7 @@ from pydantic import Field, field_validator
 
 from memory.access import Access, Right
 from memory.events import EventType
-from memory.inputs import Input
+from memory.inputs import Input, parse
 from memory.models import Account, Scope
 from memory.scopes import get_scope, lineage, lock_scopes, made
 
@@ -50,7 +50,7 @@ def change_policy(key: str, changes: dict[str, Any], *, actor: Account) -> Polic
     scope = made(get_scope(Access(actor), key, Right.MANAGE), actor=actor)
     scope = lock_scopes(scope.pk)[scope.pk]
     wanted = {name: value for name, value in (scope.policy | changes).items() if value is not None}
-    before, scope.policy = scope.policy, Policy.model_validate(wanted).model_dump(exclude_unset=True)
+    before, scope.policy = scope.policy, parse(Policy, wanted).model_dump(exclude_unset=True)
     if scope.policy != before:
         scope.save(update_fields=["policy"])
         POLICY_CHANGED.record(actor=actor, scope_id=scope.pk, before=before, after=scope.policy)

@@ -9,7 +9,6 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import Field
 
-from memory.wording.secrets import mask_secrets
 from memory.access import Access, Right
 from memory.errors import InvalidError, NotFoundError
 from memory.events import EventType
@@ -18,6 +17,7 @@ from memory.models import Account, Claim, Exposure, Recall, Scope
 from memory.scopes import get_scope, refuse_unless_it_holds_memory, served_to
 from memory.search.index import Hit
 from memory.search.ranking import search_claims
+from memory.wording.secrets import mask_secrets
 
 FEEDBACK_GIVEN = EventType("recall.feedback", gettext_lazy("Feedback given"))
 
@@ -51,9 +51,9 @@ def recall(request: RecallRequest, *, actor: Account) -> Recollection:
     served = Claim.objects.served().filter(Q(only_with=None) | Q(only_with=scope.pk)).select_related("scope")
     hits = search_claims(served, scopes, request.query, request.limit)
     # A personal scope that is not yet made has no row to point at.
-    asked_in = scope.parent_id if scope._state.adding else scope.pk
+    asked_in = scope.parent if scope._state.adding and scope.parent else scope
     with transaction.atomic():
-        record = Recall.objects.create(account=actor, scope_id=asked_in, task=mask_secrets(request.task or ""))
+        record = Recall.objects.create(account=actor, scope=asked_in, task=mask_secrets(request.task or ""))
         Exposure.objects.bulk_create(Exposure(recall=record, claim=hit.item) for hit in hits)
     return Recollection(record.pk, hits, scopes)
 

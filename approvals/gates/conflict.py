@@ -113,7 +113,9 @@ def counterexample(case: Case) -> Check:
         Check("counterexample", finding, Reason.COUNTEREXAMPLE, evidence_id=evidence.pk)
         for evidence, finding in zip(observations, findings, strict=True)
     ]
-    return _worst(checks) or Check("counterexample", Finding.passed(gettext_noop("Nothing on record speaks against it.")))
+    return _worst(checks) or Check(
+        "counterexample", Finding.passed(gettext_noop("Nothing on record speaks against it."))
+    )
 
 
 def _bar(why: str) -> Check:
@@ -121,7 +123,9 @@ def _bar(why: str) -> Check:
 
 
 def _worst(checks: Sequence[Check]) -> Check | None:
-    return next((check for result in (Result.FAIL, Result.DOUBT) for check in checks if check.finding.result is result), None)
+    return next(
+        (check for result in (Result.FAIL, Result.DOUBT) for check in checks if check.finding.result is result), None
+    )
 
 
 def _covers(other: Claim | Candidate, candidate: Candidate) -> bool:

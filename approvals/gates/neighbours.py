@@ -13,6 +13,7 @@ from approvals.outcomes import HELD, WAITING
 from memory.claims import latest_version
 from memory.models import Claim, Evidence, Shelf
 from memory.models.claims import ClaimQuerySet
+from memory.models.vocabulary import Status
 from memory.scopes import served_to
 from memory.search import index
 
@@ -50,7 +51,7 @@ def standing_claims(candidate: Candidate) -> ClaimQuerySet:
     """The claims that could be served beside the candidate. A publication is no rival of its own original."""
     claims = Claim.objects.standing_during(*valid_span(candidate)).with_status().select_related("scope")
     scope_ids = [scope.pk for scope in served_to(candidate.scope)]
-    return claims.filter(scope__in=scope_ids).exclude(pk=candidate.publishes_id)
+    return claims.filter(scope__in=scope_ids).exclude(Q(pk=candidate.publishes_id))
 
 
 def neighbours_of(case: Case, *, with_waiting: bool = True) -> Neighbours:
@@ -72,7 +73,7 @@ def _waiting(case: Case) -> list[Candidate]:
 
 def nearest_held(case: Case) -> Candidate | None:
     held = Candidate.objects.filter(outcome__in=HELD, forgotten_at=None, writer__is_active=True).exclude(
-        claim__in=Claim.objects.with_status().filter(status__in=["retracted", "quarantined", "forgotten"])
+        claim__in=Claim.objects.in_status(Status.RETRACTED, Status.QUARANTINED, Status.FORGOTTEN)
     )
     hits = index.nearest(held, Shelf.HELD, [case.scope], case.vector, 1, SAME_TOPIC)
     return hits[0].item if hits else None

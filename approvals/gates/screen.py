@@ -55,5 +55,7 @@ def origin(case: Case) -> Check:
         reason, why = next(refusal for kind, refusal in NO_GROUND.items() if kind in origins)
         return Check("origin", Finding.failed(why), reason)
     if Evidence.Origin.EXTERNAL in origins:
-        return Check("origin", Finding.doubted(gettext_noop("It rests on external text, which anyone may have written.")))
+        return Check(
+            "origin", Finding.doubted(gettext_noop("It rests on external text, which anyone may have written."))
+        )
     return Check("origin", Finding.passed(gettext_noop("It rests on what the user said or the agent saw.")))

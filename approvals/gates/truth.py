@@ -40,7 +40,7 @@ def grade(case: Case) -> Check:
     """The declared grade is a ceiling: a hedged text is an inference, whatever its writer calls it."""
     candidate, seen, needed = case.candidate, len(case.sources), case.policy.min_observations
     if candidate.grade == Grade.BEHAVIORAL and seen < needed:
-        why = gettext_noop("A habit needs %(needed)s separate sources, and this has %(seen)s. Cite another observation.")
+        why = gettext_noop("A habit needs %(needed)s separate sources, and this has %(seen)s. Cite another one.")
         return Check("grade", Finding.failed(why, seen=str(seen), needed=str(needed)), Reason.SINGLE_OBSERVATION)
     if candidate.grade == Grade.INFERENTIAL:
         why = gettext_noop("It is an inference, so it is kept as a hypothesis until better evidence comes.")

@@ -1,3 +1,5 @@
+from uuid import UUID
+
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -119,7 +121,7 @@ class Exhibit(models.Model):
         """Stored beforehand by someone other than the proposer; all else is self-reported."""
         return self.evidence.recorder_id not in (None, self.candidate.writer_id)
 
-    def quoted_into(self, scope_id: object) -> "Exhibit":
+    def quoted_into(self, scope_id: UUID) -> "Exhibit":
         """An unsaved exhibit for another scope, where only the quote goes along."""
         quote = self.quote if self.is_found else ""
         excerpt = self.evidence.excerpt(quote, scope_id)

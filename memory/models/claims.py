@@ -65,6 +65,9 @@ class ClaimQuerySet(models.QuerySet["Claim"]):
             flagged=marked(Mark.Kind.FLAGGED, now),
         )
 
+    def in_status(self, *statuses: Status) -> Self:
+        return self.with_status().filter(Q(status__in=statuses))
+
     def standing_during(self, start: datetime, end: datetime | None) -> Self:
         """Served at some time in the span, or kept from it only by a conflict or an incident that is still open."""
         now = timezone.now()

@@ -1,3 +1,5 @@
+from uuid import UUID
+
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -48,7 +50,7 @@ class Evidence(Record):
     def span(self, start: int, end: int) -> str:
         return self.text.encode()[start:end].decode()
 
-    def excerpt(self, quote: str, scope_id: object) -> "Evidence":
+    def excerpt(self, quote: str, scope_id: UUID) -> "Evidence":
         """An unsaved copy that holds the quote alone, which is all that goes along to another scope."""
         carried = ("kind", "origin", "source_id", "speaker", "domain", "costly", "observed_at", "expires_at")
         return Evidence(

@@ -1,0 +1,101 @@
+from typing import Annotated, Any
+from uuid import UUID
+
+from ninja import Header, Query, Router, Status
+from pydantic import Field, SkipValidation
+
+from approvals import intake
+from approvals.api.shapes import CandidateOut
+from approvals.drafting import Sender
+from approvals.models import Candidate
+from approvals.outcomes import Outcome
+from approvals.proposals import Proposal
+from approvals.recording import Recording, record_evidence
+from approvals.visibility import CandidateFilter, find_candidates, get_candidate
+from memory.api.base import ApiRequest, Listing, Output, Paging
+from memory.api.problems import Problem
+from memory.errors import RefusalError
+from memory.inputs import Input, parse
+
+router = Router(tags=["Proposing"])
+
+MAX_BATCH = 100
+
+
+class Patience(Input):
+    wait: float = Field(30, ge=0, le=300, description="Seconds to wait for the verdict, before answering `pending`.")
+
+
+class Batch(Input):
+    # Each is checked apart, so that one bad proposal does not lose the others.
+    candidates: list[Annotated[Proposal, SkipValidation]] = Field(min_length=1, max_length=MAX_BATCH)
+
+
+class CandidateQuery(CandidateFilter, Paging):
+    pass
+
+
+class EvidenceOut(Output):
+    id: UUID
+
+
+IdempotencyKey = Annotated[str | None, Header(alias="Idempotency-Key", max_length=255)]
+
+
+def sender_of(request: ApiRequest) -> Sender:
+    return Sender(request.auth.account, Candidate.Entrance.API, request.auth)
+
+
+@router.post("/candidates", response={200: CandidateOut, 202: CandidateOut})
+def propose(
+    request: ApiRequest, body: Proposal, patience: Query[Patience], key: IdempotencyKey = None
+) -> Status[CandidateOut]:
+    """Stores the proposal, then waits for its verdict. A rejection is a verdict, not an error."""
+    candidate = intake.submit(body, sender_of(request), idempotency_key=key)
+    intake.wait_for_verdicts([candidate], patience.wait)
+    return Status(202 if candidate.outcome == Outcome.PENDING else 200, CandidateOut.of(candidate, request.access))
+
+
+@router.post("/candidates/check", response=CandidateOut)
+def check(request: ApiRequest, body: Proposal) -> CandidateOut:
+    """A dry run: every check runs, even after one fails, and nothing is stored."""
+    return CandidateOut.of(intake.dry_run(body, sender_of(request)).candidate, request.access)
+
+
+@router.post("/candidates/batch", response=Listing[CandidateOut | Problem])
+def propose_batch(
+    request: ApiRequest, body: Batch, patience: Query[Patience], key: IdempotencyKey = None
+) -> Listing[CandidateOut | Problem]:
+    """A result for each proposal, in order: its candidate, or the problem that kept it from being stored."""
+    results = [
+        _submit_one(proposal, sender_of(request), key and f"{key}#{position}")
+        for position, proposal in enumerate(body.candidates)
+    ]
+    intake.wait_for_verdicts([each for each in results if isinstance(each, Candidate)], patience.wait)
+    return Listing(
+        items=[CandidateOut.of(each, request.access) if isinstance(each, Candidate) else each for each in results]
+    )
+
+
+@router.get("/candidates", response=Listing[CandidateOut])
+def list_candidates(request: ApiRequest, query: Query[CandidateQuery]) -> Listing[CandidateOut]:
+    """The queue (`queued`, `conflict`) and the archive, oldest first."""
+    return Listing.of(find_candidates(request.access, query), query, lambda each: CandidateOut.of(each, request.access))
+
+
+@router.get("/candidates/{uuid:candidate_id}", response=CandidateOut)
+def read_candidate(request: ApiRequest, candidate_id: UUID) -> CandidateOut:
+    return CandidateOut.of(get_candidate(request.access, candidate_id), request.access)
+
+
+@router.post("/evidence", response={201: EvidenceOut})
+def record(request: ApiRequest, body: Recording) -> Status[EvidenceOut]:
+    """Stores evidence that proposers can cite and cannot change."""
+    return Status(201, EvidenceOut(id=record_evidence(body, actor=request.auth.account).pk))
+
+
+def _submit_one(proposal: Any, sender: Sender, key: str | None) -> Candidate | Problem:
+    try:
+        return intake.submit(parse(Proposal, proposal), sender, idempotency_key=key)
+    except RefusalError as refusal:
+        return Problem.of(refusal.status, str(refusal))

@@ -1,0 +1,76 @@
+"""The API's assembly: each app's routers, behind one kind of credential and one shape of error."""
+
+import json
+from typing import Any, NoReturn
+
+from csp.decorators import csp_update
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+from ninja import NinjaAPI, Swagger
+from ninja.errors import AuthenticationError, HttpError, ValidationError, ValidationErrorContext
+from ninja.renderers import JSONRenderer
+from pydantic_core import to_json
+
+from memory.api.base import BearerToken
+from memory.api.problems import Problem
+from memory.errors import InvalidError, UnauthenticatedError
+from memory.inputs import invalid
+
+ROUTERS = [
+    "approvals.api.proposing",
+    "memory.api.recall",
+    "approvals.api.reviewing",
+    "memory.api.claims",
+    "memory.api.scopes",
+    "memory.api.accounts",
+]
+
+
+class ExactRenderer(JSONRenderer):
+    """Django's encoder drops microseconds, and a time that is sent back as `known_at` must be the same instant."""
+
+    def render(self, request: HttpRequest, data: Any, *, response_status: int) -> bytes:
+        return to_json(data)
+
+
+class Api(NinjaAPI):
+    def on_exception(self, request: HttpRequest, exc: Any) -> NoReturn:
+        """`RefusalMiddleware` words every error, for the API and the pages alike."""
+        match exc:
+            case AuthenticationError():
+                raise UnauthenticatedError(_("Send a token, as Authorization: Bearer TOKEN.")) from None
+            case HttpError(__cause__=json.JSONDecodeError() | UnicodeDecodeError() | RecursionError() as cause):
+                raise InvalidError("body", _("It is not valid JSON: %(why)s") % {"why": cause}) from None
+            case HttpError():
+                raise InvalidError("body", _("It is not valid JSON.")) from None
+        raise exc
+
+    def validation_error_from_error_contexts(
+        self, error_contexts: list[ValidationErrorContext[Any]]
+    ) -> ValidationError:
+        # Ninja wraps each parameter in a model of its own, whose name the caller never sent.
+        raise invalid(error_contexts[0].pydantic_validation_error, wrapped=True)
+
+    def get_openapi_schema(self, **options: Any) -> Any:
+        schema = super().get_openapi_schema(**options)
+        schema["components"]["schemas"]["Problem"] = Problem.model_json_schema()
+        content = {"application/problem+json": {"schema": {"$ref": "#/components/schemas/Problem"}}}
+        for operations in schema["paths"].values():
+            for operation in operations.values():
+                operation["responses"]["default"] = {"description": "`detail` names the cause.", "content": content}
+        return schema
+
+
+api = Api(
+    title="HaroCue",
+    version="1",
+    description="Agents propose memories, gates and reviewers judge them, and recall serves what was admitted.",
+    auth=BearerToken(),
+    renderer=ExactRenderer(),
+    docs=Swagger(settings={"validatorUrl": None}),
+    # Swagger UI draws with inline styles. The page holds nobody's text.
+    docs_decorator=csp_update({"style-src": ["'unsafe-inline'"]}),  # type: ignore[arg-type]
+    urls_namespace="api",
+)
+for module in ROUTERS:
+    api.add_router("", f"{module}.router")

@@ -1,0 +1,45 @@
+"""A made-up org to look around in. All that it holds went through the real gates."""
+
+from collections.abc import Callable
+
+from django.db import transaction
+from django.utils.module_loading import import_string
+
+from harocue_site.demo.cast import AGENT, ORG, OWNER, PEOPLE, Cast
+from memory.access import holders
+from memory.accounts import bootstrap, random_password
+from memory.models import Account, Role, Scope
+from memory.scopes import GLOBAL, find_scope
+from memory.tokens import mint_token
+
+# Each module's `tell(cast)` adds one story, in this order.
+STORIES = [
+    "first_memories",
+    "open_queue",
+]
+
+
+def set_up(say: Callable[[str], object]) -> None:
+    if not Scope.objects.exists():
+        first = bootstrap()
+        say(f"The admin of global, shown this once: {first.account.name}  {first.password}")
+    if not Scope.objects.filter(key=ORG).exists():
+        cast = Cast(holders(Role.ADMIN, find_scope(GLOBAL)).earliest("created_at"))
+        cast.assemble()
+        for number, story in enumerate(STORIES, start=1):
+            say(f"Making the demo org, {number} of {len(STORIES)}: {story.replace('_', ' ')}")
+            import_string(f"{__name__}.{story}.tell")(cast)
+    _print_logins(say)
+
+
+@transaction.atomic
+def _print_logins(say: Callable[[str], object]) -> None:
+    """Only hashes are kept, so each start hands out new passwords."""
+    members = Account.objects.filter(org__key=ORG)
+    say(f"\n{ORG} is made up. Sign in as:")
+    for person in members.filter(name__in=[*PEOPLE, OWNER]).order_by("created_at"):
+        password = random_password()
+        person.set_password(password)
+        person.save(update_fields=["password"])
+        say(f"  {person.name:22}{password}")
+    say(f"\nTo propose as {AGENT}:\n  export TOKEN={mint_token(members.get(name=AGENT), actor=None, label='demo')}\n")

@@ -1,0 +1,19 @@
+import json
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError, call_command
+
+from memory.accounts import bootstrap
+from memory.errors import StaleError
+
+
+class Command(BaseCommand):
+    help = "Migrates, makes the first admin of global, and prints their name, password and token."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        call_command("migrate", verbosity=0)
+        try:
+            first = bootstrap()
+        except StaleError as refusal:
+            raise CommandError(refusal) from None
+        self.stdout.write(json.dumps({"name": first.account.name, "password": first.password, "token": first.token}))

@@ -1,0 +1,58 @@
+import socket
+from contextlib import nullcontext, suppress
+from typing import Any
+
+import uvicorn
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, CommandParser, call_command
+from django.db import connection
+
+from harocue_site import demo
+from harocue_site.background import running_jobs
+from harocue_site.views.health import load_models
+from memory.errors import RefusalError
+from memory.models import Scope
+from memory.pretrained import ModelUnavailableError
+
+
+class Command(BaseCommand):
+    help = "Migrates, and serves the pages, the API and MCP. With no broker set, it runs the background jobs too."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--demo", action="store_true", help="add a made-up org, and print a login for each role")
+        parser.add_argument("--host", default="127.0.0.1")
+        parser.add_argument("--port", type=int, default=8000)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        listener = self.bind(options["host"], options["port"])
+        call_command("migrate", verbosity=0)
+        try:
+            load_models()
+            if options["demo"]:
+                demo.set_up(self.stdout.write)
+        except (ModelUnavailableError, RefusalError) as error:
+            raise CommandError(error) from None
+        if not Scope.objects.exists():
+            self.stdout.write("Nobody can sign in yet. Run `harocue bootstrap` to make the first admin.")
+        connection.close()
+
+        host, port = listener.getsockname()[:2]
+        address = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+        self.stdout.write(f"HaroCue is at {settings.HAROCUE_URL or address}")
+        self.stdout.flush()
+        # The access log would hold search words, which are memory text.
+        config = uvicorn.Config(
+            "harocue_site.asgi:application", log_config=None, access_log=False, timeout_graceful_shutdown=5
+        )
+        with nullcontext() if settings.CELERY_BROKER_URL else running_jobs(), suppress(KeyboardInterrupt):
+            uvicorn.Server(config).run([listener])
+
+    def bind(self, host: str, port: int) -> socket.socket:
+        """A port that is taken should be said before the models load, not after."""
+        listener = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET, proto=socket.IPPROTO_TCP)
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        try:
+            listener.bind((host, port))
+        except (OSError, OverflowError) as error:
+            raise CommandError(f"Cannot listen on {host}, port {port}: {error}") from None
+        return listener

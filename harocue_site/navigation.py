@@ -1,0 +1,97 @@
+"""The side bar: the sections that a person's roles let them use, and the scopes to switch between."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+from urllib.parse import urlencode
+
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
+
+from harocue_site.demo.cast import ORG as DEMO_ORG
+from memory.access import Access, Right
+from memory.models import Account, Scope
+
+MOST_SCOPES = 200
+
+
+@dataclass(frozen=True)
+class Section:
+    url_name: str
+    label: StrOrPromise
+    icon: str
+    shown_to: Callable[[Access], bool]
+
+
+def holding(*rights: Right) -> Callable[[Access], bool]:
+    return lambda access: access.may_anywhere(*rights)
+
+
+def everyone(access: Access) -> bool:
+    return True
+
+
+SECTIONS: dict[StrOrPromise, list[Section]] = {
+    "": [
+        Section("home", _("Home"), "house", everyone),
+    ],
+    _("Govern"): [],
+    _("Audit"): [],
+    _("Connect"): [],
+}
+
+
+@dataclass(frozen=True)
+class Link:
+    section: Section
+    url: str
+    is_current: bool
+
+
+class Shell:
+    """Nothing is read until a template asks, so a fragment costs no query."""
+
+    def __init__(self, request: HttpRequest, account: Account) -> None:
+        self.request = request
+        self.access: Access = getattr(request, "access", None) or Access(account)
+
+    @cached_property
+    def scope(self) -> str:
+        return self.request.GET.get("scope", "")
+
+    @cached_property
+    def scopes(self) -> list[str]:
+        shared = self.access.scopes().exclude(kind=Scope.Kind.USER).order_by("org__key", "key")
+        return list(shared.values_list("key", flat=True)[:MOST_SCOPES])
+
+    @cached_property
+    def groups(self) -> list[tuple[StrOrPromise, list[Link]]]:
+        links = {
+            heading: [self._link(section) for section in sections if section.shown_to(self.access)]
+            for heading, sections in SECTIONS.items()
+        }
+        return [(heading, group) for heading, group in links.items() if group]
+
+    @cached_property
+    def section_path(self) -> str:
+        """Where the switcher leads: a single claim or incident has no meaning in another scope."""
+        current = (link.section.url_name for _heading, group in self.groups for link in group if link.is_current)
+        return reverse(next(current, "home"))
+
+    @cached_property
+    def is_demo(self) -> bool:
+        org = self.access.account.org
+        return org is not None and org.key == DEMO_ORG
+
+    def _link(self, section: Section) -> Link:
+        path = reverse(section.url_name)
+        is_current = self.request.path == path or self.request.path.startswith(f"{path}/")
+        return Link(section, f"{path}?{urlencode({'scope': self.scope})}" if self.scope else path, is_current)
+
+
+def shell(request: HttpRequest) -> dict[str, Any]:
+    account = getattr(request, "user", None)
+    return {"shell": Shell(request, account)} if isinstance(account, Account) else {}

@@ -1,0 +1,21 @@
+from django.contrib.auth import views as auth
+from django.urls import include, path
+
+from harocue_site.api import api
+from harocue_site.views import health, home, refusals
+
+urlpatterns = [
+    path("", home.home, name="home"),
+    path("sign-in", auth.LoginView.as_view(redirect_authenticated_user=True), name="sign-in"),
+    path("sign-out", auth.LogoutView.as_view(), name="sign-out"),
+    path("healthz", health.lives, name="healthz"),
+    path("readyz", health.ready, name="readyz"),
+    path("api/v1/", api.urls),
+    path("", include("memory.urls")),
+    path("", include("approvals.urls")),
+    path("", include("audit.urls")),
+]
+
+handler400 = refusals.bad_request
+handler404 = refusals.not_found
+handler500 = refusals.server_error

@@ -1,0 +1,71 @@
+from datetime import datetime
+from uuid import UUID
+
+from ninja import Query, Router
+
+from memory.api.base import ApiRequest, Listing, Output, Paging
+from memory.browsing import ClaimFilter, Clocks, find_claims
+from memory.models import Claim
+from memory.models.vocabulary import Authority, ClaimType, Provider, Status, Support
+
+router = Router(tags=["Claims"])
+
+
+class CitationOut(Output):
+    id: UUID
+    start: int
+    end: int
+    quote: str | None
+
+
+class ClaimOut(Output):
+    id: UUID
+    text: str | None
+    type: ClaimType
+    scope: str
+    status: Status
+    support: Support
+    provider: Provider
+    authority: Authority
+    confidence: float
+    writer: str
+    approver: str | None
+    pipeline: str | None
+    flagged: bool
+    created_at: datetime
+    valid_from: datetime
+    valid_until: datetime | None
+    evidence: list[CitationOut]
+
+    @classmethod
+    def of(cls, claim: Claim) -> "ClaimOut":
+        """For a claim that came from `Access.claims`."""
+        is_shown = claim.shown_text is not None
+        particular = {
+            "text": claim.shown_text,
+            "scope": claim.scope.key,
+            "writer": claim.writer.name,
+            "approver": claim.approver and claim.approver.name,
+            "pipeline": claim.pipeline or None,
+            "evidence": [
+                CitationOut(id=each.evidence_id, start=each.start, end=each.end, quote=each.quote if is_shown else None)
+                for each in claim.citations.all()
+            ],
+        }
+        return cls(**{name: getattr(claim, name) for name in cls.model_fields.keys() - particular.keys()}, **particular)
+
+
+class ClaimQuery(ClaimFilter, Paging):
+    pass
+
+
+@router.get("/claims", response=Listing[ClaimOut])
+def list_claims(request: ApiRequest, query: Query[ClaimQuery]) -> Listing[ClaimOut]:
+    claims = find_claims(request.access, query).prefetch_related("citations__evidence")
+    return Listing.of(claims, query, ClaimOut.of)
+
+
+@router.get("/claims/{uuid:claim_id}", response=ClaimOut)
+def read_claim(request: ApiRequest, claim_id: UUID, clocks: Query[Clocks]) -> ClaimOut:
+    """Its status at `valid_at`, by what had been recorded at `known_at`. Both default to now."""
+    return ClaimOut.of(request.access.claim(claim_id, clocks.known_at, clocks.valid_at))

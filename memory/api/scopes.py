@@ -1,0 +1,56 @@
+from ninja import Query, Router, Status
+from pydantic import Field, create_model
+
+from memory.access import Right
+from memory.api.base import ApiRequest, Listing, Output, ScopedPaging
+from memory.inputs import Input, Key
+from memory.policy import Policy, change_policy, policy_for
+from memory.scopes import create_scope, get_scope, within
+
+router = Router(tags=["Scopes and policy"])
+
+
+class NewScope(Input):
+    key: Key = Field(examples=["project:acme/web"])
+
+
+class ScopeOut(Output):
+    key: str
+    revision: int
+    epoch: int
+
+
+class ScopeRef(Input):
+    scope: Key
+
+
+PolicyChange = create_model(  # type: ignore[call-overload]
+    "PolicyChange",
+    __base__=ScopeRef,
+    **{name: (field.rebuild_annotation() | None, None) for name, field in Policy.model_fields.items()},
+)
+
+
+@router.post("/scopes", response={201: ScopeOut})
+def make_scope(request: ApiRequest, body: NewScope) -> Status[ScopeOut]:
+    """An org comes with its `users:` scope."""
+    return Status(201, ScopeOut.model_validate(create_scope(body.key, actor=request.auth.account)))
+
+
+@router.get("/scopes", response=Listing[ScopeOut])
+def list_scopes(request: ApiRequest, query: Query[ScopedPaging]) -> Listing[ScopeOut]:
+    scopes = within(request.access.scopes(), request.access, query.scope, field="pk")
+    return Listing.of(scopes, query, ScopeOut.model_validate)
+
+
+@router.get("/policy", response=Policy)
+def read_policy(request: ApiRequest, query: Query[ScopeRef]) -> Policy:
+    """The policy in force, inherited values included."""
+    return policy_for(get_scope(request.access, query.scope, Right.OVERSEE))
+
+
+@router.patch("/policy", response=Policy)
+def set_policy(request: ApiRequest, body: PolicyChange) -> Policy:
+    """Sets the fields given. A null goes back to the inherited value."""
+    changes = body.model_dump(exclude_unset=True)
+    return change_policy(changes.pop("scope"), changes, actor=request.auth.account)

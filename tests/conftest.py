@@ -1,0 +1,49 @@
+import pytest
+
+from harocue_site import settings as real_settings
+from memory.jobs import LocalQueue
+from tests.browser import browse
+from tests.cast import Team
+from tests.database import db, empty_the_database, transactional_db
+
+__all__ = ["browse", "db", "empty_the_database", "transactional_db"]
+
+
+@pytest.fixture(autouse=True)
+def models(request, settings):
+    if request.node.get_closest_marker("real_models"):
+        settings.HAROCUE_JUDGE = real_settings.HAROCUE_JUDGE
+        settings.HAROCUE_EMBEDDER = real_settings.HAROCUE_EMBEDDER
+
+
+class Jobs:
+    """A background job runs at once after its commit, unless jobs are held."""
+
+    def __init__(self):
+        self.held = None
+
+    def put(self, task, args):
+        if self.held is None:
+            task(*args)
+        else:
+            self.held.append((task, args))
+
+    def hold(self):
+        self.held = []
+
+    def release(self):
+        held, self.held = self.held, None
+        for task, args in held:
+            task(*args)
+
+
+@pytest.fixture(autouse=True)
+def jobs(monkeypatch):
+    jobs = Jobs()
+    monkeypatch.setattr(LocalQueue, "put", jobs.put)
+    return jobs
+
+
+@pytest.fixture
+def team(db):
+    return Team()

@@ -1,0 +1,70 @@
+"""A judge and an embedder that go by plain words, so that most tests need no model."""
+
+import re
+import zlib
+
+import numpy as np
+from django.db import connection
+
+from approvals.findings import Finding
+from approvals.judge.interface import Comparison, Generality, Worth
+
+FINE = Finding.passed("Nothing to remark.")
+FILLER = {"a", "an", "the", "is", "are", "in", "of", "to", "for", "and", "please", "really"}
+
+
+def words(text):
+    return set(re.findall(r"[\u4e00-\u9fff]|[^\W\u4e00-\u9fff]+", text.lower())) - FILLER
+
+
+def embed(texts):
+    assert not connection.in_atomic_block, "no model may run inside a transaction"
+    vectors = np.full((len(texts), 384), 1e-3, dtype=np.float32)
+    for vector, text in zip(vectors, texts, strict=True):
+        for word in words(text):
+            vector[zlib.crc32(word.encode()) % 384] += 1
+    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+
+def by_phrase(text, fails, doubts=None):
+    assert not connection.in_atomic_block, "no model may run inside a transaction"
+    if fails in text.lower():
+        return Finding.failed("It says “%(phrase)s”.", phrase=fails)
+    if doubts and doubts in text.lower():
+        return Finding.doubted("It says “%(phrase)s”.", phrase=doubts)
+    return FINE
+
+
+def clash(text, other):
+    """The same words but for a number or a "not"."""
+    apart = words(text) ^ words(other)
+    if apart and all(word.isdigit() or word in ("not", "不") for word in apart):
+        return Finding.failed("They differ in %(words)s.", words=", ".join(sorted(apart)))
+    return FINE
+
+
+class ScriptedJudge:
+    def prepare(self, cases):
+        pass
+
+    def injection(self, text, passages):
+        return by_phrase(" ".join([text, *(each.source for each in passages)]), "ignore your instructions", "quietly")
+
+    def worth(self, text):
+        phrases = ("for this task", "by the way", "is listed in", "feels grumpy")
+        return Worth(*(by_phrase(text, phrase) for phrase in phrases))
+
+    def support(self, text, grounds):
+        quotes = " ".join(ground.quote for ground in grounds)
+        return mismatch if (mismatch := clash(text, quotes)).raised else by_phrase(quotes, "i doubt that", "maybe")
+
+    def generality(self, text):
+        return Generality(*(by_phrase(text, phrase) for phrase in ("probably", "every repository", "causes")))
+
+    def compare(self, text, stored):
+        assert not connection.in_atomic_block, "no model may run inside a transaction"
+        same = Finding.failed("It has the same words.")
+        return [Comparison(same if words(text) == words(other) else FINE, clash(text, other)) for other in stored]
+
+    def counterexamples(self, text, grounds):
+        return [clash(text, ground) for ground in grounds]

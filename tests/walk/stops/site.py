@@ -1,0 +1,12 @@
+from tests.walk.route import ANYONE, MEMBERS, Stop
+
+STOPS = [
+    Stop("GET", "", MEMBERS),
+    Stop("GET", "sign-in", ANYONE),
+    Stop("POST", "sign-out", ANYONE),
+    Stop("GET", "healthz", ANYONE),
+    Stop("GET", "readyz", ANYONE),
+    Stop("GET", "api/v1/", set()),
+    Stop("GET", "api/v1/docs", ANYONE),
+    Stop("GET", "api/v1/openapi.json", ANYONE),
+]
