@@ -52,12 +52,23 @@ def nearest(
     among: QuerySet[Row], shelf: Shelf, scopes: Sequence[Scope], vector: Vector, count: int, floor: float = -1.0
 ) -> list[Hit[Row]]:
     """The closest rows of `among`, best first, with a cosine of `floor` or more."""
+    return first_among(
+        among, count, lambda wanted: [pair for pair in closest(shelf, scopes, vector, wanted) if pair[1] >= floor]
+    )
+
+
+def closest(shelf: Shelf, scopes: Sequence[Scope], vector: Vector, count: int) -> list[tuple[UUID, float]]:
+    found = [pair for scope in scopes for pair in backend.closest(shelf, scope.pk, vector, count)]
+    return sorted(found, key=lambda pair: -pair[1])[:count]
+
+
+def first_among(among: QuerySet[Row], count: int, best: Callable[[int], list[tuple[UUID, float]]]) -> list[Hit[Row]]:
+    """Asks `best` for ever more ids and scores, until `count` of them are rows of `among` or it has no more."""
     wanted = count * 2
     while True:
-        found = [pair for scope in scopes for pair in backend.closest(shelf, scope.pk, vector, wanted)]
-        close = sorted((pair for pair in found if pair[1] >= floor), key=lambda pair: -pair[1])[:wanted]
-        rows = among.in_bulk([item_id for item_id, _cosine in close])
-        hits = [Hit(rows[item_id], cosine) for item_id, cosine in close if item_id in rows]
-        if len(hits) >= count or len(close) < wanted:
+        suggested = best(wanted)
+        rows = among.in_bulk([item_id for item_id, _score in suggested])
+        hits = [Hit(rows[item_id], score) for item_id, score in suggested if item_id in rows]
+        if len(hits) >= count or len(suggested) < wanted:
             return hits[:count]
         wanted *= 4

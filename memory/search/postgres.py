@@ -1,17 +1,22 @@
 """Searching on PostgreSQL: pgvector for vectors, `tsvector` for terms."""
 
 from collections.abc import Sequence
+from typing import Any
 from uuid import UUID
 
 import pgvector
 from django.db import connection, transaction
 
-from memory.models import IndexEntry, Shelf
+from memory.models import Shelf
 from memory.models.search import Vector
+from memory.search.entries import Entries
 
 # A filtered HNSW scan can lose rows, so a shelf up to this size is searched exactly.
 EXACT_UP_TO = 5_000
 
+IS_LARGE = """
+    SELECT 1 FROM memory_indexentry WHERE shelf = %(shelf)s AND scope_id = %(scope)s ORDER BY id OFFSET %(most)s LIMIT 1
+"""
 APPROXIMATE = """
     SELECT item_id, -(vector <#> %(vector)s::vector) FROM memory_indexentry
     WHERE shelf = 'claims' AND scope_id = %(scope)s ORDER BY vector <#> %(vector)s::vector LIMIT %(count)s
@@ -25,22 +30,36 @@ POSTINGS = """
         SELECT id FROM memory_indexentry WHERE array_to_tsvector(string_to_array(terms, ' ')) @@ term::tsquery LIMIT %s
     ) FROM unnest(%s::text[]) AS term
 """
+# Printing and parsing vectors as text would take longer than the search. Their binary form has a four-byte header.
+ENTRIES = """
+    SELECT item_id, terms, substring(vector_send(vector) FROM 5) FROM memory_indexentry
+    WHERE id = ANY(%s) OR item_id = ANY(%s) ORDER BY id DESC
+"""
 
 
 def closest(shelf: Shelf, scope_id: UUID, vector: Vector, count: int) -> list[tuple[UUID, float]]:
     values = {"shelf": shelf.value, "scope": scope_id, "vector": pgvector.Vector(vector).to_text(), "count": count}
-    with transaction.atomic(), connection.cursor() as cursor:
-        if shelf == Shelf.CLAIMS and IndexEntry.objects.filter(shelf=shelf, scope=scope_id)[EXACT_UP_TO:].exists():
+    if shelf == Shelf.CLAIMS and _rows(IS_LARGE, values | {"most": EXACT_UP_TO}):
+        with transaction.atomic(), connection.cursor() as cursor:
             cursor.execute("SET LOCAL hnsw.iterative_scan = strict_order; SET LOCAL hnsw.ef_search = 200")
-            cursor.execute(APPROXIMATE, values)
-            if cursor.rowcount == count:
-                return list(cursor.fetchall())
-        cursor.execute(EXACT, values)
-        return list(cursor.fetchall())
+            found = _rows(APPROXIMATE, values)
+        if len(found) == count:
+            return found
+    return _rows(EXACT, values)
 
 
 def postings(terms: Sequence[str], cap: int) -> dict[str, list[int]]:
     """The entries that hold each term, up to `cap` of them."""
+    return dict(_rows(POSTINGS, [cap, list(terms)]))
+
+
+def entries(entry_ids: Sequence[int], item_ids: Sequence[UUID] = ()) -> Entries:
+    """Those named in either way, newest first."""
+    rows = _rows(ENTRIES, [list(entry_ids), list(item_ids)])
+    return Entries.from_rows(rows, ">f4")
+
+
+def _rows(query: str, values: Any) -> list[Any]:
     with connection.cursor() as cursor:
-        cursor.execute(POSTINGS, [cap, list(terms)])
-        return dict(cursor.fetchall())
+        cursor.execute(query, values)
+        return list(cursor.fetchall())

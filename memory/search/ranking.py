@@ -1,47 +1,52 @@
-"""Finding the claims that answer a query, by meaning and by keywords together."""
+"""Finding the claims that answer a query, by meaning and by keywords together. docs/recall.md says why it is so."""
 
-import math
-from collections import Counter
 from collections.abc import Sequence
+from uuid import UUID
 
+import numpy as np
 from django.db.models import QuerySet
 
-from memory.models import Claim, IndexEntry, Scope, Shelf
+from memory.models import Claim, Scope, Shelf
+from memory.models.search import Vector
 from memory.search import index
+from memory.search.background import Background
 from memory.search.index import Hit
-from memory.search.terms import term, words_of
+from memory.search.keywords import Keywords
+from memory.search.terms import keywords_of, without
 
 SHORTLIST = 50
-POSTINGS_CAP = 1_000
-KEYWORD_WEIGHT = 0.5
+MEANING_WEIGHT, KEYWORD_WEIGHT, SUBJECT_WEIGHT = 0.65, 0.25, 0.1
 
 
 def search_claims(among: QuerySet[Claim], scopes: Sequence[Scope], query: str, limit: int) -> list[Hit[Claim]]:
-    vector = index.vector_of(query)
-    size = max(limit, SHORTLIST)
-    keyword_scores = _keyword_scores(scopes, query)
-    claims = {hit.item.pk: hit.item for hit in index.nearest(among, Shelf.CLAIMS, scopes, vector, size)}
-    by_keyword = IndexEntry.objects.filter(pk__in=[pk for pk, _score in keyword_scores.most_common(size)])
-    claims |= among.in_bulk(by_keyword.values_list("item_id", flat=True))
-    hits = [
-        Hit(
-            claims[entry.item_id],
-            (1 - KEYWORD_WEIGHT) * float(entry.vector @ vector) + KEYWORD_WEIGHT * keyword_scores[entry.pk],
+    """Runs a model, so never call it inside a transaction."""
+    background = Background(scopes)
+    keywords = Keywords(query, scopes, background)
+    meaning = _meaning(query, keywords, background)
+
+    def best(count: int) -> list[tuple[UUID, float]]:
+        size = max(count, SHORTLIST)
+        close = [item_id for item_id, _cosine in index.closest(Shelf.CLAIMS, scopes, meaning, size)]
+        shortlist = index.backend.entries(keywords.best_entry_ids(size), close)
+        scores = (
+            MEANING_WEIGHT * (_unit(shortlist.vectors - background.centre) @ meaning)
+            + KEYWORD_WEIGHT * np.array([keywords.match(terms) for terms in shortlist.terms])
+            + SUBJECT_WEIGHT * np.array([keywords.subject_match(terms) for terms in shortlist.terms])
         )
-        for entry in IndexEntry.objects.filter(item_id__in=claims)
-    ]
-    return sorted(hits, key=lambda hit: -hit.score)[:limit]
+        return [(shortlist.item_ids[row], float(scores[row])) for row in np.argsort(-scores, kind="stable")[:count]]
+
+    return index.first_among(among, limit, best)
 
 
-def _keyword_scores(scopes: Sequence[Scope], query: str) -> Counter[int]:
-    """For each entry, the share of the query's words that it holds, rare words counting most."""
-    total = IndexEntry.objects.filter(shelf=Shelf.CLAIMS, scope__in=[scope.pk for scope in scopes]).count()
-    terms = {word: [term(word, scope.pk) for scope in scopes] for word in set(words_of(query))}
-    postings = index.backend.postings([each for group in terms.values() for each in group], POSTINGS_CAP)
-    holders = [[pk for each in group for pk in postings[each]] for group in terms.values()]
-    weights = [math.log(1 + (total - len(pks) + 0.5) / (len(pks) + 0.5)) if pks else 0.0 for pks in holders]
-    scores: Counter[int] = Counter()
-    for pks, weight in zip(holders, weights, strict=True):
-        for pk in pks:
-            scores[pk] += weight / sum(weights)
-    return scores
+def _meaning(query: str, keywords: Keywords, background: Background) -> Vector:
+    """How the query differs from the usual claim. A name drowns the rest of a vector, so it is also read without."""
+    readings = [query]
+    if keywords.subjects and keywords_of(rest := without(keywords.subjects, query)) and rest != query:
+        readings.append(rest)
+    meaning: Vector = _unit(np.array([index.vector_of(text) for text in readings]) - background.centre).mean(axis=0)
+    return meaning
+
+
+def _unit(vectors: Vector) -> Vector:
+    units: Vector = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+    return units

@@ -1,64 +1,107 @@
 """Searching on SQLite: numpy for vectors, FTS5 for terms."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from threading import Lock
+from typing import Any
 from uuid import UUID
 
 import numpy as np
 from cachetools import LRUCache
 from django.db import connection
+from numpy.typing import NDArray
 
-from memory.models import IndexEntry, Shelf
+from memory.embeddings import DIMENSIONS
+from memory.models import Shelf
 from memory.models.search import Vector
+from memory.search.entries import Entries
 
 CACHED_VECTORS = 250_000
+
+SIZE_AND_LAST = """
+    SELECT size, item_id FROM (
+        SELECT count(*) AS size, max(id) AS last FROM memory_indexentry WHERE shelf = %s AND scope_id = %s
+    ) JOIN memory_indexentry ON id = last
+"""
+ENTRY_IDS = "SELECT json_group_array(id) FROM memory_indexentry WHERE shelf = %s AND scope_id = %s"
+VECTORS_FROM = """
+    SELECT id, item_id, vector FROM memory_indexentry WHERE shelf = %s AND scope_id = %s AND id >= %s ORDER BY id
+"""
+POSTINGS = """
+    SELECT value, (SELECT json_group_array(id) FROM (
+        SELECT rowid AS id FROM memory_indexentry_fts WHERE terms MATCH value ORDER BY rowid DESC LIMIT %s
+    )) FROM json_each(%s)
+"""
+ENTRIES = """
+    SELECT item_id, terms, vector FROM memory_indexentry
+    WHERE id IN (SELECT value FROM json_each(%s)) OR item_id IN (SELECT value FROM json_each(%s)) ORDER BY +id DESC
+"""
 
 
 @dataclass(frozen=True)
 class Matrix:
-    """One shelf of one scope, in the order of its entries."""
+    """A copy in memory of one shelf of one scope, in the order of its entries."""
 
-    entry_ids: list[int]
-    item_ids: list[UUID]
+    entry_ids: NDArray[np.int64]
+    item_ids: NDArray[np.object_]
     vectors: Vector
 
 
-_matrices: LRUCache[tuple[Shelf, UUID], Matrix] = LRUCache(CACHED_VECTORS, lambda matrix: len(matrix.item_ids))
+EMPTY = Matrix(np.empty(0, np.int64), np.empty(0, object), np.empty((0, DIMENSIONS), np.float32))
+
+_matrices: LRUCache[tuple[str, str], Matrix] = LRUCache(CACHED_VECTORS, lambda matrix: len(matrix.item_ids))
 _matrices_lock = Lock()
 
 
-def _matrix(shelf: Shelf, scope_id: UUID) -> Matrix | None:
-    """Entries are only added and deleted, so a copy is good as far as its last entry and its count still match."""
-    entries = IndexEntry.objects.filter(shelf=shelf, scope=scope_id).order_by("pk")
-    with _matrices_lock:
-        matrix = _matrices.pop((shelf, scope_id), None)
-    if matrix:
-        known = entries.filter(pk__lte=matrix.entry_ids[-1])
-        if known.values_list("item_id", flat=True).last() != matrix.item_ids[-1] or known.count() != len(matrix.item_ids):
-            matrix = None
-    if added := entries.filter(pk__gt=matrix.entry_ids[-1] if matrix else 0).values_list("pk", "item_id", "vector"):
-        entry_ids, item_ids, vectors = map(list, zip(*added, strict=True))
-        if matrix:
-            entry_ids, item_ids = matrix.entry_ids + entry_ids, matrix.item_ids + item_ids
-            vectors.insert(0, matrix.vectors)
-        matrix = Matrix(entry_ids, item_ids, np.vstack(vectors))
-    if matrix and len(matrix.item_ids) <= CACHED_VECTORS:
-        with _matrices_lock:
-            _matrices[shelf, scope_id] = matrix
-    return matrix
-
-
 def closest(shelf: Shelf, scope_id: UUID, vector: Vector, count: int) -> list[tuple[UUID, float]]:
-    matrix = _matrix(shelf, scope_id)
-    if matrix is None:
-        return []
+    matrix = _matrix((shelf.value, scope_id.hex))
     cosines = matrix.vectors @ vector
-    return [(matrix.item_ids[row], float(cosines[row])) for row in np.argsort(-cosines)[:count]]
+    return [(UUID(matrix.item_ids[row]), float(cosines[row])) for row in np.argsort(-cosines)[:count]]
 
 
 def postings(terms: Sequence[str], cap: int) -> dict[str, list[int]]:
     """The entries that hold each term, up to `cap` of them."""
-    query = "SELECT rowid FROM memory_indexentry_fts WHERE terms MATCH %s ORDER BY rowid DESC LIMIT %s"
+    return {term: json.loads(entry_ids) for term, entry_ids in _rows(POSTINGS, cap, json.dumps(terms))}
+
+
+def entries(entry_ids: Sequence[int], item_ids: Sequence[UUID] = ()) -> Entries:
+    """Those named in either way, newest first."""
+    rows = _rows(ENTRIES, json.dumps(entry_ids), json.dumps([item_id.hex for item_id in item_ids]))
+    return Entries.from_rows([(UUID(item_id), terms, vector) for item_id, terms, vector in rows], "=f4")
+
+
+def _matrix(place: tuple[str, str]) -> Matrix:
+    """Entries are only added at the end or deleted, so a copy is good while its size and its last item match."""
+    with _matrices_lock:
+        matrix = _matrices.get(place, EMPTY)
+    if _rows(SIZE_AND_LAST, *place) != [(len(matrix.item_ids), last) for last in matrix.item_ids[-1:]]:
+        matrix = _caught_up(matrix, place)
+        with _matrices_lock:
+            _matrices.pop(place, None)
+            if 0 < len(matrix.item_ids) <= CACHED_VECTORS:
+                _matrices[place] = matrix
+    return matrix
+
+
+def _caught_up(old: Matrix, place: tuple[str, str]) -> Matrix:
+    """Drops what was deleted and reads only what is new."""
+    kept = np.flatnonzero(np.isin(old.entry_ids, json.loads(_rows(ENTRY_IDS, *place)[0][0])))
+    rows = _rows(VECTORS_FROM, *place, int(old.entry_ids[kept[-1]]) if kept.size else 0)
+    if not rows:
+        return EMPTY
+    entry_ids, item_ids, vectors = zip(*rows, strict=True)
+    # A rollback or a restored backup hands the same entry ids to other items.
+    if kept.size and item_ids[0] != old.item_ids[kept[-1]]:
+        return _caught_up(EMPTY, place)
+    kept = kept[:-1]
+    return Matrix(
+        np.concatenate([old.entry_ids[kept], entry_ids]),
+        np.concatenate([old.item_ids[kept], np.array(item_ids, dtype=object)]),
+        np.vstack([old.vectors[kept], np.frombuffer(b"".join(vectors), np.float32).reshape(-1, DIMENSIONS)]),
+    )
+
+
+def _rows(query: str, *values: str | int) -> list[Any]:
     with connection.cursor() as cursor:
-        return {term: [row[0] for row in cursor.execute(query, [term, cap]).fetchall()] for term in terms}
+        return list(cursor.execute(query, values).fetchall())
