@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from threading import Lock
+from uuid import UUID
 
 import numpy as np
 from cachetools import LRUCache, cached
@@ -13,6 +14,7 @@ from memory.models.search import Vector
 from memory.search.index import backend
 
 SAMPLE = 300
+RESURVEY_AFTER = 20
 # A handful of claims say little about what is usual, so averages count this many blank ones beside them.
 BLANKS = 20
 
@@ -28,7 +30,13 @@ class Survey:
     vector_sum: Vector
 
 
-@cached(LRUCache(maxsize=256), key=lambda scope: (scope.pk, scope.revision), lock=Lock())
+def _version(scope: Scope) -> tuple[UUID, int]:
+    """A few changes hardly move the averages of a scope that has had many."""
+    step = 1 if scope.revision < SAMPLE else RESURVEY_AFTER
+    return scope.pk, scope.revision - scope.revision % step
+
+
+@cached(LRUCache(maxsize=256), key=_version, lock=Lock())
 def _survey(scope: Scope) -> Survey:
     shelved = IndexEntry.objects.filter(shelf=Shelf.CLAIMS, scope=scope.pk)
     sample = backend.entries(list(shelved.order_by("-pk").values_list("pk", flat=True)[:SAMPLE]))

@@ -5,18 +5,16 @@ from typing import Any
 from uuid import UUID
 
 import pgvector
+from cachetools.func import ttl_cache
 from django.db import connection, transaction
 
-from memory.models import Shelf
+from memory.models import IndexEntry, Shelf
 from memory.models.search import Vector
 from memory.search.entries import Entries
 
 # A filtered HNSW scan can lose rows, so a shelf up to this size is searched exactly.
 EXACT_UP_TO = 5_000
 
-IS_LARGE = """
-    SELECT 1 FROM memory_indexentry WHERE shelf = %(shelf)s AND scope_id = %(scope)s ORDER BY id OFFSET %(most)s LIMIT 1
-"""
 APPROXIMATE = """
     SELECT item_id, -(vector <#> %(vector)s::vector) FROM memory_indexentry
     WHERE shelf = 'claims' AND scope_id = %(scope)s ORDER BY vector <#> %(vector)s::vector LIMIT %(count)s
@@ -39,7 +37,7 @@ ENTRIES = """
 
 def closest(shelf: Shelf, scope_id: UUID, vector: Vector, count: int) -> list[tuple[UUID, float]]:
     values = {"shelf": shelf.value, "scope": scope_id, "vector": pgvector.Vector(vector).to_text(), "count": count}
-    if shelf == Shelf.CLAIMS and _rows(IS_LARGE, values | {"most": EXACT_UP_TO}):
+    if shelf == Shelf.CLAIMS and _is_large(scope_id):
         with transaction.atomic(), connection.cursor() as cursor:
             cursor.execute("SET LOCAL hnsw.iterative_scan = strict_order; SET LOCAL hnsw.ef_search = 200")
             found = _rows(APPROXIMATE, values)
@@ -57,6 +55,12 @@ def entries(entry_ids: Sequence[int], item_ids: Sequence[UUID] = ()) -> Entries:
     """Those named in either way, newest first."""
     rows = _rows(ENTRIES, [list(entry_ids), list(item_ids)])
     return Entries.from_rows(rows, ">f4")
+
+
+@ttl_cache(maxsize=10_000, ttl=60)
+def _is_large(scope_id: UUID) -> bool:
+    """It only picks the quicker way to search, so an old answer does no harm."""
+    return IndexEntry.objects.filter(shelf=Shelf.CLAIMS, scope=scope_id)[EXACT_UP_TO:].exists()
 
 
 def _rows(query: str, values: Any) -> list[Any]:

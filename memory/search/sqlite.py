@@ -56,7 +56,8 @@ _matrices_lock = Lock()
 
 def closest(shelf: Shelf, scope_id: UUID, vector: Vector, count: int) -> list[tuple[UUID, float]]:
     matrix = _matrix((shelf.value, scope_id.hex))
-    cosines = matrix.vectors @ vector
+    # `@` would start BLAS threads, which spin on the cores that the web server needs.
+    cosines = np.einsum("ij,j->i", matrix.vectors, vector)
     return [(UUID(matrix.item_ids[row]), float(cosines[row])) for row in np.argsort(-cosines)[:count]]
 
 
