@@ -25,7 +25,8 @@ class Keywords:
         self._mean_length = background.mean_length
 
         self._holders: dict[str, list[int]] = {word: [] for word in terms}
-        looked_up = [each for each, word in self._word_of.items() if word not in self.subjects]
+        # Subjects have the longest lists and narrow the least, so they are looked up only if nothing else is asked.
+        looked_up = [each for word in (terms.keys() - self.subjects) or terms for each in terms[word]]
         for each, entry_ids in backend.postings(looked_up, POSTINGS_CAP).items():
             self._holders[self._word_of[each]] += entry_ids
         self._rarity = {
@@ -39,7 +40,7 @@ class Keywords:
         for word, entry_ids in self._holders.items():
             for entry_id in entry_ids:
                 scores[entry_id] = scores.get(entry_id, 0) + self._rarity[word]
-        return sorted(scores, key=scores.__getitem__, reverse=True)[:count]
+        return sorted(scores, key=lambda entry_id: (scores[entry_id], entry_id), reverse=True)[:count]
 
     def match(self, terms: Sequence[str]) -> float:
         """BM25, scaled so that a claim of the usual length with every keyword once gets 1."""

@@ -45,6 +45,12 @@ def test_a_name_in_most_claims_picks_the_person_and_does_not_drown_the_topic(sto
     assert [text.split()[:2] for text in store.texts("Ana cello", limit=2)] == [["Ana", "plays"], ["Bo", "plays"]]
 
 
+def test_a_frequent_word_alone_finds_its_claims(store):
+    filler = [f"Filler{number}" for number in range(60)]
+    store.add(*filler, *["Ana sings."] * 30, *filler, reads_as="unrelated")
+    assert store.texts("Ana") == ["Ana sings."] * 10
+
+
 @pytest.mark.parametrize(
     "query",
     ['"kafka', "kafka*", "NOT kafka", "kafka AND", "NEAR(kafka", "terms:kafka", "!kafka & | <->", "kafka'; --%s\\"],
