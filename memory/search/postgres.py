@@ -39,7 +39,7 @@ def closest(shelf: Shelf, scope_id: UUID, vector: Vector, count: int) -> list[tu
     values = {"shelf": shelf.value, "scope": scope_id, "vector": pgvector.Vector(vector).to_text(), "count": count}
     if shelf == Shelf.CLAIMS and _is_large(scope_id):
         with transaction.atomic(), connection.cursor() as cursor:
-            cursor.execute("SET LOCAL hnsw.iterative_scan = strict_order; SET LOCAL hnsw.ef_search = 200")
+            cursor.execute("SET LOCAL hnsw.iterative_scan = relaxed_order; SET LOCAL hnsw.ef_search = 200")
             found = _rows(APPROXIMATE, values)
         if len(found) == count:
             return found
