@@ -40,7 +40,9 @@ SECTIONS: dict[StrOrPromise, list[Section]] = {
     ],
     _("Govern"): [],
     _("Audit"): [],
-    _("Connect"): [],
+    _("Connect"): [
+        Section("imports", _("Import and export"), "arrow-down-up", holding(Right.PROPOSE, Right.READ)),
+    ],
 }
 
 

@@ -96,6 +96,7 @@ else:
 # Background jobs
 
 CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "")
+CELERY_IMPORTS = ["approvals.imports.tasks"]
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_DEFAULT_QUEUE = "default"
 CELERY_TASK_ROUTES = {
@@ -108,6 +109,7 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     task: {"task": task, "schedule": every}
     for task, every in {
         "approvals.tasks.judge_pending": timedelta(seconds=5),
+        "approvals.imports.tasks.advance_imports": timedelta(seconds=5),
         "harocue_site.tasks.clear_expired_sessions": timedelta(days=1),
     }.items()
 }

@@ -1,3 +1,7 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from memory.views.exports import export
+
+urlpatterns = [
+    path("export", export, name="export"),
+]

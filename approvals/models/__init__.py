@@ -1,5 +1,18 @@
 from approvals.models.candidates import Candidate, Exhibit
 from approvals.models.decisions import Action, Decision
+from approvals.models.imports import Import, ImportBatch, ImportEntry
 from approvals.models.lanes import Lane, LanePause, Overturn, SpotCheck
 
-__all__ = ["Action", "Candidate", "Decision", "Exhibit", "Lane", "LanePause", "Overturn", "SpotCheck"]
+__all__ = [
+    "Action",
+    "Candidate",
+    "Decision",
+    "Exhibit",
+    "Import",
+    "ImportBatch",
+    "ImportEntry",
+    "Lane",
+    "LanePause",
+    "Overturn",
+    "SpotCheck",
+]

@@ -1,0 +1,163 @@
+import shutil
+from datetime import datetime
+from tempfile import TemporaryFile
+from uuid import UUID
+
+from ninja import Query, Router, Status
+from pydantic import Field
+
+from approvals.imports.control import get_import, start_import, stop_import, visible_imports
+from approvals.imports.destinations import importable_scope
+from approvals.imports.listing import EntryFilter, Line, lines_of
+from approvals.imports.preparing import Upload, prepare_import
+from approvals.imports.readers import Format
+from approvals.imports.readers.limits import check_size
+from approvals.imports.summary import Sample, Summary
+from approvals.models import Import
+from approvals.outcomes import Outcome, Reason
+from memory.access import Access
+from memory.api.base import ApiRequest, Listing, Output, ScopedPaging
+from memory.models.vocabulary import ClaimType
+from memory.scopes import within
+
+router = Router(tags=["Imports"])
+
+RAW_FILE = {
+    "requestBody": {
+        "required": True,
+        "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
+    }
+}
+FIRST_BAD_ROWS = EntryFilter(outcome="bad_row", limit=100)
+
+
+class UploadQuery(Upload):
+    preview: bool = Field(default=False, description="Only read the file. It can be started within an hour.")
+
+
+class EntryOut(Output):
+    place: str
+    line: int = Field(description="Its line, its row in a sheet, or its number in a JSON list.")
+    outcome: Outcome | None = Field(description="As the gates left it; null for a bad row.")
+    reason: Reason | None
+    message: str
+    candidate_id: UUID | None
+    text: str | None
+
+    @classmethod
+    def of(cls, line: Line) -> "EntryOut":
+        return cls(
+            place=str(line.place),
+            line=line.place.number,
+            outcome=line.outcome,
+            reason=line.reason,
+            message=line.message,
+            candidate_id=line.candidate.pk if line.candidate else None,
+            text=(line.candidate.text or None) if line.candidate else None,
+        )
+
+
+class SampleOut(Output):
+    place: str
+    scope: str
+    text: str
+    type: ClaimType
+    valid_from: datetime | None
+    valid_until: datetime | None
+
+    @classmethod
+    def of(cls, sample: Sample) -> "SampleOut":
+        proposed = sample.proposal.model_dump(include={"text", "type", "valid_from", "valid_until"})
+        return cls(place=str(sample.place), scope=sample.scope, **proposed)
+
+
+class ImportOut(Output):
+    id: UUID
+    created_at: datetime
+    scope: str
+    writer: str
+    filename: str
+    format: Format
+    state: Import.State
+    failure: Import.Failure | None
+    entries: int = Field(description="The sum of `outcomes`.")
+    outcomes: dict[str, int] = Field(description="As the gates left them, whatever reviewers have decided since.")
+    reasons: dict[str, int] = Field(description="Why entries were rejected, parked or kept as hypotheses.")
+    waiting: int = Field(description="Entries that wait for a reviewer now.")
+    not_imported: int = Field(description="Entries that a failed import did not reach.")
+    bad_row_count: int
+    left_out: dict[str, int] = Field(description="Parts of the file that are no entries.")
+    ignored_fields: list[str]
+
+    @classmethod
+    def of(cls, summary: Summary) -> "ImportOut":
+        job = summary.job
+        counted = ("format", "state", "entries", "outcomes", "reasons", "waiting", "not_imported")
+        return cls(
+            **{name: getattr(job, name) for name in ("id", "created_at", "filename", "left_out", "ignored_fields")},
+            **{name: getattr(summary, name) for name in counted},
+            scope=job.scope.key,
+            writer=job.writer.name,
+            failure=Import.Failure(job.failure) if job.failure else None,
+            bad_row_count=summary.bad_rows,
+        )
+
+
+class ImportInFull(ImportOut):
+    bad_rows: list[EntryOut] = Field(description="The first 100. `/entries?outcome=bad_row` has them all.")
+    preview: list[SampleOut] = Field(description="Until it is started, its first entries.")
+
+
+@router.post("/imports", response={202: ImportInFull}, openapi_extra=RAW_FILE)
+def upload(request: ApiRequest, query: Query[UploadQuery]) -> Status[ImportInFull]:
+    """Takes a file as the raw body. Each entry goes through the gates, and what passes waits for a reviewer."""
+    importable_scope(request.access, query.scope)
+    check_size(int(request.headers.get("Content-Length") or 0))
+    with TemporaryFile() as file:
+        shutil.copyfileobj(request, file)
+        job = prepare_import(query, file, actor=request.auth.account, token=request.auth)
+    if not query.preview:
+        start_import(job.pk, actor=request.auth.account)
+    return Status(202, _in_full(request.access, job.pk))
+
+
+@router.get("/imports", response=Listing[ImportOut])
+def list_imports(request: ApiRequest, query: Query[ScopedPaging]) -> Listing[ImportOut]:
+    """Newest first."""
+    jobs = within(visible_imports(request.access), request.access, query.scope)
+    return Listing.of(jobs, query, lambda job: ImportOut.of(Summary(job)), newest_first=True)
+
+
+@router.get("/imports/{uuid:import_id}", response=ImportInFull)
+def read_import(request: ApiRequest, import_id: UUID) -> ImportInFull:
+    return _in_full(request.access, import_id)
+
+
+@router.get("/imports/{uuid:import_id}/entries", response=Listing[EntryOut])
+def list_entries(request: ApiRequest, import_id: UUID, query: Query[EntryFilter]) -> Listing[EntryOut]:
+    """What became of each entry that has been taken in, and each bad row, in the order of the file."""
+    page = lines_of(request.access, get_import(request.access, import_id), query)
+    return Listing(items=[EntryOut.of(line) for line in page.items], next=page.next)
+
+
+@router.post("/imports/{uuid:import_id}/start", response=ImportInFull)
+def start(request: ApiRequest, import_id: UUID) -> ImportInFull:
+    """Starts a preview."""
+    start_import(import_id, actor=request.auth.account)
+    return _in_full(request.access, import_id)
+
+
+@router.post("/imports/{uuid:import_id}/stop", response={204: None})
+def stop(request: ApiRequest, import_id: UUID) -> Status[None]:
+    """Discards a preview, or stops a running import. The candidates that it has made stay."""
+    stop_import(import_id, actor=request.auth.account)
+    return Status(204, None)
+
+
+def _in_full(access: Access, import_id: UUID) -> ImportInFull:
+    summary = Summary(get_import(access, import_id))
+    return ImportInFull(
+        **dict(ImportOut.of(summary)),
+        bad_rows=[EntryOut.of(line) for line in lines_of(access, summary.job, FIRST_BAD_ROWS).items],
+        preview=[SampleOut.of(sample) for sample in summary.samples],
+    )

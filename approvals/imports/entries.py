@@ -1,0 +1,123 @@
+"""From a record in a file to the proposal that intake takes."""
+
+import json
+from dataclasses import dataclass
+from datetime import datetime, tzinfo
+from typing import Any
+
+from django.utils.translation import gettext_noop
+from pydantic import ValidationError
+
+from approvals.imports.readers.dates import read_date
+from approvals.imports.readers.records import BadRow, BadRowError, Place, Record, field_name, is_blank
+from approvals.proposals import TYPE_ALIASES, Proposal, ReportedEvidence
+from memory.models import Evidence
+from memory.models.vocabulary import ClaimType
+
+TIMES = ("created_at", "valid_from", "valid_until")
+CARRIED = ("entities", "mechanism", "grade")
+FIELDS = {"text", "type", "subject", "user", "metadata", "evidence", *TIMES, *CARRIED}
+LONGEST_TEXT = 2000
+LONGEST_HEADING = 300
+
+
+@dataclass(frozen=True)
+class Entry:
+    place: Place
+    proposal: Proposal
+    user: str = ""
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What all the entries of one file share."""
+
+    scope: str
+    filename: str
+    source_id: str
+    zone: tzinfo
+    date_order: str = ""
+
+    def entry(self, record: Record) -> Entry | BadRow:
+        try:
+            return Entry(record.place, self._proposal(record), _name(record.fields, "user") or "")
+        except BadRowError as error:
+            return BadRow(record.place, error.problem)
+
+    def _proposal(self, record: Record) -> Proposal:
+        fields = record.fields
+        text = _text(fields)
+        created, start, end = (self._time(fields, name) for name in TIMES)
+        if start and end and end <= start:
+            raise BadRowError(gettext_noop("valid_until must be later than valid_from."))
+        if not start and created and (end is None or created < end):
+            start = created
+        try:
+            return Proposal(
+                **{name: fields[name] for name in CARRIED if name in fields},
+                scope=self.scope,
+                type=_type(fields),
+                text=text,
+                subject=_name(fields, "subject"),
+                valid_from=start,
+                valid_until=end,
+                metadata=json.loads(json.dumps(fields.get("metadata", {}), default=float)),
+                evidence=_exported(fields) or [self._place_as_evidence(record, text, created)],
+            )
+        except ValidationError as error:
+            fault = error.errors()[0]
+            why = fault["msg"].removeprefix("Value error, ")
+            raise BadRowError(gettext_noop("%(field)s: %(why)s"), field=str(fault["loc"][0]), why=why) from None
+        except (TypeError, RecursionError):
+            raise BadRowError(gettext_noop("Its metadata or evidence is not in the form that an export has.")) from None
+
+    def _time(self, fields: dict[str, Any], name: str) -> datetime | None:
+        return None if is_blank(fields.get(name)) else read_date(fields[name], name, self.zone, self.date_order)
+
+    def _place_as_evidence(self, record: Record, text: str, created: datetime | None) -> Any:
+        # A long heading is left out whole: cut short, a secret in it could escape masking.
+        headings = [heading for heading in record.headings if len(heading) <= LONGEST_HEADING]
+        path = " › ".join([f"{self.filename}, {record.place}", *headings])
+        return {
+            "kind": Evidence.Kind.DOCUMENT,
+            "origin": Evidence.Origin.AGENT,
+            "source_id": self.source_id,
+            "text": f"{path}\n\n{text}",
+            "quote": text,
+            "observed_at": created,
+        }
+
+
+def _text(fields: dict[str, Any]) -> str:
+    text = fields.get("text")
+    if is_blank(text):
+        raise BadRowError(gettext_noop("It has no text."))
+    if not isinstance(text, str):
+        raise BadRowError(gettext_noop("Its text is a number, a date or a list, not words."))
+    if len(text.strip()) > LONGEST_TEXT:
+        raise BadRowError(gettext_noop("Its text is longer than 2,000 characters. Split it into separate memories."))
+    # An export comes back to the letter.
+    return text if "evidence" in fields else text.strip()
+
+
+def _type(fields: dict[str, Any]) -> ClaimType:
+    name = field_name(str(fields.get("type", ClaimType.FACT)))
+    if name not in (*ClaimType.values, *TYPE_ALIASES):
+        raise BadRowError(gettext_noop("Its type is not fact, preference, decision or commitment."))
+    return TYPE_ALIASES.get(name) or ClaimType(name)
+
+
+def _name(fields: dict[str, Any], field: str) -> str | None:
+    name = fields.get(field)
+    if name is not None and type(name) not in (str, int):
+        raise BadRowError(gettext_noop("%(field)s is not a name."), field=field)
+    return None if name is None else str(name).strip()
+
+
+def _exported(fields: dict[str, Any]) -> list[Any]:
+    """An export brings its own evidence. A mere reader's has the quotes alone."""
+    pieces = fields.get("evidence", [])
+    if not (isinstance(pieces, list) and all(isinstance(piece, dict) for piece in pieces)):
+        raise TypeError
+    known = ReportedEvidence.model_fields
+    return [{"text": piece.get("quote")} | {name: piece[name] for name in known if name in piece} for piece in pieces]

@@ -1,0 +1,94 @@
+"""Excel workbooks: every visible sheet that has a text column."""
+
+import re
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import islice
+from typing import IO, Any
+from zipfile import BadZipFile, ZipFile
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+from openpyxl import load_workbook
+from openpyxl.cell.cell import ERROR_CODES
+from openpyxl.worksheet.cell_range import CellRange
+
+from approvals.imports.readers.limits import check_entries, check_lines, check_size
+from approvals.imports.readers.records import BadRow, Found, LeftOut, Place, Record
+from approvals.imports.readers.tables import COLUMNS, HEADER_WITHIN, Row, header_in, no_header, read_table
+from memory.errors import InvalidError
+from memory.sentences import Sentence
+
+MAX_COLUMNS = 100
+MERGE = re.compile(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
+FILLED_ROW_END = re.compile(rb"[^<>]</(v|t></is)></c></row>")
+# openpyxl has no error of its own for a damaged file.
+DAMAGE = (BadZipFile, zlib.error, EOFError, LookupError, OSError, RuntimeError, SyntaxError, TypeError, ValueError)
+
+
+def read_workbook(file: IO[bytes]) -> Iterator[Found]:
+    try:
+        with ZipFile(file) as archive:
+            check_size(sum(part.file_size for part in archive.infolist()))
+        with closing(load_workbook(file, read_only=True, data_only=True, keep_links=False)) as book:
+            yield from _sheets(book.worksheets)
+    except DAMAGE:
+        raise InvalidError("file", _("It is not an xlsx workbook, or it is damaged or has a password.")) from None
+
+
+def _sheets(sheets: list[Any]) -> Iterator[Found]:
+    has_table = False
+    for number, sheet in enumerate(sheets, 1):
+        header = header_in(islice(_rows(sheet, number, {}), HEADER_WITHIN))
+        if header and sheet.sheet_state == "visible":
+            has_table = True
+            # Counting these is many times faster than reading the rows.
+            check_entries(sum(1 for _row in _in_xml(sheet, FILLED_ROW_END)) - header[0].number)
+            yield from map(_without_errors, read_table(_rows(sheet, number, _merged_down(sheet, header)), header))
+        else:
+            yield LeftOut.SHEET
+    if not has_table:
+        raise no_header()
+
+
+def _rows(sheet: Any, number: int, merges: dict[int, list[CellRange]]) -> Iterator[Row]:
+    sheet.reset_dimensions()  # some programs write them wrong, which would cut rows off
+    spans: dict[int, tuple[int, Any]] = {}
+    for row, values in enumerate(sheet.iter_rows(max_col=MAX_COLUMNS, values_only=True), 1):
+        check_lines(row)
+        cells = {column: _plain(value) for column, value in enumerate(values) if value is not None}
+        if cells:
+            cells |= {column: value for column, (last_row, value) in spans.items() if row <= last_row}
+        for merge in merges.get(row, ()):
+            spans[merge.min_col - 1] = merge.max_row, cells.get(merge.min_col - 1)
+        yield Place("row", row, number), [cells.get(column) for column in range(max(cells, default=-1) + 1)]
+
+
+def _merged_down(sheet: Any, header: Row) -> dict[int, list[CellRange]]:
+    """A cell merged over several rows speaks for each. In read-only mode openpyxl tells of no merges."""
+    merges = defaultdict(list)
+    for merge in (CellRange(found.decode()) for found in _in_xml(sheet, MERGE)):
+        if merge.max_row > merge.min_row > header[0].number:
+            merges[merge.min_row].append(merge)
+    return merges
+
+
+def _in_xml(sheet: Any, pattern: re.Pattern[bytes]) -> Iterator[bytes]:
+    with sheet._get_source() as source:
+        tail = b""
+        while block := source.read(64 * 1024):
+            text = tail + block
+            yield from (found[1] for found in pattern.finditer(text) if found.end() > len(tail))
+            tail = text[-64:]
+
+
+def _plain(value: Any) -> Any:
+    return value.replace("_x000D_", "").replace("\r\n", "\n") if isinstance(value, str) else value
+
+
+def _without_errors(found: Found) -> Found:
+    if isinstance(found, Record) and any(found.fields.get(name) in ERROR_CODES for name in COLUMNS):
+        return BadRow(found.place, Sentence(gettext_noop("A cell shows a formula's error, such as #N/A.")))
+    return found

@@ -1,0 +1,38 @@
+"""An import's outcomes as parts of one bar."""
+
+from dataclasses import dataclass
+
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
+
+from approvals.imports.summary import STOPPED, Summary
+from approvals.outcomes import Outcome
+
+# Each by the name that filters the entries.
+PARTS = {
+    "queued": ((Outcome.QUEUED,), _("Queued"), _("Passed the gates"), "good"),
+    "conflict": ((Outcome.CONFLICT,), _("Conflicting"), _("At odds with what is known"), "warn"),
+    "duplicate": ((Outcome.DUPLICATE,), _("Duplicates"), _("Stored or queued already"), "info"),
+    "stopped": (STOPPED, _("Stopped"), _("Rejected or held by a gate"), "bad"),
+}
+
+
+@dataclass(frozen=True)
+class Share:
+    name: str
+    label: StrOrPromise
+    meaning: StrOrPromise
+    tone: str
+    count: int
+    start: int
+    fraction: float
+
+
+def shares_of(summary: Summary) -> list[Share]:
+    shares = []
+    start = 0
+    for name, (outcomes, label, meaning, tone) in PARTS.items():
+        count = sum(summary.outcomes[outcome] for outcome in outcomes)
+        shares.append(Share(name, label, meaning, tone, count, start, count / max(summary.entries, 1)))
+        start += count
+    return shares

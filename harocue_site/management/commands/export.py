@@ -1,0 +1,30 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand
+
+from harocue_site.management.acting import acting_as, add_account_argument
+from memory.exports import ExportFormat, ExportRequest, export_memory
+from memory.inputs import parse
+
+
+class Command(BaseCommand):
+    help = "Writes what a scope is served as Markdown, JSON Lines or CSV."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--scope", required=True, help="such as project:acme/web")
+        add_account_argument(parser)
+        parser.add_argument("--format", choices=ExportFormat.values, default=ExportFormat.MARKDOWN)
+        parser.add_argument("--output", type=Path, help="a file to write, in place of standard output")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        with acting_as(options["account"]) as account:
+            wanted = parse(ExportRequest, {name: options[name] for name in ExportRequest.model_fields})
+            lines = export_memory(wanted, actor=account).lines
+            if options["output"]:
+                with options["output"].open("w", encoding="utf-8", newline="") as file:
+                    file.writelines(lines)
+            else:
+                for line in lines:
+                    self.stdout.write(line, ending="")

@@ -1,0 +1,66 @@
+"""A scope's served memory as a file."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from django.db import models, transaction
+from django.http import StreamingHttpResponse
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+from django.utils.translation import gettext_lazy as _
+
+from memory.access import Access, Right
+from memory.events import EventType
+from memory.exports.contents import Contents
+from memory.exports.json_lines import json_lines
+from memory.exports.markdown import markdown_lines
+from memory.exports.table import table_lines
+from memory.inputs import Input, Key
+from memory.models import Account
+from memory.scopes import get_scope, refuse_unless_it_holds_memory
+
+MEMORY_EXPORTED = EventType("scope.exported", _("Memory exported"))
+
+
+class ExportFormat(models.TextChoices):
+    MARKDOWN = "markdown", _("Markdown")
+    JSON_LINES = "jsonl", _("JSON Lines")
+    CSV = "csv", _("CSV")
+
+
+WRITERS = {
+    ExportFormat.MARKDOWN: (markdown_lines, "md", "text/markdown"),
+    ExportFormat.JSON_LINES: (json_lines, "jsonl", "application/jsonl"),
+    ExportFormat.CSV: (table_lines, "csv", "text/csv"),
+}
+
+
+class ExportRequest(Input):
+    scope: Key
+    format: ExportFormat = ExportFormat.MARKDOWN
+
+
+@dataclass(frozen=True)
+class Export:
+    filename: str
+    media_type: str
+    lines: Iterator[str]
+
+    def as_download(self) -> StreamingHttpResponse:
+        headers = {"Content-Disposition": content_disposition_header(True, self.filename), "Cache-Control": "no-store"}
+        return StreamingHttpResponse(self.lines, content_type=f"{self.media_type}; charset=utf-8", headers=headers)
+
+
+def export_memory(wanted: ExportRequest, *, actor: Account) -> Export:
+    """The event is written before the first line, so a download that breaks off is on record too."""
+    access = Access(actor)
+    contents = Contents(access, get_scope(access, wanted.scope, Right.READ))
+    refuse_unless_it_holds_memory(contents.scope)
+    count = contents.served().count()
+    with transaction.atomic():
+        # A personal scope that is not yet made has no row to point at.
+        scope_id = contents.scope.parent_id if contents.scope._state.adding else contents.scope.pk
+        MEMORY_EXPORTED.record(actor=actor, scope_id=scope_id, format=wanted.format, claims=count)
+    write, ending, media_type = WRITERS[wanted.format]
+    name = slugify(wanted.scope.replace(":", " ").replace("/", " "), allow_unicode=True)
+    return Export(f"memory-{name}.{ending}", media_type, write(contents))

@@ -1,0 +1,17 @@
+"""Memory as CSV, for a spreadsheet."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+from memory.exports.contents import Contents
+from memory.spreadsheets import csv_lines
+
+COLUMNS = ("text", "type", "subject", "valid_from", "valid_until", "scope", "confidence", "provider", "authority", "id")
+
+
+def table_lines(contents: Contents) -> Iterator[str]:
+    rows = (
+        [claim.shown_text if column == "text" else getattr(claim, column) for column in COLUMNS]
+        for claim in contents.claims()
+    )
+    return csv_lines(chain([COLUMNS], rows))

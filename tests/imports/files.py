@@ -1,0 +1,54 @@
+"""Files to import, and what comes of them."""
+
+import io
+from datetime import UTC
+
+from openpyxl import Workbook
+
+from approvals.imports.entries import Entry, Reading
+from approvals.imports.readers import opened
+from approvals.imports.readers.records import BadRow, LeftOut, Record
+from tests.cast import WEB
+
+
+class Read:
+    def __init__(self, filename, content, *, encoding="", zone=UTC, date_order=""):
+        reading = Reading("project:acme/web", filename, f"import:{filename}", zone, date_order)
+        with opened(as_file(content), filename, encoding) as source:
+            found = [reading.entry(each) if isinstance(each, Record) else each for each in source.read()]
+        self.entries = [each for each in found if isinstance(each, Entry)]
+        self.proposals = [entry.proposal for entry in self.entries]
+        self.texts = [proposal.text for proposal in self.proposals]
+        self.problems = {each.place.number: str(each.problem) for each in found if isinstance(each, BadRow)}
+        self.left_out = [each for each in found if isinstance(each, LeftOut)]
+
+
+def as_file(content):
+    return io.BytesIO(content.encode() if isinstance(content, str) else content)
+
+
+def workbook(*sheets, adjust=None):
+    book = Workbook()
+    book.remove(book.active)
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+    if adjust:
+        adjust(book)
+    file = io.BytesIO()
+    book.save(file)
+    return file.getvalue()
+
+
+def listed(*texts):
+    return "".join(f"- {text}\n" for text in texts).encode()
+
+
+def send(member, content, filename="MEMORY.md", scope=WEB, **query):
+    """The import as it stands once the jobs that are not held have run."""
+    return member.post("/imports", as_file(content).getvalue(), scope=scope, filename=filename, **query)
+
+
+def again(member, job):
+    return member.get(f"/imports/{job['id']}")
