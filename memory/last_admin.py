@@ -1,0 +1,41 @@
+"""Whatever takes power from an account goes through here, so that no org is left with nobody to manage it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.contrib.auth.models import Permission
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
+
+from memory.access import Access, Right
+from memory.errors import StaleError
+from memory.models import Account, AccountGrant, GroupGrant, Role, Scope
+
+
+def lock_access() -> None:
+    """Changes of access go one at a time, or two admins could each remove the other. Take it after any scope's lock."""
+    list(Permission.objects.select_for_update(no_key=True).filter(codename=Role.ADMIN))
+
+
+@contextmanager
+def keeping_an_admin(actor: Account) -> Iterator[None]:
+    """Undoes a change that takes the last admin from `global`, or from an org unless an admin above it did so."""
+    with transaction.atomic():
+        lock_access()
+        before = set(_administered())
+        yield
+        for scope in before.difference(_administered()):
+            if not (scope.parent and Access(actor).may(Right.MANAGE, scope.parent)):
+                raise StaleError(_("The last admin of %(scope)s cannot be removed.") % {"scope": scope.key})
+
+
+def _administered() -> QuerySet[Scope]:
+    """`global` and the orgs, where an active person holds `admin` on the scope itself."""
+    people = Account.objects.filter(is_active=True, kind=Account.Kind.PERSON)
+    direct = AccountGrant.objects.filter(permission__codename=Role.ADMIN, user__in=people)
+    grouped = GroupGrant.objects.filter(permission__codename=Role.ADMIN, group__user__in=people)
+    return Scope.objects.filter(
+        Q(pk__in=direct.values("content_object")) | Q(pk__in=grouped.values("content_object")),
+        kind__in=[Scope.Kind.GLOBAL, Scope.Kind.ORG],
+    )

@@ -1,0 +1,28 @@
+"""A suspended account cannot sign in, its tokens are refused, and its waiting candidates are held."""
+
+from django.db import transaction
+from django.utils.translation import gettext_lazy
+
+from memory.events import EventType
+from memory.last_admin import keeping_an_admin
+from memory.models import Account
+from memory.tokens import home_scope
+
+ACCOUNT_SUSPENDED = EventType("account.suspended", gettext_lazy("Account suspended"))
+ACCOUNT_REINSTATED = EventType("account.reinstated", gettext_lazy("Account reinstated"))
+
+
+def suspend(account: Account, *, actor: Account, note: str = "") -> None:
+    """For callers that have checked the right to. Raises `StaleError` for the last admin, and then changes nothing."""
+    with keeping_an_admin(actor):
+        if Account.objects.filter(pk=account.pk, is_active=True).update(is_active=False):
+            ACCOUNT_SUSPENDED.record(actor=actor, scope_id=home_scope(account).pk, subject_id=account.pk, note=note)
+    account.is_active = False
+
+
+@transaction.atomic
+def reinstate(account: Account, *, actor: Account, note: str = "") -> None:
+    """For callers that have checked the right to."""
+    if Account.objects.filter(pk=account.pk, is_active=False).update(is_active=True):
+        ACCOUNT_REINSTATED.record(actor=actor, scope_id=home_scope(account).pk, subject_id=account.pk, note=note)
+    account.is_active = True
