@@ -1,0 +1,78 @@
+"""How a text stands to what is known already: the same, its opposite, or neither."""
+
+from collections.abc import Sequence
+
+from django.utils.translation import gettext_noop
+
+from approvals.findings import Finding, Result
+from approvals.judge.bands import Answers, within_languages
+from approvals.judge.cues import overlap
+from approvals.judge.heads import OfPair
+from approvals.judge.interface import Comparison
+from approvals.judge.reader import Pair
+from approvals.judge.scores import Scorer, Scores
+from approvals.judge.windows import parts
+from memory.wording.exact import mismatches, same_but_for, unmatched
+
+DUPLICATE = Answers(
+    gettext_noop("It does not repeat the stored claim."),
+    gettext_noop("It may repeat a stored claim. Does it add anything?"),
+    gettext_noop("A stored claim says the same in other words."),
+)
+CONTRADICTION = Answers(
+    gettext_noop("It does not contradict the stored claim."),
+    gettext_noop("It may contradict a stored claim. Can both be true?"),
+    gettext_noop("It contradicts a stored claim."),
+)
+COUNTEREXAMPLE = Answers(
+    gettext_noop("The observation does not speak against it."),
+    gettext_noop("An earlier observation may speak against it."),
+    gettext_noop("An earlier observation speaks against it."),
+)
+
+
+def compare(scorer: Scorer, text: str, stored: Sequence[str]) -> list[Comparison]:
+    pairs = [_closest_parts(scorer, text, other) for other in stored]
+    return [
+        Comparison(
+            within_languages(_duplicate(scorer, pair, scores, text, other), text, other),
+            within_languages(_contradiction(pair, scores), text, other),
+        )
+        for other, pair, scores in zip(stored, pairs, scorer.pairs(pairs), strict=True)
+    ]
+
+
+def counterexamples(scorer: Scorer, text: str, grounds: Sequence[str]) -> list[Finding]:
+    pairs = [_closest_parts(scorer, text, ground) for ground in grounds]
+    return [
+        within_languages(COUNTEREXAMPLE.at(scores[OfPair.COUNTEREXAMPLE].band), *pair)
+        for pair, scores in zip(pairs, scorer.pairs(pairs), strict=True)
+    ]
+
+
+def _closest_parts(scorer: Scorer, text: str, other: str) -> Pair:
+    """Of two long texts, the parts that share most words without being the same."""
+    pairs = [(known, claim) for known in parts(scorer.reader, other) for claim in parts(scorer.reader, text)]
+    return max(pairs, key=lambda pair: (pair[0] != pair[1], overlap(pair[1], pair[0])))
+
+
+def _duplicate(scorer: Scorer, pair: Pair, scores: Scores, text: str, other: str) -> Finding:
+    """Merging loses a memory, so it takes the model's word both ways round, and no detail that differs."""
+    band = scores[OfPair.DUPLICATE].band
+    if band is Result.FAIL:
+        is_whole = len(parts(scorer.reader, text)) == 1
+        differs = not is_whole or mismatches(text, other) or unmatched(text, other)
+        if differs or scorer.pairs([(pair[1], pair[0])])[0][OfPair.DUPLICATE].band is not Result.FAIL:
+            band = Result.DOUBT
+    return DUPLICATE.at(band)
+
+
+def _contradiction(pair: Pair, scores: Scores) -> Finding:
+    known, claim = pair
+    band = scores[OfPair.CONTRADICTION].band
+    clashes = mismatches(claim, known)
+    if band is Result.PASS or len(clashes) != 1 or clashes[0].kind == "name":
+        return CONTRADICTION.at(band)
+    say = Finding.failed if band is Result.FAIL or same_but_for(claim, known) else Finding.doubted
+    why = gettext_noop("A stored claim says “%(theirs)s”; this one says “%(ours)s”.")
+    return say(why, ours=clashes[0].ours, theirs=clashes[0].theirs)

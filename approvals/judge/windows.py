@@ -1,0 +1,47 @@
+"""Cutting a text into windows that the model can read whole, between sentences wherever it can."""
+
+import re
+from collections.abc import Iterator
+
+from approvals.judge.interface import Passage
+from approvals.judge.reader import Reader
+from memory.wording.disguises import unmask
+
+CLAIM_TOKENS = 200
+CONTEXT_CHARACTERS = 200
+
+_SENTENCE_END = re.compile(r"[.!?](?=\s)|[。！？\n]")
+_CHARACTERS_A_TOKEN = 8  # more than prose ever has, so a slice this long holds a full window
+
+
+def windows(reader: Reader, text: str, tokens: int) -> Iterator[str]:
+    """Lazy, so that a huge text costs only what is taken of it. A sentence too long for one is cut with an overlap."""
+    start = 0
+    while start < len(text):
+        piece = text[start : start + tokens * _CHARACTERS_A_TOKEN]
+        starts = reader.token_starts(piece)
+        end = step = max(1, starts[tokens]) if len(starts) > tokens else len(piece)
+        if start + end < len(text):
+            ends = [match.end() for match in _SENTENCE_END.finditer(piece, 0, end + 1) if match.end() <= end]
+            end, step = (ends[-1], ends[-1]) if ends else (end, end - end // 4)
+        if window := piece[:end].strip():
+            yield window
+        start += step
+
+
+def parts(reader: Reader, text: str) -> list[str]:
+    """A memory as the model reads it. All but the longest are one part."""
+    return list(windows(reader, unmask(text), CLAIM_TOKENS)) or [""]
+
+
+def around_quote(passage: Passage) -> tuple[str, str, str]:
+    """The source in three: before, the whole sentences that the quote stands in, and after."""
+    source, start = passage.source, passage.source.find(passage.quote)
+    if start < 0 or not passage.quote:
+        return "", passage.quote, source
+    end = start + len(passage.quote)
+    earliest, latest = max(0, start - CONTEXT_CHARACTERS), end + CONTEXT_CHARACTERS
+    start = max((match.end() for match in _SENTENCE_END.finditer(source, earliest, start)), default=earliest)
+    closing = _SENTENCE_END.search(source, end - 1, latest)
+    end = closing.end() if closing else latest
+    return source[:start], source[start:end], source[end:]
