@@ -1,5 +1,6 @@
 from django.urls import include, path
 
 urlpatterns = [
+    path("", include("approvals.views.memory_urls")),
     path("", include("approvals.imports.urls")),
 ]

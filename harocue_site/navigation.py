@@ -37,6 +37,7 @@ def everyone(access: Access) -> bool:
 SECTIONS: dict[StrOrPromise, list[Section]] = {
     "": [
         Section("home", _("Home"), "house", everyone),
+        Section("memory", _("Memory"), "brain", holding(Right.READ)),
     ],
     _("Govern"): [],
     _("Audit"): [],

@@ -138,6 +138,14 @@ class Claim(Statement):
             models.Index(fields=["writer", "pipeline"]),
         ]
 
+    @property
+    def status_label(self) -> str:
+        return Status(self.status).label
+
+    @property
+    def support_label(self) -> str:
+        return Support(self.support).label
+
 
 class Citation(models.Model):
     claim = models.ForeignKey(Claim, models.PROTECT, related_name="citations")
@@ -157,6 +165,11 @@ class Citation(models.Model):
         if self.readable_until and self.readable_until <= timezone.now():
             return None
         return self.evidence.span(self.start, self.end)
+
+    @property
+    def has_expired(self) -> bool:
+        """It ran out, and was not erased before that."""
+        return self.quote is None and self.readable_until == self.evidence.expires_at
 
 
 class Mark(Record):
