@@ -1,5 +1,6 @@
 from approvals.models.candidates import Candidate, Exhibit
 from approvals.models.decisions import Action, Decision
+from approvals.models.desk import Lease, SecondReview
 from approvals.models.imports import Import, ImportBatch, ImportEntry
 from approvals.models.lanes import Lane, LanePause, Overturn, SpotCheck
 
@@ -13,6 +14,8 @@ __all__ = [
     "ImportEntry",
     "Lane",
     "LanePause",
+    "Lease",
     "Overturn",
+    "SecondReview",
     "SpotCheck",
 ]

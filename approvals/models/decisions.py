@@ -24,6 +24,7 @@ class Decision(Record):
     candidate = models.ForeignKey("approvals.Candidate", models.PROTECT, related_name="decisions")
     version = models.PositiveIntegerField()
     found_outcome = models.CharField(max_length=20, choices=Outcome, help_text="Where the candidate stood before.")
+    found = models.JSONField(default=dict, help_text="The ids and codes that an undo puts back.")
     reviewer = models.ForeignKey("memory.Account", models.PROTECT, related_name="decisions")
     action = models.CharField(max_length=20, choices=Action)
     reason = models.CharField(max_length=30, choices=Reason, blank=True, help_text="Free text is the event's note.")
@@ -35,5 +36,5 @@ class Decision(Record):
     undone_at = models.DateTimeField(null=True)
 
     class Meta:
-        indexes = [models.Index(fields=["created_at"])]
+        indexes = [models.Index(fields=["created_at"]), models.Index(fields=["reviewer", "created_at"])]
         constraints = [models.UniqueConstraint(fields=["candidate", "version"], name="one_decision_per_version")]
