@@ -2,18 +2,31 @@ from datetime import datetime
 from typing import Self
 
 from django.db import models
-from django.db.models import Case, Exists, OuterRef, Q, Value, When
+from django.db.models import Case, Q, Value, When
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from memory.models.base import Record
+from memory.models.conditions import Holds
 from memory.models.vocabulary import Authority, ClaimType, Grade, Provider, Status, Support
 
+MARKED = """EXISTS (
+    SELECT 1 FROM memory_mark mark WHERE mark.claim_id = {claim} AND mark.kind = {kind}
+    AND mark.created_at <= {known_at} AND (mark.lifted_at IS NULL OR mark.lifted_at > {known_at})
+    AND (mark.effective_at IS NULL OR mark.effective_at <= {valid_at})
+)"""
+LOST_A_CITATION = """EXISTS (
+    SELECT 1 FROM memory_citation citation WHERE citation.claim_id = {claim} AND citation.readable_until <= {now}
+)"""
+KEEPS_A_CITATION = """EXISTS (
+    SELECT 1 FROM memory_citation citation WHERE citation.claim_id = {claim}
+    AND (citation.readable_until IS NULL OR citation.readable_until > {now})
+)"""
 
-def marked(kind: "Mark.Kind", known_at: datetime, **narrower: object) -> Q:
-    """Claims on which such a mark stood at `known_at`."""
-    standing = Q(created_at__lte=known_at) & (Q(lifted_at=None) | Q(lifted_at__gt=known_at))
-    return Q(Exists(Mark.objects.filter(standing, claim=OuterRef("pk"), kind=kind, **narrower)))
+
+def marked(kind: "Mark.Kind", known_at: datetime, valid_at: datetime | None = None) -> Q:
+    """Claims on which such a mark stood at `known_at`, and had taken effect by `valid_at`."""
+    return Q(Holds(MARKED, kind=kind.value, known_at=known_at, valid_at=valid_at or known_at))
 
 
 def departures(known_at: datetime, valid_at: datetime) -> dict[Status, Q]:
@@ -22,7 +35,7 @@ def departures(known_at: datetime, valid_at: datetime) -> dict[Status, Q]:
         Status.FORGOTTEN: Q(forgotten_at__isnull=False),
         Status.RETRACTED: marked(Mark.Kind.RETRACTED, known_at),
         Status.QUARANTINED: marked(Mark.Kind.QUARANTINED, known_at),
-        Status.SUPERSEDED: marked(Mark.Kind.SUPERSEDED, known_at, effective_at__lte=valid_at),
+        Status.SUPERSEDED: marked(Mark.Kind.SUPERSEDED, known_at, valid_at),
         Status.EXPIRED: Q(valid_until__isnull=False, valid_until__lte=valid_at),
         Status.FUTURE: Q(valid_from__gt=valid_at),
         Status.CONFLICT: marked(Mark.Kind.CONFLICT, known_at),
@@ -31,7 +44,7 @@ def departures(known_at: datetime, valid_at: datetime) -> dict[Status, Q]:
 
 
 def has_lost_a_citation(now: datetime) -> Q:
-    return Q(Exists(Citation.objects.filter(claim=OuterRef("pk"), readable_until__lte=now)))
+    return Q(Holds(LOST_A_CITATION, now=now))
 
 
 def is_served() -> Q:
@@ -51,14 +64,13 @@ class ClaimQuerySet(models.QuerySet["Claim"]):
         """What had been recorded by `known_at`, each with its `status`, `support` and `flagged`."""
         now = timezone.now()
         known_at, valid_at = known_at or now, valid_at or now
-        readable = Citation.objects.filter(Q(readable_until=None) | Q(readable_until__gt=now), claim=OuterRef("pk"))
         return self.filter(created_at__lte=known_at).annotate(
             status=Case(
                 *(When(departure, Value(status.value)) for status, departure in departures(known_at, valid_at).items()),
                 default=Value(Status.CURRENT.value),
             ),
             support=Case(
-                When(~Exists(readable), Value(Support.UNAVAILABLE.value)),
+                When(~Q(Holds(KEEPS_A_CITATION, now=now)), Value(Support.UNAVAILABLE.value)),
                 When(has_lost_a_citation(now), Value(Support.PARTIAL.value)),
                 default=Value(Support.GROUNDED.value),
             ),

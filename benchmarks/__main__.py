@@ -1,0 +1,43 @@
+"""Runs benchmarks, each on an empty database of its own, and exits 1 if a figure is missed.
+
+python -m benchmarks [NAME ...]
+
+The database is SQLite, or a test database on the server that DATABASE_URL names.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+from importlib import import_module
+
+import django
+from django.db import connection
+from django.test.utils import setup_test_environment
+
+ALL = ["next_card", "trace"]
+
+
+def run(name: str) -> bool:
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ.update(HAROCUE_DATA_DIR=folder, DJANGO_SETTINGS_MODULE="harocue_site.settings")
+        django.setup()
+        setup_test_environment()
+        real_name = connection.settings_dict["NAME"]
+        if connection.vendor == "sqlite":
+            connection.settings_dict["TEST"]["NAME"] = str(real_name)
+        connection.creation.create_test_db(verbosity=0, autoclobber=True, serialize=False)
+        try:
+            figures = import_module(f"benchmarks.{name}").measure()
+        finally:
+            connection.creation.destroy_test_db(real_name, verbosity=0)
+    print(*figures, sep="\n", flush=True)
+    return all(figure.holds for figure in figures)
+
+
+if __name__ == "__main__":
+    names = sys.argv[1:] or ALL
+    if len(names) == 1:
+        sys.exit(not run(names[0]))
+    statuses = [subprocess.run([sys.executable, "-m", "benchmarks", name], check=False).returncode for name in names]
+    sys.exit(any(statuses))
