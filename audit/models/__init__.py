@@ -1,0 +1,3 @@
+from audit.models.incidents import Clearance, Demotion, Incident, Report
+
+__all__ = ["Clearance", "Demotion", "Incident", "Report"]

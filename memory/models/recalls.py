@@ -18,5 +18,8 @@ class Exposure(models.Model):
     claim = models.ForeignKey("memory.Claim", models.PROTECT, related_name="exposures")
     corrected = models.BooleanField(null=True, help_text="Null until the caller gives feedback.")
 
+    class Meta:
+        indexes = [models.Index(fields=["claim"], condition=models.Q(corrected=True), name="corrected_exposures")]
+
     def __str__(self) -> str:
         return f"{self.claim_id} in {self.recall_id}"

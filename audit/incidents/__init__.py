@@ -1,0 +1,1 @@
+"""From a suspect to a settled incident: quarantine, trace, settle, learn."""

@@ -1,0 +1,27 @@
+"""An incident's events. Each names a claim, so that forgetting the claim erases its note."""
+
+from typing import Any
+
+from django.utils.translation import gettext_lazy as _
+
+from audit.models import Incident
+from memory.events import EventType
+from memory.models import Account, Claim
+
+OPENED = EventType("incident.opened", _("Incident opened"))
+WIDENED = EventType("incident.widened", _("More claims quarantined"))
+REFERRED = EventType("incident.referred", _("A trace reached this scope"))
+SETTLED = EventType("incident.settled", _("Incident settled"))
+
+
+def record(kind: EventType, incident: Incident, *, actor: Account, note: str = "", **details: Any) -> None:
+    # Nothing would ever erase a note about a claim that is forgotten already.
+    is_forgotten = Claim.objects.filter(pk=incident.claim_id, forgotten_at__isnull=False).exists()
+    kind.record(
+        actor=actor,
+        scope_id=incident.scope_id,
+        claim_id=incident.claim_id,
+        subject_id=incident.pk,
+        note="" if is_forgotten else note,
+        **details,
+    )

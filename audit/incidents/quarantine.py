@@ -1,0 +1,114 @@
+"""Opening an incident and widening it. What it holds is out of service from the next recall."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Annotated
+from uuid import UUID
+
+from django.db import transaction
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+from pydantic import Field
+
+from audit.incidents import events
+from audit.incidents.flags import raise_flags
+from audit.incidents.lanes import demote_lanes
+from audit.incidents.lineage import lineage_of, origins_of
+from audit.incidents.referrals import refer_hidden_claims
+from audit.incidents.visibility import get_incident, inspectable
+from audit.models import Incident
+from memory.access import Access, Right, holders
+from memory.claims import mark_claim
+from memory.errors import NotFoundError, StaleError
+from memory.inputs import Input, Reasoning
+from memory.models import Account, Claim, Mark, Notice, Role
+from memory.notices import notify
+from memory.scopes import lock_scopes
+from memory.sentences import Sentence
+
+MOST_AT_ONCE = 500
+
+ClaimIds = Annotated[list[UUID], Field(max_length=MOST_AT_ONCE)]
+
+
+class Opening(Input):
+    claim_id: UUID
+    reason: Reasoning
+    claim_ids: ClaimIds = Field([], description="More claims to quarantine with it, as chosen from a preview.")
+
+
+def open_incident(opening: Opening, *, actor: Account) -> Incident:
+    access = Access(actor)
+    with transaction.atomic():
+        claim, *others = _locked(access, [opening.claim_id, *opening.claim_ids])
+        _refuse_unless_it_can_be_opened(claim)
+        first = first_written(access, claim)
+        incident = Incident.objects.create(scope=claim.scope, claim=claim, writer=first.writer, opened_by=actor)
+        events.record(events.OPENED, incident, actor=actor, note=opening.reason)
+        _hold(incident, [claim, *others], actor=actor)
+        raise_flags(incident, first, actor=actor)
+        _tell_auditors(incident)
+    # The quarantine does not wait for a long trace.
+    refer_hidden_claims(incident, lineage_of(claim), access)
+    return incident
+
+
+@transaction.atomic
+def quarantine_more(incident_id: UUID, claim_ids: Sequence[UUID], *, actor: Account) -> Incident:
+    """All of them or none. A claim that it holds already, or that is forgotten, is passed over."""
+    access = Access(actor)
+    claims = _locked(access, claim_ids, get_incident(access, incident_id).scope_id)
+    incident = get_incident(access, incident_id)
+    refuse_if_settled(incident)
+    for scope_id, count in Counter(claim.scope_id for claim in _hold(incident, claims, actor=actor)).items():
+        events.WIDENED.record(actor=actor, scope_id=scope_id, subject_id=incident.pk, claims=count)
+    return incident
+
+
+def refuse_if_settled(incident: Incident) -> None:
+    if incident.settled_by:
+        names = {"auditor": incident.settled_by.name, "finding": incident.get_finding_display()}
+        raise StaleError(_("%(auditor)s has settled this incident already: %(finding)s.") % names)
+
+
+def first_written(access: Access, claim: Claim) -> Claim:
+    """A published claim's fault lies with the claim that it was published from, as far back as this account sees."""
+    origins = list(origins_of(claim))
+    visible = inspectable(access).in_bulk(origins)
+    return next(visible[pk] for pk in reversed(origins) if pk in visible)
+
+
+def _locked(access: Access, claim_ids: Sequence[UUID], *scope_ids: UUID) -> list[Claim]:
+    named = Claim.objects.filter(pk__in=claim_ids).select_related("scope")
+    lock_scopes(*scope_ids, *set(named.values_list("scope", flat=True)))
+    claims = {claim.pk: claim for claim in named}
+    for claim_id in claim_ids:
+        if claim_id not in claims:
+            raise NotFoundError
+        access.require(Right.QUARANTINE, claims[claim_id].scope)
+    return [claims[claim_id] for claim_id in dict.fromkeys(claim_ids)]
+
+
+def _refuse_unless_it_can_be_opened(claim: Claim) -> None:
+    if claim.forgotten_at:
+        raise StaleError(_("The claim is forgotten already."))
+    if earlier := Incident.objects.filter(claim=claim).exclude(finding=Incident.Finding.CLEARED).first():
+        raise StaleError(_("Incident %(number)s is about this claim already.") % {"number": earlier.number})
+
+
+def _hold(incident: Incident, claims: list[Claim], *, actor: Account) -> list[Claim]:
+    held = set(incident.claims.values_list("pk", flat=True))
+    new = [claim for claim in claims if claim.pk not in held and not claim.forgotten_at]
+    incident.claims.add(*new)
+    for claim in new:
+        mark_claim(claim, Mark.Kind.QUARANTINED, actor=actor, cause_id=incident.pk)
+    demote_lanes(incident, [claim.pk for claim in new], actor=actor)
+    return new
+
+
+def _tell_auditors(incident: Incident) -> None:
+    names = {"actor": incident.opened_by.name, "scope": incident.scope.key}
+    told = Sentence(gettext_noop("%(actor)s opened an incident in %(scope)s."), names)
+    auditors = holders(Role.AUDITOR, incident.scope).exclude(pk=incident.opened_by_id)
+    notify(auditors, Notice.Topic.INCIDENT, told, reverse("incident", args=[incident.pk]))

@@ -1,0 +1,37 @@
+"""Telling the auditors of scopes that an incident reaches, where whoever handles it cannot look."""
+
+from collections import defaultdict
+from uuid import UUID
+
+from django.db import transaction
+from django.urls import reverse
+from django.utils.http import urlencode
+from django.utils.translation import gettext_noop
+
+from audit.incidents.events import REFERRED
+from audit.incidents.lineage import Lineage
+from audit.models import Incident, Report
+from memory.access import Access, Right, holders
+from memory.models import Notice, Role, Scope
+from memory.notices import notify
+from memory.sentences import Sentence
+
+REACHED = gettext_noop("The trace of an incident elsewhere reaches claims in %(scope)s. They are suspects now.")
+
+
+@transaction.atomic
+def refer_hidden_claims(incident: Incident, lineage: Lineage, access: Access) -> None:
+    """Each becomes a suspect in its own scope, once. Nothing there says where the incident lies."""
+    referred = set(incident.referrals.values_list("claim", flat=True))
+    by_scope: dict[UUID, list[UUID]] = defaultdict(list)
+    for claim_id, scope_id in lineage.scope_of.items():
+        if claim_id not in referred:
+            by_scope[scope_id].append(claim_id)
+    for scope in Scope.objects.filter(pk__in=by_scope):
+        if access.may(Right.QUARANTINE, scope):
+            continue
+        event = REFERRED.record(actor=None, scope_id=scope.pk, claims=len(by_scope[scope.pk]))
+        reports = (Report(claim_id=claim_id, event=event, referred_by=incident) for claim_id in by_scope[scope.pk])
+        Report.objects.bulk_create(reports, 1000)
+        path = f"{reverse('incidents')}?{urlencode({'scope': scope.key})}"
+        notify(holders(Role.AUDITOR, scope), Notice.Topic.INCIDENT, Sentence(REACHED, {"scope": scope.key}), path)

@@ -1,0 +1,45 @@
+"""Which incidents an account may see: those in scopes where it may quarantine."""
+
+from typing import Literal
+from uuid import UUID
+
+from django.db.models import QuerySet
+
+from audit.models import Incident
+from memory.access import Access, Right
+from memory.inputs import Input, Key, Label
+from memory.models import Event
+from memory.models.claims import ClaimQuerySet
+from memory.scopes import within
+
+
+class IncidentFilter(Input):
+    scope: Key | None = None
+    state: Literal["open", "settled"] | None = None
+    writer: Label | None = None
+
+
+def find_incidents(access: Access, wanted: IncidentFilter) -> QuerySet[Incident]:
+    incidents = within(access.restrict(_incidents(), Right.QUARANTINE), access, wanted.scope)
+    if wanted.state:
+        incidents = incidents.filter(settled_at__isnull=wanted.state == "open")
+    return incidents.filter(writer__name=wanted.writer) if wanted.writer else incidents
+
+
+def get_incident(access: Access, incident_id: UUID, right: Right = Right.QUARANTINE) -> Incident:
+    return access.get(_incidents(), incident_id, right)
+
+
+def inspectable(access: Access) -> ClaimQuerySet:
+    """The claims that a trace may show to this account."""
+    return access.restrict(access.claims(), Right.QUARANTINE).select_related("scope", "writer", "approver")
+
+
+def history_of(access: Access, incident: Incident) -> list[Event]:
+    """Its own events, without the one that each claim has."""
+    events = Event.objects.filter(subject_id=incident.pk).exclude(action__startswith="claim.")
+    return list(access.restrict(events, Right.QUARANTINE).select_related("actor", "scope", "note").order_by("pk"))
+
+
+def _incidents() -> QuerySet[Incident]:
+    return Incident.objects.select_related("scope", "writer", "opened_by", "settled_by")

@@ -1,0 +1,118 @@
+"""Claims that deserve a look: reported by a reader, failed at a spot check, or corrected in most of their tasks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID
+
+from django.db import models, transaction
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Window
+from django.db.models.functions import RowNumber
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from approvals.models import SpotCheck
+from audit.models import Clearance, Incident, Report
+from memory.access import Access, Right
+from memory.errors import StaleError
+from memory.events import EventType
+from memory.models import Account, Claim, Exposure
+from memory.scopes import lock_scopes, within
+
+SUSPECT_DISMISSED = EventType("suspect.dismissed", gettext_lazy("Suspect dismissed"))
+
+FEWEST_TASKS = 3
+REPORTS_SHOWN = 3
+
+
+class Channel(models.TextChoices):
+    SPOT_CHECK = "spot_check", gettext_lazy("Wrong at a spot check")
+    ANOMALY = "anomaly", gettext_lazy("Often corrected")
+    REPORT = "report", gettext_lazy("Reported")
+
+
+@dataclass(frozen=True)
+class Suspect:
+    claim: Claim
+    channels: list[Channel]  # the weightiest first
+    reports: list[Report]  # the latest few
+    report_count: int
+    tasks: int
+    corrected_tasks: int
+
+
+def find_suspects(access: Access, scope: str | None = None) -> QuerySet[Claim]:
+    """A claim is no suspect while an incident holds it, or after one was upheld."""
+    signalled = Q()
+    for signals in (open_reports(), _wrong_checks(), _anomalies()):
+        signalled |= Q(pk__in=signals.values("claim"))
+    held = Incident.objects.filter(claims=OuterRef("pk")).exclude(finding=Incident.Finding.CLEARED)
+    claims = access.restrict(access.claims(), Right.QUARANTINE).filter(signalled, ~Exists(held), forgotten_at=None)
+    return within(claims, access, scope).select_related("scope", "writer")
+
+
+def explained(claims: Sequence[Claim]) -> list[Suspect]:
+    """Why each of these is a suspect."""
+    wrong = set(_wrong_checks().filter(claim__in=claims).values_list("claim", flat=True))
+    anomalies = {row["claim"]: row for row in _anomalies().filter(claim__in=claims)}
+    reports = open_reports().filter(claim__in=claims)
+    counts = dict(reports.values_list("claim").annotate(Count("pk")))
+    latest = list(
+        reports.alias(place=Window(RowNumber(), partition_by="claim", order_by="-created_at"))
+        .filter(place__lte=REPORTS_SHOWN)
+        .select_related("event__actor", "event__note")
+        .order_by("-created_at")
+    )
+    found_by = {Channel.SPOT_CHECK: wrong, Channel.ANOMALY: set(anomalies), Channel.REPORT: set(counts)}
+    return [
+        Suspect(
+            claim=claim,
+            channels=[channel for channel, ids in found_by.items() if claim.pk in ids],
+            reports=[report for report in latest if report.claim_id == claim.pk],
+            report_count=counts.get(claim.pk, 0),
+            tasks=anomalies.get(claim.pk, {}).get("tasks", 0),
+            corrected_tasks=anomalies.get(claim.pk, {}).get("corrected_tasks", 0),
+        )
+        for claim in claims
+    ]
+
+
+@transaction.atomic
+def dismiss_suspect(claim_id: UUID, note: str = "", *, actor: Account) -> None:
+    """It takes an auditor: the reviewer may be the one who let the claim in."""
+    access = Access(actor)
+    claim = access.get(Claim.objects.all(), claim_id, Right.AUDIT)
+    lock_scopes(claim.scope_id)
+    if not find_suspects(access).filter(pk=claim_id).exists():
+        raise StaleError(_("The claim is not a suspect now."))
+    Clearance.objects.create(claim=claim)
+    SUSPECT_DISMISSED.record(actor=actor, scope_id=claim.scope_id, claim_id=claim.pk, note=note)
+
+
+def open_reports() -> QuerySet[Report]:
+    return Report.objects.filter(_not_cleared_since("created_at")).exclude(
+        referred_by__finding=Incident.Finding.CLEARED
+    )
+
+
+def _wrong_checks() -> QuerySet[SpotCheck]:
+    return SpotCheck.objects.filter(_not_cleared_since("answered_at"), verdict=SpotCheck.Verdict.WRONG)
+
+
+def _anomalies() -> QuerySet[Exposure, Any]:
+    """Tasks are counted, not recalls: one task that asks ten times is one opinion."""
+    ever_corrected = Exposure.objects.filter(corrected=True).values("claim")
+    exposures = Exposure.objects.filter(_not_cleared_since("recall__created_at"), claim__in=ever_corrected)
+    return (
+        exposures.exclude(recall__task="")
+        .values("claim")
+        .annotate(
+            tasks=Count("recall__task", distinct=True),
+            corrected_tasks=Count("recall__task", distinct=True, filter=Q(corrected=True)),
+        )
+        .filter(tasks__gte=FEWEST_TASKS, tasks__lt=F("corrected_tasks") * 2)
+    )
+
+
+def _not_cleared_since(moment: str) -> Q:
+    return ~Q(Exists(Clearance.objects.filter(claim=OuterRef("claim"), created_at__gte=OuterRef(moment))))
