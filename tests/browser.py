@@ -43,5 +43,6 @@ def browse(live_server, db, monkeypatch):
 
 def serious_findings(page):
     """What axe finds serious or critical, as (rule, first element)."""
-    violations = Axe().run(page).response["violations"]
+    # Preloading would copy the stylesheets into inline ones, which the content security policy reports.
+    violations = Axe().run(page, options={"resultTypes": ["violations"], "preload": False}).response["violations"]
     return [(each["id"], each["nodes"][0]["html"]) for each in violations if each["impact"] in ("serious", "critical")]
