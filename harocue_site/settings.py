@@ -117,6 +117,13 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
 if CELERY_BROKER_URL.startswith("redis"):
     CACHES = {"default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": CELERY_BROKER_URL}}
 
+# Mail
+
+HAROCUE_SENDS_MAIL = bool(env.str("EMAIL_URL", ""))
+vars().update(env.email_url("EMAIL_URL") if HAROCUE_SENDS_MAIL else {})
+DEFAULT_FROM_EMAIL = env.str("HAROCUE_MAIL_FROM", "") or f"harocue@{urlsplit(HAROCUE_URL).hostname or 'localhost'}"
+EMAIL_TIMEOUT = 10
+
 # Signing in
 
 AUTH_USER_MODEL = "memory.Account"

@@ -1,7 +1,8 @@
-from memory.models.accounts import Account, Token
+from memory.models.accounts import Account, Identity, Invitation, Token
 from memory.models.claims import Citation, Claim, Entity, Mark, Relation, Tombstone
 from memory.models.events import Event, Note
 from memory.models.evidence import Evidence
+from memory.models.groups import OrgGroup
 from memory.models.notices import Notice
 from memory.models.recalls import Exposure, Recall
 from memory.models.scopes import AccountGrant, GroupGrant, Role, Scope
@@ -17,10 +18,13 @@ __all__ = [
     "Evidence",
     "Exposure",
     "GroupGrant",
+    "Identity",
     "IndexEntry",
+    "Invitation",
     "Mark",
     "Note",
     "Notice",
+    "OrgGroup",
     "Recall",
     "Relation",
     "Role",

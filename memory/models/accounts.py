@@ -1,9 +1,11 @@
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
 from django.db import models
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from memory.models.base import Record
+from memory.models.notices import Mailable
 
 
 class Account(Record, AbstractBaseUser, PermissionsMixin):
@@ -18,6 +20,10 @@ class Account(Record, AbstractBaseUser, PermissionsMixin):
     org = models.ForeignKey("memory.Scope", models.PROTECT, null=True, related_name="accounts")
     email = models.EmailField(blank=True)
     is_active = models.BooleanField(default=True, help_text="False while it is suspended.")
+    keyholders = models.ManyToManyField(
+        "self", symmetrical=False, related_name="+", help_text="The admins who have seen a way to act as it."
+    )
+    deliveries = models.JSONField(default=dict, help_text="By topic, how notices reach it, where it has chosen.")
 
     USERNAME_FIELD = "name"
 
@@ -39,3 +45,26 @@ class Token(Record):
     expires_at = models.DateTimeField(null=True)
     revoked_at = models.DateTimeField(null=True)
     last_used_at = models.DateTimeField(null=True)
+
+    @property
+    def is_live(self) -> bool:
+        return self.revoked_at is None and (self.expires_at is None or self.expires_at > timezone.now())
+
+
+class Invitation(Mailable):
+    """Its link is its signed id, so nothing that is stored opens it."""
+
+    account = models.ForeignKey(Account, models.PROTECT, related_name="invitations")
+    inviter = models.ForeignKey(Account, models.PROTECT, related_name="+")
+    expires_at = models.DateTimeField(help_text="Brought forward when it is used or replaced.")
+
+
+class Identity(Record):
+    """Who a person is to an OIDC provider."""
+
+    account = models.ForeignKey(Account, models.PROTECT, related_name="identities")
+    issuer = models.CharField(max_length=500)
+    subject = models.CharField(max_length=255)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["issuer", "subject"], name="one_account_per_identity")]

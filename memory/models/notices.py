@@ -5,7 +5,14 @@ from memory.models.base import Record
 from memory.sentences import Sentence
 
 
-class Notice(Record):
+class Mailable(Record):
+    mail_due_at = models.DateTimeField(null=True, db_index=True, help_text="Null unless an e-mail is owed.")
+
+    class Meta:
+        abstract = True
+
+
+class Notice(Mailable):
     """Something that a person is told. It names accounts and scopes, never memory text."""
 
     class Topic(models.TextChoices):
@@ -16,15 +23,29 @@ class Notice(Record):
         INCIDENT = "incident", _("Incidents")
         SCORECARD = "scorecard", _("The monthly scorecard")
 
+    class Delivery(models.TextChoices):
+        MAIL = "mail", _("Here and by e-mail")
+        PAGE = "page", _("Here only")
+        OFF = "off", _("Off")
+
     recipient = models.ForeignKey("memory.Account", models.PROTECT, related_name="notices")
     topic = models.CharField(max_length=20, choices=Topic)
     template = models.TextField()
     values = models.JSONField(default=dict)
     path = models.CharField(max_length=1000, blank=True, help_text="The page to open.")
+    occasion = models.CharField(max_length=200, blank=True, help_text="If given, nobody is told of it twice.")
     read_at = models.DateTimeField(null=True)
 
     class Meta:
-        indexes = [models.Index(fields=["recipient", "created_at"])]
+        indexes = [
+            models.Index(fields=["recipient", "created_at"]),
+            models.Index(fields=["recipient"], condition=models.Q(read_at=None), name="unread_notices"),
+        ]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["occasion", "recipient"], condition=~models.Q(occasion=""), name="one_notice_per_occasion"
+            )
+        ]
 
     @property
     def sentence(self) -> Sentence:
