@@ -1,40 +1,81 @@
-"""Making people and agents."""
+"""Making people and agents, and what a person may change of their own account."""
 
 import secrets
 from dataclasses import dataclass
 from typing import Annotated
 
+import regex
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
+from django.core.validators import validate_email
 from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, gettext_noop
-from pydantic import StringConstraints
+from django.utils.translation import gettext_lazy
+from pydantic import AfterValidator, StringConstraints
 
 from memory.access import Access, Right
+from memory.custody import known_accounts
 from memory.errors import InvalidError, StaleError
 from memory.events import EventType
-from memory.grants import add_grant, announce
+from memory.grants import add_grant
 from memory.inputs import Input, Key, Label
 from memory.models import Account, Role, Scope
-from memory.scopes import GLOBAL, get_scope, lock_scopes, made
-from memory.sentences import Sentence
-from memory.tokens import home_scope, mint_token
+from memory.ownership import take_unowned
+from memory.scopes import GLOBAL, get_scope, made
+from memory.tokens import home_scope, mint_token, note_keyholder
 
 ACCOUNT_CREATED = EventType("account.created", gettext_lazy("Account created"))
-OWNER_CHANGED = EventType("scope.owner_changed", gettext_lazy("Owner changed"))
+PASSWORD_SET = EventType("account.password_set", gettext_lazy("Password set"))
+ADDRESS_CHANGED = EventType("account.email_changed", gettext_lazy("E-mail address changed"))
 
 FIRST_ADMIN = "admin"
+NAME = regex.compile(r"[\p{L}\p{N}_][[\w.@+-]--\p{Default_Ignorable_Code_Point}]{0,149}", regex.V1)
 
-AccountName = Annotated[str, StringConstraints(max_length=150, pattern=r"^\w[\w.@+-]*$")]
+
+def _address_or_blank(text: str) -> str:
+    try:
+        if text:
+            validate_email(text)
+    except ValidationError:
+        raise ValueError(_("It is not an e-mail address.")) from None
+    return text
+
+
+def _account_name(text: str) -> str:
+    """In the form that signing in looks for."""
+    name = Account.normalize_username(text.strip())
+    if not NAME.fullmatch(name):
+        raise ValueError(_("A name is up to 150 letters, digits and . @ + - _, and starts with a letter or digit."))
+    return name
+
+
+AccountName = Annotated[Label, AfterValidator(_account_name)]
+Address = Annotated[str, StringConstraints(max_length=254, strip_whitespace=True), AfterValidator(_address_or_blank)]
 
 
 class NewAccount(Input):
     name: AccountName
     kind: Account.Kind
     org: Key
+    email: Address = ""
     password: Label | None = None
     owns: Key | None = None
+
+
+class AccountFilter(Input):
+    scope: Key | None = None
+    kind: Account.Kind | None = None
+    q: Label | None = None
+
+
+class NewAddress(Input):
+    email: Address = ""
+
+
+class NewPassword(Input):
+    current: Label
+    password: Label
 
 
 @dataclass(frozen=True)
@@ -54,39 +95,86 @@ def bootstrap() -> Credentials:
     if Scope.objects.filter(key=GLOBAL).exists():
         raise StaleError(_("This installation has its first admin already."))
     root = made(Scope(key=GLOBAL, kind=Scope.Kind.GLOBAL), actor=None)
-    credentials = _save(Account(name=FIRST_ADMIN, kind=Account.Kind.PERSON), random_password(), actor=None)
-    add_grant(credentials.account, Role.ADMIN, root, actor=None)
-    return credentials
+    admin, password = Account(name=FIRST_ADMIN, kind=Account.Kind.PERSON), random_password()
+    save_new(admin, password, actor=None)
+    add_grant(admin, Role.ADMIN, root, actor=None)
+    return Credentials(admin, mint_token(admin, actor=None), password)
 
 
 @transaction.atomic
 def create_account(new: NewAccount, *, actor: Account) -> Credentials:
-    access = Access(actor)
-    org = get_scope(access, new.org, Right.MANAGE, field="org")
-    if not org.is_wide:
-        raise InvalidError("org", _("An account belongs to an org, or to global."))
-    account = Account(name=Account.normalize_username(new.name), kind=new.kind, org=None if org.key == GLOBAL else org)
+    """An account with its first token."""
+    account = add_account(new, actor=actor)
+    return Credentials(account, mint_token(account, actor=actor), new.password)
+
+
+@transaction.atomic
+def add_account(new: NewAccount, *, actor: Account) -> Account:
+    org = get_org(Access(actor), new.org)
+    account = Account(name=new.name, kind=new.kind, email=new.email, org=None if org.key == GLOBAL else org)
     if new.password is not None:
         _check_password(account, new.password)
-    credentials = _save(account, new.password, actor=actor)
+    save_new(account, new.password, actor=actor)
+    if new.password is not None:
+        note_keyholder(account, actor)
     if new.owns is not None:
-        scope = made(get_scope(access, new.owns, Right.MANAGE, field="owns"), actor=actor)
-        if scope.owner_id:
-            raise StaleError(_("%(scope)s has an owner already.") % {"scope": scope.key})
-        set_owner(scope, account, actor=actor)
-    return credentials
+        take_unowned(new.owns, account, actor=actor)
+    return account
 
 
-def set_owner(scope: Scope, owner: Account, *, actor: Account) -> None:
+def get_org(access: Access, key: str) -> Scope:
+    """A scope that accounts and groups can belong to, and that this admin manages."""
+    org = get_scope(access, key, Right.MANAGE, field="org")
+    if not org.is_wide:
+        raise InvalidError("org", _("Name an org, or global."))
+    return org
+
+
+def save_new(account: Account, password: str | None, *, actor: Account | None) -> None:
     """For callers that have checked the right to."""
-    if not (scope.is_personal and owner.is_person and owner.org_id in (scope.org_id, None)):
-        raise InvalidError("owns", _("Only a person can own a scope, and only a personal scope in their org."))
-    scope = lock_scopes(scope.pk)[scope.pk]
-    names = {"actor": actor.name, "account": owner.name, "scope": scope.key}
-    announce(scope, Sentence(gettext_noop("%(actor)s made %(account)s the owner of %(scope)s."), names))
-    OWNER_CHANGED.record(actor=actor, scope_id=scope.pk, subject_id=owner.pk, former_id=scope.owner_id)
-    scope.owner = owner
-    scope.save(update_fields=["owner"])
+    account.set_password(password)
+    try:
+        account.save()
+    except IntegrityError:
+        raise StaleError(_("name: %(name)s is taken.") % {"name": account.name}) from None
+    ACCOUNT_CREATED.record(actor=actor, scope_id=home_scope(account).pk, subject_id=account.pk, kind=account.kind)
+
+
+def find_accounts(access: Access, wanted: AccountFilter) -> QuerySet[Account]:
+    """A scope narrows the list to the accounts of its org."""
+    access.require_anywhere(Right.MANAGE)
+    accounts = known_accounts(access)
+    if wanted.scope and (org_id := get_scope(access, wanted.scope).org_id):
+        accounts = accounts.filter(org=org_id)
+    if wanted.kind:
+        accounts = accounts.filter(kind=wanted.kind)
+    if wanted.q:
+        accounts = accounts.filter(name__icontains=wanted.q.strip())
+    return accounts
+
+
+@transaction.atomic
+def change_password(change: NewPassword, *, actor: Account) -> None:
+    if not actor.check_password(change.current):
+        raise InvalidError("current", _("It is not your password."))
+    set_password(actor, change.password)
+
+
+def set_password(account: Account, password: str) -> None:
+    """For callers that know it is the person's own wish. It ends their sessions."""
+    _check_password(account, password)
+    account.set_password(password)
+    account.save(update_fields=["password"])
+    PASSWORD_SET.record(actor=account, scope_id=home_scope(account).pk, subject_id=account.pk)
+
+
+@transaction.atomic
+def set_address(account: Account, email: str, *, actor: Account | None) -> None:
+    """For callers that have checked the right to."""
+    if email != account.email:
+        account.email = email
+        account.save(update_fields=["email"])
+        ADDRESS_CHANGED.record(actor=actor, scope_id=home_scope(account).pk, subject_id=account.pk)
 
 
 def _check_password(account: Account, password: str) -> None:
@@ -96,13 +184,3 @@ def _check_password(account: Account, password: str) -> None:
         validate_password(password, account)
     except ValidationError as error:
         raise InvalidError("password", " ".join(error.messages)) from None
-
-
-def _save(account: Account, password: str | None, *, actor: Account | None) -> Credentials:
-    account.set_password(password)
-    try:
-        account.save()
-    except IntegrityError:
-        raise StaleError(_("name: %(name)s is taken.") % {"name": account.name}) from None
-    ACCOUNT_CREATED.record(actor=actor, scope_id=home_scope(account).pk, subject_id=account.pk, kind=account.kind)
-    return Credentials(account, mint_token(account, actor=actor), password)

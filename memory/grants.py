@@ -1,37 +1,46 @@
-"""Giving and taking roles."""
+"""Giving and taking an account's roles."""
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, gettext_noop
-from guardian.shortcuts import assign_perm, get_user_perms, remove_perm
+from guardian.shortcuts import assign_perm
 
-from memory.access import AGENT_ROLES, Access, Right, holders
-from memory.errors import InvalidError, NotFoundError, StaleError
+from memory.access import AGENT_ROLES, Access, Right
+from memory.announcements import announce
+from memory.custody import known_account, refuse_to_widen_keyholders
+from memory.errors import InvalidError
 from memory.events import EventType
 from memory.inputs import Input, Key, Name
-from memory.models import Account, Notice, Role, Scope
-from memory.notices import notify
-from memory.scopes import get_scope, lock_scopes, made
+from memory.last_admin import keeping_an_admin, lock_access
+from memory.models import Account, AccountGrant, Role, Scope
+from memory.scopes import get_scope, made
 from memory.sentences import Sentence
-from memory.tokens import home_scope
 
 ROLE_GRANTED = EventType("grant.given", gettext_lazy("Role granted"))
 ROLE_REVOKED = EventType("grant.revoked", gettext_lazy("Role revoked"))
 
 
-class Grant(Input):
-    account: Name
+class RoleOnScope(Input):
     role: Role
     scope: Key
 
 
+class Grant(RoleOnScope):
+    account: Name
+
+
 @transaction.atomic
 def grant_role(grant: Grant, *, actor: Account) -> None:
-    account, scope = _resolve(grant, actor)
+    lock_access()
+    access = Access(actor)
+    scope = made(get_scope(access, grant.scope, Right.MANAGE), actor=actor)
+    account = known_account(access, grant.account)
     if not account.is_person and grant.role not in AGENT_ROLES:
         raise InvalidError("role", _("Only a person can be %(role)s.") % {"role": grant.role.value})
-    if grant.role in get_user_perms(account, scope):
+    if _stored(grant).exists():
         return
+    refuse_to_widen_keyholders(account, scope)
     if account == actor:
         names = {"actor": actor.name, "role": grant.role.value, "scope": scope.key}
         announce(scope, Sentence(gettext_noop("%(actor)s gave themselves the role %(role)s on %(scope)s."), names))
@@ -43,32 +52,21 @@ def add_grant(account: Account, role: Role, scope: Scope, *, actor: Account | No
     ROLE_GRANTED.record(actor=actor, scope_id=scope.pk, subject_id=account.pk, role=role)
 
 
-@transaction.atomic
 def revoke_role(grant: Grant, *, actor: Account) -> None:
-    account, scope = _resolve(grant, actor)
-    if grant.role not in get_user_perms(account, scope):
-        return
-    remove_perm(grant.role, account, scope)
-    if not holders(Role.ADMIN, scope).exists():
-        raise StaleError(_("The last admin of %(scope)s cannot be removed.") % {"scope": scope.key})
-    ROLE_REVOKED.record(actor=actor, scope_id=scope.pk, subject_id=account.pk, role=grant.role)
+    """A scope's admin can take a role there from anyone, whichever org they belong to."""
+    with keeping_an_admin(actor):
+        access = Access(actor)
+        scope = get_scope(access, grant.scope, Right.MANAGE)
+        stored = _stored(grant).first()
+        if stored is None:
+            known_account(access, grant.account)
+            return
+        stored.delete()
+        ROLE_REVOKED.record(actor=actor, scope_id=scope.pk, subject_id=stored.user_id, role=grant.role)
 
 
-def announce(scope: Scope, sentence: Sentence) -> None:
-    """An admin can open any door, so the auditors and the owner hear of it."""
-    people = list(holders(Role.AUDITOR, scope))
-    if scope.org:
-        people += holders(Role.AUDITOR, scope.org)
-    if scope.owner:
-        people.append(scope.owner)
-    notify(people, Notice.Topic.ACCESS, sentence)
-
-
-def _resolve(grant: Grant, actor: Account) -> tuple[Account, Scope]:
-    access = Access(actor)
-    scope = made(get_scope(access, grant.scope, Right.MANAGE), actor=actor)
-    lock_scopes(scope.pk)
-    account = Account.objects.filter(name=grant.account).first()
-    if account is None or not (account.org_id == scope.org_id or access.may(Right.MANAGE, home_scope(account))):
-        raise NotFoundError("account")
-    return account, scope
+def _stored(grant: Grant) -> QuerySet[AccountGrant]:
+    # Guardian's own look-ups say that a suspended account holds nothing.
+    return AccountGrant.objects.filter(
+        user__name=grant.account, permission__codename=grant.role, content_object__key=grant.scope
+    )

@@ -19,22 +19,22 @@ def lock_access() -> None:
 
 
 @contextmanager
-def keeping_an_admin(actor: Account) -> Iterator[None]:
+def keeping_an_admin(actor: Account | None) -> Iterator[None]:
     """Undoes a change that takes the last admin from `global`, or from an org unless an admin above it did so."""
     with transaction.atomic():
         lock_access()
         before = set(_administered())
         yield
         for scope in before.difference(_administered()):
-            if not (scope.parent and Access(actor).may(Right.MANAGE, scope.parent)):
+            if not (actor and scope.parent and Access(actor).may(Right.MANAGE, scope.parent)):
                 raise StaleError(_("The last admin of %(scope)s cannot be removed.") % {"scope": scope.key})
 
 
 def _administered() -> QuerySet[Scope]:
     """`global` and the orgs, where an active person holds `admin` on the scope itself."""
-    people = Account.objects.filter(is_active=True, kind=Account.Kind.PERSON)
-    direct = AccountGrant.objects.filter(permission__codename=Role.ADMIN, user__in=people)
-    grouped = GroupGrant.objects.filter(permission__codename=Role.ADMIN, group__user__in=people)
+    admin, person = Q(permission__codename=Role.ADMIN), Account.Kind.PERSON
+    direct = AccountGrant.objects.filter(admin, user__is_active=True, user__kind=person)
+    grouped = GroupGrant.objects.filter(admin, group__user__is_active=True, group__user__kind=person)
     return Scope.objects.filter(
         Q(pk__in=direct.values("content_object")) | Q(pk__in=grouped.values("content_object")),
         kind__in=[Scope.Kind.GLOBAL, Scope.Kind.ORG],

@@ -1,13 +1,83 @@
-"""Telling people what they should know."""
+"""Telling people what they should know, in the ways that each has chosen."""
 
 from collections.abc import Iterable
+from uuid import UUID
 
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext_lazy
+
+from memory.errors import NotFoundError
+from memory.events import EventType
+from memory.inputs import Input, Moment
+from memory.jobs import enqueue
+from memory.mail import can_mail
 from memory.models import Account, Notice
 from memory.sentences import Sentence
+from memory.tasks import send_mail
+from memory.tokens import home_scope
+
+DELIVERIES_CHANGED = EventType("account.notices_changed", gettext_lazy("Notice settings changed"))
 
 
-def notify(people: Iterable[Account], topic: Notice.Topic, sentence: Sentence, path: str = "") -> None:
-    Notice.objects.bulk_create(
-        Notice(recipient=person, topic=topic, template=sentence.template, values=sentence.values, path=path)
+class Deliveries(Input):
+    topics: dict[Notice.Topic, Notice.Delivery]
+
+
+class Seen(Input):
+    until: Moment | None = None
+
+
+def notify(
+    people: Iterable[Account], topic: Notice.Topic, sentence: Sentence, path: str = "", *, occasion: str = ""
+) -> None:
+    """Nobody is told twice of one `occasion`."""
+    now = timezone.now()
+    told = {"topic": topic, "template": sentence.template, "values": sentence.values, "path": path}
+    notices = [
+        Notice(recipient=person, occasion=occasion, mail_due_at=now if _wants_mail(person, topic) else None, **told)
         for person in set(people)
-    )
+        if person.is_person and delivery_of(person, topic) != Notice.Delivery.OFF
+    ]
+    Notice.objects.bulk_create(notices, batch_size=500, ignore_conflicts=True)
+    if any(notice.mail_due_at for notice in notices):
+        enqueue(send_mail)
+
+
+def delivery_of(person: Account, topic: Notice.Topic) -> Notice.Delivery:
+    return Notice.Delivery(person.deliveries.get(topic, Notice.Delivery.MAIL))
+
+
+def deliveries_of(person: Account) -> Deliveries:
+    return Deliveries(topics={topic: delivery_of(person, topic) for topic in Notice.Topic})
+
+
+@transaction.atomic
+def choose_deliveries(chosen: Deliveries, *, actor: Account) -> None:
+    """Topics that are not named stay as they are."""
+    actor.deliveries |= chosen.topics
+    actor.save(update_fields=["deliveries"])
+    DELIVERIES_CHANGED.record(actor=actor, scope_id=home_scope(actor).pk, subject_id=actor.pk, topics=chosen.topics)
+
+
+def unread(person: Account) -> QuerySet[Notice]:
+    return person.notices.filter(read_at=None)
+
+
+def mark_read(pk: UUID, *, actor: Account) -> Notice:
+    unread(actor).filter(pk=pk).update(read_at=timezone.now())
+    notice = actor.notices.filter(pk=pk).first()
+    if notice is None:
+        raise NotFoundError
+    return notice
+
+
+def mark_all_read(seen: Seen, *, actor: Account) -> None:
+    """What has come since the list was shown stays unread."""
+    now = timezone.now()
+    unread(actor).filter(created_at__lte=seen.until or now).update(read_at=now)
+
+
+def _wants_mail(person: Account, topic: Notice.Topic) -> bool:
+    return can_mail(person) and delivery_of(person, topic) == Notice.Delivery.MAIL

@@ -1,5 +1,8 @@
 """Policy is set on any scope and inherited downward."""
 
+from dataclasses import dataclass
+from collections import ChainMap
+from collections.abc import Collection
 from typing import Any, Literal
 from zoneinfo import available_timezones
 
@@ -12,7 +15,7 @@ from memory.access import Access, Right
 from memory.events import EventType
 from memory.inputs import Input, parse
 from memory.models import Account, Scope
-from memory.scopes import get_scope, lineage, lock_scopes, made
+from memory.scopes import get_scope, lineage, lineage_keys, lock_scopes, made
 
 POLICY_CHANGED = EventType("policy.changed", gettext_lazy("Policy changed"))
 
@@ -42,6 +45,33 @@ def policy_for(scope: Scope) -> Policy:
     for above in reversed(lineage(scope)):
         in_force |= above.policy
     return Policy.model_construct(**in_force)
+
+
+@dataclass(frozen=True)
+class Setting:
+    """One field of a scope's policy. A source of `None` is the built-in default."""
+
+    name: str
+    own: Any
+    inherited: Any
+    inherited_from: str | None
+
+
+def settings_of(scope: Scope) -> list[Setting]:
+    settings = []
+    ancestors = lineage(scope)[1:]
+    for name, field in Policy.model_fields.items():
+        set_above = ((above.policy[name], above.key) for above in ancestors if name in above.policy)
+        settings.append(Setting(name, scope.policy.get(name), *next(set_above, (field.default, None))))
+    return settings
+
+
+def policies_for(scopes: Collection[Scope], supposing: Scope | None = None) -> dict[Scope, Policy]:
+    """`policy_for` of many scopes in one query, perhaps as if one scope's unsaved policy had been saved."""
+    keys = {scope: lineage_keys(scope.key) for scope in scopes}
+    stored = Scope.objects.filter(key__in={key for above in keys.values() for key in above})
+    own = dict(stored.values_list("key", "policy")) | ({supposing.key: supposing.policy} if supposing else {})
+    return {scope: Policy.model_construct(**ChainMap(*map(own.__getitem__, above))) for scope, above in keys.items()}
 
 
 @transaction.atomic

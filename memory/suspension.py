@@ -1,15 +1,35 @@
 """A suspended account cannot sign in, its tokens are refused, and its waiting candidates are held."""
 
 from django.db import transaction
+from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from memory.access import Access
+from memory.custody import governed_account
+from memory.errors import InvalidError
 from memory.events import EventType
-from memory.last_admin import keeping_an_admin
+from memory.inputs import Input, Remark
+from memory.last_admin import keeping_an_admin, lock_access
 from memory.models import Account
 from memory.tokens import home_scope
 
 ACCOUNT_SUSPENDED = EventType("account.suspended", gettext_lazy("Account suspended"))
 ACCOUNT_REINSTATED = EventType("account.reinstated", gettext_lazy("Account reinstated"))
+
+
+class Standing(Input):
+    suspended: bool
+    note: Remark = ""
+
+
+@transaction.atomic
+def set_standing(name: str, standing: Standing, *, actor: Account) -> Account:
+    lock_access()
+    account = governed_account(Access(actor), name)
+    if account == actor:
+        raise InvalidError("account", _("Another admin must suspend you."))
+    (suspend if standing.suspended else reinstate)(account, actor=actor, note=standing.note)
+    return account
 
 
 def suspend(account: Account, *, actor: Account, note: str = "") -> None:

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.core.cache import cache
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -22,7 +22,7 @@ PREFIX = "hc_"
 LAST_USE_PRECISION = timedelta(minutes=5)
 
 
-def _sha256(secret: str) -> str:
+def hash_of(secret: str) -> str:
     return hashlib.sha256(secret.encode()).hexdigest()
 
 
@@ -31,24 +31,30 @@ def home_scope(account: Account) -> Scope:
     return account.org or Scope.objects.get(kind=Scope.Kind.GLOBAL)
 
 
+def note_keyholder(account: Account, actor: Account | None) -> None:
+    if actor and actor != account:
+        account.keyholders.add(actor)
+
+
 def mint_token(account: Account, *, actor: Account | None, label: str = "", expires_at: datetime | None = None) -> str:
     """For callers that have checked the right to."""
     secret = PREFIX + secrets.token_urlsafe(32)
     token = Token.objects.create(
-        account=account, sha256=_sha256(secret), hint=secret[-4:], label=label, expires_at=expires_at
+        account=account, sha256=hash_of(secret), hint=secret[-4:], label=label, expires_at=expires_at
     )
+    note_keyholder(account, actor)
     TOKEN_ISSUED.record(actor=actor, scope_id=home_scope(account).pk, subject_id=account.pk, token_id=token.pk)
     return secret
+
+
+def live_tokens() -> QuerySet[Token]:
+    return Token.objects.filter(Q(expires_at=None) | Q(expires_at__gt=timezone.now()), revoked_at=None)
 
 
 def authenticate_token(secret: str) -> Token:
     """The live token of an active account. Each call counts against the token's rate limit."""
     now = timezone.now()
-    token = (
-        Token.objects.select_related("account")
-        .filter(Q(expires_at=None) | Q(expires_at__gt=now), sha256=_sha256(secret), revoked_at=None)
-        .first()
-    )
+    token = live_tokens().select_related("account").filter(sha256=hash_of(secret)).first()
     if token is None:
         raise UnauthenticatedError(_("The token is unknown, expired or revoked."))
     if not token.account.is_active:
@@ -63,6 +69,10 @@ def _count_request(token: Token) -> None:
     minute, second = divmod(int(time.time()), 60)
     key = f"requests:{token.pk}:{minute}"
     cache.add(key, 0, timeout=120)
-    if cache.incr(key) > settings.HAROCUE_RATE_LIMIT:
+    try:
+        count = cache.incr(key)
+    except ValueError:  # the cache was flushed between the two calls
+        count = 1
+    if count > settings.HAROCUE_RATE_LIMIT:
         message = _("A token may make %(limit)s requests a minute.") % {"limit": settings.HAROCUE_RATE_LIMIT}
         raise RateLimitedError(message, retry_after=60 - second)

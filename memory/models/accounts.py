@@ -43,6 +43,7 @@ class Token(Record):
     hint = models.CharField(max_length=8, help_text="Its last characters, to tell it from others.")
     label = models.CharField(max_length=200, blank=True)
     expires_at = models.DateTimeField(null=True)
+    rotated_at = models.DateTimeField(null=True)
     revoked_at = models.DateTimeField(null=True)
     last_used_at = models.DateTimeField(null=True)
 

@@ -1,0 +1,126 @@
+"""Issuing, rotating and revoking tokens: a person's own, or an agent's by its admin."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, gettext_noop
+from pydantic import Field
+
+from memory.access import Access
+from memory.announcements import announce
+from memory.custody import governed_account, known_accounts
+from memory.errors import ForbiddenError, InvalidError, NotFoundError, StaleError
+from memory.events import EventType
+from memory.inputs import Input, Label
+from memory.last_admin import lock_access
+from memory.models import Account, Token
+from memory.sentences import Sentence
+from memory.tokens import hash_of, home_scope, live_tokens, mint_token
+
+TOKEN_ROTATED = EventType("token.rotated", gettext_lazy("Token rotated"))
+TOKEN_REVOKED = EventType("token.revoked", gettext_lazy("Token revoked"))
+CREDENTIALS_RESET = EventType("account.credentials_reset", gettext_lazy("Credentials reset"))
+
+
+class TokenTerms(Input):
+    label: Label = ""
+    days: int | None = Field(None, ge=1, le=3650, description="How long it lasts. Left out, it never expires.")
+
+
+class Rotation(Input):
+    overlap_hours: int = Field(0, ge=0, le=168, description="How long the old token goes on working.")
+
+
+@dataclass(frozen=True)
+class Issued:
+    token: Token
+    secret: str
+
+
+@transaction.atomic
+def issue_token(name: str, terms: TokenTerms, *, actor: Account) -> Issued:
+    account = _holder(name, actor)
+    return _issue(account, terms.label, timedelta(days=terms.days) if terms.days else None, actor)
+
+
+@transaction.atomic
+def rotate_token(pk: UUID, rotation: Rotation, *, actor: Account) -> Issued:
+    """The new token has the old one's label, and lasts as long as that was meant to."""
+    old = _token(pk, actor)
+    if not old.is_live or old.rotated_at:
+        raise StaleError(_("The token has expired, or was revoked or rotated already."))
+    issued = _issue(old.account, old.label, old.expires_at - old.created_at if old.expires_at else None, actor)
+    old.rotated_at = timezone.now()
+    overlap_ends = old.rotated_at + timedelta(hours=rotation.overlap_hours)
+    old.expires_at = min(overlap_ends, old.expires_at or overlap_ends)
+    old.save(update_fields=["rotated_at", "expires_at"])
+    _record(TOKEN_ROTATED, old.account, actor, token_id=old.pk, successor_id=issued.token.pk)
+    return issued
+
+
+@transaction.atomic
+def revoke_token(pk: UUID, *, actor: Account) -> Token:
+    token = _token(pk, actor)
+    if token.is_live:
+        _revoke(token, actor)
+    return token
+
+
+@transaction.atomic
+def reset_credentials(name: str, *, actor: Account) -> Account:
+    """Ends every way to act as the account: tokens, password, sessions, invitations and single sign-on."""
+    lock_access()
+    account = governed_account(Access(actor), name)
+    if account == actor:
+        raise InvalidError("account", _("Another admin must reset your credentials."))
+    for token in live_tokens().filter(account=account):
+        _revoke(token, actor)
+    now = timezone.now()
+    account.invitations.filter(expires_at__gt=now).update(expires_at=now)
+    account.identities.all().delete()
+    account.keyholders.clear()
+    account.set_unusable_password()
+    # Whoever held the account may have left their own address, to be sent its next link.
+    account.email = ""
+    account.save(update_fields=["password", "email"])
+    _record(CREDENTIALS_RESET, account, actor)
+    told = gettext_noop("%(actor)s reset the credentials of %(account)s.")
+    announce(home_scope(account), Sentence(told, {"actor": actor.name, "account": account.name}), also=[account])
+    return account
+
+
+def _holder(name: str, actor: Account) -> Account:
+    """An agent does not tend its own tokens, or none of them would ever have to end."""
+    lock_access()
+    return actor if name == actor.name and actor.is_person else governed_account(Access(actor), name)
+
+
+def _token(pk: UUID, actor: Account) -> Token:
+    lock_access()
+    token = Token.objects.select_related("account").filter(pk=pk).first()
+    if token is None or not (token.account == actor or known_accounts(Access(actor)).contains(token.account)):
+        raise NotFoundError
+    _holder(token.account.name, actor)
+    return token
+
+
+def _issue(account: Account, label: str, lifetime: timedelta | None, actor: Account) -> Issued:
+    if account.is_person and account != actor:
+        raise ForbiddenError(_("People issue their own tokens, on their profile page."))
+    secret = mint_token(account, actor=actor, label=label, expires_at=timezone.now() + lifetime if lifetime else None)
+    return Issued(Token.objects.get(sha256=hash_of(secret)), secret)
+
+
+def _revoke(token: Token, actor: Account) -> None:
+    token.revoked_at = timezone.now()
+    token.save(update_fields=["revoked_at"])
+    _record(TOKEN_REVOKED, token.account, actor, token_id=token.pk)
+
+
+def _record(event: EventType, account: Account, actor: Account, **details: Any) -> None:
+    event.record(actor=actor, scope_id=home_scope(account).pk, subject_id=account.pk, **details)

@@ -1,0 +1,107 @@
+"""People as an OIDC provider knows them.
+
+An account is found by the provider's subject alone. A name or an address, even a verified one, never leads to an
+account that exists: anyone here can type any address into their profile, and would then get that person's groups.
+"""
+
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.db.models import Q
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, gettext_noop
+
+from memory.access import holders
+from memory.accounts import NewAccount, save_new
+from memory.announcements import announce
+from memory.errors import ForbiddenError, StaleError, UnavailableError
+from memory.events import EventType
+from memory.groups import join, leave
+from memory.inputs import parse
+from memory.last_admin import keeping_an_admin, lock_access
+from memory.models import Account, Identity, OrgGroup, Role, Scope
+from memory.sentences import Sentence
+from memory.tokens import home_scope
+
+IDENTITY_LINKED = EventType("account.identity_linked", gettext_lazy("Single sign-on connected"))
+
+
+@dataclass(frozen=True)
+class Vouched:
+    """What the provider says of a person. `email` is blank unless the provider has verified it."""
+
+    issuer: str
+    subject: str
+    name: str
+    email: str
+    groups: frozenset[str]
+
+
+@transaction.atomic
+def admit(person: Vouched, org_key: str) -> Account:
+    """The account to sign in. A newcomer gets one in this org, with no role but those of their groups."""
+    lock_access()
+    account = _linked(person) or _newcomer(person, org_key)
+    if not account.is_active:
+        raise ForbiddenError(_("The account is suspended."))
+    _follow_groups(account, person.groups)
+    return account
+
+
+@transaction.atomic
+def connect(person: Vouched, *, actor: Account) -> None:
+    """A person who has proved both identities joins them."""
+    lock_access()
+    linked = _linked(person)
+    if linked is None:
+        _link(actor, person)
+    elif linked != actor:
+        raise StaleError(_("This identity signs in to another account already."))
+    _follow_groups(actor, person.groups)
+
+
+def _linked(person: Vouched) -> Account | None:
+    return Account.objects.filter(identities__issuer=person.issuer, identities__subject=person.subject).first()
+
+
+def _newcomer(person: Vouched, org_key: str) -> Account:
+    org = Scope.objects.filter(key=org_key, kind__in=[Scope.Kind.ORG, Scope.Kind.GLOBAL]).first()
+    if org is None:
+        raise UnavailableError(_("HAROCUE_OIDC_ORG names no org of this installation. Tell an admin."))
+    new = parse(NewAccount, {"name": person.name, "kind": Account.Kind.PERSON, "org": org_key, "email": person.email})
+    if Account.objects.filter(name=new.name).exists():
+        message = _("%(name)s is taken here. If it is you, sign in with its password, then connect it on your profile.")
+        raise StaleError(message % {"name": new.name})
+    account = Account(name=new.name, kind=new.kind, email=new.email, org_id=org.org_id)
+    save_new(account, None, actor=None)
+    _link(account, person)
+    return account
+
+
+def _link(account: Account, person: Vouched) -> None:
+    Identity.objects.create(account=account, issuer=person.issuer, subject=person.subject)
+    IDENTITY_LINKED.record(actor=account, scope_id=home_scope(account).pk, subject_id=account.pk)
+
+
+def _follow_groups(account: Account, names: frozenset[str]) -> None:
+    """Only its own org's groups and global ones draw an account in, whatever another org's admin has mapped."""
+    mapped = OrgGroup.objects.exclude(provider_group="").select_related("org")
+    near = Q(org=account.org_id) | Q(org__kind=Scope.Kind.GLOBAL) if account.org_id else Q()
+    for group in mapped.filter(near, provider_group__in=names):
+        try:
+            join(group, account, actor=None)
+        except StaleError:
+            told = gettext_noop("%(account)s was not added to %(group)s: its credentials must be reset first.")
+            _tell_admins(group, account, told)
+    for group in mapped.filter(group__user=account).exclude(provider_group__in=names):
+        try:
+            with keeping_an_admin(None):
+                leave(group, account, actor=None)
+        except StaleError:
+            told = gettext_noop("The provider took %(account)s out of %(group)s, but the last admin stays.")
+            _tell_admins(group, account, told)
+
+
+def _tell_admins(group: OrgGroup, account: Account, told: str) -> None:
+    sentence = Sentence(told, {"account": account.name, "group": group.name})
+    announce(group.org, sentence, also=holders(Role.ADMIN, group.org))

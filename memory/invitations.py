@@ -1,0 +1,78 @@
+"""One-time links with which a person sets a password: their first, or one that they have lost."""
+
+from datetime import timedelta
+
+from django.core import signing
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, gettext_noop
+
+from memory.access import Access
+from memory.accounts import NewAddress, set_address, set_password
+from memory.announcements import announce
+from memory.custody import governed_account
+from memory.errors import InvalidError, StaleError
+from memory.events import EventType
+from memory.jobs import enqueue
+from memory.last_admin import lock_access
+from memory.mail import can_mail, invitation_signer
+from memory.models import Account, Invitation
+from memory.sentences import Sentence
+from memory.tasks import send_mail
+from memory.tokens import home_scope, note_keyholder
+
+INVITED = EventType("account.invited", gettext_lazy("Password link made"))
+
+LIFETIME = timedelta(days=7)
+
+
+def open_invitations() -> QuerySet[Invitation]:
+    return Invitation.objects.filter(expires_at__gt=timezone.now())
+
+
+@transaction.atomic
+def invite(name: str, address: NewAddress, *, actor: Account, is_new: bool = False) -> Invitation:
+    """Ends the person's earlier links. One for an account that was not just made is a way into it, so it is announced."""
+    lock_access()
+    account = governed_account(Access(actor), name)
+    if not account.is_person:
+        raise InvalidError("account", _("An agent has a token, and no password."))
+    if not account.is_active:
+        raise StaleError(_("The account is suspended."))
+    home, now = home_scope(account), timezone.now()
+    if not is_new:
+        told = gettext_noop("%(actor)s made a link that sets the password of %(account)s.")
+        announce(home, Sentence(told, {"actor": actor.name, "account": account.name}), also=[account])
+    set_address(account, address.email or account.email, actor=actor)
+    open_invitations().filter(account=account).update(expires_at=now)
+    invitation = Invitation.objects.create(
+        account=account, inviter=actor, expires_at=now + LIFETIME, mail_due_at=now if can_mail(account) else None
+    )
+    note_keyholder(account, actor)
+    INVITED.record(actor=actor, scope_id=home.pk, subject_id=account.pk, invitation_id=invitation.pk)
+    if invitation.mail_due_at:
+        enqueue(send_mail)
+    return invitation
+
+
+def find_invitation(code: str) -> Invitation | None:
+    """One that can still be used."""
+    try:
+        pk = invitation_signer().unsign(code)
+    except signing.BadSignature:
+        return None
+    return open_invitations().select_related("account").filter(pk=pk, account__is_active=True).first()
+
+
+@transaction.atomic
+def accept_invitation(code: str, password: str) -> Account:
+    lock_access()
+    invitation = find_invitation(code)
+    if invitation is None:
+        raise StaleError(_("This link has been used, or has expired. Ask an admin for a new one."))
+    invitation.expires_at = timezone.now()
+    invitation.save(update_fields=["expires_at"])
+    set_password(invitation.account, password)
+    return invitation.account

@@ -1,0 +1,91 @@
+"""Sending the e-mail that notices and invitations owe."""
+
+import logging
+from collections.abc import Callable
+from datetime import timedelta
+from smtplib import SMTPDataError, SMTPRecipientsRefused
+from textwrap import shorten
+from typing import TypeVar
+
+from django.conf import settings
+from django.core import signing
+from django.core.mail import EmailMessage
+from django.db.models import QuerySet
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from memory.models import Account, Invitation, Notice
+
+logger = logging.getLogger(__name__)
+
+Row = TypeVar("Row", Invitation, Notice)
+
+SLICE = 100
+RETRY_AFTER = timedelta(minutes=10)
+GIVE_UP_AFTER = timedelta(days=3)
+# Where `serve` listens unless told otherwise.
+DEFAULT_URL = "http://127.0.0.1:8000"
+
+
+def can_mail(account: Account) -> bool:
+    return settings.HAROCUE_SENDS_MAIL and account.is_active and bool(account.email)
+
+
+def invitation_signer() -> signing.Signer:
+    return signing.Signer(salt="invitation", sep=".")
+
+
+def invitation_path(invitation: Invitation) -> str:
+    return reverse("invitation", args=[invitation_signer().sign(invitation.pk.hex)])
+
+
+def send_owed_mail() -> bool:
+    """Sends one slice, and says whether more may be due."""
+    if not settings.HAROCUE_SENDS_MAIL:
+        return False
+    try:
+        invitations = _send_each(Invitation.objects.select_related("account", "inviter"), _invitation_mail)
+        notices = _send_each(Notice.objects.select_related("recipient"), _notice_mail)
+    except OSError as error:
+        logger.warning("The mail server failed (%s); what is owed will be tried again", type(error).__name__)
+        return False
+    return SLICE in (invitations, notices)
+
+
+def _send_each(rows: QuerySet[Row], write: Callable[[Row], EmailMessage | None]) -> int:
+    now = timezone.now()
+    due = list(rows.filter(mail_due_at__lte=now).order_by("mail_due_at")[:SLICE])
+    for row in due:
+        # Moving the time keeps other workers off the row, and brings it back if this one fails.
+        if not rows.filter(pk=row.pk, mail_due_at=row.mail_due_at).update(mail_due_at=now + RETRY_AFTER):
+            continue
+        try:
+            if row.created_at > now - GIVE_UP_AFTER and (message := write(row)):
+                message.send()
+        except (SMTPRecipientsRefused, SMTPDataError, ValueError):
+            logger.warning("The e-mail for %s %s was refused", row._meta.model_name, row.pk)
+        else:
+            rows.filter(pk=row.pk).update(mail_due_at=None)
+    return len(due)
+
+
+def _invitation_mail(invitation: Invitation) -> EmailMessage | None:
+    if invitation.expires_at <= timezone.now():
+        return None
+    context = {"invitation": invitation, "path": invitation_path(invitation)}
+    return _message(invitation.account, _("Set your password"), "access/invitation.txt", context)
+
+
+def _notice_mail(notice: Notice) -> EmailMessage | None:
+    return _message(notice.recipient, str(notice.sentence), "access/notice.txt", {"notice": notice})
+
+
+def _message(to: Account, subject: str, template: str, context: dict[str, object]) -> EmailMessage | None:
+    if not can_mail(to):
+        return None
+    body = render_to_string(template, context | {"site": settings.HAROCUE_URL or DEFAULT_URL})
+    # `shorten` also turns line breaks into spaces, which a header cannot hold.
+    subject = shorten(f"[HaroCue] {subject}", 150, placeholder="…")
+    return EmailMessage(subject, body.strip(), to=[to.email], headers={"Auto-Submitted": "auto-generated"})

@@ -1,0 +1,60 @@
+"""Who owns a personal scope."""
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, gettext_noop
+
+from memory.access import Access, Right
+from memory.announcements import announce
+from memory.custody import known_account
+from memory.errors import InvalidError, StaleError
+from memory.events import EventType
+from memory.inputs import Input, Key, Name
+from memory.models import Account, Scope
+from memory.scopes import get_scope, lock_scopes, made
+from memory.sentences import Sentence
+
+OWNER_CHANGED = EventType("scope.owner_changed", gettext_lazy("Owner changed"))
+
+
+class Ownership(Input):
+    scope: Key
+    owner: Name | None
+
+
+@transaction.atomic
+def change_owner(change: Ownership, *, actor: Account) -> None:
+    """With no owner named, the scope is left without one."""
+    access = Access(actor)
+    scope = _locked(access, change.scope, "scope")
+    owner = known_account(access, change.owner, "owner") if change.owner else None
+    if owner != scope.owner:
+        _set_owner(scope, owner, "owner", actor=actor)
+
+
+def take_unowned(key: str, owner: Account, *, actor: Account) -> None:
+    scope = _locked(Access(actor), key, "owns")
+    if scope.owner_id:
+        raise StaleError(_("%(scope)s has an owner already.") % {"scope": scope.key})
+    _set_owner(scope, owner, "owns", actor=actor)
+
+
+def _locked(access: Access, key: str, field: str) -> Scope:
+    scope = made(get_scope(access, key, Right.MANAGE, field), actor=access.account)
+    if not scope.is_personal:
+        raise InvalidError(field, _("Only a personal scope has an owner."))
+    return lock_scopes(scope.pk)[scope.pk]
+
+
+def _set_owner(scope: Scope, owner: Account | None, field: str, *, actor: Account) -> None:
+    names = {"actor": actor.name, "scope": scope.key}
+    if owner is None:
+        announce(scope, Sentence(gettext_noop("%(actor)s left %(scope)s without an owner."), names))
+    elif owner.is_person and owner.org_id in (scope.org_id, None):
+        told = gettext_noop("%(actor)s made %(account)s the owner of %(scope)s.")
+        announce(scope, Sentence(told, names | {"account": owner.name}), also=[owner])
+    else:
+        raise InvalidError(field, _("Only a person of its org can own a personal scope."))
+    OWNER_CHANGED.record(actor=actor, scope_id=scope.pk, subject_id=owner and owner.pk, former_id=scope.owner_id)
+    scope.owner = owner
+    scope.save(update_fields=["owner"])
