@@ -3,11 +3,12 @@
 from uuid import UUID
 
 from django.db import transaction
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from approvals import ladder
-from approvals.models import LanePause, Overturn, SpotCheck
+from approvals.models import Lane, LanePause, Overturn, SpotCheck
 from approvals.outcomes import Gate
 from memory.access import Access, Right
 from memory.claims import retract
@@ -18,6 +19,8 @@ from memory.models.vocabulary import Authority, Status
 from memory.scopes import lock_scopes
 
 CLAIM_OVERTURNED = EventType("claim.overturned", gettext_lazy("Claim found wrong"))
+LANE_PAUSED = EventType("lane.paused", gettext_lazy("Lane paused by an owner"))
+LANE_RESUMED = EventType("lane.resumed", gettext_lazy("Lane resumed"))
 
 
 def may_retire(access: Access, claim: Claim) -> bool:
@@ -49,7 +52,17 @@ def overturn(claim: Claim, cause: Overturn.Cause, *, actor: Account, missed_by: 
         return
     if claim.scope.owner_id == actor.pk:
         # Many people share this lane, so one person's word pauses it only for them until a reviewer has looked.
-        LanePause.objects.get_or_create(lane=ladder.lock_lane(lane.pk), scope=claim.scope, lifted_at=None)
+        if LanePause.objects.get_or_create(lane=ladder.lock_lane(lane.pk), scope=claim.scope, lifted_at=None)[1]:
+            LANE_PAUSED.record(actor=actor, scope_id=claim.scope_id, subject_id=lane.pk)
         ladder.open_spot_check(claim, lane, SpotCheck.Kind.OWNER)
     else:
         ladder.demote(lane.pk, actor=actor, cause=cause)
+
+
+def lift_pause(lane: Lane, scope_id: UUID, *, actor: Account, note: str = "") -> bool:
+    """For a locked lane. The pause stays while any of that owner's overturns waits for a reviewer."""
+    waiting = SpotCheck.objects.open().filter(lane=lane, kind=SpotCheck.Kind.OWNER, claim__scope=scope_id)
+    if waiting.exists() or not lane.pauses.filter(scope=scope_id, lifted_at=None).update(lifted_at=timezone.now()):
+        return False
+    LANE_RESUMED.record(actor=actor, scope_id=scope_id, subject_id=lane.pk, note=note)
+    return True

@@ -21,6 +21,8 @@ ROUTERS = [
     "memory.api.recall",
     "approvals.api.reviewing",
     "memory.api.claims",
+    "approvals.api.ladder",
+    "audit.api.ledger",
     "approvals.api.imports",
     "memory.api.exports",
     "memory.api.scopes",

@@ -11,6 +11,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
+from approvals.intake import MAY_TRY
 from harocue_site.demo.cast import ORG as DEMO_ORG
 from memory.access import Access, Right
 from memory.models import Account, Scope
@@ -39,10 +40,13 @@ SECTIONS: dict[StrOrPromise, list[Section]] = {
         Section("home", _("Home"), "house", everyone),
         Section("memory", _("Memory"), "brain", holding(Right.READ)),
     ],
-    _("Govern"): [],
+    _("Govern"): [
+        Section("ladder", _("Ladder"), "trending-up", holding(Right.OVERSEE)),
+    ],
     _("Audit"): [],
     _("Connect"): [
         Section("imports", _("Import and export"), "arrow-down-up", holding(Right.PROPOSE, Right.READ)),
+        Section("try", _("Try the gates"), "flask-conical", holding(*MAY_TRY)),
     ],
 }
 

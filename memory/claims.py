@@ -27,6 +27,11 @@ def claim_digest(claim: Claim) -> str:
     return digest("claim", claim.pk, claim.type, claim.text, *standing, *times)
 
 
+def mark_digest(mark: Mark) -> str:
+    times = [moment and moment.astimezone(UTC) for moment in (mark.created_at, mark.effective_at)]
+    return digest("mark", mark.pk, mark.claim_id, mark.kind, mark.other_id, *times)
+
+
 def write_claim(
     claim: Claim, citations: Sequence[Citation], entities: Iterable[str], vector: Vector, *, actor: Account | None
 ) -> None:
@@ -55,8 +60,9 @@ def mark_claim(
 ) -> None:
     mark = Mark.objects.create(claim=claim, kind=kind, other=other, cause_id=cause_id, effective_at=effective_at)
     raise_revision(claim.scope_id)
+    vouched = {"mark_id": mark.pk, "mark_digest": mark_digest(mark)}
     MARKED[kind].record(
-        actor=actor, scope_id=claim.scope_id, claim_id=claim.pk, subject_id=cause_id, note=note, mark_id=mark.pk
+        actor=actor, scope_id=claim.scope_id, claim_id=claim.pk, subject_id=cause_id, note=note, **vouched
     )
 
 

@@ -1,9 +1,12 @@
 """The record of changes. An event type is declared beside the change that it records; no other can be written."""
 
+import json
 from dataclasses import dataclass
+from datetime import UTC
 from typing import Any
 from uuid import UUID
 
+from django.core.serializers.json import DjangoJSONEncoder
 from django.db import connection
 from django_stubs_ext import StrOrPromise
 
@@ -39,7 +42,7 @@ class EventType:
         note = mask_secrets(note.strip())
         if note:
             details["note_digest"] = digest("note", note)
-        event = Event.objects.create(
+        event = Event(
             action=self.action,
             actor=actor,
             scope_id=scope_id,
@@ -47,6 +50,26 @@ class EventType:
             subject_id=subject_id,
             details=details,
         )
+        event.digest = event_digest(event)
+        event.save(force_insert=True)
         if note:
             Note.objects.create(event=event, text=note)
         return event
+
+
+def event_content(event: Event) -> list[Any]:
+    """All that an event says, as JSON values that are the same before saving and after, in either database."""
+    ids = [pk and str(pk) for pk in (event.actor_id, event.scope_id, event.claim_id, event.subject_id)]
+    details = json.loads(json.dumps(event.details, cls=DjangoJSONEncoder), parse_float=_whole_if_it_is)
+    at = event.created_at.astimezone(UTC).isoformat(timespec="microseconds")
+    return [str(event.uid), at, event.action, *ids, details]
+
+
+def event_digest(event: Event) -> str:
+    return digest("event", *event_content(event))
+
+
+def _whole_if_it_is(written: str) -> float:
+    """PostgreSQL gives -0.0 back as 0.0, and 1e+16 as an integer."""
+    number = float(written)
+    return int(number) if number.is_integer() else number

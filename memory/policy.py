@@ -1,8 +1,8 @@
 """Policy is set on any scope and inherited downward."""
 
-from dataclasses import dataclass
 from collections import ChainMap
 from collections.abc import Collection
+from dataclasses import dataclass
 from typing import Any, Literal
 from zoneinfo import available_timezones
 

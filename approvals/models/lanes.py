@@ -1,8 +1,12 @@
+from typing import Self
+
 from django.db import models
+from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext_lazy as _
 
 from approvals.outcomes import Gate
 from memory.models.base import Record
+from memory.models.claims import Mark
 from memory.models.vocabulary import ClaimType, Grade
 
 
@@ -21,9 +25,18 @@ class Lane(Record):
     level = models.CharField(max_length=20, choices=Level, default=Level.REVIEW)
     streak = models.PositiveIntegerField(default=0)
     promoted_at = models.DateTimeField(null=True)
+    zeroed_at = models.DateTimeField(null=True, help_text="No approval from before then counts towards the streak.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["writer", "type", "grade", "area"], name="one_lane")]
+
+    @property
+    def is_allowlisted(self) -> bool:
+        return self.level == self.Level.ALLOWLISTED
+
+    @property
+    def may_rise(self) -> bool:
+        return self.level == self.Level.REVIEW and self.grade != Grade.INFERENTIAL
 
 
 class LanePause(Record):
@@ -32,6 +45,17 @@ class LanePause(Record):
     lane = models.ForeignKey(Lane, models.PROTECT, related_name="pauses")
     scope = models.ForeignKey("memory.Scope", models.PROTECT, related_name="+")
     lifted_at = models.DateTimeField(null=True)
+
+
+class SpotCheckQuerySet(models.QuerySet["SpotCheck"]):
+    def open(self) -> Self:
+        """A check lapses when its claim is forgotten or retracted; an owner's is about a retracted one."""
+        retracted = Mark.objects.filter(claim=OuterRef("claim"), kind=Mark.Kind.RETRACTED, lifted_at=None)
+        return self.filter(Q(kind=SpotCheck.Kind.OWNER) | ~Exists(retracted), verdict="", claim__forgotten_at=None)
+
+    def of_lanes(self) -> Self:
+        """The monthly sample measures the memory as a whole, so no lane answers for it."""
+        return self.exclude(kind=SpotCheck.Kind.PURITY)
 
 
 class SpotCheck(Record):
@@ -52,6 +76,11 @@ class SpotCheck(Record):
     verdict = models.CharField(max_length=20, choices=Verdict, blank=True)
     reviewer = models.ForeignKey("memory.Account", models.PROTECT, null=True, related_name="+")
     answered_at = models.DateTimeField(null=True, db_index=True)
+
+    objects = SpotCheckQuerySet.as_manager()
+
+    class Meta:
+        indexes = [models.Index(fields=["lane", "created_at"], condition=Q(verdict=""), name="unanswered_spot_checks")]
 
 
 class Overturn(Record):

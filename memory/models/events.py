@@ -1,3 +1,5 @@
+import uuid
+
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from django.utils import timezone
@@ -6,6 +8,7 @@ from django.utils import timezone
 class Event(models.Model):
     """One change of state. It holds ids, codes and keyed digests, never memory text."""
 
+    uid = models.UUIDField(default=uuid.uuid4, help_text="What callers know it by: the id would count others' events.")
     created_at = models.DateTimeField(default=timezone.now)
     action = models.CharField(max_length=50)
     actor = models.ForeignKey(
@@ -15,6 +18,9 @@ class Event(models.Model):
     claim_id = models.UUIDField(null=True, db_index=True)
     subject_id = models.UUIDField(null=True, db_index=True, help_text="The candidate, lane, account or other row.")
     details = models.JSONField(default=dict, encoder=DjangoJSONEncoder)
+    digest = models.CharField(
+        max_length=64, default="", help_text="Keyed, so that the database alone cannot forge one."
+    )
 
     class Meta:
         indexes = [models.Index(fields=["created_at", "id"]), models.Index(fields=["scope", "created_at", "id"])]

@@ -1,0 +1,90 @@
+"""Auditing a claim after it was written."""
+
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from approvals import ladder
+from approvals.models import Lane, Overturn, SpotCheck
+from approvals.overturns import lift_pause, overturn
+from memory.access import Access, Right
+from memory.claims import retract
+from memory.errors import ForbiddenError, NotFoundError, StaleError
+from memory.events import EventType
+from memory.models import Account, Claim
+from memory.models.vocabulary import Authority, Status
+from memory.policy import policy_for
+from memory.scopes import lock_scopes
+
+SPOT_CHECK_ANSWERED = EventType("spot_check.answered", gettext_lazy("Spot check answered"))
+
+FLAWED_WINDOW = 100
+
+
+def open_spot_checks(access: Access) -> QuerySet[SpotCheck]:
+    """Those that this account may answer. An owner checks their own words, and a reviewer everyone else's."""
+    me = access.account
+    is_owners_word, is_my_scope = Q(claim__authority=Authority.USER), Q(claim__scope__owner=me)
+    mine = (is_owners_word & is_my_scope) | (~is_owners_word & ~is_my_scope & ~Q(claim__writer=me))
+    checks = access.restrict(SpotCheck.objects.open(), Right.DECIDE, field="claim__scope")
+    return checks.filter(mine).select_related("claim__scope", "claim__writer", "lane")
+
+
+@transaction.atomic
+def answer_spot_check(spot_check_id: UUID, verdict: SpotCheck.Verdict, *, actor: Account, note: str = "") -> SpotCheck:
+    """One answer counts, however many arrive at once."""
+    check = _lock_to_answer(spot_check_id, Access(actor))
+    check.verdict, check.reviewer, check.answered_at = verdict, actor, timezone.now()
+    check.save(update_fields=["verdict", "reviewer", "answered_at"])
+    claim = check.claim
+    SPOT_CHECK_ANSWERED.record(
+        actor=actor, scope_id=claim.scope_id, claim_id=claim.pk, subject_id=check.pk, note=note, verdict=verdict
+    )
+    if verdict == SpotCheck.Verdict.WRONG:
+        if not Claim.objects.in_status(Status.RETRACTED).filter(pk=claim.pk).exists():
+            retract(claim, actor=actor, cause_id=check.pk)
+        overturn(claim, Overturn.Cause.SPOT_CHECK, actor=actor)
+    if check.lane_id is None:
+        return check
+    lane = ladder.lock_lane(check.lane_id)
+    if verdict == SpotCheck.Verdict.FLAWED and _is_too_flawed(lane):
+        ladder.demote(lane.pk, actor=actor, cause=ladder.Cause.FLAWED)
+    if check.kind == SpotCheck.Kind.OWNER:
+        lift_pause(lane, claim.scope_id, actor=actor)
+    return check
+
+
+def _lock_to_answer(spot_check_id: UUID, access: Access) -> SpotCheck:
+    checks = SpotCheck.objects.select_related("claim__scope", "reviewer").filter(pk=spot_check_id)
+    found = checks.first()
+    if found is None:
+        raise NotFoundError
+    access.require(Right.DECIDE, found.claim.scope)
+    lock_scopes(found.claim.scope_id)
+    check = checks.get()
+    if check.reviewer:
+        names = {"reviewer": check.reviewer.name, "verdict": check.get_verdict_display()}
+        raise StaleError(_("%(reviewer)s has answered this already: %(verdict)s.") % names)
+    if not checks.open().exists():
+        raise StaleError(_("The claim was retracted or forgotten, so there is nothing left to check."))
+    if not open_spot_checks(access).filter(pk=check.pk).exists():
+        raise ForbiddenError(
+            _("An owner checks their own words. Any other claim takes a reviewer who has no part in it.")
+        )
+    return check
+
+
+def _is_too_flawed(lane: Lane) -> bool:
+    if not lane.is_allowlisted:
+        return False
+    answered = SpotCheck.objects.of_lanes().filter(lane=lane, created_at__gte=lane.promoted_at).exclude(verdict="")
+    verdicts = list(answered.order_by("-answered_at").values_list("verdict", flat=True)[:FLAWED_WINDOW])
+    return is_too_flawed(verdicts, policy_for(lane.area).max_flawed_rate)
+
+
+def is_too_flawed(verdicts: list[str], max_flawed_rate: float) -> bool:
+    return bool(verdicts) and verdicts.count(SpotCheck.Verdict.FLAWED) / len(verdicts) > max_flawed_rate

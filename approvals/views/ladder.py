@@ -1,0 +1,113 @@
+from collections import Counter
+from uuid import UUID
+
+from django.contrib import messages
+from django.db.models import Count
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from approvals.lane_records import history_of, pipelines_of, records_of
+from approvals.lanes import (
+    LaneFilter,
+    LevelChange,
+    Resumption,
+    allowed_levels,
+    change_level,
+    find_lanes,
+    get_lane,
+    resume_lane,
+)
+from approvals.models import Candidate, Lane
+from approvals.outcomes import Outcome
+from approvals.replay import THRESHOLDS, replay
+from memory.access import Right
+from memory.errors import InvalidError
+from memory.models.vocabulary import ClaimType
+from memory.paging import page_of
+from memory.views.base import PageRequest, page, read_form
+
+REPLAY_ROWS = {
+    "reviews": gettext_lazy("Reviewed by a person"),
+    "automatic": gettext_lazy("Written automatically"),
+    "spot_checks": gettext_lazy("Spot checks"),
+    "faults_let_in": gettext_lazy("Known faults written without review"),
+    "promotions": gettext_lazy("Promotions"),
+    "demotions": gettext_lazy("Demotions"),
+}
+
+
+@page("GET")
+def ladder(request: PageRequest) -> HttpResponse:
+    request.access.require_anywhere(Right.OVERSEE)
+    wanted = read_form(LaneFilter, request.GET)
+    in_scope = find_lanes(request.access, LaneFilter(scope=wanted.scope))
+    found = page_of(find_lanes(request.access, wanted), request.GET.get("cursor"))
+    context = {
+        "page": found,
+        "records": records_of(found.items),
+        "levels": Counter(dict(in_scope.values_list("level").annotate(Count("pk")))),
+        "automatic": Candidate.objects.filter(lane__in=in_scope, judged_outcome=Outcome.WRITTEN).count(),
+        "wanted": wanted,
+        "is_filtered": wanted != LaneFilter(scope=wanted.scope),
+        "level_choices": Lane.Level.choices,
+        "type_choices": ClaimType.choices,
+    }
+    return render(request, "ladder/ladder.html", context)
+
+
+@page("GET")
+def lane(request: PageRequest, lane_id: UUID) -> HttpResponse:
+    access = request.access
+    found = get_lane(access, lane_id)
+    context = {
+        "lane": found,
+        "record": records_of([found])[0],
+        "pipelines": pipelines_of(found),
+        "history": history_of(found, access),
+        "levels": allowed_levels(found, access),
+        "manages": access.may(Right.MANAGE, found.area),
+        "audits": access.may(Right.AUDIT, found.area),
+    }
+    return render(request, "ladder/lane.html", context)
+
+
+@page("POST")
+def set_level(request: PageRequest, lane_id: UUID) -> HttpResponse:
+    changed = change_level(lane_id, read_form(LevelChange, request.POST), actor=request.user)
+    messages.success(request, _("The lane's level is now: %(level)s.") % {"level": changed.get_level_display()})
+    return redirect("lane", lane_id)
+
+
+@page("POST")
+def resume(request: PageRequest, lane_id: UUID) -> HttpResponse:
+    resume_lane(lane_id, read_form(Resumption, request.POST), actor=request.user)
+    messages.success(request, _("The pauses that wait for no reviewer are lifted."))
+    return redirect("lane", lane_id)
+
+
+@page("GET")
+def policy_preview(request: PageRequest) -> HttpResponse:
+    """A fragment for the policy form, where a blank field means the inherited value."""
+    changes = {name: request.GET[name] or None for name in THRESHOLDS if name in request.GET}
+    try:
+        result = replay(request.access, request.GET.get("scope", ""), changes)
+    except InvalidError as error:
+        # It is asked for while someone types, so a half-written number is no reason for an alert.
+        return render(request, "ladder/preview.html", {"error": error})
+    rows = [
+        (label, getattr(result.current, name), getattr(result.proposed, name)) for name, label in REPLAY_ROWS.items()
+    ]
+    changed = [(label, current, proposed, proposed - current) for label, current, proposed in rows]
+    return render(request, "ladder/preview.html", {"replay": result, "rows": changed})
+
+
+urlpatterns = [
+    path("ladder", ladder, name="ladder"),
+    path("ladder/preview", policy_preview, name="policy-preview"),
+    path("ladder/<uuid:lane_id>", lane, name="lane"),
+    path("ladder/<uuid:lane_id>/level", set_level, name="lane-level"),
+    path("ladder/<uuid:lane_id>/resume", resume, name="lane-resume"),
+]
