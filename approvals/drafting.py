@@ -29,8 +29,8 @@ class Sender:
     token: Token | None = None
 
 
-def draft(proposal: Proposal, sender: Sender) -> Case:
-    access = Access(sender.account)
+def draft(proposal: Proposal, sender: Sender, access: Access | None = None) -> Case:
+    access = access or Access(sender.account)
     requested = get_scope(access, proposal.scope)
     if not access.may(Right.PRESET, requested):
         access.require(Right.PROPOSE, requested)

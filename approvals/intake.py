@@ -17,15 +17,17 @@ from approvals.models import Candidate, Exhibit
 from approvals.outcomes import Outcome
 from approvals.proposals import Proposal
 from approvals.tasks import judge_pending
-from memory.access import Right
+from memory.access import Access, Right
 from memory.digests import digest
 from memory.errors import InvalidError, StaleError
 from memory.events import EventType
 from memory.jobs import enqueue
 from memory.models import Evidence
-from memory.scopes import lock_scopes, made
+from memory.scopes import get_scope, lock_scopes, made
 
 CANDIDATE_PROPOSED = EventType("candidate.proposed", gettext_lazy("Candidate proposed"))
+
+MAY_TRY = (Right.PROPOSE, Right.PRESET, Right.OVERSEE)
 
 
 def submit(proposal: Proposal, sender: Sender, *, idempotency_key: str | None = None) -> Candidate:
@@ -42,9 +44,17 @@ def submit(proposal: Proposal, sender: Sender, *, idempotency_key: str | None = 
         raise
 
 
-def dry_run(proposal: Proposal, sender: Sender) -> Case:
+def try_out(proposal: Proposal, sender: Sender) -> Case:
+    """A dry run as if an agent had proposed it, for people who govern a scope and may not propose there."""
+    access = Access(sender.account)
+    scope = get_scope(access, proposal.scope)
+    access.require(next((right for right in MAY_TRY if access.may(right, scope)), Right.PROPOSE), scope)
+    return dry_run(proposal, sender, access.as_an_agent_in(scope))
+
+
+def dry_run(proposal: Proposal, sender: Sender, access: Access | None = None) -> Case:
     """Runs every check, even after one fails, and stores nothing. The verdict is on the case's unsaved candidate."""
-    case = draft(proposal, sender)
+    case = draft(proposal, sender, access)
     # What the conflict gate says is a way to read the scope.
     may_read = case.access.may(Right.READ, case.scope)
     if may_read:

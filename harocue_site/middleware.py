@@ -13,9 +13,11 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseNotAllow
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRedirect
+from redis import RedisError
 
 from harocue_site.views.refusals import refuse
 from memory import errors
+from memory.pretrained import ModelUnavailableError
 
 logger = logging.getLogger(__name__)
 
@@ -71,9 +73,12 @@ class RefusalMiddleware:
                 return refuse(request, errors.NotFoundError())
             case RequestDataTooBig():
                 return refuse(request, errors.TooLargeError(_("body: It is larger than 2 MB.")))
-            case OperationalError() | InterfaceError():
-                logger.error("The database failed", exc_info=exception)
+            case OperationalError() | InterfaceError() | RedisError():
+                logger.error("The database or Redis failed", exc_info=exception)
                 return refuse(request, errors.UnavailableError(_("The database cannot be reached. Try again soon.")))
+            case ModelUnavailableError():
+                logger.error("A model is missing", exc_info=exception)
+                return refuse(request, errors.UnavailableError(_("The models are not in HAROCUE_MODEL_DIR.")))
         return None
 
 

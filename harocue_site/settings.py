@@ -25,6 +25,7 @@ HAROCUE_MODEL_DIR = Path(env.str("HAROCUE_MODEL_DIR", "") or platformdirs.user_c
 HAROCUE_RATE_LIMIT = env.int("HAROCUE_RATE_LIMIT", 600)
 HAROCUE_URL = env.str("HAROCUE_URL", "").rstrip("/")
 HAROCUE_DIGEST_KEY = env.str("HAROCUE_DIGEST_KEY", "") or stored_key(HAROCUE_DATA_DIR / "digest.key")
+HAROCUE_METRICS_TOKEN = env.str("HAROCUE_METRICS_TOKEN", "")
 HAROCUE_JUDGE = "approvals.judge.local.LocalJudge"
 HAROCUE_EMBEDDER = "memory.embeddings.embed"
 HAROCUE_SERVER_THREADS = 32
@@ -55,6 +56,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "harocue_site.monitoring.observe_requests",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -78,7 +80,11 @@ DATABASES: dict[str, dict[str, Any]]
 if env.str("DATABASE_URL", ""):
     DATABASES = {"default": env.db("DATABASE_URL")}
     DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
-    DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": HAROCUE_SERVER_THREADS + 8}
+    DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {
+        "min_size": 1,
+        "max_size": HAROCUE_SERVER_THREADS + 8,
+        "timeout": 5,
+    }
 else:
     DATABASES = {
         "default": {
@@ -101,7 +107,17 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_DEFAULT_QUEUE = "default"
 CELERY_TASK_ROUTES = {
     "approvals.tasks.judge_pending": {"queue": "judging"},
+    "approvals.tasks.ask_judge": {"queue": "asking"},
 }
+# A worker that names no queue takes them all.
+CELERY_TASK_QUEUES = {
+    name: {"routing_key": name}
+    for name in (CELERY_TASK_DEFAULT_QUEUE, *(route["queue"] for route in CELERY_TASK_ROUTES.values()))
+}
+CELERY_RESULT_BACKEND = CELERY_BROKER_URL
+CELERY_RESULT_EXPIRES = timedelta(minutes=1)
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_BEAT_SCHEDULE_FILENAME = str(HAROCUE_DATA_DIR / "beat-schedule")
 # Rows say what is owed, so these sweeps pick up whatever a lost message or a killed process left behind.
@@ -154,7 +170,11 @@ ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
 if HAROCUE_URL:
     ALLOWED_HOSTS.append(urlsplit(HAROCUE_URL).hostname or "")
     CSRF_TRUSTED_ORIGINS = [HAROCUE_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = HAROCUE_URL.startswith("https://")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = HAROCUE_URL.startswith("https://")
+SECURE_REDIRECT_EXEMPT = [r"^(healthz|readyz|metrics)$"]
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if SECURE_SSL_REDIRECT else 0
+# HSTS for subdomains, and preloading, bind a whole domain: that is for its owner to choose.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 CSRF_COOKIE_HTTPONLY = True
 CSRF_FAILURE_VIEW = "harocue_site.views.refusals.stale_form"
 APPEND_SLASH = False
@@ -201,9 +221,13 @@ TIME_ZONE = "UTC"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {"json": {"()": "harocue_site.logs.JsonLines"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    # Django's warnings for 4xx answers repeat the path, which is the caller's own text.
-    "loggers": {"django.request": {"level": "ERROR"}},
+    "loggers": {
+        "harocue_site.monitoring": {"level": "INFO" if env.bool("HAROCUE_LOG_REQUESTS", False) else "WARNING"},
+        # Below these levels they repeat a caller's path, and what a task returned.
+        "django.request": {"level": "ERROR"},
+        "celery.app.trace": {"level": "WARNING"},
+    },
 }

@@ -1,6 +1,7 @@
 from django.contrib.auth import views as auth
 from django.urls import include, path
 
+from harocue_site import monitoring
 from harocue_site.api import api
 from harocue_site.views import health, home, refusals
 
@@ -10,6 +11,7 @@ urlpatterns = [
     path("sign-out", auth.LogoutView.as_view(), name="sign-out"),
     path("healthz", health.lives, name="healthz"),
     path("readyz", health.ready, name="readyz"),
+    path("metrics", monitoring.metrics, name="metrics"),
     path("api/v1/", api.urls),
     path("", include("memory.urls")),
     path("", include("approvals.urls")),

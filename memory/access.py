@@ -86,6 +86,12 @@ class Access:
         )
         return [(scope.role, scope) for scope in scopes if account.is_person or scope.role in AGENT_ROLES]
 
+    def as_an_agent_in(self, scope: Scope) -> "Access":
+        """For dry runs only: the rights of an agent that proposes there, and reads no more than this account."""
+        imagined = Access(self.account)
+        imagined.held = [(Role.PROPOSER, scope), *([(Role.READER, scope)] if self.may(Right.READ, scope) else [])]
+        return imagined
+
     def _holding(self, rights: Iterable[Right]) -> list[tuple[str, Scope]]:
         """With no rights named, any role counts."""
         return [(role, scope) for role, scope in self.held if not rights or RIGHTS[role].intersection(rights)]

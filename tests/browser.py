@@ -1,6 +1,7 @@
 """Chromium, on a live server."""
 
 import shutil
+from contextlib import contextmanager
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -12,12 +13,26 @@ from tests.cast import PASSWORD
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 
+@contextmanager
+def chromium():
+    program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    if program is None:
+        pytest.skip("Chromium is not on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=QUIET)
+
+
+def sign_in(page, name, path):
+    page.goto(path)
+    page.fill("[name=username]", name)
+    page.fill("[name=password]", PASSWORD)
+    with page.expect_navigation():
+        page.press("[name=password]", "Enter")
+
+
 @pytest.fixture
 def browse(live_server, db, monkeypatch):
     """`browse(member, path)` signs in and gives a Playwright page. A script error or a CSP report fails the test."""
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    if chromium is None:
-        pytest.skip("Chromium is not on the PATH")
     monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright keeps an event loop on this thread
     faults = []
 
@@ -26,15 +41,10 @@ def browse(live_server, db, monkeypatch):
         page = browser.new_context(**options).new_page()
         page.on("pageerror", lambda error: faults.append(error.message))
         page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
-        page.goto(path)
-        page.get_by_label("Name").fill(member.name)
-        page.get_by_label("Password").fill(PASSWORD)
-        with page.expect_navigation():
-            page.get_by_role("button", name="Sign in").click()
+        sign_in(page, member.name, path)
         return page
 
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
+    with chromium() as browser:
         yield open_page
         browser.close()
         connections.close_all()

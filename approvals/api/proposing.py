@@ -62,6 +62,12 @@ def check(request: ApiRequest, body: Proposal) -> CandidateOut:
     return CandidateOut.of(intake.dry_run(body, sender_of(request)).candidate, request.access)
 
 
+@router.post("/candidates/try", response=CandidateOut)
+def try_out(request: ApiRequest, body: Proposal) -> CandidateOut:
+    """A dry run as if an agent had proposed it. Reviewers, auditors and admins may use it too."""
+    return CandidateOut.of(intake.try_out(body, sender_of(request)).candidate, request.access)
+
+
 @router.post("/candidates/batch", response=Listing[CandidateOut | Problem])
 def propose_batch(
     request: ApiRequest, body: Batch, patience: Query[Patience], key: IdempotencyKey = None

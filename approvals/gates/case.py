@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 from functools import cache, cached_property
 
+from celery import current_task
 from django.conf import settings
 from django.utils.module_loading import import_string
 
 from approvals.judge.interface import Generality, Judge, Passage
+from approvals.judge.on_workers import WorkersJudge
 from approvals.models import Candidate, Exhibit
 from memory.access import Access
 from memory.models import Evidence, Scope
@@ -23,6 +25,9 @@ def _judge_at(path: str) -> Judge:
 
 
 def current_judge() -> Judge:
+    """Beside Celery workers, only they load the model."""
+    if settings.CELERY_BROKER_URL and not current_task:
+        return WorkersJudge()
     return _judge_at(settings.HAROCUE_JUDGE)
 
 

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from memory import errors
 from memory.api.problems import problem_response
 
-PROGRAMS_PATHS = ("/api/", "/mem0/", "/readyz")
+PROGRAMS_PATHS = ("/api/", "/mem0/", "/readyz", "/metrics")
 
 
 def refuse(request: HttpRequest, refusal: errors.RefusalError) -> HttpResponse:

@@ -1,8 +1,9 @@
 import json
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError, call_command
+from django.core.management import BaseCommand, CommandError
 
+from harocue_site.starting import migrate
 from memory.accounts import bootstrap
 from memory.errors import StaleError
 
@@ -11,7 +12,7 @@ class Command(BaseCommand):
     help = "Migrates, makes the first admin of global, and prints their name, password and token."
 
     def handle(self, *args: Any, **options: Any) -> None:
-        call_command("migrate", verbosity=0)
+        migrate()
         try:
             first = bootstrap()
         except StaleError as refusal:

@@ -4,12 +4,12 @@ from typing import Any
 
 import uvicorn
 from django.conf import settings
-from django.core.management import BaseCommand, CommandError, CommandParser, call_command
+from django.core.management import BaseCommand, CommandError, CommandParser
 from django.db import connection
 
 from harocue_site import demo
 from harocue_site.background import running_jobs
-from harocue_site.views.health import load_models
+from harocue_site.starting import load_models, migrate
 from memory.errors import RefusalError
 from memory.models import Scope
 from memory.pretrained import ModelUnavailableError
@@ -25,7 +25,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         listener = self.bind(options["host"], options["port"])
-        call_command("migrate", verbosity=0)
+        migrate()
         try:
             load_models()
             if options["demo"]:

@@ -6,6 +6,7 @@ STOPS = [
     Stop("POST", "sign-out", ANYONE),
     Stop("GET", "healthz", ANYONE),
     Stop("GET", "readyz", ANYONE),
+    Stop("GET", "metrics", set()),
     Stop("GET", "api/v1/", set()),
     Stop("GET", "api/v1/docs", ANYONE),
     Stop("GET", "api/v1/openapi.json", ANYONE),

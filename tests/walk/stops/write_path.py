@@ -28,6 +28,8 @@ def a_grant(team):
 STOPS = [
     Stop("POST", "api/v1/candidates", WRITERS, a_proposal),
     Stop("POST", "api/v1/candidates/check", WRITERS, a_proposal),
+    Stop("POST", "api/v1/candidates/try", WRITERS | INSPECTORS | {"admin"}, a_proposal),
+    Stop("GET", "try", MEMBERS - {"reader", "recorder"}),
     Stop("POST", "api/v1/candidates/batch", MEMBERS, lambda team: {"body": {"candidates": [a_proposal(team)["body"]]}}),
     Stop("POST", "api/v1/evidence", {"recorder"}, lambda team: {"body": evidence("Seen.", scope=WEB)}),
     Stop("GET", "api/v1/candidates", MEMBERS),

@@ -1,0 +1,17 @@
+FROM python:3.11-slim-trixie AS build
+RUN apt-get update && apt-get install --yes --no-install-recommends g++
+RUN python -m venv /opt/harocue
+COPY requirements.txt /source/
+RUN /opt/harocue/bin/pip install --no-cache-dir --requirement /source/requirements.txt
+COPY . /source
+RUN /opt/harocue/bin/pip install --no-cache-dir --no-deps /source
+
+FROM python:3.11-slim-trixie
+# For `harocue backup`. compose.yaml runs the same major version of PostgreSQL as Debian 13's client.
+RUN apt-get update && apt-get install --yes --no-install-recommends postgresql-client && rm -r /var/lib/apt/lists
+RUN useradd --create-home harocue && install --directory --owner harocue --mode 700 /data /models
+COPY --from=build /opt/harocue /opt/harocue
+ENV PATH=/opt/harocue/bin:$PATH HAROCUE_DATA_DIR=/data HAROCUE_MODEL_DIR=/models
+USER harocue
+EXPOSE 8000
+CMD ["harocue", "serve", "--host", "0.0.0.0"]

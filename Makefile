@@ -1,0 +1,26 @@
+PYTHON ?= python3
+PORT ?= 8000
+BIN := .venv/bin
+INSTALLED := .venv/installed
+
+.PHONY: demo test lint bench faults
+
+demo: $(INSTALLED)
+	HAROCUE_DATA_DIR=$${HAROCUE_DATA_DIR:-data/demo} $(BIN)/harocue serve --demo --port $(PORT)
+
+test: $(INSTALLED)
+	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports
+	$(BIN)/harocue makemigrations --check --dry-run
+	$(BIN)/mypy
+
+$(INSTALLED): requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "HaroCue needs Python 3.11 or later.")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --requirement requirements.txt
+	$(BIN)/pip install --no-deps --editable .
+	touch $@

@@ -1,0 +1,89 @@
+"""System checks. Each names a setting that is unsafe or missing, and its fix."""
+
+import stat
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.core import checks
+
+SHORTEST_KEY = 32
+
+
+def check_settings(**_options: Any) -> list[checks.CheckMessage]:
+    """What HaroCue refuses to start with."""
+    url, broker = urlsplit(settings.HAROCUE_URL), settings.CELERY_BROKER_URL
+    faults = {
+        "E001": (
+            settings.HAROCUE_URL and (url.scheme not in ("http", "https") or not url.hostname or url.path),
+            "HAROCUE_URL is not an address without a path.",
+            "Set it like https://harocue.example.com.",
+        ),
+        "E002": (
+            broker and urlsplit(broker).scheme not in ("redis", "rediss"),
+            "CELERY_BROKER_URL does not name a Redis server.",
+            "Set it like redis://127.0.0.1:6379/0, or unset it to run jobs inside `harocue serve`.",
+        ),
+        "E003": (
+            "pool" in settings.DATABASES["default"]["OPTIONS"] and not _uses_postgres(),
+            "DATABASE_URL does not name a PostgreSQL database.",
+            "Set it like postgres://harocue@127.0.0.1/harocue, or unset it to use SQLite.",
+        ),
+        "E004": (
+            broker and not _uses_postgres(),
+            "CELERY_BROKER_URL is set, but workers cannot share SQLite.",
+            "Set DATABASE_URL to a PostgreSQL database.",
+        ),
+        "E005": (
+            min(len(settings.HAROCUE_DIGEST_KEY), len(settings.SECRET_KEY)) < SHORTEST_KEY,
+            "HAROCUE_DIGEST_KEY or HAROCUE_SECRET_KEY is short enough to guess.",
+            f"Use {SHORTEST_KEY} random characters or more, or unset it to have one made.",
+        ),
+        "E006": (
+            settings.HAROCUE_RATE_LIMIT < 1,
+            "HAROCUE_RATE_LIMIT would refuse every request.",
+            "Set it to the requests a minute that one token may make.",
+        ),
+    }
+    return _messages(checks.ERROR, faults)
+
+
+def check_deployment(**_options: Any) -> list[checks.CheckMessage]:
+    """What is fine on a laptop and not in production."""
+    faults = {
+        "W001": (
+            not settings.HAROCUE_URL.startswith("https://"),
+            "HAROCUE_URL is not an https address, so passwords and tokens travel in the clear.",
+            "Put HaroCue behind a TLS proxy, and set HAROCUE_URL to its address.",
+        ),
+        "W002": (
+            not _uses_postgres(),
+            "DATABASE_URL is not set, so HaroCue runs as one process on SQLite.",
+            "Set it to a PostgreSQL database with pgvector.",
+        ),
+        "W003": (
+            not settings.CELERY_BROKER_URL,
+            "CELERY_BROKER_URL is not set, so each web process judges and counts rate limits by itself.",
+            "Set it to a Redis server, and run Celery workers and beat.",
+        ),
+        "W004": (
+            any(
+                path.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO) for path in settings.HAROCUE_DATA_DIR.glob("*.key")
+            ),
+            "Other users can reach a key in HAROCUE_DATA_DIR.",
+            "Run chmod 600 on its .key files.",
+        ),
+    }
+    return _messages(checks.WARNING, faults)
+
+
+def _uses_postgres() -> bool:
+    return "postgresql" in str(settings.DATABASES["default"]["ENGINE"])
+
+
+def _messages(level: int, faults: dict[str, tuple[object, str, str]]) -> list[checks.CheckMessage]:
+    return [
+        checks.CheckMessage(level, what, hint=fix, id=f"harocue.{code}")
+        for code, (is_found, what, fix) in faults.items()
+        if is_found
+    ]

@@ -1,0 +1,21 @@
+"""What a server does before it listens."""
+
+from django.conf import settings
+from django.core.management import call_command
+from filelock import FileLock
+
+from approvals.gates.case import current_judge
+from memory.search import index
+
+
+def migrate() -> None:
+    """Web processes that start together take turns."""
+    with FileLock(settings.HAROCUE_DATA_DIR / "migrate.lock"):
+        call_command("migrate", verbosity=0)
+
+
+def load_models() -> None:
+    """With a broker, the judge's model is the workers' to load."""
+    index.vector_of("ready")
+    if not settings.CELERY_BROKER_URL:
+        current_judge().prepare([])
