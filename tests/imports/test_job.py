@@ -14,7 +14,7 @@ from approvals.imports.tasks import advance_imports
 from approvals.judging import judge_next_batch
 from approvals.models import Candidate, Import, ImportBatch
 from memory.models import Event, Scope, Token
-from tests.cast import ANA, BO, ORG, RULES, USERS, WEB, at_once
+from tests.cast import ANA, BO, ORG, RULES, WEB, at_once
 from tests.imports.files import again, listed, send
 
 SECRET = "Tr0ub4dor-staging-77"
@@ -248,7 +248,7 @@ def test_its_start_and_end_are_in_the_ledger(team):
 def test_a_file_that_cannot_be_imported_is_refused_whole(team, monkeypatch, content, query, status, cause):
     monkeypatch.setattr(limits, "MAX_ENTRIES", 3)
     monkeypatch.setattr(limits, "MAX_BYTES", 1000)
-    sender = team.add("ida", proposer=["global", USERS], org=None)
+    sender = team.add("ida", proposer=["global"], org="global")
     response = sender.call("POST", "/imports", content, **{"scope": WEB, "filename": "a.md"} | query)
     assert (response.status_code, Import.objects.count()) == (status, 0)
     assert cause in response.json()["detail"]

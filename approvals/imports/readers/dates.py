@@ -65,7 +65,7 @@ def _year_first(numeric: re.Match[str], field: str, order: str) -> str:
         may_open_with_year = len(year) == 2 and second <= 12
         if may_open_with_year or (first != second and max(first, second) <= 12):
             why = gettext_noop(
-                "%(field)s: %(date)s can be read in more than one way. Name the date order, or write 2026-03-04."
+                "%(field)s: %(date)s can be read in more than one way. Name the date order, or use YYYY-MM-DD."
             )
             raise BadRowError(why, field=field, date=numeric[0])
         order = DateOrder.DAY_FIRST if first > 12 else DateOrder.MONTH_FIRST
