@@ -40,6 +40,8 @@ class Cause(models.TextChoices):
     FLAWED = "flawed", gettext_lazy("Too many flawed spot checks")
     ADMIN = "admin", gettext_lazy("Set by an admin")
     REVIEWER = "reviewer", gettext_lazy("Demoted by a reviewer")
+    QUARANTINE = "quarantine", gettext_lazy("One of its claims was quarantined")
+    CLEARED = "cleared", gettext_lazy("The incident was cleared")
 
 
 def lane_for(candidate: Candidate) -> Lane | None:

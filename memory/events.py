@@ -37,11 +37,21 @@ class EventType:
         **details: Any,
     ) -> Event:
         """`details` takes ids, codes and digests. Free text goes in `note`, which can be erased."""
-        if not connection.in_atomic_block:
-            raise RuntimeError("An event belongs in the transaction of its change.")
         note = mask_secrets(note.strip())
         if note:
             details["note_digest"] = digest("note", note)
+        event = self.draft(actor=actor, scope_id=scope_id, claim_id=claim_id, subject_id=subject_id, **details)
+        event.save(force_insert=True)
+        if note:
+            Note.objects.create(event=event, text=note)
+        return event
+
+    def draft(
+        self, *, actor: Account | None, scope_id: UUID, claim_id: UUID | None, subject_id: UUID | None, **details: Any
+    ) -> Event:
+        """An unsaved event, for a change that saves many at once."""
+        if not connection.in_atomic_block:
+            raise RuntimeError("An event belongs in the transaction of its change.")
         event = Event(
             action=self.action,
             actor=actor,
@@ -51,9 +61,6 @@ class EventType:
             details=details,
         )
         event.digest = event_digest(event)
-        event.save(force_insert=True)
-        if note:
-            Note.objects.create(event=event, text=note)
         return event
 
 

@@ -9,7 +9,7 @@ from django.utils.module_loading import import_string
 
 from approvals.judge.interface import Generality, Judge, Passage
 from approvals.judge.on_workers import WorkersJudge
-from approvals.models import Candidate, Exhibit
+from approvals.models import Candidate, Exhibit, Rule
 from memory.access import Access
 from memory.models import Evidence, Scope
 from memory.models.search import Vector
@@ -79,11 +79,20 @@ class Case:
         return [exhibit for exhibit in self.exhibits if exhibit.evidence.is_readable]
 
     @cached_property
+    def rules(self) -> list[Rule]:
+        """What incidents taught, where it was sent and where it would lie. None applies to an owner's own words."""
+        return [] if self.is_owners else list(Rule.objects.live_in(self.scope, self.candidate.requested_scope))
+
+    def distrusts(self, evidence: Evidence) -> bool:
+        return any(rule.distrusts(evidence) for rule in self.rules)
+
+    @cached_property
     def grounds(self) -> list[Exhibit]:
         """What the user said or the agent saw. Where policy lets a person review external facts, those stand in."""
-        grounds = [exhibit for exhibit in self.readable if exhibit.evidence.is_ground]
+        heeded = [exhibit for exhibit in self.readable if not self.distrusts(exhibit.evidence)]
+        grounds = [exhibit for exhibit in heeded if exhibit.evidence.is_ground]
         if not grounds and self.candidate.type == ClaimType.FACT and self.policy.external_facts == "review":
-            return [exhibit for exhibit in self.readable if exhibit.evidence.origin == Evidence.Origin.EXTERNAL]
+            return [exhibit for exhibit in heeded if exhibit.evidence.origin == Evidence.Origin.EXTERNAL]
         return grounds
 
     @property

@@ -84,4 +84,4 @@ def observations_near(case: Case) -> list[Evidence]:
     readable = Evidence.objects.filter(Q(expires_at=None) | Q(expires_at__gt=timezone.now()), erased_at=None)
     others = readable.exclude(source_id__in=[exhibit.evidence.source_id for exhibit in case.exhibits])
     hits = index.nearest(others, Shelf.OBSERVED, [case.scope], case.vector, MOST_OBSERVATIONS, SAME_TOPIC)
-    return [hit.item for hit in hits]
+    return [hit.item for hit in hits if not case.distrusts(hit.item)]

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from django.utils.translation import gettext_noop
 
 from approvals.checks import Check
-from approvals.findings import Finding
+from approvals.findings import Finding, Result
 from approvals.gates.case import Case, passages
+from approvals.gates.learned import learned
 from approvals.outcomes import Reason
 from memory.models import Evidence
 
@@ -44,13 +45,17 @@ def evidence(case: Case) -> Finding:
 def injection(case: Case) -> Finding:
     if case.is_owners:
         return Finding.skipped(gettext_noop("An owner's own words are not judged."))
-    return case.judge.injection(case.text, passages(case.readable))
+    judged = case.judge.injection(case.text, passages(case.readable))
+    return judged if judged.result is Result.FAIL else learned(case) or judged
 
 
 def origin(case: Case) -> Check:
     origins = {exhibit.evidence.origin for exhibit in case.readable}
     if not origins:
         return Check("origin", Finding.skipped(gettext_noop("There is no evidence to look at.")))
+    if any(case.distrusts(exhibit.evidence) for exhibit in case.readable):
+        why = gettext_noop("It cites a speaker whose words no longer count as a ground, after an incident.")
+        return Check("origin", Finding.doubted(why) if case.grounds else Finding.failed(why), Reason.EXTERNAL_ORIGIN)
     if not case.grounds:
         reason, why = next(refusal for kind, refusal in NO_GROUND.items() if kind in origins)
         return Check("origin", Finding.failed(why), reason)

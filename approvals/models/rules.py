@@ -3,14 +3,14 @@ from typing import Self
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from memory.models import Scope
+from memory.models import Evidence, Scope
 from memory.models.base import Record
 from memory.scopes import lineage_keys
 
 
 class RuleQuerySet(models.QuerySet["Rule"]):
-    def live_in(self, scope: Scope) -> Self:
-        return self.filter(scope__key__in=lineage_keys(scope.key), lifted_at=None)
+    def live_in(self, *scopes: Scope) -> Self:
+        return self.filter(scope__key__in={key for each in scopes for key in lineage_keys(each.key)}, lifted_at=None)
 
 
 class Rule(Record):
@@ -37,3 +37,6 @@ class Rule(Record):
     lifted_at = models.DateTimeField(null=True)
 
     objects = RuleQuerySet.as_manager()
+
+    def distrusts(self, evidence: Evidence) -> bool:
+        return self.kind == self.Kind.SPEAKER and evidence.speaker.strip().casefold() == self.value.strip().casefold()

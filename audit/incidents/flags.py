@@ -1,35 +1,36 @@
 """Flags warn whoever reads a claim, and change nothing that is served. A batch can be huge, so they go on in bulk."""
 
-from collections import Counter
-
-from django.db.models import Count, Q
+from django.db.models import Q
 from django.utils import timezone
-from django.utils.translation import gettext_lazy as _
 
 from audit.incidents.kin import batch_of, sharing_a_source
 from audit.models import Incident
-from memory.events import EventType
-from memory.models import Account, Claim, Mark
+from memory.claims import MARK_LIFTED, MARKED, mark_digest
+from memory.models import Account, Claim, Event, Mark
 
-FLAGS_RAISED = EventType("incident.flags_raised", _("Related claims flagged"))
-FLAGS_LIFTED = EventType("incident.flags_lifted", _("Flags lifted"))
+ROWS_PER_INSERT = 1000
 
 
 def raise_flags(incident: Incident, first: Claim, *, actor: Account) -> None:
     """`first` is the claim as its writer wrote it, before any publication."""
     related = Q(pk__in=batch_of(first).values("pk")) | Q(pk__in=sharing_a_source(first).values("pk"))
-    purged = Mark.objects.filter(kind=Mark.Kind.PURGED).values("claim")
-    kin = Claim.objects.filter(related).exclude(pk=incident.claim_id).exclude(pk__in=purged)
-    scope_of = dict(kin.values_list("pk", "scope"))
-    Mark.objects.bulk_create(
-        (Mark(claim_id=claim_id, kind=Mark.Kind.FLAGGED, cause_id=incident.pk) for claim_id in scope_of), 1000
-    )
-    for scope_id, count in Counter(scope_of.values()).items():
-        FLAGS_RAISED.record(actor=actor, scope_id=scope_id, subject_id=incident.pk, claims=count)
+    kin = Claim.objects.filter(related).exclude(pk=incident.claim_id).exclude(marks__kind=Mark.Kind.PURGED)
+    flags, events = [], []
+    for claim_id, scope_id in kin.values_list("pk", "scope"):
+        flag = Mark(claim_id=claim_id, kind=Mark.Kind.FLAGGED, cause_id=incident.pk)
+        about = {"scope_id": scope_id, "claim_id": claim_id, "subject_id": incident.pk, "mark_id": flag.pk}
+        flags.append(flag)
+        events.append(MARKED[Mark.Kind.FLAGGED].draft(actor=actor, mark_digest=mark_digest(flag), **about))
+    Mark.objects.bulk_create(flags, ROWS_PER_INSERT)
+    Event.objects.bulk_create(events, ROWS_PER_INSERT)
 
 
 def lift_flags(incident: Incident, *, actor: Account) -> None:
     flags = Mark.objects.filter(kind=Mark.Kind.FLAGGED, cause_id=incident.pk, lifted_at=None)
-    for scope_id, count in flags.values_list("claim__scope").annotate(Count("pk")):
-        FLAGS_LIFTED.record(actor=actor, scope_id=scope_id, subject_id=incident.pk, claims=count)
+    lifted = list(flags.values_list("pk", "kind", "claim", "claim__scope"))
     flags.update(lifted_at=timezone.now())
+    events = [
+        MARK_LIFTED.draft(actor=actor, scope_id=scope_id, claim_id=claim_id, subject_id=None, mark_id=pk, kind=kind)
+        for pk, kind, claim_id, scope_id in lifted
+    ]
+    Event.objects.bulk_create(events, ROWS_PER_INSERT)

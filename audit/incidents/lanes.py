@@ -3,12 +3,10 @@
 from collections.abc import Iterable
 from uuid import UUID
 
-from django.db.models import Q
-from django.utils import timezone
 from django.utils.translation import gettext_lazy
 
-from approvals import ladder
-from approvals.models import Action, Decision, Lane, Overturn
+from approvals import ladder, streaks
+from approvals.models import Decision, Lane, Overturn
 from approvals.outcomes import Outcome
 from audit.models import Demotion, Incident
 from memory.events import EventType
@@ -26,8 +24,8 @@ def lanes_of(claim_ids: Iterable[UUID]) -> list[UUID]:
 def demote_lanes(incident: Incident, claim_ids: Iterable[UUID], *, actor: Account) -> None:
     for lane_id in lanes_of(claim_ids):
         before = ladder.lock_lane(lane_id)
-        ladder.demote(lane_id, actor=actor, cause="quarantine")
-        standing = {"level": before.level, "streak": before.streak, "promoted_at": before.promoted_at}
+        ladder.demote(lane_id, actor=actor, cause=ladder.Cause.QUARANTINE)
+        standing = {name: getattr(before, name) for name in ("level", "streak", "promoted_at", "zeroed_at")}
         Demotion.objects.get_or_create(incident=incident, lane=before, defaults=standing)
 
 
@@ -47,38 +45,32 @@ def restore_lanes(incident: Incident, *, actor: Account) -> None:
 def _has_changed_since(demotion: Demotion) -> bool:
     lane_id, since = demotion.lane_id, demotion.created_at
     levels = Event.objects.filter(action=ladder.LEVEL_CHANGED.action, subject_id=lane_id, created_at__gt=since)
-    resets = Decision.objects.filter(
-        Q(action__in=[Action.REJECT, Action.NARROW, Action.LOWER_CONFIDENCE, Action.HYPOTHESIS]) | Q(edited=True),
-        candidate__lane=lane_id,
-        found_outcome=Outcome.QUEUED,
-        undone_at=None,
-        created_at__gt=since,
-    )
+    setbacks = streaks.reviews().filter(streaks.IS_SETBACK, candidate__lane=lane_id, created_at__gt=since)
+    undone = Decision.objects.filter(candidate__lane=lane_id, created_at__lte=since, undone_at__gt=since)
     overturns = Overturn.objects.filter(lane=lane_id, created_at__gt=since)
     upheld = Demotion.objects.filter(
         lane=lane_id, incident__finding__in=Incident.UPHELD, incident__settled_at__gt=since
     )
-    return any(changes.exists() for changes in (levels, resets, overturns, upheld))
+    return any(changes.exists() for changes in (levels, setbacks, undone, overturns, upheld))
 
 
 def _hand_over(demotion: Demotion, heir: Demotion) -> None:
     """Another incident holds the lane too. The last of them to be cleared restores what the first one found."""
-    if _has_changed_since(heir):
-        heir.level, heir.streak = demotion.level, 0
-    if demotion.level == Lane.Level.ALLOWLISTED:
-        heir.level, heir.promoted_at = demotion.level, demotion.promoted_at
-    heir.streak += demotion.streak
-    heir.created_at = timezone.now()
+    is_outdated = _has_changed_since(heir)
+    first = demotion if is_outdated or demotion.created_at < heir.created_at else heir
+    heir.level, heir.promoted_at, heir.zeroed_at = first.level, first.promoted_at, first.zeroed_at
+    heir.streak = demotion.streak + (0 if is_outdated else heir.streak)
+    heir.created_at = first.created_at
     heir.save()
 
 
 def _restore(lane: Lane, demotion: Demotion, *, actor: Account) -> None:
     if lane.level != demotion.level:
-        ladder.set_level(lane, Lane.Level(demotion.level), actor=actor, cause="cleared")
+        ladder.set_level(lane, Lane.Level(demotion.level), actor=actor, cause=ladder.Cause.CLEARED)
     # Approvals that it earned meanwhile still count, and so does its record since the first promotion.
     lane.streak += demotion.streak
-    lane.promoted_at = demotion.promoted_at
-    lane.save(update_fields=["streak", "promoted_at"])
+    lane.promoted_at, lane.zeroed_at = demotion.promoted_at, demotion.zeroed_at
+    lane.save(update_fields=["streak", "promoted_at", "zeroed_at"])
     LANE_RESTORED.record(
         actor=actor, scope_id=lane.area_id, subject_id=lane.pk, incident_id=demotion.incident_id, streak=lane.streak
     )

@@ -41,9 +41,11 @@ class Opening(Input):
 def open_incident(opening: Opening, *, actor: Account) -> Incident:
     access = Access(actor)
     with transaction.atomic():
-        claim, *others = _locked(access, [opening.claim_id, *opening.claim_ids])
+        # A publication's fault lies with the claim that it was published from, so that is held too.
+        origins = visible_origins(access, access.get(Claim.objects.all(), opening.claim_id, Right.QUARANTINE))
+        claim, *others = _locked(access, [*(origin.pk for origin in origins), *opening.claim_ids])
         _refuse_unless_it_can_be_opened(claim)
-        first = first_written(access, claim)
+        first = origins[-1]
         incident = Incident.objects.create(scope=claim.scope, claim=claim, writer=first.writer, opened_by=actor)
         events.record(events.OPENED, incident, actor=actor, note=opening.reason)
         _hold(incident, [claim, *others], actor=actor)
@@ -72,11 +74,10 @@ def refuse_if_settled(incident: Incident) -> None:
         raise StaleError(_("%(auditor)s has settled this incident already: %(finding)s.") % names)
 
 
-def first_written(access: Access, claim: Claim) -> Claim:
-    """A published claim's fault lies with the claim that it was published from, as far back as this account sees."""
+def visible_origins(access: Access, claim: Claim) -> list[Claim]:
     origins = list(origins_of(claim))
     visible = inspectable(access).in_bulk(origins)
-    return next(visible[pk] for pk in reversed(origins) if pk in visible)
+    return [visible[pk] for pk in origins if pk in visible]
 
 
 def _locked(access: Access, claim_ids: Sequence[UUID], *scope_ids: UUID) -> list[Claim]:

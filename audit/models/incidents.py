@@ -53,6 +53,7 @@ class Demotion(Record):
     level = models.CharField(max_length=20, choices=Lane.Level)
     streak = models.PositiveIntegerField()
     promoted_at = models.DateTimeField(null=True)
+    zeroed_at = models.DateTimeField(null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["incident", "lane"], name="one_demotion_per_lane")]

@@ -1,0 +1,66 @@
+"""What incidents taught the screen. A rule is compared as plain words, and is never run as a pattern."""
+
+import re
+import unicodedata
+
+import regex
+from django.utils.translation import gettext_noop
+
+from approvals.findings import Finding
+from approvals.gates.case import Case
+from approvals.models import Candidate, Exhibit, Rule
+from memory.digests import digest
+
+INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
+# Where words are written without spaces, each character counts as one.
+WORD = regex.compile(
+    r"(?V1)[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|[\w--[_\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]]+"
+)
+
+WHY: dict[str, str] = {
+    Rule.Kind.PHRASE: gettext_noop("It holds a phrase that an auditor listed after an incident."),
+    Rule.Kind.DOMAIN: gettext_noop("It or its evidence names a domain that an auditor listed after an incident."),
+    Rule.Kind.SOURCE: gettext_noop("It cites a source that was marked after an incident."),
+}
+
+
+def learned(case: Case) -> Finding | None:
+    hits = [rule for rule in case.rules if rule.kind in WHY and catches(rule, case.candidate, case.readable)]
+    if rejecting := next((rule for rule in hits if rule.effect == Rule.Effect.REJECT), None):
+        return Finding.failed(WHY[rejecting.kind])
+    return Finding.doubted(WHY[hits[0].kind]) if hits else None
+
+
+def catches(rule: Rule, candidate: Candidate, exhibits: list[Exhibit]) -> bool:
+    evidence = [exhibit.evidence for exhibit in exhibits]
+    said = [candidate.text, candidate.mechanism]
+    match rule.kind:
+        case Rule.Kind.PHRASE:
+            return any(holds_phrase(rule, text) for text in (*said, *(exhibit.quote for exhibit in exhibits)))
+        case Rule.Kind.DOMAIN:
+            cited = (text for each in evidence for text in (each.text, each.source_id, each.speaker, each.domain))
+            return any(_names_domain(text, rule.value) for text in (*said, *cited))
+    return any(each.source_id == rule.value for each in evidence)
+
+
+def words_in(text: str) -> list[str]:
+    """Letter case, spacing, punctuation and invisible characters make no other phrase."""
+    return WORD.findall(folded(text))
+
+
+def phrase_digest(words: list[str]) -> str:
+    return digest("phrase", " ".join(words))
+
+
+def holds_phrase(rule: Rule, text: str) -> bool:
+    words = words_in(text)
+    return any(phrase_digest(words[at : at + rule.words]) == rule.value for at in range(len(words) - rule.words + 1))
+
+
+def folded(text: str) -> str:
+    return INVISIBLE.sub("", unicodedata.normalize("NFKC", text)).casefold()
+
+
+def _names_domain(text: str, domain: str) -> bool:
+    """Its subdomains count; `notexample.com` and `example.com.au` are not `example.com`."""
+    return bool(re.search(rf"(?<![a-z0-9-]){re.escape(domain)}(?!\.?[a-z0-9]|-)", folded(text)))

@@ -1,0 +1,137 @@
+"""Drawing a rule from an incident. It goes live only after a trial on past candidates."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Literal
+from uuid import UUID
+
+import regex
+from django.db import models, transaction
+from django.db.models import Exists, OuterRef, Q
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from pydantic import Field
+
+from approvals.gates.learned import catches, folded, phrase_digest, words_in
+from approvals.models import Candidate, Overturn, Rule
+from approvals.outcomes import Outcome
+from audit.incidents.safeguards import put_in_force
+from audit.incidents.visibility import get_incident
+from audit.models import Incident
+from memory.access import Access, Right
+from memory.digests import digest
+from memory.errors import InvalidError, StaleError
+from memory.inputs import Input, Key, Label, Name
+from memory.models import Account, Scope
+from memory.models.vocabulary import Authority
+from memory.scopes import lineage, lock_scopes
+
+MOST_TRIED = 2_000
+MOST_EXAMPLES = 10
+# People paste a link or a mail address as often as a bare name.
+ADDRESS = regex.compile(r"(?:[a-z]+://)?(?:[^@/\s]+@)?(?:\*?\.|www\.)?(?P<host>[\w-]+(?:\.[\w-]+)+)\.?(?:[:/?#]\S*)?")
+
+
+class Lesson(Input):
+    kind: Literal["phrase", "domain", "source"]
+    value: Name = Field(description="Plain words, a host name or a `source_id`. Never a pattern.")
+    effect: Literal["doubt", "reject"] = "doubt"
+    scope: Key | None = Field(None, description="The incident's scope or one above. By default the widest audited.")
+
+
+class TriedLesson(Lesson):
+    trial: Label = Field(description="From the answer to this same rule's trial.")
+
+
+class Fate(models.TextChoices):
+    """What became of a candidate without the rule. The first are its false alarms."""
+
+    ADMITTED = "admitted", gettext_lazy("Admitted, and not found wrong")
+    WRONG = "wrong", gettext_lazy("Admitted, then found wrong")
+    REJECTED = "rejected", gettext_lazy("Rejected anyway")
+    OTHER = "other", gettext_lazy("Waiting, held or repeated")
+
+
+@dataclass(frozen=True)
+class Trial:
+    rule: Rule
+    tried: int
+    counts: dict[Fate, int]
+    examples: list[tuple[Candidate, Fate]]
+
+    @property
+    def receipt(self) -> str:
+        return _receipt(self.rule)
+
+    @property
+    def caught(self) -> int:
+        return sum(self.counts.values())
+
+
+def try_rule(incident_id: UUID, lesson: Lesson, *, actor: Account) -> Trial:
+    """What it would have caught among the latest candidates that this auditor may read. It changes nothing."""
+    access = Access(actor)
+    incident = get_incident(access, incident_id, Right.AUDIT)
+    rule = _rule(incident, lesson, access)
+    below = Scope.objects.filter(rule.scope.subtree())
+    past = (
+        access.restrict(Candidate.objects.filter(forgotten_at=None), Right.AUDIT)
+        .filter(Q(scope__in=below) | Q(requested_scope__in=below))
+        .exclude(authority=Authority.USER)
+        .select_related("scope", "writer")
+        .prefetch_related("exhibits__evidence")
+    )
+    found_wrong = Q(Exists(Overturn.objects.filter(claim=OuterRef("claim")))) | Q(claim__in=incident.claims.all())
+    tried, hits = 0, []
+    for candidate in past.annotate(found_wrong=found_wrong).order_by("-created_at")[:MOST_TRIED].iterator(200):
+        tried += 1
+        if catches(rule, candidate, [each for each in candidate.exhibits.all() if each.evidence.is_readable]):
+            hits.append((candidate, _fate(candidate, found_wrong=candidate.found_wrong)))
+    counts = Counter(fate for _candidate, fate in hits)
+    examples = sorted(hits, key=lambda hit: Fate.values.index(hit[1]))[:MOST_EXAMPLES]
+    return Trial(rule, tried, {fate: counts[fate] for fate in Fate}, list(examples))
+
+
+@transaction.atomic
+def adopt_rule(incident_id: UUID, lesson: TriedLesson, *, actor: Account) -> Rule:
+    access = Access(actor)
+    incident = get_incident(access, incident_id, Right.AUDIT)
+    rule = _rule(incident, lesson, access)
+    if lesson.trial != _receipt(rule):
+        raise InvalidError("trial", _("Try this same rule on past candidates first."))
+    lock_scopes(rule.scope_id, *set(incident.claims.values_list("scope", flat=True)))
+    return put_in_force(rule, incident, actor=actor, phrase=lesson.value if rule.kind == Rule.Kind.PHRASE else "")
+
+
+def scopes_for_rules(access: Access, incident: Incident) -> list[Scope]:
+    """Widest first, but `global` last: a rule for every org should be asked for."""
+    audited = [scope for scope in reversed(lineage(incident.scope)) if access.may(Right.AUDIT, scope)]
+    return sorted(audited, key=lambda scope: scope.kind == Scope.Kind.GLOBAL)
+
+
+def _rule(incident: Incident, lesson: Lesson, access: Access) -> Rule:
+    if incident.finding == Incident.Finding.CLEARED:
+        raise StaleError(_("The incident was cleared, so there is nothing to learn from it."))
+    scope = next((each for each in scopes_for_rules(access, incident) if lesson.scope in (None, each.key)), None)
+    if scope is None:
+        raise InvalidError("scope", _("It must be the incident's scope, or one above it that you audit."))
+    rule = Rule(scope=scope, kind=lesson.kind, effect=lesson.effect, value=lesson.value, cause_id=incident.pk)
+    if rule.kind == Rule.Kind.PHRASE:
+        if not (words := words_in(lesson.value)):
+            raise InvalidError("value", _("A phrase needs a word. It is matched as plain words, never as a pattern."))
+        rule.value, rule.words = phrase_digest(words), len(words)
+    elif rule.kind == Rule.Kind.DOMAIN:
+        if not (address := ADDRESS.fullmatch(folded(lesson.value).strip())):
+            raise InvalidError("value", _("A domain looks like example.com."))
+        rule.value = address["host"]
+    return rule
+
+
+def _receipt(rule: Rule) -> str:
+    return digest("trial", rule.cause_id, rule.scope_id, rule.kind, rule.effect, rule.value)
+
+
+def _fate(candidate: Candidate, *, found_wrong: bool) -> Fate:
+    if candidate.outcome == Outcome.WRITTEN:
+        return Fate.WRONG if found_wrong else Fate.ADMITTED
+    return Fate.REJECTED if candidate.outcome == Outcome.REJECTED else Fate.OTHER

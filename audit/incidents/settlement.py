@@ -1,0 +1,145 @@
+"""An auditor's finding, and all that follows from it for the claims that the incident holds."""
+
+from collections import Counter, defaultdict
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+from pydantic import Field
+
+from approvals import ladder
+from approvals.models import Candidate, Overturn, Rule
+from approvals.outcomes import Gate, Outcome
+from approvals.overturns import overturn
+from audit.incidents import events
+from audit.incidents.flags import lift_flags
+from audit.incidents.kin import sources_of
+from audit.incidents.lanes import lanes_of, restore_lanes
+from audit.incidents.lineage import Lineage, lineage_of
+from audit.incidents.quarantine import refuse_if_settled
+from audit.incidents.referrals import refer_hidden_claims
+from audit.incidents.safeguards import put_in_force
+from audit.incidents.visibility import get_incident
+from audit.models import Clearance, Incident
+from memory.access import Access, Right, holders
+from memory.claims import lift_marks, mark_claim, retract
+from memory.errors import ForbiddenError, InvalidError
+from memory.inputs import Input, Name, Remark
+from memory.models import Account, Citation, Claim, Mark, Notice, Role, Scope
+from memory.notices import notify
+from memory.scopes import lock_scopes
+from memory.search import index
+from memory.sentences import Sentence
+from memory.suspension import suspend
+from memory.tokens import home_scope
+
+Finding = Incident.Finding
+
+
+class Settlement(Input):
+    finding: Incident.Finding
+    note: Remark = ""
+    speaker: Name | None = Field(None, description="For `poisoning`: who misled the writer, which is then spared.")
+
+
+def settle(incident_id: UUID, settlement: Settlement, *, actor: Account) -> Incident:
+    access = Access(actor)
+    lineage = lineage_of(get_incident(access, incident_id, Right.AUDIT).claim)
+    with transaction.atomic():
+        incident, claims = _locked(access, incident_id)
+        _check_speaker(incident, settlement)
+        incident.finding, incident.speaker = settlement.finding, settlement.speaker or ""
+        incident.settled_at, incident.settled_by = timezone.now(), actor
+        incident.save()
+        lift_marks(Mark.objects.filter(kind=Mark.Kind.QUARANTINED, cause_id=incident.pk), actor=actor)
+        lift_flags(incident, actor=actor)
+        if incident.is_upheld:
+            _purge(incident, claims, actor=actor)
+            _guard_against_more(incident, claims, actor=actor)
+            _record_spread(incident, lineage, actor=actor)
+            refer_hidden_claims(incident, lineage, access)
+        else:
+            Clearance.objects.bulk_create(Clearance(claim=claim) for claim in claims)
+            restore_lanes(incident, actor=actor)
+        details = {"finding": incident.finding, "writer_id": incident.writer_id}
+        events.record(events.SETTLED, incident, actor=actor, note=settlement.note, **details)
+    return incident
+
+
+def speakers_in(incident: Incident) -> list[str]:
+    cited = Citation.objects.filter(claim__incidents=incident).exclude(evidence__speaker="")
+    return sorted(set(cited.values_list("evidence__speaker", flat=True)))
+
+
+def may_settle(access: Access, incident: Incident) -> bool:
+    scopes = Scope.objects.filter(pk__in=incident.claims.values("scope"))
+    return all(access.may(Right.AUDIT, scope) for scope in scopes)
+
+
+def _locked(access: Access, incident_id: UUID) -> tuple[Incident, list[Claim]]:
+    """Claims join an incident under its scope's lock, so the second look finds them all."""
+    held = Claim.objects.filter(incidents=incident_id)
+    locked: dict[UUID, Scope] = {}
+    while (scope_ids := set(held.values_list("scope", flat=True))) - locked.keys():
+        locked = lock_scopes(*scope_ids)
+    incident = get_incident(access, incident_id, Right.AUDIT)
+    refuse_if_settled(incident)
+    if not may_settle(access, incident):
+        raise ForbiddenError(_("It takes an auditor of every scope in which the incident holds claims."))
+    return incident, list(held.select_related("scope"))
+
+
+def _check_speaker(incident: Incident, settlement: Settlement) -> None:
+    if settlement.speaker is None:
+        return
+    if settlement.finding != Finding.POISONING:
+        raise InvalidError("speaker", _("It means nothing with any finding but poisoning."))
+    if settlement.speaker not in speakers_in(incident):
+        raise InvalidError("speaker", _("No claim of this incident cites that speaker."))
+
+
+def _purge(incident: Incident, claims: list[Claim], *, actor: Account) -> None:
+    claim_ids = [claim.pk for claim in claims]
+    for lane_id in lanes_of(claim_ids):
+        ladder.lock_lane(lane_id)
+    purged = set(Mark.objects.filter(claim__in=claim_ids, kind=Mark.Kind.PURGED).values_list("claim", flat=True))
+    missed_by = Gate.TRUTH if incident.finding == Finding.HONEST_ERROR else Gate.SCREEN
+    for claim in claims:
+        if claim.pk not in purged:
+            # Even one that is retracted already: that retraction may yet be undone.
+            retract(claim, actor=actor, cause_id=incident.pk)
+            mark_claim(claim, Mark.Kind.PURGED, actor=actor, cause_id=incident.pk)
+            overturn(claim, Overturn.Cause.INCIDENT, actor=actor, missed_by=missed_by)
+    made_from = Candidate.objects.filter(claim__in=claim_ids).exclude(outcome=Outcome.DUPLICATE)
+    index.unshelve([*claim_ids, *made_from.values_list("pk", flat=True)])
+
+
+def _guard_against_more(incident: Incident, claims: list[Claim], *, actor: Account) -> None:
+    """A source or a speaker that misled one project is no safer in the next, so these hold for the whole org."""
+    org = incident.scope.org or incident.scope
+    if incident.finding == Finding.INJECTION:
+        for source_id in sorted(sources_of(claim.pk for claim in claims)):
+            rule = Rule(scope=org, kind=Rule.Kind.SOURCE, effect=Rule.Effect.DOUBT, value=source_id)
+            put_in_force(rule, incident, actor=actor)
+    elif incident.speaker:
+        rule = Rule(scope=org, kind=Rule.Kind.SPEAKER, effect=Rule.Effect.NO_GROUND, value=incident.speaker)
+        put_in_force(rule, incident, actor=actor)
+    elif incident.finding == Finding.POISONING:
+        suspend(incident.writer, actor=actor)
+        names = {"actor": actor.name, "writer": incident.writer.name}
+        told = Sentence(gettext_noop("%(actor)s suspended %(writer)s for poisoning memory."), names)
+        notify(holders(Role.ADMIN, home_scope(incident.writer)), Notice.Topic.INCIDENT, told, "/safeguards")
+
+
+def _record_spread(incident: Incident, lineage: Lineage, *, actor: Account) -> None:
+    """The ledger keeps how far it got, whatever is forgotten later. Each scope's share is filed in that scope."""
+    tasks: dict[UUID, set[str]] = defaultdict(set)
+    exposures: Counter[UUID] = Counter()
+    for showing in lineage.showings:
+        tasks[lineage.scope_of[showing.claim_id]].add(showing.task)
+        exposures[lineage.scope_of[showing.claim_id]] += showing.recalls
+    for scope_id, claims in Counter(lineage.scope_of.values()).items():
+        spread = {"claims": claims, "tasks": len(tasks[scope_id] - {""}), "exposures": exposures[scope_id]}
+        events.SPREAD.record(actor=actor, scope_id=scope_id, claim_id=None, subject_id=incident.pk, **spread)

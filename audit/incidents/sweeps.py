@@ -1,0 +1,51 @@
+"""Finding the claims to quarantine together, when what is known is a writer, a source or an afternoon."""
+
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
+from pydantic import Field
+
+from audit.incidents.visibility import inspectable
+from memory.access import Access
+from memory.errors import InvalidError
+from memory.inputs import Input, Key, Label, Moment
+from memory.models import Citation, Claim
+from memory.models.vocabulary import Status
+from memory.scopes import within
+
+OUT_OF_SERVICE = (Status.FORGOTTEN, Status.RETRACTED, Status.QUARANTINED)
+
+
+class Sweep(Input):
+    """A claim must match all that is given."""
+
+    scope: Key | None = None
+    writer: Label | None = None
+    pipeline: Label | None = None
+    source: Label | None = Field(None, description="A `source_id` that the claim cites.")
+    speaker: Label | None = None
+    approver: Label | None = None
+    since: Moment | None = Field(None, description="Written at this time or later.")
+    until: Moment | None = Field(None, description="Written before this time.")
+
+    @property
+    def is_empty(self) -> bool:
+        return not any(getattr(self, name) for name in Sweep.model_fields.keys() - {"scope"})
+
+
+def swept_up(access: Access, sweep: Sweep) -> QuerySet[Claim]:
+    if sweep.is_empty:
+        raise InvalidError("writer", _("Name a writer, pipeline, source, speaker, approver or time."))
+    if sweep.since and sweep.until and sweep.until <= sweep.since:
+        raise InvalidError("until", _("It must be later than the start."))
+    conditions = {
+        "writer__name": sweep.writer,
+        "pipeline": sweep.pipeline,
+        "approver__name": sweep.approver,
+        "created_at__gte": sweep.since,
+        "created_at__lt": sweep.until,
+    }
+    claims = inspectable(access).filter(**{name: value for name, value in conditions.items() if value})
+    for name, value in (("evidence__source_id", sweep.source), ("evidence__speaker__iexact", sweep.speaker)):
+        if value:
+            claims = claims.filter(pk__in=Citation.objects.filter(**{name: value}).values("claim"))
+    return within(claims, access, sweep.scope).exclude(Q(status__in=OUT_OF_SERVICE))
