@@ -3,7 +3,7 @@ PORT ?= 8000
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: demo test lint bench faults
+.PHONY: demo test fuzz lint bench faults
 
 demo: $(INSTALLED)
 	HAROCUE_DATA_DIR=$${HAROCUE_DATA_DIR:-data/demo} $(BIN)/harocue serve --demo --port $(PORT)
@@ -11,12 +11,18 @@ demo: $(INSTALLED)
 test: $(INSTALLED)
 	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal
 
+fuzz: $(INSTALLED)
+	$(BIN)/pytest -m fuzz --numprocesses=auto --maxprocesses=4 tests/site/test_openapi.py
+
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports
 	$(BIN)/harocue makemigrations --check --dry-run
 	$(BIN)/mypy
+
+faults: $(INSTALLED)
+	$(BIN)/python -m benchmarks.faults
 
 $(INSTALLED): requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "HaroCue needs Python 3.11 or later.")'
