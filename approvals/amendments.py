@@ -17,7 +17,8 @@ from approvals.rulings import Ruling
 from memory.access import Access, Right
 from memory.digests import fingerprint
 from memory.errors import InvalidError, StaleError
-from memory.models import Evidence, Scope
+from memory.models import Claim, Evidence, Scope
+from memory.models.vocabulary import Status
 from memory.scopes import get_scope, made
 from memory.search import index
 from memory.wording.secrets import find_secrets
@@ -26,18 +27,18 @@ from memory.wording.secrets import find_secrets
 def amended(case: Case, ruling: Ruling, access: Access) -> Case:
     """The case as the ruling would have it, on a copy of the candidate. It may run a model, and saves nothing."""
     _check_fields(case, ruling)
-    case = replace(case, candidate=copy(case.candidate))
+    proposed = case
+    case = replace(case, candidate=copy(case.candidate), exhibits=[copy(exhibit) for exhibit in case.exhibits])
     reworded = ruling.action != Action.REJECT and ruling.text not in (None, case.text)
     if reworded and ruling.text:
-        _reword(case, ruling.text)
+        reword(case, ruling.text)
     if ruling.action == Action.NARROW and ruling.scope:
         case = _narrowed(case, ruling.scope, access)
     if ruling.action != Action.REJECT and not case.readable:
         raise StaleError(_("Its evidence can no longer be read, so it can only be rejected."))
     if ruling.action == Action.RESCUE:
         _check_what_no_rescue_overrules(case)
-    stored = None if reworded else index.stored_vector(case.candidate.pk)
-    case.vector = index.vector_of(case.text) if stored is None else stored
+    case.vector = index.vector_of(case.text) if reworded else proposed.vector
     return case
 
 
@@ -64,7 +65,7 @@ def _check_fields(case: Case, ruling: Ruling) -> None:
         raise InvalidError("confidence", _("It must be lower than %(usual)s.") % {"usual": usual})
 
 
-def _reword(case: Case, text: str) -> None:
+def reword(case: Case, text: str) -> None:
     case.candidate.text, case.candidate.fingerprint = text, fingerprint(text)
     if find_secrets(text):
         raise InvalidError("text", _("It holds a credential."))
@@ -74,19 +75,24 @@ def _reword(case: Case, text: str) -> None:
         raise InvalidError("text", str(finding.sentence))
 
 
-def _narrowed(case: Case, key: str, access: Access) -> Case:
+def narrower_scope(wide: Scope, key: str, access: Access) -> Scope:
     scope = get_scope(access, key, Right.DECIDE)
-    if scope == case.scope or not case.scope.contains(scope) or scope.kind == Scope.Kind.USERS:
-        raise InvalidError("scope", _("It must lie below %(scope)s.") % {"scope": case.scope.key})
-    if scope._state.adding:
-        with transaction.atomic():
-            scope = made(scope, actor=access.account)
+    if scope == wide or not wide.contains(scope) or scope.kind == Scope.Kind.USERS:
+        raise InvalidError("scope", _("It must lie below %(scope)s.") % {"scope": wide.key})
+    with transaction.atomic():
+        return made(scope, actor=access.account)
+
+
+def _narrowed(case: Case, key: str, access: Access) -> Case:
+    scope = narrower_scope(case.scope, key, access)
     case.candidate.scope, case.candidate.scope_epoch = scope, scope.epoch
     return replace(case, exhibits=[exhibit.quoted_into(scope.pk) for exhibit in case.exhibits])
 
 
 def _check_what_no_rescue_overrules(case: Case) -> None:
     """A rejection ends the run, so these may never have been asked."""
+    if Claim.objects.in_status(Status.QUARANTINED).filter(pk=case.candidate.claim_id).exists():
+        raise StaleError(_("It cannot be rescued while its hypothesis is in quarantine."))
     for check in (citation(case), may_legislate(case)):
         if check.outcome:
             raise StaleError(_("It cannot be rescued. %(why)s") % {"why": check.finding.sentence})

@@ -119,15 +119,19 @@ def _with_own_words(candidate: Candidate, exhibits: list[Exhibit]) -> list[Exhib
         exhibits = [exhibit for exhibit in exhibits if exhibit.is_found and exhibit.evidence.is_ground]
     if exhibits or candidate.authority == Authority.AGENT:
         return exhibits
+    return [own_words(candidate, candidate.writer)]
+
+
+def own_words(candidate: Candidate, speaker: Account) -> Exhibit:
     words = Evidence(
         scope=candidate.scope,
         kind=Evidence.Kind.USER_INPUT,
         origin=Evidence.Origin.USER,
         source_id=f"typed:{uuid4().hex[:12]}",
-        speaker=candidate.writer.name,
+        speaker=speaker.name,
         text=candidate.text,
     )
-    return [Exhibit(evidence=words, start=0, end=len(candidate.text.encode()))]
+    return Exhibit(evidence=words, start=0, end=len(candidate.text.encode()))
 
 
 def _replaced(proposal: Proposal, scope: Scope, access: Access) -> Claim | None:

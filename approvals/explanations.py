@@ -27,6 +27,8 @@ def checks_for(access: Access, candidate: Candidate) -> list[Check]:
 
 
 def message_for(access: Access, candidate: Candidate) -> str:
+    if candidate.forgotten_at and not candidate.checks:
+        return _("It was forgotten.")
     if candidate.decided_at:
         return _decided(candidate)
     if candidate.outcome == Outcome.DUPLICATE and not candidate.gate:

@@ -82,12 +82,13 @@ def store(case: Case) -> Candidate:
     """Saves a drafted candidate as pending, or as rejected without its text if that may not be kept."""
     candidate, writer = case.candidate, case.candidate.writer
     candidate.requested_scope = made(candidate.requested_scope, actor=writer)
+    locked = lock_scopes(candidate.scope.pk)  # first, or a text could slip in while it is being forgotten
     if refusal := gates.refusal_at_the_door(case):
         _store_without_text(case, Verdict([refusal]))
         return candidate
 
     scope = made(candidate.scope, actor=writer)
-    if lock_scopes(scope.pk)[scope.pk].epoch != candidate.scope_epoch:
+    if (locked or lock_scopes(scope.pk))[scope.pk].epoch != candidate.scope_epoch:
         raise StaleError(_("The scope was cleared while this was on its way."))
     candidate.scope = scope
     candidate.save(force_insert=True)

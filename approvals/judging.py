@@ -21,7 +21,7 @@ from approvals.models import Candidate, Exhibit
 from approvals.outcomes import HELD, Outcome, Reason
 from approvals.proposals import MAX_EVIDENCE
 from memory.events import EventType
-from memory.models import Claim
+from memory.models import Claim, Evidence
 from memory.models.vocabulary import Authority, Grade
 from memory.scopes import lock_scopes
 from memory.search import index
@@ -104,7 +104,7 @@ def with_observations_joined(case: Case) -> Case:
 
 def _is_unchanged(case: Case, neighbours: Neighbours) -> bool:
     evidence_ids = [exhibit.evidence_id for exhibit in case.readable]
-    if Exhibit.objects.filter(evidence__in=evidence_ids, evidence__erased_at__isnull=False).exists():
+    if Evidence.objects.filter(pk__in=evidence_ids, erased_at__isnull=False).exists():
         return False
     if case.joined and nearest_held(case) != case.joined:
         return False

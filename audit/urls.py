@@ -1,5 +1,8 @@
 from django.urls import include, path
 
 urlpatterns = [
+    path("", include("audit.erasure.urls")),
+    path("", include("audit.views.ledger")),
+    path("", include("audit.scorecard.urls")),
     path("", include("audit.incidents.urls")),
 ]

@@ -20,13 +20,21 @@ ROUTERS = [
     "approvals.api.proposing",
     "memory.api.recall",
     "approvals.api.reviewing",
+    "approvals.api.desk",
     "memory.api.claims",
+    "approvals.api.revising",
+    "audit.api.erasure",
     "approvals.api.ladder",
+    "audit.api.scorecard",
+    "audit.api.drills",
     "audit.api.ledger",
     "approvals.api.imports",
     "memory.api.exports",
     "memory.api.scopes",
     "memory.api.accounts",
+    "memory.api.tokens",
+    "memory.api.groups",
+    "memory.api.profile",
 ]
 
 

@@ -26,6 +26,7 @@ HAROCUE_RATE_LIMIT = env.int("HAROCUE_RATE_LIMIT", 600)
 HAROCUE_URL = env.str("HAROCUE_URL", "").rstrip("/")
 HAROCUE_DIGEST_KEY = env.str("HAROCUE_DIGEST_KEY", "") or stored_key(HAROCUE_DATA_DIR / "digest.key")
 HAROCUE_METRICS_TOKEN = env.str("HAROCUE_METRICS_TOKEN", "")
+HAROCUE_LEDGER_KEY = env.str("HAROCUE_LEDGER_KEY", "") or stored_key(HAROCUE_DATA_DIR / "ledger.key")
 HAROCUE_JUDGE = "approvals.judge.local.LocalJudge"
 HAROCUE_EMBEDDER = "memory.embeddings.embed"
 HAROCUE_SERVER_THREADS = 32
@@ -102,10 +103,12 @@ else:
 # Background jobs
 
 CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "")
-CELERY_IMPORTS = ["approvals.imports.tasks"]
+CELERY_IMPORTS = ["audit.drills.tasks", "audit.scorecard.tasks", "approvals.imports.tasks"]
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_DEFAULT_QUEUE = "default"
 CELERY_TASK_ROUTES = {
+    "audit.ledger.verifications.run_verifications": {"queue": "verifying"},
+    "audit.drills.tasks.run_drills": {"queue": "drills"},
     "approvals.tasks.judge_pending": {"queue": "judging"},
     "approvals.tasks.ask_judge": {"queue": "asking"},
 }
@@ -126,6 +129,11 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     for task, every in {
         "approvals.tasks.judge_pending": timedelta(seconds=5),
         "approvals.imports.tasks.advance_imports": timedelta(seconds=5),
+        "audit.drills.tasks.run_drills": timedelta(seconds=5),
+        "audit.scorecard.tasks.close_months": timedelta(minutes=5),
+        "memory.tasks.scrub_database_file": timedelta(hours=1),
+        "audit.tasks.erase_expired_evidence": timedelta(hours=1),
+        "audit.tasks.narrow_unshared_claims": timedelta(days=1),
         "harocue_site.tasks.clear_expired_sessions": timedelta(days=1),
     }.items()
 }

@@ -1,6 +1,7 @@
 """The record of changes. An event type is declared beside the change that it records; no other can be written."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC
 from typing import Any
@@ -46,8 +47,18 @@ class EventType:
             Note.objects.create(event=event, text=note)
         return event
 
+    def record_each(self, changes: Iterable[dict[str, Any]]) -> None:
+        """One event for each set of `draft`'s arguments, in few queries."""
+        Event.objects.bulk_create([self.draft(**change) for change in changes], batch_size=1_000)
+
     def draft(
-        self, *, actor: Account | None, scope_id: UUID, claim_id: UUID | None, subject_id: UUID | None, **details: Any
+        self,
+        *,
+        actor: Account | None,
+        scope_id: UUID,
+        claim_id: UUID | None = None,
+        subject_id: UUID | None = None,
+        **details: Any,
     ) -> Event:
         """An unsaved event, for a change that saves many at once."""
         if not connection.in_atomic_block:

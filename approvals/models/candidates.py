@@ -20,6 +20,7 @@ class Candidate(Statement):
         MEM0 = "mem0", _("mem0")
         IMPORT = "import", _("Import")
         PUBLICATION = "publication", _("Publication")
+        REVISION = "revision", _("New version of a claim")
 
     # As proposed
     entrance = models.CharField(max_length=20, choices=Entrance)
@@ -63,6 +64,20 @@ class Candidate(Statement):
         indexes = [
             models.Index(fields=["outcome", "created_at", "id"]),
             models.Index(fields=["scope", "outcome", "created_at"]),
+            models.Index(fields=["decided_at"], condition=Q(decided_at__isnull=False), name="decided_candidates"),
+            # It holds all that the scorecard's funnel reads, so a month is counted without opening a row.
+            models.Index(
+                fields=[
+                    "scope",
+                    "judged_at",
+                    "writer",
+                    "judged_outcome",
+                    "judged_gate",
+                    "authority",
+                    "requested_scope",
+                ],
+                name="funnel",
+            ),
         ]
         constraints = [
             models.UniqueConstraint(

@@ -1,4 +1,4 @@
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Self
 
 from django.db import models
@@ -9,6 +9,8 @@ from django.utils.translation import gettext_lazy as _
 from memory.models.base import Record
 from memory.models.conditions import Holds
 from memory.models.vocabulary import Authority, ClaimType, Grade, Provider, Status, Support
+
+END_OF_TIME = datetime(9000, 1, 1, tzinfo=UTC)
 
 MARKED = """EXISTS (
     SELECT 1 FROM memory_mark mark WHERE mark.claim_id = {claim} AND mark.kind = {kind}
@@ -75,6 +77,7 @@ class ClaimQuerySet(models.QuerySet["Claim"]):
                 default=Value(Support.GROUNDED.value),
             ),
             flagged=marked(Mark.Kind.FLAGGED, now),
+            is_replaced=marked(Mark.Kind.SUPERSEDED, known_at, END_OF_TIME),
         )
 
     def in_status(self, *statuses: Status) -> Self:
@@ -140,6 +143,7 @@ class Claim(Statement):
     status: str
     support: str
     flagged: bool
+    is_replaced: bool  # superseded, now or from some later time
     served: bool
     shown_text: str | None
 

@@ -51,6 +51,10 @@ def _survey(scope: Scope) -> Survey:
     )
 
 
+def drop_surveys() -> None:
+    _survey.cache_clear()
+
+
 class Background:
     def __init__(self, scopes: Sequence[Scope]) -> None:
         self._surveys = surveys = [_survey(scope) for scope in scopes]

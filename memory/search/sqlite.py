@@ -72,6 +72,11 @@ def entries(entry_ids: Sequence[int], item_ids: Sequence[UUID] = ()) -> Entries:
     return Entries.from_rows([(UUID(item_id), terms, vector) for item_id, terms, vector in rows], "=f4")
 
 
+def drop_matrices() -> None:
+    with _matrices_lock:
+        _matrices.clear()
+
+
 def _matrix(place: tuple[str, str]) -> Matrix:
     """Entries are only added at the end or deleted, so a copy is good while its size and its last item match."""
     with _matrices_lock:

@@ -1,0 +1,86 @@
+from uuid import UUID
+
+from ninja import Query, Router, Status
+
+from approvals import intake, revisions
+from approvals.api.proposing import Patience
+from approvals.api.shapes import CandidateOut
+from approvals.claim_changes import Coexistence, Correction, Lowering, Rewording
+from approvals.coexistence import let_coexist
+from approvals.models import Candidate
+from approvals.narrowing import offers_for
+from approvals.outcomes import Outcome
+from approvals.publication import publish_claim
+from memory.api.base import ApiRequest, Listing, Output, ScopedPaging
+from memory.api.claims import ClaimOut
+from memory.api.scopes import ScopeRef
+from memory.scopes import within
+
+router = Router(tags=["Revising claims"])
+
+JUDGED_OR_PENDING = {200: CandidateOut, 202: CandidateOut}
+
+
+class NarrowingOffer(Output):
+    claim_id: UUID
+    scope: str
+    narrow_to: str
+
+
+@router.post("/claims/{uuid:claim_id}/publish", response=JUDGED_OR_PENDING)
+def publish(request: ApiRequest, claim_id: UUID, body: ScopeRef, patience: Query[Patience]) -> Status[CandidateOut]:
+    """Asks for it to be served in a wider scope, where a second person decides."""
+    return _once_judged(request, publish_claim(claim_id, body.scope, actor=request.auth.account), patience)
+
+
+@router.post("/claims/{uuid:claim_id}/narrow", response=CandidateOut)
+def narrow(request: ApiRequest, claim_id: UUID, body: ScopeRef) -> CandidateOut:
+    """Moves it to a smaller scope at once. The answer's `claim_id` is the new version."""
+    return CandidateOut.of(revisions.narrow_claim(claim_id, body.scope, actor=request.auth.account), request.access)
+
+
+@router.post("/claims/{uuid:claim_id}/reword", response=JUDGED_OR_PENDING)
+def reword(request: ApiRequest, claim_id: UUID, body: Rewording, patience: Query[Patience]) -> Status[CandidateOut]:
+    """Written at once in a project or a personal scope. In an org or `global` it waits for a second person."""
+    return _once_judged(request, revisions.reword_claim(claim_id, body.text, actor=request.auth.account), patience)
+
+
+@router.post("/claims/{uuid:claim_id}/lower", response=CandidateOut)
+def lower(request: ApiRequest, claim_id: UUID, body: Lowering) -> CandidateOut:
+    return CandidateOut.of(revisions.lower_claim(claim_id, body.confidence, actor=request.auth.account), request.access)
+
+
+@router.post("/claims/{uuid:claim_id}/confirm", response=CandidateOut)
+def confirm(request: ApiRequest, claim_id: UUID) -> CandidateOut:
+    """The owner vouches for it, and it becomes a `user` claim."""
+    return CandidateOut.of(revisions.confirm_claim(claim_id, actor=request.auth.account), request.access)
+
+
+@router.post("/claims/{uuid:claim_id}/correct", response=CandidateOut)
+def correct(request: ApiRequest, claim_id: UUID, body: Correction) -> CandidateOut:
+    """The owner's own words take its place."""
+    candidate = revisions.correct_claim(claim_id, body.text, wrong=body.wrong, actor=request.auth.account)
+    return CandidateOut.of(candidate, request.access)
+
+
+@router.post("/claims/{uuid:claim_id}/coexist", response=ClaimOut)
+def coexist(request: ApiRequest, claim_id: UUID, body: Coexistence) -> ClaimOut:
+    """Ends an open conflict by ruling that both claims are true."""
+    let_coexist(claim_id, body.claim_id, actor=request.auth.account)
+    return ClaimOut.of(request.access.claim(claim_id))
+
+
+@router.get("/narrowing-offers", response=Listing[NarrowingOffer])
+def list_narrowing_offers(request: ApiRequest, query: Query[ScopedPaging]) -> Listing[NarrowingOffer]:
+    """The org claims that only one project has recalled for 90 days."""
+    offers = within(offers_for(request.access), request.access, query.scope)
+    return Listing.of(
+        offers,
+        query,
+        lambda claim: NarrowingOffer(claim_id=claim.pk, scope=claim.scope.key, narrow_to=claim.only_project),
+    )
+
+
+def _once_judged(request: ApiRequest, candidate: Candidate, patience: Patience) -> Status[CandidateOut]:
+    intake.wait_for_verdicts([candidate], patience.wait)
+    return Status(202 if candidate.outcome == Outcome.PENDING else 200, CandidateOut.of(candidate, request.access))

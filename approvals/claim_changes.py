@@ -1,0 +1,23 @@
+"""What a person sends to change a stored claim, from a page or through the API."""
+
+from uuid import UUID
+
+from pydantic import Field
+
+from memory.inputs import Input, MemoryText
+
+
+class Rewording(Input):
+    text: MemoryText
+
+
+class Correction(Rewording):
+    wrong: bool = Field(default=True, description="It was never true, which is an overturn. False: things changed.")
+
+
+class Lowering(Input):
+    confidence: float = Field(gt=0, le=1)
+
+
+class Coexistence(Input):
+    claim_id: UUID = Field(description="The claim that it is in conflict with.")

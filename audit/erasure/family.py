@@ -1,0 +1,77 @@
+"""The claims and candidates that hold one and the same memory."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TypeVar
+from uuid import UUID
+
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+
+from approvals.models import Candidate
+from approvals.outcomes import Gate, Outcome
+from memory.models import Claim, Mark, Scope
+
+Row = TypeVar("Row", Claim, Candidate)
+
+# Its `claim` is the one that it matched. Any other candidate's is the one that it made.
+SIGHTING = Q(outcome=Outcome.DUPLICATE, gate=Gate.CONFLICT)
+REVISION = Q(entrance=Candidate.Entrance.REVISION)
+
+
+@dataclass
+class Family:
+    claim_ids: set[UUID] = field(default_factory=set)
+    candidate_ids: set[UUID] = field(default_factory=set)
+
+    @property
+    def claims(self) -> QuerySet[Claim]:
+        return Claim.objects.filter(pk__in=self.claim_ids)
+
+    @property
+    def candidates(self) -> QuerySet[Candidate]:
+        return Candidate.objects.filter(pk__in=self.candidate_ids)
+
+    def completed(self, may_erase: Callable[[Scope], bool]) -> "Family":
+        """Copies go wherever they lie. What a claim was made from goes only where the eraser has the right."""
+        family = self
+        while True:
+            origins = {claim.pk for claim in family._origins() if may_erase(claim.scope)}
+            grown = Family(family.claim_ids | family._claims() | origins, family.candidate_ids | family._candidates())
+            if grown == family:
+                return family
+            family = grown
+
+    def _claims(self) -> set[UUID]:
+        made = self.candidates.exclude(SIGHTING).values_list("claim", flat=True)
+        made_before_an_undo = self.candidates.values_list("decisions__claim", flat=True)
+        same_text = _with_the_text_of(self.claims, Claim.objects.all()).values_list("pk", flat=True)
+        outgrown = Mark.objects.filter(
+            kind=Mark.Kind.SUPERSEDED, other__in=self.claim_ids, claim__marks__kind=Mark.Kind.HYPOTHESIS
+        ).values_list("claim", flat=True)
+        return {pk for pk in (*made, *made_before_an_undo, *same_text, *outgrown) if pk}
+
+    def _candidates(self) -> set[UUID]:
+        without_a_claim = Candidate.objects.filter(Q(claim=None) | SIGHTING)
+        related = [
+            Candidate.objects.filter(claim__in=self.claim_ids),
+            Candidate.objects.filter(publishes__in=self.claim_ids),
+            Candidate.objects.filter(REVISION, replaces__in=self.claim_ids, fingerprint=F("replaces__fingerprint")),
+            Candidate.objects.filter(duplicate_of__in=self.candidate_ids),
+            _with_the_text_of(self.candidates, without_a_claim),
+        ]
+        return {pk for candidates in related for pk in candidates.values_list("pk", flat=True)}
+
+    def _origins(self) -> QuerySet[Claim]:
+        """The narrower claim that was published, and the earlier wording that was revised."""
+        makers = Candidate.objects.filter(claim__in=self.claim_ids).exclude(SIGHTING)
+        earlier = [
+            *makers.values_list("publishes", flat=True),
+            *makers.filter(REVISION).values_list("replaces", flat=True),
+        ]
+        return Claim.objects.filter(pk__in=earlier).select_related("scope")
+
+
+def _with_the_text_of(known: QuerySet[Claim] | QuerySet[Candidate], among: QuerySet[Row]) -> QuerySet[Row]:
+    known = known.filter(forgotten_at=None)
+    in_its_scope = known.filter(scope=OuterRef("scope"), fingerprint=OuterRef("fingerprint"))
+    return among.filter(Exists(in_its_scope), fingerprint__in=known.values("fingerprint"))

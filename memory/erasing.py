@@ -1,0 +1,67 @@
+"""This app's part in forgetting. The caller has checked the right, and holds the scopes' locks in its transaction.
+
+Each function takes a queryset and works in bulk. The queryset is read several times, so it must not filter on what
+is being erased.
+"""
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from memory.claims import claim_digest, lift_marks
+from memory.events import EventType
+from memory.models import Account, Citation, Claim, Entity, Evidence, IndexEntry, Mark, Note, Tombstone
+from memory.models.claims import Statement
+from memory.scopes import raise_revision
+
+CLAIM_FORGOTTEN = EventType("claim.forgotten", _("Claim forgotten"))
+SUPPORT_LOST = EventType("claim.support_lost", _("A quote was erased"))
+EVIDENCE_ERASED = EventType("evidence.erased", _("Evidence erased"))
+
+BLANK_STATEMENT = {"text": "", "subject": "", "mechanism": "", "metadata": {}}
+
+
+def bar_texts(statements: QuerySet[Statement]) -> None:
+    texts = statements.filter(forgotten_at=None).values_list("scope", "fingerprint").distinct()
+    tombstones = [Tombstone(scope_id=scope_id, fingerprint=fingerprint) for scope_id, fingerprint in texts]
+    Tombstone.objects.bulk_create(tombstones, ignore_conflicts=True)
+
+
+def open_conflicts_of(claims: QuerySet[Claim]) -> QuerySet[Mark]:
+    return Mark.objects.filter(Q(claim__in=claims) | Q(other__in=claims), kind=Mark.Kind.CONFLICT, lifted_at=None)
+
+
+def erase_claims(claims: QuerySet[Claim], *, actor: Account) -> None:
+    now = timezone.now()
+    raise_revision(*claims.filter(forgotten_at=None).values_list("scope", flat=True).distinct())
+    claims.filter(forgotten_at=None).update(**BLANK_STATEMENT, forgotten_at=now)
+    _still_readable(Citation.objects.filter(claim__in=claims)).update(readable_until=now)
+    Entity.objects.filter(claim__in=claims).delete()
+    IndexEntry.objects.filter(item_id__in=claims.values("pk")).delete()
+    Note.objects.filter(event__claim_id__in=claims.values("pk")).update(text="")
+    lift_marks(open_conflicts_of(claims), actor=actor)
+    CLAIM_FORGOTTEN.record_each(
+        {"actor": actor, "scope_id": claim.scope_id, "claim_id": claim.pk, "digest": claim_digest(claim)}
+        for claim in claims.filter(forgotten_at=now).iterator()
+    )
+
+
+def erase_evidence(evidence: QuerySet[Evidence], *, actor: Account | None) -> None:
+    """Claims that still cite it lose that support."""
+    now = timezone.now()
+    citations = _still_readable(Citation.objects.filter(evidence__in=evidence))
+    weakened = list(citations.order_by().values_list("claim", "claim__scope").distinct())
+    citations.update(readable_until=now)
+    raise_revision(*{scope_id for _claim_id, scope_id in weakened})
+    SUPPORT_LOST.record_each({"actor": actor, "scope_id": scope_id, "claim_id": pk} for pk, scope_id in weakened)
+
+    IndexEntry.objects.filter(item_id__in=evidence.values("pk")).delete()
+    fresh = evidence.filter(erased_at=None)
+    EVIDENCE_ERASED.record_each(
+        {"actor": actor, "scope_id": scope_id, "subject_id": pk} for pk, scope_id in fresh.values_list("pk", "scope")
+    )
+    fresh.update(text="", erased_at=now)
+
+
+def _still_readable(citations: QuerySet[Citation]) -> QuerySet[Citation]:
+    return citations.filter(Q(readable_until=None) | Q(readable_until__gt=timezone.now()))

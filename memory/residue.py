@@ -1,0 +1,48 @@
+"""What erased rows leave behind on SQLite: old pages in the write-ahead log, old terms in FTS5, vectors in memory.
+
+`secure_delete` zeroes the rows themselves. PostgreSQL reuses their space after its own vacuum.
+"""
+
+from django.conf import settings
+from django.db import connection
+
+from memory.search import background, sqlite
+
+PAGES_PER_MERGE = 500
+# Writers wait while a checkpoint waits for readers, so it soon gives up and leaves the rest to `scrub_file`.
+CHECKPOINT_WAIT_MS = 1_000
+
+
+def drop_at_once() -> None:
+    """The quick part, after the commit of an erasure."""
+    background.drop_surveys()
+    if connection.vendor == "sqlite":
+        sqlite.drop_matrices()
+        _empty_the_log()
+
+
+def scrub_file() -> None:
+    """FTS5 only masks a deleted term until its segments are merged. Small steps leave room for other writers."""
+    if connection.vendor != "sqlite":
+        return
+    pages = -PAGES_PER_MERGE  # a negative number starts a merge of all segments, and a positive one goes on with it
+    while _merged_any(pages):
+        pages = PAGES_PER_MERGE
+    _empty_the_log()
+
+
+def _merged_any(pages: int) -> bool:
+    with connection.cursor() as cursor:
+        before = connection.connection.total_changes
+        cursor.execute("INSERT INTO memory_indexentry_fts (memory_indexentry_fts, rank) VALUES ('merge', %s)", [pages])
+        return bool(connection.connection.total_changes - before >= 2)
+
+
+def _empty_the_log() -> None:
+    usual_wait_ms = settings.DATABASES["default"]["OPTIONS"]["timeout"] * 1_000
+    with connection.cursor() as cursor:
+        cursor.execute(f"PRAGMA busy_timeout = {CHECKPOINT_WAIT_MS}")
+        try:
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        finally:
+            cursor.execute(f"PRAGMA busy_timeout = {usual_wait_ms}")
