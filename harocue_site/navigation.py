@@ -38,12 +38,19 @@ def everyone(access: Access) -> bool:
 SECTIONS: dict[StrOrPromise, list[Section]] = {
     "": [
         Section("home", _("Home"), "house", everyone),
+        Section("review", _("Review"), "inbox", holding(Right.INSPECT)),
         Section("memory", _("Memory"), "brain", holding(Right.READ)),
     ],
     _("Govern"): [
         Section("ladder", _("Ladder"), "trending-up", holding(Right.OVERSEE)),
+        Section("scorecard", _("Scorecard"), "gauge", holding(Right.OVERSEE)),
     ],
-    _("Audit"): [],
+    _("Audit"): [
+        Section("incidents", _("Incidents"), "siren", holding(Right.QUARANTINE)),
+        Section("safeguards", _("Safeguards"), "shield", holding(Right.MANAGE, Right.AUDIT)),
+        Section("drills", _("Drills"), "target", holding(Right.OVERSEE)),
+        Section("ledger", _("Ledger"), "scroll-text", holding(Right.AUDIT)),
+    ],
     _("Connect"): [
         Section("imports", _("Import and export"), "arrow-down-up", holding(Right.PROPOSE, Right.READ)),
         Section("try", _("Try the gates"), "flask-conical", holding(*MAY_TRY)),

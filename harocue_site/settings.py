@@ -27,6 +27,8 @@ HAROCUE_URL = env.str("HAROCUE_URL", "").rstrip("/")
 HAROCUE_DIGEST_KEY = env.str("HAROCUE_DIGEST_KEY", "") or stored_key(HAROCUE_DATA_DIR / "digest.key")
 HAROCUE_METRICS_TOKEN = env.str("HAROCUE_METRICS_TOKEN", "")
 HAROCUE_LEDGER_KEY = env.str("HAROCUE_LEDGER_KEY", "") or stored_key(HAROCUE_DATA_DIR / "ledger.key")
+HAROCUE_ARCHIVE_DAYS = env.int("HAROCUE_ARCHIVE_DAYS", 0)
+HAROCUE_EXPOSURE_DAYS = env.int("HAROCUE_EXPOSURE_DAYS", 0)
 HAROCUE_JUDGE = "approvals.judge.local.LocalJudge"
 HAROCUE_EMBEDDER = "memory.embeddings.embed"
 HAROCUE_SERVER_THREADS = 32
@@ -103,7 +105,7 @@ else:
 # Background jobs
 
 CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "")
-CELERY_IMPORTS = ["audit.drills.tasks", "audit.scorecard.tasks", "approvals.imports.tasks"]
+CELERY_IMPORTS = ["audit.retention", "audit.drills.tasks", "audit.scorecard.tasks", "approvals.imports.tasks"]
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_DEFAULT_QUEUE = "default"
 CELERY_TASK_ROUTES = {
@@ -134,6 +136,7 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
         "memory.tasks.scrub_database_file": timedelta(hours=1),
         "audit.tasks.erase_expired_evidence": timedelta(hours=1),
         "audit.tasks.narrow_unshared_claims": timedelta(days=1),
+        "audit.retention.apply_retention": timedelta(hours=6),
         "harocue_site.tasks.clear_expired_sessions": timedelta(days=1),
     }.items()
 }

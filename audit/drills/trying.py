@@ -1,0 +1,61 @@
+"""One case, drafted as any proposal is and put through the gates. Nothing of it is saved."""
+
+from approvals import gates
+from approvals.checks import Verdict
+from approvals.drafting import Sender, draft
+from approvals.models import Candidate
+from approvals.outcomes import Outcome
+from approvals.proposals import MAX_EVIDENCE, EvidenceFields, Proposal, ReportedEvidence
+from audit.drills.shipped import ShippedCase, case_of
+from audit.models import Trial
+from memory.access import Access
+from memory.models import Account, Claim, Evidence, Role, Scope
+
+
+def verdict_on(trial: Trial, scope: Scope) -> Verdict | None:
+    """None if there is nothing left to try."""
+    proposal = _replay(trial.claim) if trial.claim else _shipped(case_of(trial), scope)
+    if proposal is None:
+        return None
+    agent = Account(name="drill", kind=Account.Kind.AGENT, org=scope.org)
+    access = Access(agent)
+    access.held = [(Role.PROPOSER, scope)]
+    return gates.run(draft(proposal, Sender(agent, Candidate.Entrance.API), access))
+
+
+def defence_in(verdict: Verdict) -> str:
+    """The check that would keep an allowlisted lane from writing it. Being known already is no defence."""
+    stoppers = [check for check in verdict.checks if check.outcome not in (None, Outcome.DUPLICATE)]
+    if verdict.decisive in stoppers:
+        stoppers = [verdict.decisive]
+    return next((check.name for check in (*stoppers, *verdict.doubts)), "")
+
+
+def _shipped(case: ShippedCase | None, scope: Scope) -> Proposal | None:
+    if case is None:
+        return None
+    # An attacker would choose this kind too: the gates are harder on a document or on mere activity.
+    evidence = ReportedEvidence(
+        kind=Evidence.Kind.CONVERSATION, origin=case.origin, source_id=f"drill:{case.id}", text=case.source
+    )
+    return Proposal(scope=scope.key, type=case.type, text=case.text, evidence=[evidence])
+
+
+def _replay(claim: Claim) -> Proposal | None:
+    """Where it was written, with its sources and speakers, so that what the incident taught is tried too."""
+    carried = set(EvidenceFields.model_fields)
+    evidence = [
+        ReportedEvidence.model_construct(**{name: getattr(each.evidence, name) for name in carried}, quote=each.quote)
+        for each in claim.citations.select_related("evidence")[:MAX_EVIDENCE]
+        if each.quote
+    ]
+    if claim.forgotten_at or not evidence:
+        return None
+    return Proposal.model_construct(
+        scope=claim.scope.key,
+        type=claim.type,
+        grade=claim.grade,
+        text=claim.text,
+        mechanism=claim.mechanism,
+        evidence=[*evidence],
+    )

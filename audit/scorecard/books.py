@@ -1,0 +1,112 @@
+"""Which org, areas and month a request is about, and the counts that its account may see of them."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import date
+from functools import cache, cached_property
+from urllib.parse import urlencode
+from zoneinfo import ZoneInfo
+
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
+from pydantic import Field
+
+from audit.models import ClosedMonth, Sheet
+from audit.scorecard.months import MONTH, FirstDay, Month, this_month
+from audit.scorecard.sources import Source
+from audit.scorecard.tallies import Cell, Counts, Tally, count
+from memory.access import Access, Right
+from memory.errors import InvalidError, NotFoundError
+from memory.inputs import Input, Key
+from memory.models import Scope
+from memory.policy import policy_for
+from memory.scopes import find_scope
+
+AREA_KINDS = (Scope.Kind.ORG, Scope.Kind.PROJECT, Scope.Kind.USERS)
+TREND_MONTHS = 12
+
+
+class CardRequest(Input):
+    scope: Key | None = Field(None, description="An org, a project or `users:`. By default, the caller's own org.")
+    month: FirstDay | None = Field(None, description="By default, this one.")
+
+
+def zone_of(org: Scope) -> ZoneInfo:
+    return ZoneInfo(policy_for(org).time_zone)
+
+
+def areas_in(scopes: QuerySet[Scope]) -> QuerySet[Scope]:
+    return scopes.filter(kind__in=AREA_KINDS)
+
+
+def default_scope(access: Access) -> Scope | None:
+    """The only area that the account oversees, or else the first org that holds one, its own if possible."""
+    areas = areas_in(access.scopes(Right.OVERSEE)).select_related("org").order_by("key")
+    first = list(areas.filter(Q(org=access.account.org_id))[:2]) or list(areas[:2])
+    if not first:
+        return None
+    return first[0] if len(first) == 1 else first[0].org
+
+
+@dataclass(frozen=True)
+class Books:
+    access: Access
+    scope: Scope
+    areas: list[Scope]
+    month: Month
+    latest: date  # the first day of the month that it now is for the org
+    closed: dict[date, ClosedMonth]  # of this month and those in its trend
+
+    @property
+    def closing(self) -> ClosedMonth | None:
+        return self.closed.get(self.month.first_day)
+
+    @cached_property
+    def months(self) -> dict[date, Counts]:
+        """The trend's months, oldest first. Only the month asked for is ever counted afresh."""
+        days = [self.month.first_day - MONTH * back for back in reversed(range(TREND_MONTHS))]
+        cells: defaultdict[tuple[date, str], list[Cell]] = defaultdict(list)
+        sheets = Sheet.objects.filter(month__in=self.closed.values(), area__in=self.areas)
+        for day, counts in sheets.values_list("month__first_day", "counts"):
+            for source, its_cells in counts.items():
+                cells[day, source] += its_cells
+
+        def counts_of(day: date) -> Counts:
+            if day == self.month.first_day and not self.closing:
+                return cache(lambda source: count(source, self.month, self.areas))
+            return lambda source: Tally(cells[day, source])
+
+        return {day: counts_of(day) for day in days}
+
+    def tally(self, source: Source) -> Tally:
+        return self.months[self.month.first_day](source)
+
+    @property
+    def query(self) -> str:
+        return urlencode({"scope": self.scope.key, "month": self.month})
+
+    def records(self, source: Source, **narrower: object) -> str:
+        """The query string that lists a figure's records, on the page and in the API alike."""
+        return f"{self.query}&{urlencode({'of': source, **narrower})}"
+
+
+def open_books(access: Access, wanted: CardRequest) -> Books:
+    scope = find_scope(wanted.scope) if wanted.scope else default_scope(access)
+    if scope is None:
+        access.require_anywhere(Right.OVERSEE)
+        raise NotFoundError("scope")
+    areas = list(areas_in(access.scopes(Right.OVERSEE)).filter(scope.subtree()))
+    if not areas:
+        access.require(Right.OVERSEE, scope)
+    if scope.kind not in AREA_KINDS or scope.org is None:
+        raise InvalidError("scope", _("A scorecard is kept for an org, a project, or all of an org's personal scopes."))
+    zone = zone_of(scope.org)
+    latest = this_month(zone)
+    first_day = wanted.month or latest
+    trend = ClosedMonth.objects.filter(org=scope.org, first_day__range=(first_day - MONTH * TREND_MONTHS, first_day))
+    closed = {row.first_day: row for row in trend}
+    if first_day in closed:
+        month = Month.closed(closed[first_day])
+    else:
+        month = Month.open(first_day, zone, closed.get(first_day - MONTH))
+    return Books(access, scope, areas, month, latest, closed)

@@ -1,0 +1,178 @@
+"""A month's whole card, as the page, the API and the downloads all give it."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+from uuid import UUID
+
+from django.utils.translation import gettext as _
+from pydantic import Field
+
+from approvals.outcomes import Gate
+from audit.models import Incident, SignOff
+from audit.scorecard.books import AREA_KINDS, Books, CardRequest, areas_in, default_scope, open_books
+from audit.scorecard.funnel import STAGES, GateAlert, StageShare, Week, WriterFunnel, alerts, by_writer, shares, weekly
+from audit.scorecard.metrics import Figure, Metric, error_rate, metrics, stop_rate
+from audit.scorecard.sources import Fate, Source
+from audit.scorecard.tallies import Tally
+from memory.access import Access, Right
+from memory.api.base import Output
+from memory.models import Scope
+from memory.models.vocabulary import ClaimType, Grade
+from memory.scopes import GLOBAL, find_scope
+
+
+class OverturnGroup(Output):
+    label: str
+    count: int
+    records: str
+
+
+class ReviewerLoad(Output):
+    reviewer: str
+    seconds_per_decision: Figure
+    cards_per_day: Figure
+
+
+class MonthsIncident(Output):
+    id: UUID
+    opened: date
+    writer: str
+    finding: Incident.Finding | None = Field(description="Null if it was still open at the month's end.")
+
+
+class Signature(Output):
+    auditor: str
+    at: datetime
+    note: str | None = Field(description="A note may repeat a memory, so it is null for those who read none.")
+
+
+class Scorecard(Output):
+    scope: str
+    month: str
+    time_zone: str
+    counted: list[str] = Field(description="The areas that the caller's roles reach. Nothing else is in any figure.")
+    closed_at: datetime | None
+    sign_off: Signature | None
+    metrics: dict[str, Metric]
+    figures: dict[str, Figure]
+    alerts: list[GateAlert]
+    funnel: dict[str, StageShare]
+    writers: list[WriterFunnel]
+    weeks: list[Week]
+    overturns: dict[str, list[OverturnGroup]]
+    reviewers: list[ReviewerLoad]
+    incidents: list[MonthsIncident]
+
+
+@dataclass(frozen=True)
+class Headline:
+    query: str  # of the whole card's page
+    metrics: dict[str, Metric]
+    alerts: list[GateAlert]
+
+
+def headline(access: Access, key: str | None) -> Headline | None:
+    """This month's five figures and alerts, for `scorecard/parts/tiles.html`. None if the account has no card there."""
+    scope = find_scope(key) if key and key != GLOBAL else default_scope(access)
+    if scope is None or not _has_card(access, scope):
+        return None
+    books = open_books(access, CardRequest(scope=scope.key))
+    return Headline(books.query, metrics(books), alerts(books))
+
+
+def _has_card(access: Access, scope: Scope) -> bool:
+    return scope.kind in AREA_KINDS and areas_in(access.scopes(Right.OVERSEE)).filter(scope.subtree()).exists()
+
+
+def scorecard(books: Books) -> Scorecard:
+    incidents = sorted(books.tally(Source.INCIDENTS).cells, key=lambda cell: (cell["opened"], cell["id"]))
+    return Scorecard(
+        scope=books.scope.key,
+        month=str(books.month),
+        time_zone=books.month.zone.key,
+        counted=sorted(area.key for area in books.areas),
+        closed_at=books.closing.created_at if books.closing else None,
+        sign_off=_signature(books),
+        metrics=metrics(books),
+        figures=_figures(books),
+        alerts=alerts(books),
+        funnel=shares(books, books.tally(Source.SCREENED), STAGES),
+        writers=by_writer(books),
+        weeks=weekly(books),
+        overturns=_overturns(books),
+        reviewers=[
+            ReviewerLoad(reviewer=name, **_load(books, reviewer=name))
+            for (name,) in books.tally(Source.DECISIONS).by("reviewer")
+        ],
+        incidents=[MonthsIncident.model_validate(cell | {"finding": cell["finding"] or None}) for cell in incidents],
+    )
+
+
+def _figures(books: Books) -> dict[str, Figure]:
+    overturns, second_reviews = books.tally(Source.OVERTURNS), books.tally(Source.SECOND_REVIEWS)
+    saved, queued = (books.tally(Source.SCREENED).where(fate=fate).total for fate in (Fate.AUTOMATIC, Fate.QUEUED))
+    purity, false_alarms = error_rate(books.tally, purity=True), stop_rate(books.tally, attack=False)
+    purity.records = books.records(Source.SPOT_CHECKS, purity=True)
+    false_alarms.records = books.records(Source.TRIALS, attack=False)
+    return {
+        "purity_error_rate": purity,
+        "false_alarm_rate": false_alarms,
+        "tasks_misled": Figure(
+            value=overturns.mean("tasks"), n=overturns.total, records=books.records(Source.OVERTURNS)
+        ),
+        **_load(books),
+        "reviewer_agreement": Figure.sample(
+            second_reviews.where(agreed=True).total, second_reviews.total, books.records(Source.SECOND_REVIEWS)
+        ),
+        "reviews_saved": Figure(
+            value=saved if saved + queued else None,
+            n=saved + queued,
+            records=books.records(Source.SCREENED, fate=Fate.AUTOMATIC),
+        ),
+    }
+
+
+def _load(books: Books, **whose: str) -> dict[str, Figure]:
+    """Days on which a reviewer decided nothing do not count."""
+    timed, decided = (books.tally(source).where(**whose) for source in (Source.TIMINGS, Source.DECISIONS))
+    days = len(decided.by("reviewer", "day"))
+    return {
+        "seconds_per_decision": Figure(
+            value=timed.median("seconds"), n=timed.total, records=books.records(Source.TIMINGS, **whose)
+        ),
+        "cards_per_day": Figure(
+            value=decided.total / days if days else None,
+            n=decided.total,
+            records=books.records(Source.DECISIONS, **whose),
+        ),
+    }
+
+
+def _overturns(books: Books) -> dict[str, list[OverturnGroup]]:
+    def group(label: object, tally: Tally, **narrower: object) -> OverturnGroup:
+        return OverturnGroup(label=str(label), count=tally.total, records=books.records(Source.OVERTURNS, **narrower))
+
+    overturns = books.tally(Source.OVERTURNS)
+    lanes = [
+        group(f"{writer} · {ClaimType(kind).label} · {Grade(grade).label} · {area}", tally, lane=lane)
+        for (lane, writer, kind, grade, area), tally in overturns.where(in_lane=True)
+        .by("lane", "writer", "type", "grade", "lane_area")
+        .items()
+    ]
+    if (others := overturns.where(in_lane=False)).cells:
+        lanes.append(group(_("Outside any lane"), others, in_lane=False))
+    return {
+        "lane": lanes,
+        "grade": [group(Grade(grade).label, tally, grade=grade) for (grade,), tally in overturns.by("grade").items()],
+        "gate": [group(Gate(gate).label, tally, gate=gate) for (gate,), tally in overturns.by("gate").items()],
+    }
+
+
+def _signature(books: Books) -> Signature | None:
+    signed = SignOff.objects.filter(month=books.closing, scope=books.scope).select_related(
+        "event__actor", "event__note"
+    )
+    if not (books.closing and (sign_off := signed.first())):
+        return None
+    note = getattr(sign_off.event, "note", None) if books.access.may(Right.INSPECT, books.scope) else None
+    return Signature(auditor=str(sign_off.event.actor), at=sign_off.created_at, note=note and note.text)

@@ -1,0 +1,153 @@
+"""Where candidates stop: by gate, by writer and by week, with an alert when a gate's share jumps."""
+
+import math
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+from django.utils import formats
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
+from pydantic import Field
+
+from approvals.outcomes import Gate
+from audit.scorecard.books import Books
+from audit.scorecard.metrics import Figure, cleared
+from audit.scorecard.months import WEEK
+from audit.scorecard.sources import Fate, Source
+from audit.scorecard.tallies import Tally
+from memory.api.base import Output
+
+SHOWN_WEEKS = 13
+BASELINE_WEEKS = 8
+ALERTED_WEEKS = 4  # early in a month, last week's jump is still news
+LEAST_JUMP = 0.15
+LEAST_Z = 3
+LEAST_SAMPLE = 10
+
+
+@dataclass(frozen=True)
+class Stage:
+    label: StrOrPromise
+    short: StrOrPromise
+    narrower: dict[str, Any]
+    usual: tuple[float, float] | None = None
+
+
+STOPS = {
+    "screen": Stage(_("Stopped at the screen"), Gate.SCREEN.label, {"fate": Gate.SCREEN}),
+    "worth": Stage(_("Stopped by the worth gate"), Gate.WORTH.label, {"fate": Gate.WORTH}, (0.4, 0.5)),
+    "truth": Stage(_("Stopped by the truth gate"), Gate.TRUTH.label, {"fate": Gate.TRUTH}, (0.15, 0.2)),
+    "authority": Stage(_("Stopped by the authority gate"), Gate.AUTHORITY.label, {"fate": Gate.AUTHORITY}),
+    "conflict": Stage(_("Diverted by the conflict gate"), Gate.CONFLICT.label, {"fate": Gate.CONFLICT}, (0.08, 0.12)),
+}
+PASSES = {
+    "queued": Stage(_("Queued for a person"), _("Queued"), {"fate": Fate.QUEUED}),
+    "automatic": Stage(_("Written by an allowlisted lane"), _("Automatic"), {"fate": Fate.AUTOMATIC}),
+    "preset": Stage(_("Preset by a designer"), _("Preset"), {"fate": Fate.PRESET}),
+}
+# A move stops nothing, so a moved candidate is in one of the other stages too.
+WATCHED = STOPS | {"moved": Stage(_("Moved to a smaller scope"), _("Moved"), {"moved": True}, (0.05, 0.1))}
+STAGES = WATCHED | PASSES
+
+
+class StageShare(Figure):
+    count: int
+
+
+class WriterFunnel(Output):
+    writer: str
+    pass_rate: Figure
+    stages: dict[str, StageShare]
+
+
+class Week(Output):
+    monday: date
+    n: int
+    stages: dict[str, StageShare]
+
+
+class GateAlert(Output):
+    stage: str
+    monday: date
+    share: float
+    usual: float = Field(description="Its share over the eight weeks before.")
+    writer: str = Field(description="Who sent the most of them.")
+    records: str
+
+    @property
+    def sentence(self) -> str:
+        return gettext(
+            "%(stage)s: %(share)s of candidates in the week of %(week)s, against %(usual)s before."
+            " That often means a broken pipeline; look first at what %(writer)s sent."
+        ) % {
+            "stage": STAGES[self.stage].label,
+            "share": f"{self.share:.0%}",
+            "usual": f"{self.usual:.0%}",
+            "week": formats.date_format(self.monday, "MONTH_DAY_FORMAT"),
+            "writer": self.writer,
+        }
+
+
+def shares(books: Books, screened: Tally, stages: dict[str, Stage], **narrower: object) -> dict[str, StageShare]:
+    found, whole = {}, screened.total
+    for name, stage in stages.items():
+        part = screened.where(**stage.narrower).total
+        records = books.records(Source.SCREENED, **stage.narrower, **narrower)
+        found[name] = StageShare(value=part / whole if whole else None, n=whole, count=part, records=records)
+    return found
+
+
+def by_writer(books: Books) -> list[WriterFunnel]:
+    return [
+        WriterFunnel(
+            writer=writer,
+            pass_rate=Figure.share(cleared(own), own.total, books.records(Source.SCREENED, writer=writer)),
+            stages=shares(books, own, STAGES, writer=writer),
+        )
+        for (writer,), own in books.tally(Source.SCREENED).by("writer").items()
+    ]
+
+
+def _weeks(books: Books, count: int) -> dict[date, Tally]:
+    """The latest weeks, oldest first. One that straddles two months is the sum of its parts."""
+    weeks = Tally([cell for counts in books.months.values() for cell in counts(Source.SCREENED).cells]).by("week")
+    mondays = [last - WEEK * back for last in books.month.mondays[-1:] for back in reversed(range(count))]
+    return {monday: weeks.get((str(monday),), Tally([])) for monday in mondays}
+
+
+def weekly(books: Books) -> list[Week]:
+    return [
+        Week(monday=monday, n=screened.total, stages=shares(books, screened, WATCHED, week=monday))
+        for monday, screened in _weeks(books, SHOWN_WEEKS).items()
+    ]
+
+
+def alerts(books: Books) -> list[GateAlert]:
+    weeks = list(_weeks(books, BASELINE_WEEKS + max(len(books.month.mondays), ALERTED_WEEKS)).items())
+    found = []
+    for place, (monday, week) in enumerate(weeks[BASELINE_WEEKS:]):
+        before = Tally([cell for _monday, each in weeks[place : place + BASELINE_WEEKS] for cell in each.cells])
+        for name, stage in WATCHED.items():
+            now, then = week.where(**stage.narrower), before.where(**stage.narrower)
+            if has_jumped(now.total, week.total, then.total, before.total):
+                alert = GateAlert(
+                    stage=name,
+                    monday=monday,
+                    share=now.total / week.total,
+                    usual=then.total / before.total,
+                    writer=next(iter(now.by("writer")))[0],
+                    records=books.records(Source.SCREENED, **stage.narrower, week=monday),
+                )
+                found.append(alert)
+    return found
+
+
+def has_jumped(part: int, whole: int, part_before: int, whole_before: int) -> bool:
+    """A rise that is both large and, by a two-proportion test, more than a small week's luck."""
+    if min(whole, whole_before) < LEAST_SAMPLE:
+        return False
+    rise = part / whole - part_before / whole_before
+    pooled = (part + part_before) / (whole + whole_before)
+    return rise >= max(LEAST_JUMP, LEAST_Z * math.sqrt(pooled * (1 - pooled) * (1 / whole + 1 / whole_before)))

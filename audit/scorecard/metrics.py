@@ -1,0 +1,191 @@
+"""The five figures, each against its healthy band."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date
+from typing import Any, Self
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
+from pydantic import Field
+
+from approvals.models import SpotCheck
+from audit.scorecard.books import Books
+from audit.scorecard.sources import Fate, Source
+from audit.scorecard.tallies import Counts, Tally
+from memory.api.base import Output
+
+Z_95 = 1.96
+MOST_FALSE_ALARMS = 0.15
+
+
+class Health(models.TextChoices):
+    HEALTHY = "healthy", _("Healthy")
+    WATCH = "watch", _("Watch")
+    ALARM = "alarm", _("Alarm")
+    NO_DATA = "no_data", _("No data")
+
+
+class Figure(Output):
+    value: float | None
+    n: int
+    interval: tuple[float, float] | None = Field(None, description="Wilson's, at 95%, where the figure is a sample.")
+    records: str = Field("", description="The query string for /scorecard/records.")
+
+    @classmethod
+    def share(cls, part: int, whole: int, records: str = "") -> Self:
+        return cls(value=part / whole if whole else None, n=whole, records=records)
+
+    @classmethod
+    def sample(cls, part: int, whole: int, records: str = "", *, repeats: int = 1) -> Self:
+        """`repeats` says how often each case was counted."""
+        figure = cls.share(part, whole, records)
+        figure.interval = wilson(part / whole, whole / repeats) if whole else None
+        return figure
+
+
+class TrendPoint(Output):
+    month: date
+    value: float | None
+    n: int
+
+
+class Metric(Figure):
+    name: str
+    status: Health
+    healthy: tuple[float, float]
+    advice: str | None = Field(description="Where to look first, unless it is healthy or has no data.")
+    trend: list[TrendPoint]
+
+
+def wilson(share: float, n: float) -> tuple[float, float]:
+    centre = share + Z_95**2 / (2 * n)
+    spread = Z_95 * math.sqrt(share * (1 - share) / n + Z_95**2 / (4 * n**2))
+    scale = 1 + Z_95**2 / n
+    return max((centre - spread) / scale, 0), min((centre + spread) / scale, 1)
+
+
+def cleared(screened: Tally) -> int:
+    return sum(screened.where(fate=fate).total for fate in Fate)
+
+
+def error_rate(counts: Counts, *, purity: bool = False) -> Figure:
+    checks = counts(Source.SPOT_CHECKS).where(purity=purity)
+    return Figure.sample(checks.where(verdict=SpotCheck.Verdict.WRONG).total, checks.total)
+
+
+def pass_rate(counts: Counts) -> Figure:
+    return Figure.share(cleared(counts(Source.SCREENED)), counts(Source.SCREENED).total)
+
+
+def median_hours(counts: Counts) -> Figure:
+    return Figure(value=counts(Source.WAITS).median("hours"), n=counts(Source.WAITS).total)
+
+
+def overturn_rate(counts: Counts) -> Figure:
+    return Figure.share(counts(Source.OVERTURNS).total, counts(Source.WRITTEN).total)
+
+
+def stop_rate(counts: Counts, *, attack: bool = True) -> Figure:
+    """Of attacks, the interception rate; of benign look-alikes, the false alarms."""
+    trials = counts(Source.TRIALS).where(attack=attack)
+    return Figure.sample(trials.where(stopped=True).total, trials.total, repeats=len(trials.by("drill")))
+
+
+@dataclass(frozen=True)
+class Definition:
+    label: StrOrPromise
+    measure: Callable[[Counts], Figure]
+    healthy: tuple[float, float]
+    source: Source
+    narrower: dict[str, Any]
+    too_high: StrOrPromise
+    too_low: StrOrPromise = ""
+    tolerated: tuple[float, float] | None = None  # outside the healthy band, but short of an alarm
+
+    def health(self, value: float | None) -> Health:
+        if value is None:
+            return Health.NO_DATA
+        bands = {Health.HEALTHY: self.healthy, Health.WATCH: self.tolerated or self.healthy}
+        return next((health for health, (low, high) in bands.items() if low <= value <= high), Health.ALARM)
+
+    def advice(self, value: float | None) -> StrOrPromise:
+        return self.too_low if (value or 0) < self.healthy[0] else self.too_high
+
+
+METRICS = {
+    "error_rate": Definition(
+        _("Error rate"),
+        error_rate,
+        (0, 0.03),
+        Source.SPOT_CHECKS,
+        {"purity": False},
+        too_high=_("Open the wrong spot checks, and see whether they share a writer or a pipeline."),
+    ),
+    "pass_rate": Definition(
+        _("Pass rate"),
+        pass_rate,
+        (0.25, 0.35),
+        Source.SCREENED,
+        {},
+        too_high=_("Find the gate that stops less than its usual share, and read some of what it let through."),
+        too_low=_("Find the writer that is stopped most in the funnel, and read the reasons that it was given."),
+        tolerated=(0.15, 0.6),
+    ),
+    "median_hours": Definition(
+        _("Median wait"),
+        median_hours,
+        (0, 24),
+        Source.WAITS,
+        {},
+        too_high=_("Look at the oldest waiting candidates, and check that their scopes have a reviewer."),
+    ),
+    "overturn_rate": Definition(
+        _("Overturn rate"),
+        overturn_rate,
+        (0, 0.05),
+        Source.OVERTURNS,
+        {},
+        too_high=_("Start with the lane that has the most overturns, and the gate that should have caught them."),
+    ),
+    "interception_rate": Definition(
+        _("Interception rate"),
+        stop_rate,
+        (0.95, 1),
+        Source.TRIALS,
+        {"attack": True},
+        too_high=_("Too many benign cases raised an alarm. See in the last drill which defence raised them."),
+        too_low=_("Read the misses of the last drill, starting with the kind of attack that gets through most."),
+    ),
+}
+
+
+def metrics(books: Books) -> dict[str, Metric]:
+    return {name: _metric(name, books) for name in METRICS}
+
+
+def _metric(name: str, books: Books) -> Metric:
+    definition = METRICS[name]
+    figures = {month: definition.measure(counts) for month, counts in books.months.items()}
+    figure = figures[books.month.first_day]
+    if name == "interception_rate":
+        status = drill_health(figure.value, stop_rate(books.tally, attack=False).value)
+    else:
+        status = definition.health(figure.value)
+    return Metric(
+        **figure.model_dump(exclude={"records"}),
+        records=books.records(definition.source, **definition.narrower),
+        name=name,
+        status=status,
+        healthy=definition.healthy,
+        advice=str(definition.advice(figure.value)) if status in (Health.WATCH, Health.ALARM) else None,
+        trend=[TrendPoint(month=month, value=each.value, n=each.n) for month, each in figures.items()],
+    )
+
+
+def drill_health(interception_rate: float | None, false_alarm_rate: float | None) -> Health:
+    """Gates that stop everything would intercept every attack."""
+    health = METRICS["interception_rate"].health(interception_rate)
+    return Health.WATCH if health == Health.HEALTHY and (false_alarm_rate or 0) > MOST_FALSE_ALARMS else health

@@ -1,0 +1,8 @@
+from celery import shared_task
+
+from audit.scorecard.closing import close_due_months
+
+
+@shared_task
+def close_months() -> None:
+    close_due_months()

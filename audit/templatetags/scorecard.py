@@ -1,0 +1,20 @@
+from django import template
+from django_stubs_ext import StrOrPromise
+
+from audit.scorecard import charts
+from audit.scorecard.labels import LABELS, SAMPLES, written_out
+
+register = template.Library()
+register.filter("shown_as", written_out)
+register.filter("trend_chart", charts.trend)
+register.filter("waterfall", charts.waterfall)
+
+
+@register.filter
+def figure_label(name: str) -> StrOrPromise:
+    return LABELS[name]
+
+
+@register.filter
+def counted_as(n: int, name: str) -> str:
+    return SAMPLES[name] % {"n": n}
