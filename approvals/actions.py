@@ -2,6 +2,7 @@
 
 from django.utils.translation import gettext as _
 
+from approvals.explanations import message_for
 from approvals.models import Action, Candidate
 from approvals.outcomes import HELD, Gate, Outcome, Reason
 from approvals.overturns import may_retire
@@ -19,9 +20,16 @@ RESCUABLE_REASONS = (Reason.INJECTION, Reason.EXTERNAL_ORIGIN)
 def allowed_actions(candidate: Candidate, access: Access) -> list[Action]:
     if not _may_decide(candidate, access) or not candidate.writer.is_active:
         return []
-    rivals = list(candidate.rivals.all())
-    may_retire_rivals = all(_outranks(access, candidate, rival) for rival in rivals)
-    return [action for action in _open_actions(candidate, rivals) if action not in RETIRING or may_retire_rivals]
+    may_retire_rivals = all(_outranks(access, candidate, rival) for rival in candidate.rivals.select_related("scope"))
+    return [action for action in open_actions(candidate) if action not in RETIRING or may_retire_rivals]
+
+
+def why_nothing_is_allowed(candidate: Candidate, access: Access) -> str:
+    if not open_actions(candidate):
+        return message_for(access, candidate)
+    if not _may_decide(candidate, access):
+        return _("It is not yours to decide: that takes a reviewer of its scope who did not write it.")
+    return _("Its writer is suspended, so it is held.")
 
 
 def require_action(candidate: Candidate, access: Access, action: Action, version: int) -> None:
@@ -29,8 +37,9 @@ def require_action(candidate: Candidate, access: Access, action: Action, version
     if not _may_decide(candidate, access):
         access.require(Right.DECIDE, candidate.scope)
         raise ForbiddenError(_("Nobody decides their own candidate, and an owner's words are the owner's to decide."))
-    open_actions = _open_actions(candidate, list(candidate.rivals.all()))
-    if not open_actions or (action not in open_actions and not candidate.is_waiting):
+    still_open = open_actions(candidate)
+    came_late = candidate.decided_at and version != candidate.version
+    if came_late or not still_open or (action not in still_open and not candidate.is_waiting):
         raise StaleError(what_became_of(candidate))
     if version != candidate.version:
         raise StaleError(_("version: It has changed, and is now at version %(now)s.") % {"now": candidate.version})
@@ -38,7 +47,7 @@ def require_action(candidate: Candidate, access: Access, action: Action, version
         raise StaleError(_("Its writer is suspended, so it is held."))
     if action in ADMISSIONS and candidate.outcome == Outcome.CONFLICT:
         raise StaleError(_("It is in conflict, which takes a ruling: supersede, correct, coexist or undecided."))
-    if action not in open_actions:
+    if action not in still_open:
         raise InvalidError("action", _("It does not apply to this candidate."))
     if action not in allowed_actions(candidate, access):
         raise ForbiddenError(
@@ -61,10 +70,11 @@ def _may_decide(candidate: Candidate, access: Access) -> bool:
     return is_others and access.may(Right.DECIDE, candidate.scope)
 
 
-def _open_actions(candidate: Candidate, rivals: list[Claim]) -> list[Action]:
-    if candidate.forgotten_at or candidate.decided_at:
+def open_actions(candidate: Candidate) -> list[Action]:
+    """What its outcome leaves to be decided, whoever asks."""
+    if candidate.forgotten_at or (candidate.decided_at and candidate.outcome != Outcome.HYPOTHESIS):
         return []
-    rulings = list(RULINGS) if rivals else []
+    rulings = list(RULINGS) if candidate.rivals.exists() else []
     if candidate.outcome == Outcome.QUEUED:
         # A doubted contradiction may be real, so the rulings are on offer beside plain approval.
         admissions = [action for action in ADMISSIONS if action != Action.NARROW or candidate.scope.is_wide]

@@ -37,6 +37,7 @@ class Cause(models.TextChoices):
 
     STREAK = "streak", gettext_lazy("Earned by clean approvals")
     UNDO = "undo", gettext_lazy("An approval that earned it was undone")
+    REINSTATED = "reinstated", gettext_lazy("The correction that demoted it was undone")
     FLAWED = "flawed", gettext_lazy("Too many flawed spot checks")
     ADMIN = "admin", gettext_lazy("Set by an admin")
     REVIEWER = "reviewer", gettext_lazy("Demoted by a reviewer")

@@ -18,8 +18,10 @@ from approvals.judging import link_to_neighbours
 from approvals.models import Action, Candidate, Decision, Overturn
 from approvals.outcomes import Outcome, Reason
 from approvals.overturns import overturn
+from approvals.restoring import Standing
 from approvals.rulings import Ruling
 from approvals.second_look import SecondLook
+from approvals.second_reviews import draw_second_review
 from approvals.visibility import get_candidate
 from memory import claims
 from memory.access import Access
@@ -27,6 +29,7 @@ from memory.errors import StaleError
 from memory.events import EventType
 from memory.models import Account, Claim, Relation
 from memory.scopes import lock_scopes
+from memory.search import index
 
 CANDIDATE_DECIDED = EventType("candidate.decided", gettext_lazy("Candidate decided"))
 CANDIDATE_CHANGED = EventType("candidate.changed", gettext_lazy("Candidate checked again"))
@@ -37,22 +40,39 @@ NOT_SERVED = (Action.REJECT, Action.HYPOTHESIS)
 def decide(candidate_id: UUID, ruling: Ruling, *, actor: Account, in_bulk: bool = False) -> Candidate:
     access = Access(actor)
     while True:
-        seen = get_candidate(access, candidate_id)
-        require_action(seen, access, ruling.action, ruling.version)
-        case = amended(Case.of(seen), ruling, access)
-        look = None if ruling.action in NOT_SERVED else SecondLook.take(case, reworded=case.text != seen.text)
+        proposed, case, look = _prepare(candidate_id, ruling, access)
+        seen = proposed.candidate
         with transaction.atomic():
             lock_scopes(*_scopes_touched(seen, case))
             require_action(get_candidate(access, candidate_id), access, ruling.action, ruling.version)
             if look and not look.is_current():
                 continue
             if not (look and look.news()):
-                return _carry_out(seen, case, ruling, actor=actor, in_bulk=in_bulk)
+                return _carry_out(proposed, case, ruling, actor=actor, in_bulk=in_bulk)
             news = look.news()
             # What was found about an edited text or a narrower scope is not true of the candidate as it stands.
             if (case.text, case.scope) == (seen.text, seen.scope):
                 _show_afresh(look)
         raise StaleError(news)
+
+
+def rehearse(candidate_id: UUID, ruling: Ruling, *, actor: Account) -> tuple[Candidate, str]:
+    """The candidate and the exact text that `decide` would store, or the refusal that it would raise."""
+    proposed, case, look = _prepare(candidate_id, ruling, Access(actor))
+    if look and look.news():
+        raise StaleError(look.news())
+    return proposed.candidate, case.text
+
+
+def _prepare(candidate_id: UUID, ruling: Ruling, access: Access) -> tuple[Case, Case, SecondLook | None]:
+    """The case as proposed and as the ruling would have it. Whatever needs a model is done here, before any lock."""
+    proposed = Case.of(get_candidate(access, candidate_id))
+    require_action(proposed.candidate, access, ruling.action, ruling.version)
+    stored = index.stored_vector(candidate_id)
+    proposed.vector = index.vector_of(proposed.text) if stored is None else stored
+    case = amended(proposed, ruling, access)
+    look = None if ruling.action in NOT_SERVED else SecondLook.take(case, reworded=case.text != proposed.text)
+    return proposed, case, look
 
 
 def _scopes_touched(seen: Candidate, case: Case) -> set[UUID]:
@@ -73,12 +93,14 @@ def _show_afresh(look: SecondLook) -> None:
     )
 
 
-def _carry_out(seen: Candidate, case: Case, ruling: Ruling, *, actor: Account, in_bulk: bool) -> Candidate:
-    candidate, code = case.candidate, ruling.reason if ruling.reason in Reason.values else ""
+def _carry_out(proposed: Case, case: Case, ruling: Ruling, *, actor: Account, in_bulk: bool) -> Candidate:
+    seen, candidate = proposed.candidate, case.candidate
+    code = ruling.reason if ruling.reason in Reason.values else ""
     decision = Decision(
         candidate=candidate,
         version=seen.version,
         found_outcome=seen.outcome,
+        found=Standing.of(proposed, ruling.action).model_dump(mode="json"),
         reviewer=actor,
         action=ruling.action,
         reason=code,
@@ -94,11 +116,14 @@ def _carry_out(seen: Candidate, case: Case, ruling: Ruling, *, actor: Account, i
     else:
         candidate.reason = ""
         decision.claim = _admit(case, ruling, decision)
+    # The reviewer's wording is the claim's. The candidate keeps the writer's, for the trace and for an undo.
+    candidate.text, candidate.fingerprint, case.vector = seen.text, seen.fingerprint, proposed.vector
     candidate.decided_at = timezone.now()
     candidate.version += 1
     candidate.save()
     ladder.note_decision(decision, case)
     decision.save(force_insert=True)
+    draw_second_review(decision, seen)
     refile(case)
     CANDIDATE_DECIDED.record(
         actor=actor,

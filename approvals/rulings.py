@@ -6,9 +6,12 @@ from approvals.models import Action
 from memory.inputs import Input, Key, MemoryText, Remark
 
 
-class Ruling(Input):
-    action: Action
+class Versioned(Input):
     version: int = Field(description="The version of the candidate that the reviewer saw.")
+
+
+class Ruling(Versioned):
+    action: Action
     reason: Remark | None = Field(None, description="A reason code, or free text. Needed to reject or rescue.")
     text: MemoryText | None = Field(None, description="The reviewer's wording, which is screened and checked again.")
     scope: Key | None = Field(None, description="For `narrow`.")

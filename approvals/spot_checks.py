@@ -59,13 +59,17 @@ def answer_spot_check(spot_check_id: UUID, verdict: SpotCheck.Verdict, *, actor:
 
 
 def _lock_to_answer(spot_check_id: UUID, access: Access) -> SpotCheck:
+    lock_scopes(get_spot_check(access, spot_check_id).claim.scope_id)
+    return get_spot_check(access, spot_check_id)
+
+
+def get_spot_check(access: Access, spot_check_id: UUID) -> SpotCheck:
+    """An open one, or the refusal that says why it is not this account's to answer."""
     checks = SpotCheck.objects.select_related("claim__scope", "reviewer").filter(pk=spot_check_id)
-    found = checks.first()
-    if found is None:
+    check = checks.first()
+    if check is None:
         raise NotFoundError
-    access.require(Right.DECIDE, found.claim.scope)
-    lock_scopes(found.claim.scope_id)
-    check = checks.get()
+    access.require(Right.DECIDE, check.claim.scope)
     if check.reviewer:
         names = {"reviewer": check.reviewer.name, "verdict": check.get_verdict_display()}
         raise StaleError(_("%(reviewer)s has answered this already: %(verdict)s.") % names)

@@ -4,6 +4,7 @@ from approvals.views.trying import try_the_gates
 
 urlpatterns = [
     path("try", try_the_gates, name="try"),
+    path("", include("approvals.views.desk_urls")),
     path("", include("approvals.views.memory_urls")),
     path("", include("approvals.imports.urls")),
     path("", include("approvals.views.ladder")),

@@ -1,15 +1,19 @@
 """Which candidates an account may see, and which wait for it."""
 
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import Count, Q, QuerySet
 
 from approvals.models import Candidate
 from approvals.outcomes import WAITING, Outcome, Reason
-from memory.access import Access, Right
+from memory.access import Access, Right, reaches
 from memory.errors import NotFoundError
 from memory.inputs import Input, Key, Label
-from memory.models.vocabulary import ClaimType
+from memory.models import Account, AccountGrant, GroupGrant, Role, Scope
+from memory.models.vocabulary import Authority, ClaimType
 from memory.scopes import within
 
 
@@ -29,7 +33,7 @@ def visible_candidates(access: Access) -> QuerySet[Candidate]:
         | Q(publishes__scope__in=access.scopes(Right.DECIDE))
     )
     visible = Candidate.objects.filter(Q(scope__in=access.scopes(Right.INSPECT)) | own)
-    return visible.select_related("scope", "requested_scope", "writer")
+    return visible.select_related("scope", "requested_scope", "writer", "claim")
 
 
 def find_candidates(access: Access, wanted: CandidateFilter) -> QuerySet[Candidate]:
@@ -50,9 +54,45 @@ def get_candidate(access: Access, pk: UUID) -> Candidate:
     return candidate
 
 
-def waiting_for(access: Access) -> QuerySet[Candidate]:
+def waiting_for(
+    access: Access, outcomes: Sequence[Outcome] = WAITING, *, among: QuerySet[Scope] | None = None
+) -> QuerySet[Candidate]:
     """The queue: what this account may decide now. A suspended writer's candidates are held."""
-    me = access.account
-    waiting = access.restrict(Candidate.objects.filter(outcome__in=WAITING, writer__is_active=True), Right.DECIDE)
-    others = ~Q(writer=me) & ~Q(authority="user")
+    me, scopes = access.account, access.scopes(Right.DECIDE)
+    scopes = scopes if among is None else scopes & among
+    waiting = Candidate.objects.filter(scope__in=scopes, outcome__in=outcomes, writer__is_active=True)
+    others = ~Q(writer=me) & ~Q(authority=Authority.USER)
     return waiting.filter(others | Q(scope__owner=me)).select_related("scope", "requested_scope", "writer")
+
+
+@dataclass(frozen=True)
+class Backlog:
+    scope: Scope
+    count: int
+
+
+def undecidable(access: Access) -> list[Backlog]:
+    """The scopes that an admin manages where candidates wait and nobody may decide them, the fullest first."""
+    waiting = access.restrict(Candidate.objects.filter(outcome__in=WAITING, writer__is_active=True), Right.MANAGE)
+    unowned = waiting.exclude(scope__owner__is_active=True)
+    tally = list(unowned.values_list("scope", "writer", "authority").annotate(n=Count("pk")))
+    scopes = Scope.objects.in_bulk({scope_id for scope_id, *_rest in tally})
+    reviewers = _reviewers() if tally else []
+    stuck: Counter[Scope] = Counter()
+    for scope_id, writer_id, authority, count in tally:
+        deciders = {pk for pk, granted_on in reviewers if reaches(Role.REVIEWER, granted_on, scopes[scope_id])}
+        if authority == Authority.USER or not deciders - {writer_id}:
+            stuck[scopes[scope_id]] += count
+    return [Backlog(scope, count) for scope, count in stuck.most_common()]
+
+
+def _reviewers() -> list[tuple[UUID, Scope]]:
+    """Each active reviewer's id with the scope of their grant, be it direct or through a group."""
+    people = Account.objects.filter(is_active=True, kind=Account.Kind.PERSON)
+    role = Q(permission__codename=Role.REVIEWER)
+    grants = [
+        *AccountGrant.objects.filter(role, user__in=people).values_list("user", "content_object"),
+        *GroupGrant.objects.filter(role, group__user__in=people).values_list("group__user", "content_object"),
+    ]
+    scopes = Scope.objects.in_bulk({scope_id for _account, scope_id in grants})
+    return [(account_id, scopes[scope_id]) for account_id, scope_id in grants]

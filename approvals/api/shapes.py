@@ -45,7 +45,7 @@ class CandidateOut(Output):
         return cls(
             id=None if candidate._state.adding else candidate.pk,
             version=candidate.version,
-            text=None if candidate.forgotten_at else candidate.text,
+            text=_wording(candidate),
             type=candidate.type,
             grade=candidate.grade,
             writer=candidate.writer.name,
@@ -63,6 +63,13 @@ class CandidateOut(Output):
             ],
             created_at=candidate.created_at,
         )
+
+
+def _wording(candidate: Candidate) -> str | None:
+    """As it now stands: a reviewer who admitted it may have edited it."""
+    if candidate.forgotten_at:
+        return None
+    return candidate.claim.text if candidate.decided_at and candidate.claim else candidate.text
 
 
 def _matched(candidate: Candidate, access: Access, claim_ids: list[UUID]) -> UUID | None:

@@ -1,0 +1,125 @@
+from datetime import datetime
+from uuid import UUID
+
+from django.utils.translation import gettext as _
+from ninja import Query, Router, Status
+
+from approvals.actions import allowed_actions, why_nothing_is_allowed
+from approvals.api.shapes import CandidateOut
+from approvals.bulk import BulkRuling, ItemResult, decide_in_bulk
+from approvals.desk.leases import give_up_lease, take_lease
+from approvals.models import Action, Candidate, SecondReview
+from approvals.review import rehearse
+from approvals.rulings import Ruling, Versioned
+from approvals.second_reviews import Answer, answer_second_review, answers_for, open_second_reviews
+from approvals.undoing import undo
+from memory.access import Access, Right
+from memory.api.base import ApiRequest, Listing, Output, ScopedPaging
+from memory.api.problems import Problem
+from memory.errors import StaleError
+from memory.scopes import within
+
+router = Router(tags=["Reviewing"])
+
+
+class LeaseOut(Output):
+    expires_at: datetime
+    actions: list[Action]
+
+
+class WordingOut(Output):
+    text: str
+
+
+class BulkItemOut(Output):
+    id: UUID
+    candidate: CandidateOut | None
+    problem: Problem | None
+
+    @classmethod
+    def of(cls, result: ItemResult, access: Access) -> "BulkItemOut":
+        candidate, refusal = result.candidate, result.refusal
+        return cls(
+            id=result.pick.id,
+            candidate=CandidateOut.of(candidate, access) if candidate else None,
+            problem=Problem.of(refusal.status, str(refusal)) if refusal else None,
+        )
+
+
+class SecondReviewOut(Output):
+    id: UUID
+    scope: str
+    text: str
+    quotes: list[str]
+    actions: list[Action]
+    created_at: datetime
+
+    @classmethod
+    def of(cls, review: SecondReview) -> "SecondReviewOut":
+        candidate = review.decision.candidate
+        return cls(
+            id=review.pk,
+            scope=review.scope.key,
+            text=candidate.text,
+            quotes=[exhibit.quote for exhibit in candidate.exhibits.all()],
+            actions=answers_for(review),
+            created_at=review.created_at,
+        )
+
+
+class AgreementOut(Output):
+    agreed: bool
+    first_action: Action
+
+
+@router.post("/candidates/decisions", response=Listing[BulkItemOut])
+def decide_many(request: ApiRequest, body: BulkRuling) -> Listing[BulkItemOut]:
+    """A result for each item, in order. Approvals in bulk earn no lane a step."""
+    results = decide_in_bulk(body, actor=request.auth.account)
+    return Listing(items=[BulkItemOut.of(result, request.access) for result in results])
+
+
+@router.post("/candidates/{uuid:candidate_id}/preview", response=WordingOut)
+def preview_decision(request: ApiRequest, candidate_id: UUID, body: Ruling) -> WordingOut:
+    """The exact text that this decision would store, or the problem that it would meet. It decides nothing."""
+    return WordingOut(text=rehearse(candidate_id, body, actor=request.auth.account)[1])
+
+
+@router.post("/candidates/{uuid:candidate_id}/undo", response=CandidateOut)
+def undo_decision(request: ApiRequest, candidate_id: UUID, body: Versioned) -> CandidateOut:
+    """Takes back your own decision of the last hour. 409 if later changes rest on it."""
+    return CandidateOut.of(undo(candidate_id, body.version, actor=request.auth.account), request.access)
+
+
+@router.post("/candidates/{uuid:candidate_id}/lease", response=LeaseOut)
+def lease(request: ApiRequest, candidate_id: UUID) -> LeaseOut:
+    """For five minutes, other reviewers are handed other cards. It ends your last lease. 409 if someone has it."""
+    candidate = request.access.get(Candidate.objects.all(), candidate_id, Right.DECIDE)
+    if not (actions := allowed_actions(candidate, request.access)):
+        raise StaleError(why_nothing_is_allowed(candidate, request.access))
+    standing = take_lease(candidate_id, request.auth.account)
+    if standing.holder != request.auth.account:
+        raise StaleError(_("%(holder)s has this card open. The first decision counts.") % {"holder": standing.holder})
+    return LeaseOut(expires_at=standing.expires_at, actions=actions)
+
+
+@router.delete("/candidates/{uuid:candidate_id}/lease", response={204: None})
+def release(request: ApiRequest, candidate_id: UUID) -> Status[None]:
+    request.access.get(Candidate.objects.all(), candidate_id, Right.DECIDE)
+    give_up_lease(candidate_id, request.auth.account)
+    return Status(204, None)
+
+
+@router.get("/second-reviews", response=Listing[SecondReviewOut])
+def list_second_reviews(request: ApiRequest, query: Query[ScopedPaging]) -> Listing[SecondReviewOut]:
+    """The open ones that you may answer, with nothing of the first decision."""
+    reviews = within(open_second_reviews(request.access), request.access, query.scope)
+    cited = reviews.prefetch_related("decision__candidate__exhibits__evidence", "decision__candidate__rivals")
+    return Listing.of(cited, query, SecondReviewOut.of)
+
+
+@router.post("/second-reviews/{uuid:review_id}/answer", response=AgreementOut)
+def answer(request: ApiRequest, review_id: UUID, body: Answer) -> AgreementOut:
+    """Say what you would have done. It is measured, and changes no memory or lane."""
+    review = answer_second_review(review_id, body.action, actor=request.auth.account)
+    return AgreementOut(agreed=review.agreed, first_action=review.decision.action)

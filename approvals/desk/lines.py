@@ -1,0 +1,44 @@
+"""The list beside the card: one line for each item, by age or by source."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from uuid import UUID
+
+from approvals.desk.queue import Place, Tab, Turn
+from approvals.models import Candidate, SecondReview, SpotCheck
+from memory.models import Scope
+from memory.models.claims import Statement
+
+CARD_PAGES = {Tab.SPOT_CHECKS: "spot-check-card", Tab.SECOND_REVIEWS: "second-review-card"}
+
+
+@dataclass(frozen=True)
+class Line:
+    id: UUID
+    statement: Statement
+    scope: Scope
+    since: datetime
+    holder: str | None
+    candidate: Candidate | None  # None where its outcome is not the point, or would give a blind review away
+
+
+def card_page(tab: Tab) -> str:
+    return CARD_PAGES.get(tab, "card")
+
+
+def grouped_lines(turn: Turn, place: Place) -> dict[str, list[Line]]:
+    """By what a source id says before its `#`, so that the turns of one chat stand together. Or all in one group."""
+    groups: dict[str, list[Line]] = {}
+    for item in turn.page.items:
+        source = (item.source or "").partition("#")[0] if place.group else ""
+        groups.setdefault(source, []).append(_line(item, turn.holders.get(item.pk)))
+    return groups
+
+
+def _line(item: Candidate | SpotCheck | SecondReview, holder: str | None) -> Line:
+    match item:
+        case SpotCheck():
+            return Line(item.pk, item.claim, item.claim.scope, item.created_at, holder, None)
+        case SecondReview():
+            return Line(item.pk, item.decision.candidate, item.scope, item.created_at, holder, None)
+    return Line(item.pk, item, item.scope, item.created_at, holder, item)

@@ -1,0 +1,170 @@
+"""The desk's tabs, what waits in each, and whose turn it is."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Literal
+from uuid import UUID
+
+from django.db import models
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.utils.translation import gettext_lazy as _
+from pydantic import Field
+
+from approvals.desk.leases import held_by_others, leases_of_others
+from approvals.models import Candidate, Exhibit
+from approvals.outcomes import HELD, Outcome, Reason
+from approvals.second_reviews import open_second_reviews
+from approvals.spot_checks import open_spot_checks
+from approvals.visibility import waiting_for
+from memory.access import Access, Right
+from memory.inputs import Input, Key, Label
+from memory.models import Scope
+from memory.models.vocabulary import ClaimType
+from memory.paging import Page, page_of
+from memory.scopes import within
+
+# Counting stops here, so that a long queue costs no more than a short one.
+MOST_COUNTED = 99
+NARROWING = ("type", "writer", "source", "reason", "q")
+
+
+class Tab(models.TextChoices):
+    QUEUE = "queue", _("Queue")
+    CONFLICTS = "conflicts", _("Conflicts")
+    PUBLICATIONS = "publications", _("Publications")
+    SPOT_CHECKS = "spot-checks", _("Spot checks")
+    SECOND_REVIEWS = "second-reviews", _("Second reviews")
+    PARKED = "parked", _("Parked")
+    ARCHIVE = "archive", _("Archive")
+
+    @property
+    def is_work(self) -> bool:
+        """Its items wait for someone, so they are counted and leased."""
+        return self not in (Tab.PARKED, Tab.ARCHIVE)
+
+    @property
+    def statement(self) -> str:
+        """The way from one of its items to the candidate or claim that the item is about."""
+        return {Tab.SPOT_CHECKS: "claim__", Tab.SECOND_REVIEWS: "decision__candidate__"}.get(self, "")
+
+
+class Place(Input):
+    """All that the URL says about where a reviewer is."""
+
+    tab: Tab = Tab.QUEUE
+    scope: Key | None = None
+    type: ClaimType | None = None
+    writer: Label | None = None
+    source: Label | None = None
+    reason: Reason | None = None
+    q: Label | None = None
+    group: Literal["source"] | None = None
+    limit: int = Field(20, ge=1, le=100)
+    cursor: str | None = None
+
+    @property
+    def is_filtered(self) -> bool:
+        return any(getattr(self, name) for name in NARROWING)
+
+
+@dataclass(frozen=True)
+class Turn:
+    """One page of a tab, and the first item on it that nobody else has open."""
+
+    cursor: str | None
+    page: Page[Any]
+    holders: dict[UUID, str]
+    item: Any | None
+
+
+def items_in(tab: Tab, access: Access, scope: str | None) -> QuerySet[Any]:
+    return within(_all_in(tab, access), access, scope, "claim__scope" if tab == Tab.SPOT_CHECKS else "scope")
+
+
+def _all_in(tab: Tab, access: Access) -> QuerySet[Any]:
+    readable = access.restrict(Candidate.objects.filter(forgotten_at=None), Right.INSPECT)
+    match tab:
+        case Tab.QUEUE:
+            return waiting_for(access)
+        case Tab.CONFLICTS:
+            return waiting_for(access, [Outcome.CONFLICT])
+        case Tab.PUBLICATIONS:
+            wide = Scope.objects.filter(kind__in=[Scope.Kind.ORG, Scope.Kind.GLOBAL])
+            return waiting_for(access, among=wide)
+        case Tab.SPOT_CHECKS:
+            return open_spot_checks(access)
+        case Tab.SECOND_REVIEWS:
+            return open_second_reviews(access)
+        case Tab.PARKED:
+            return readable.filter(outcome__in=HELD)
+        case Tab.ARCHIVE:
+            return readable.filter(outcome=Outcome.REJECTED)
+
+
+def counts(access: Access, scope: str | None) -> dict[Tab, int]:
+    """How many wait in each tab, up to one more than `MOST_COUNTED`."""
+    waiting = {tab: items_in(tab, access, scope).order_by().values("pk") for tab in Tab if tab.is_work}
+    return {tab: items[: MOST_COUNTED + 1].count() for tab, items in waiting.items()}
+
+
+def items_at(place: Place, access: Access) -> QuerySet[Any]:
+    """The tab's items that match the filters, each with the `source` of its first piece of evidence."""
+    to = place.tab.statement
+    exhibits = Exhibit.objects.filter(candidate=OuterRef(f"{to}pk"))
+    if place.tab == Tab.SPOT_CHECKS:
+        exhibits = Exhibit.objects.filter(candidate__claim=OuterRef("claim")).exclude(candidate__outcome="duplicate")
+    wanted = [Q(**{f"{to}text__icontains": word}) for word in (place.q or "").split()]
+    if place.type:
+        wanted.append(Q(**{f"{to}type": place.type}))
+    if place.writer:
+        wanted.append(Q(**{f"{to}writer__name": place.writer}))
+    if place.reason and not to:
+        wanted.append(Q(reason=place.reason))
+    if place.source:
+        from_it = Q(evidence__source_id=place.source) | Q(evidence__source_id__startswith=f"{place.source}#")
+        wanted.append(Q(Exists(exhibits.filter(from_it))))
+    items = items_in(place.tab, access, place.scope).filter(*wanted).select_related(f"{to}scope", f"{to}writer")
+    return items.annotate(source=Subquery(exhibits.values("evidence__source_id")[:1])) if place.group else items
+
+
+def whose_turn(place: Place, access: Access, after: UUID | None = None) -> Turn:
+    """Goes on from the item just left, over as many pages as others hold, and then round to the start."""
+    items = items_at(place, access)
+    turn = _onward(items, place, access, after)
+    if turn.item is None and (after or place.cursor):
+        return _onward(items, place.model_copy(update={"cursor": None}), access, None)
+    return turn
+
+
+def _onward(items: QuerySet[Any], place: Place, access: Access, after: UUID | None) -> Turn:
+    left = items.model.objects.filter(pk=after).values_list("created_at", "pk").first() if after else None
+    cursor, newest_first = place.cursor, place.tab == Tab.ARCHIVE
+    while True:
+        page = page_of(items, cursor, place.limit, newest_first=newest_first)
+        holders = held_by_others([item.pk for item in page.items], access.account)
+        ahead = _beyond(page, left, newest_first=newest_first)
+        free = next((item for item in ahead if item.pk not in holders), None)
+        if free or page.next is None:
+            return Turn(cursor, page, holders, free)
+        cursor, left = page.next, None
+
+
+def _beyond(page: Page[Any], left: tuple[datetime, UUID] | None, *, newest_first: bool) -> list[Any]:
+    if left is None:
+        return page.items
+    others = [item for item in page.items if item.pk != left[1]]
+    ahead = [item for item in others if ((item.created_at, item.pk) > left) != newest_first]
+    was_opened_by_a_link = not ahead and len(others) == len(page.items)
+    return page.items if was_opened_by_a_link and page.next else ahead
+
+
+def holders_at(place: Place, access: Access) -> list[str]:
+    """Who else has the tab's items open: a name for each item."""
+    leases = leases_of_others(access.account).filter(item_id__in=items_at(place, access).values("pk"))
+    return list(leases.values_list("holder__name", flat=True))
+
+
+def page_at(place: Place, access: Access) -> Turn:
+    """The page as the URL names it, for a card that was asked for by its id."""
+    page = page_of(items_at(place, access), place.cursor, place.limit, newest_first=place.tab == Tab.ARCHIVE)
+    return Turn(place.cursor, page, held_by_others([item.pk for item in page.items], access.account), None)

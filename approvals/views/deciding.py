@@ -1,0 +1,117 @@
+"""What the desk's buttons do. Each answers with the desk as it then stands, so the next card comes by itself."""
+
+from uuid import UUID
+
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+
+from approvals.actions import RULINGS, allowed_actions
+from approvals.bulk import BulkRuling, decide_in_bulk
+from approvals.desk import keys
+from approvals.desk.differences import Difference
+from approvals.desk.queue import Place, Tab
+from approvals.models import Action, SpotCheck
+from approvals.outcomes import Reason
+from approvals.review import decide, rehearse
+from approvals.rulings import Ruling, Versioned
+from approvals.second_reviews import Answer, answer_second_review
+from approvals.spot_checks import answer_spot_check
+from approvals.undoing import undo
+from approvals.views.desk import News, query_of, show_card, show_next
+from approvals.visibility import get_candidate
+from memory.errors import StaleError
+from memory.inputs import Input, MemoryText, Remark
+from memory.views.base import PageRequest, page, read_form
+
+WRITING = (Action.APPROVE, Action.RESCUE, *RULINGS)
+
+
+class Rewording(Versioned):
+    text: MemoryText
+
+
+class Audit(Input):
+    verdict: SpotCheck.Verdict
+    note: Remark = ""
+
+
+@page("POST")
+def decide_card(request: PageRequest, candidate_id: UUID) -> HttpResponse:
+    place, ruling = read_form(Place, request.GET), read_form(Ruling, request.POST)
+    try:
+        decide(candidate_id, ruling, actor=request.user)
+    except StaleError as stale:
+        if ruling.text and get_candidate(request.access, candidate_id).version == ruling.version:
+            raise  # It is about the edit, so it belongs in the form, which keeps what was typed.
+        return show_card(
+            request, place, candidate_id, News(_("Your decision was not applied. %(why)s") % {"why": stale})
+        )
+    return show_next(request, place, candidate_id)
+
+
+@page("POST")
+def preview_edit(request: PageRequest, candidate_id: UUID) -> HttpResponse:
+    edit = read_form(Rewording, request.POST)
+    allowed = allowed_actions(get_candidate(request.access, candidate_id), request.access)
+    choices = [choice for choice in keys.ACTIONS if choice.value in WRITING and choice.value in allowed]
+    action = Action(choices[0].value) if choices else Action.APPROVE
+    # A rescue's own reason is asked for with the preview, and changes nothing in it.
+    ruling = Ruling(action=action, version=edit.version, text=edit.text, reason="preview")
+    candidate, text = rehearse(candidate_id, ruling, actor=request.user)
+    context = {"candidate": candidate, "text": text, "difference": Difference.between(candidate.text, text)}
+    query = query_of(read_form(Place, request.GET))
+    return render(request, "desk/edit_preview.html", context | {"choices": choices, "query": query})
+
+
+@page("POST")
+def undo_decision(request: PageRequest, candidate_id: UUID) -> HttpResponse:
+    place = read_form(Place, request.GET)
+    undo(candidate_id, read_form(Versioned, request.POST).version, actor=request.user)
+    place = place.model_copy(update={"tab": Tab.QUEUE, "cursor": None}) if place.tab.statement else place
+    return show_card(request, place, candidate_id, News(_("Undone. It stands as it did before."), "info"))
+
+
+@page("POST")
+def answer_check(request: PageRequest, spot_check_id: UUID) -> HttpResponse:
+    place, audit = read_form(Place, request.GET, tab=Tab.SPOT_CHECKS), read_form(Audit, request.POST)
+    try:
+        check = answer_spot_check(spot_check_id, audit.verdict, actor=request.user, note=audit.note)
+    except StaleError as stale:
+        return show_next(request, place, spot_check_id, News(str(stale)))
+    news = {
+        SpotCheck.Verdict.FLAWED: News(_("The last claim is marked flawed, and still served."), "info", check.claim_id),
+        SpotCheck.Verdict.WRONG: News(_("The last claim is marked wrong, and no longer served."), "info"),
+    }
+    return show_next(request, place, spot_check_id, news.get(audit.verdict))
+
+
+@page("POST")
+def answer_review(request: PageRequest, review_id: UUID) -> HttpResponse:
+    place, answer = read_form(Place, request.GET, tab=Tab.SECOND_REVIEWS), read_form(Answer, request.POST)
+    try:
+        review = answer_second_review(review_id, answer.action, actor=request.user)
+    except StaleError as stale:
+        return show_next(request, place, review_id, News(str(stale)))
+    first = {"reviewer": review.decision.reviewer, "action": review.decision.get_action_display()}
+    if review.agreed:
+        news = News(_("On the last card you agreed with %(reviewer)s: %(action)s.") % first, "good")
+    else:
+        news = News(_("On the last card %(reviewer)s chose otherwise: %(action)s.") % first, "info")
+    return show_next(request, place, review_id, news)
+
+
+@page("POST")
+def decide_many(request: PageRequest) -> HttpResponse:
+    picks = [dict(zip(("id", "version"), pick.split(":"), strict=False)) for pick in request.POST.getlist("pick")]
+    bulk = read_form(BulkRuling, request.POST, items=picks)
+    results = decide_in_bulk(bulk, actor=request.user)
+    context = {
+        "bulk": bulk,
+        "action": Action(bulk.action),
+        "reason": Reason(bulk.reason).label if bulk.reason in Reason.values and bulk.action == Action.REJECT else "",
+        "results": results,
+        "accepted": [result for result in results if result.refusal is None],
+        "query": query_of(read_form(Place, request.GET)),
+    }
+    return render(request, "desk/bulk_results.html", context)

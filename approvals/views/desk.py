@@ -1,0 +1,160 @@
+"""The review desk: the queue beside one card. The same URL serves the page and its htmx fragment."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlencode
+from uuid import UUID
+
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django_htmx.http import push_url, replace_url
+
+from approvals.desk import keys, queue
+from approvals.desk.cards import Card, candidate_card, second_review_card, spot_check_card
+from approvals.desk.leases import take_lease
+from approvals.desk.lines import card_page, grouped_lines
+from approvals.desk.queue import Place, Tab, Turn
+from approvals.models import Candidate
+from approvals.outcomes import Reason
+from approvals.second_reviews import get_second_review
+from approvals.undoing import last_decision
+from approvals.visibility import undecidable, visible_candidates
+from memory.access import Access, Right
+from memory.errors import StaleError
+from memory.inputs import Input
+from memory.models.vocabulary import ClaimType
+from memory.views.base import PageRequest, page, read_form
+
+
+class Skip(Input):
+    after: UUID | None = None
+
+
+@dataclass(frozen=True)
+class News:
+    """What the desk tells the reviewer above the card."""
+
+    words: str
+    tone: str = "warn"
+    claim_id: UUID | None = None  # a claim to go and mend
+
+
+@page("GET")
+def review(request: PageRequest) -> HttpResponse:
+    request.access.require_anywhere(Right.INSPECT, Right.MANAGE)
+    return show_next(request, read_form(Place, request.GET), read_form(Skip, request.GET).after)
+
+
+@page("GET")
+def card(request: PageRequest, candidate_id: UUID) -> HttpResponse:
+    place = read_form(Place, request.GET)
+    return show_card(
+        request, place.model_copy(update={"tab": Tab.QUEUE}) if place.tab.statement else place, candidate_id
+    )
+
+
+@page("GET")
+def spot_check(request: PageRequest, spot_check_id: UUID) -> HttpResponse:
+    return show_card(request, read_form(Place, request.GET, tab=Tab.SPOT_CHECKS), spot_check_id)
+
+
+@page("GET")
+def second_review(request: PageRequest, review_id: UUID) -> HttpResponse:
+    return show_card(request, read_form(Place, request.GET, tab=Tab.SECOND_REVIEWS), review_id)
+
+
+@page("GET")
+def tabs(request: PageRequest) -> HttpResponse:
+    request.access.require_anywhere(Right.INSPECT, Right.MANAGE)
+    return render(request, "desk/tabs.html", _tabs(request.access, read_form(Place, request.GET)))
+
+
+def show_next(request: PageRequest, place: Place, after: UUID | None, news: News | None = None) -> HttpResponse:
+    """Two reviewers can be handed the same item at once. The one who loses its lease moves on."""
+    while True:
+        turn = queue.whose_turn(place, request.access, after)
+        is_leased = turn.item and place.tab.is_work
+        if not is_leased or take_lease(turn.item.pk, request.user).holder_id == request.user.pk:
+            break
+    place = place.model_copy(update={"cursor": turn.cursor})
+    shown = turn.item and _card(request.access, place.tab, turn.item.pk)
+    return _desk(request, place, turn, shown, news)
+
+
+def show_card(request: PageRequest, place: Place, item_id: UUID, news: News | None = None) -> HttpResponse:
+    try:
+        shown = _card(request.access, place.tab, item_id)
+    except StaleError as gone:
+        return show_next(request, place, item_id, News(str(gone)))
+    if shown.choices and (lease := take_lease(item_id, request.user)).holder_id != request.user.pk:
+        news = news or News(_("%(holder)s has this card open. The first decision counts.") % {"holder": lease.holder})
+    return _desk(request, place, queue.page_at(place, request.access), shown, news)
+
+
+def query_of(place: Place, **changes: Any) -> str:
+    fields = place.model_copy(update=changes).model_dump(exclude_defaults=True, mode="json")
+    return f"?{urlencode(fields)}" if fields else ""
+
+
+def _card(access: Access, tab: Tab, item_id: UUID) -> Card:
+    if tab == Tab.SECOND_REVIEWS:
+        return second_review_card(get_second_review(access, item_id), access)
+    if tab == Tab.SPOT_CHECKS:
+        return spot_check_card(item_id, access)
+    return candidate_card(
+        access.get(Candidate.objects.select_related("writer", "lane"), item_id, Right.INSPECT), access
+    )
+
+
+def _tabs(access: Access, place: Place) -> dict[str, Any]:
+    counts = queue.counts(access, place.scope)
+    return {
+        "place": place,
+        "query": query_of(place),
+        "most_counted": queue.MOST_COUNTED,
+        "tabs": [(tab, query_of(place, tab=tab, cursor=None, reason=None), counts.get(tab)) for tab in Tab],
+    }
+
+
+def _desk(request: PageRequest, place: Place, turn: Turn, shown: Card | None, news: News | None) -> HttpResponse:
+    access = request.access
+    context = _tabs(access, place) | {
+        "card": shown,
+        "news": news,
+        "card_page": card_page(place.tab),
+        "groups": [
+            (source, query_of(place, source=source, cursor=None), lines)
+            for source, lines in grouped_lines(turn, place).items()
+        ],
+        "next_page": turn.page.next and query_of(place, cursor=turn.page.next),
+        "first_page": query_of(place, cursor=None),
+        "unfiltered": query_of(place, cursor=None, **dict.fromkeys(queue.NARROWING)),
+        "regrouped": query_of(place, group=None if place.group else "source"),
+        "may_decide": access.may_anywhere(Right.DECIDE),
+        "last": last_decision(access),
+        "undecidable": undecidable(access) if access.may_anywhere(Right.MANAGE) else [],
+        "types": ClaimType,
+        "all_reasons": Reason,
+        "reasons": keys.REASONS,
+        "help": [(_("A candidate"), keys.ACTIONS), (_("A spot check"), keys.VERDICTS)],
+    }
+    if shown is None:
+        context |= _emptiness(request, place)
+    if not request.htmx:
+        return render(request, "desk/page.html", context)
+    url = reverse(card_page(place.tab), args=[shown.id]) if shown else reverse("review")
+    remember = push_url if request.method == "GET" and request.htmx.trigger != "waiting" else replace_url
+    return remember(render(request, "desk/desk.html", context), url + query_of(place))
+
+
+def _emptiness(request: PageRequest, place: Place) -> dict[str, Any]:
+    """What tells the kinds of empty apart."""
+    return {
+        "held": Counter(queue.holders_at(place, request.access)).most_common(),
+        "is_connected": visible_candidates(request.access).exists(),
+        "address": request.build_absolute_uri("/api/v1/candidates"),
+        "example_scope": request.access.scopes().filter(kind="project").order_by("key").first(),
+    }
