@@ -28,11 +28,11 @@ services:
 
   judge:
     <<: *harocue
-    command: celery --app harocue_site worker --pool threads --concurrency 2 --exclude-queues default
+    command: celery --app harocue_site worker --pool threads --concurrency 3 --queues judging,asking,drills
 
   worker:
     <<: *harocue
-    command: celery --app harocue_site worker --pool threads --concurrency 4 --queues default
+    command: celery --app harocue_site worker --pool threads --concurrency 4 --exclude-queues judging,asking,drills
 
   beat:
     <<: *harocue

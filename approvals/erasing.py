@@ -24,7 +24,7 @@ QUOTING_EVIDENCE = ("injection", "support")
 ERASED = Sentence(gettext_noop("What this check said was erased with the words that it quoted."))
 
 
-def erase_candidates(candidates: QuerySet[Candidate], *, actor: Account) -> None:
+def erase_candidates(candidates: QuerySet[Candidate], *, actor: Account | None) -> None:
     """Those that were undecided leave the queue. The gates' verdict stays as codes, so past figures do not move."""
     fresh = candidates.filter(forgotten_at=None)
     CANDIDATE_FORGOTTEN.record_each(

@@ -35,14 +35,20 @@ def check_settings(**_options: Any) -> list[checks.CheckMessage]:
             "Set DATABASE_URL to a PostgreSQL database.",
         ),
         "E005": (
-            min(len(settings.HAROCUE_DIGEST_KEY), len(settings.SECRET_KEY)) < SHORTEST_KEY,
-            "HAROCUE_DIGEST_KEY or HAROCUE_SECRET_KEY is short enough to guess.",
+            min(map(len, (settings.HAROCUE_DIGEST_KEY, settings.HAROCUE_LEDGER_KEY, settings.SECRET_KEY)))
+            < SHORTEST_KEY,
+            "HAROCUE_DIGEST_KEY, HAROCUE_LEDGER_KEY or HAROCUE_SECRET_KEY is short enough to guess.",
             f"Use {SHORTEST_KEY} random characters or more, or unset it to have one made.",
         ),
         "E006": (
             settings.HAROCUE_RATE_LIMIT < 1,
             "HAROCUE_RATE_LIMIT would refuse every request.",
             "Set it to the requests a minute that one token may make.",
+        ),
+        "E007": (
+            not all(0 <= days <= 36_500 for days in (settings.HAROCUE_ARCHIVE_DAYS, settings.HAROCUE_EXPOSURE_DAYS)),
+            "HAROCUE_ARCHIVE_DAYS or HAROCUE_EXPOSURE_DAYS is negative, or past a hundred years.",
+            "Set it to a number of days, or to 0 to keep everything.",
         ),
     }
     return _messages(checks.ERROR, faults)
@@ -72,6 +78,11 @@ def check_deployment(**_options: Any) -> list[checks.CheckMessage]:
             ),
             "Other users can reach a key in HAROCUE_DATA_DIR.",
             "Run chmod 600 on its .key files.",
+        ),
+        "W005": (
+            not settings.HAROCUE_SENDS_MAIL,
+            "EMAIL_URL is not set, so no invitation, notice or scorecard is mailed.",
+            "Set it like smtp+tls://user:password@mail.example.com:587.",
         ),
     }
     return _messages(checks.WARNING, faults)

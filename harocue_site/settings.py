@@ -50,6 +50,10 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "allauth",
+    "allauth.account",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.openid_connect",
     "axes",
     "csp",
     "django_htmx",
@@ -74,6 +78,7 @@ MIDDLEWARE = [
     "harocue_site.middleware.redirect_whole_page",
     "harocue_site.middleware.viewer_time_zone",
     "harocue_site.middleware.RefusalMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
 
@@ -137,6 +142,8 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
         "audit.tasks.erase_expired_evidence": timedelta(hours=1),
         "audit.tasks.narrow_unshared_claims": timedelta(days=1),
         "audit.retention.apply_retention": timedelta(hours=6),
+        "approvals.tasks.send_daily_digests": timedelta(minutes=30),
+        "memory.tasks.send_mail": timedelta(minutes=1),
         "harocue_site.tasks.clear_expired_sessions": timedelta(days=1),
     }.items()
 }
@@ -167,6 +174,18 @@ ANONYMOUS_USER_NAME = None
 LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = "home"
 LOGOUT_REDIRECT_URL = "sign-in"
+
+HAROCUE_OIDC_ISSUER = env.str("HAROCUE_OIDC_ISSUER", "")
+# With an issuer set, each of these three must be: django-environ names the one that is missing.
+HAROCUE_OIDC_CLIENT_ID = env.str("HAROCUE_OIDC_CLIENT_ID") if HAROCUE_OIDC_ISSUER else ""
+HAROCUE_OIDC_CLIENT_SECRET = env.str("HAROCUE_OIDC_CLIENT_SECRET") if HAROCUE_OIDC_ISSUER else ""
+HAROCUE_OIDC_ORG = env.str("HAROCUE_OIDC_ORG") if HAROCUE_OIDC_ISSUER else ""
+HAROCUE_OIDC_NAME = env.str("HAROCUE_OIDC_NAME", "") or "SSO"
+HAROCUE_OIDC_SCOPES = env.str("HAROCUE_OIDC_SCOPES", "") or "openid profile email"
+HAROCUE_OIDC_GROUPS_CLAIM = env.str("HAROCUE_OIDC_GROUPS_CLAIM", "") or "groups"
+SOCIALACCOUNT_ADAPTER = "harocue_site.oidc.Adapter"
+ACCOUNT_DEFAULT_HTTP_PROTOCOL = urlsplit(HAROCUE_URL).scheme or "http"
+ACCOUNT_USER_MODEL_USERNAME_FIELD = "name"
 
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)

@@ -17,11 +17,10 @@ import redis
 from benchmarks.faults.postgres import Postgres
 from benchmarks.faults.traffic import Traffic
 from benchmarks.figures import Figure
-from tests.processes.installation import Caller, Installation, set_up_org, wait_until
+from tests.processes.installation import JUDGING, OTHERS, Caller, Installation, set_up_org, wait_until
 
 PROPOSALS, CLIENTS, REVIEWERS = 2_000, 8, 2
 PATIENCE_SECONDS = 1_800
-JUDGING = "--exclude-queues=default"
 
 VERDICTS = """
     SELECT candidate.id::text, count(event.id) FROM approvals_candidate candidate
@@ -39,7 +38,7 @@ def run(site: Installation, postgres: Postgres) -> list[Figure]:
     broker = site.start_redis()
     admin_token = site.bootstrap()
     worker = site.start_worker(JUDGING)
-    site.start_worker("--queues=default")
+    site.start_worker(OTHERS)
     site.start_beat()
     webs = [site.serve(), site.serve()]
     agent, reviewer = set_up_org(webs[0].url, admin_token)

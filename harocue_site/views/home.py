@@ -1,23 +1,52 @@
+"""Home: what waits for this person, what is amiss, and how the month is going."""
+
+from typing import Any
+
 from django.db.models import Count, Min, Q
 from django.http import HttpResponse
 from django.shortcuts import render
 
+from approvals.desk.queue import Tab, items_in
 from approvals.outcomes import Outcome
-from approvals.visibility import waiting_for
-from memory.access import Right
-from memory.scopes import within
-from memory.views.base import PageRequest, page
+from approvals.visibility import undecidable
+from audit.incidents.visibility import IncidentFilter, find_incidents
+from audit.scorecard.cards import headline
+from audit.suspects import find_suspects
+from memory.access import Access, Right
+from memory.browsing import ClaimFilter, find_claims
+from memory.models import Role
+from memory.views.base import PageRequest, page, read_form
+
+SHOWN = 5
 
 
 @page("GET")
 def home(request: PageRequest) -> HttpResponse:
-    access, scope = request.access, request.GET.get("scope")
-    waiting = within(waiting_for(access), access, scope)
-    context = {
-        "decides": access.may_anywhere(Right.DECIDE),
-        "waiting": waiting.aggregate(
-            count=Count("pk"), conflicts=Count("pk", filter=Q(outcome=Outcome.CONFLICT)), oldest=Min("created_at")
-        ),
-        "held": access.held,
+    access, wanted = request.access, read_form(ClaimFilter, request.GET)
+    scope = wanted.scope
+    context: dict[str, Any] = {
+        "card": headline(access, scope),
+        "undecidable": undecidable(access)[:SHOWN],
+        "roles": sorted((Role(role).label, on.key) for role, on in access.held if role in Role.values),
     }
+    if access.may_anywhere(Right.READ):
+        context |= {"reads": True, "latest": find_claims(access, wanted).served().order_by("-created_at")[:SHOWN]}
+    if access.may_anywhere(Right.DECIDE):
+        context["desk"] = _desk(access, scope)
+    if access.may_anywhere(Right.QUARANTINE):
+        context["inquiries"] = {
+            "suspects": find_suspects(access, scope).count(),
+            "incidents": find_incidents(access, IncidentFilter(scope=scope, state="open")).count(),
+        }
     return render(request, "home.html", context)
+
+
+def _desk(access: Access, scope: str | None) -> dict[str, Any]:
+    waiting = items_in(Tab.QUEUE, access, scope)
+    counts = waiting.aggregate(
+        waiting=Count("pk"), conflicts=Count("pk", filter=Q(outcome=Outcome.CONFLICT)), since=Min("created_at")
+    )
+    return counts | {
+        "spot_checks": items_in(Tab.SPOT_CHECKS, access, scope).count(),
+        "oldest": waiting.order_by("created_at")[:SHOWN],
+    }

@@ -17,6 +17,7 @@ import httpx
 import psycopg
 
 BIN = Path(sys.executable).parent
+JUDGING, OTHERS = (f"--{way}=judging,asking,drills" for way in ("queues", "exclude-queues"))
 
 
 def free_port():

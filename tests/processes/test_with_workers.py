@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.cast import WEB, proposal
-from tests.processes.installation import Caller, set_up_org, wait_until
+from tests.processes.installation import JUDGING, OTHERS, Caller, set_up_org, wait_until
 
 pytestmark = [
     pytest.mark.real_models,
@@ -27,8 +27,8 @@ def test_workers_judge_for_several_web_processes(installation):
     assert checked.returncode == 0, checked.stderr
 
     admin_token = installation.bootstrap()
-    judge = installation.start_worker("--exclude-queues=default")
-    worker = installation.start_worker("--queues=default")
+    judge = installation.start_worker(JUDGING)
+    worker = installation.start_worker(OTHERS)
     installation.start_beat()
     first, second = installation.serve(), installation.serve()
     agent, reviewer = set_up_org(first.url, admin_token)
@@ -43,6 +43,6 @@ def test_workers_judge_for_several_web_processes(installation):
 
     installation.kill(judge)
     waiting = agent.post("/candidates", rival, wait=0)
-    installation.start_worker("--exclude-queues=default")
+    installation.start_worker(JUDGING)
     wait_until(lambda: agent.get(f"/candidates/{waiting['id']}")["outcome"] == "conflict")
     assert "Receipts" not in installation.log
