@@ -15,6 +15,7 @@ from approvals.intake import MAY_TRY
 from harocue_site.demo.cast import ORG as DEMO_ORG
 from memory.access import Access, Right
 from memory.models import Account, Scope
+from memory.notices import unread
 
 MOST_SCOPES = 200
 
@@ -25,6 +26,7 @@ class Section:
     label: StrOrPromise
     icon: str
     shown_to: Callable[[Access], bool]
+    count_unread: Callable[[Access], int] = lambda access: 0
 
 
 def holding(*rights: Right) -> Callable[[Access], bool]:
@@ -35,14 +37,20 @@ def everyone(access: Access) -> bool:
     return True
 
 
+def unread_notices(access: Access) -> int:
+    return unread(access.account).count()
+
+
 SECTIONS: dict[StrOrPromise, list[Section]] = {
     "": [
         Section("home", _("Home"), "house", everyone),
         Section("review", _("Review"), "inbox", holding(Right.INSPECT)),
         Section("memory", _("Memory"), "brain", holding(Right.READ)),
+        Section("notices", _("Notices"), "bell", everyone, unread_notices),
     ],
     _("Govern"): [
         Section("ladder", _("Ladder"), "trending-up", holding(Right.OVERSEE)),
+        Section("scopes", _("Scopes and access"), "key-round", holding(Right.MANAGE)),
         Section("scorecard", _("Scorecard"), "gauge", holding(Right.OVERSEE)),
     ],
     _("Audit"): [
@@ -63,6 +71,7 @@ class Link:
     section: Section
     url: str
     is_current: bool
+    unread: int
 
 
 class Shell:
@@ -103,7 +112,8 @@ class Shell:
     def _link(self, section: Section) -> Link:
         path = reverse(section.url_name)
         is_current = self.request.path == path or self.request.path.startswith(f"{path}/")
-        return Link(section, f"{path}?{urlencode({'scope': self.scope})}" if self.scope else path, is_current)
+        url = f"{path}?{urlencode({'scope': self.scope})}" if self.scope else path
+        return Link(section, url, is_current, section.count_unread(self.access))
 
 
 def shell(request: HttpRequest) -> dict[str, Any]:

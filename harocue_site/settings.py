@@ -110,7 +110,14 @@ else:
 # Background jobs
 
 CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "")
-CELERY_IMPORTS = ["audit.retention", "audit.drills.tasks", "audit.scorecard.tasks", "approvals.imports.tasks"]
+CELERY_IMPORTS = [
+    "audit.ledger.tasks",
+    "audit.ledger.verifications",
+    "audit.retention",
+    "audit.drills.tasks",
+    "audit.scorecard.tasks",
+    "approvals.imports.tasks",
+]
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_DEFAULT_QUEUE = "default"
 CELERY_TASK_ROUTES = {
@@ -144,6 +151,9 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
         "audit.retention.apply_retention": timedelta(hours=6),
         "approvals.tasks.send_daily_digests": timedelta(minutes=30),
         "memory.tasks.send_mail": timedelta(minutes=1),
+        "audit.ledger.tasks.seal_events": timedelta(seconds=5),
+        "audit.ledger.tasks.seal_stragglers": timedelta(hours=1),
+        "audit.ledger.verifications.run_verifications": timedelta(minutes=1),
         "harocue_site.tasks.clear_expired_sessions": timedelta(days=1),
     }.items()
 }

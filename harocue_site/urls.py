@@ -3,11 +3,12 @@ from django.urls import include, path
 
 from harocue_site import monitoring
 from harocue_site.api import api
-from harocue_site.views import health, home, refusals
+from harocue_site.views import health, home, refusals, signing_in
 
 urlpatterns = [
     path("", home.home, name="home"),
-    path("sign-in", auth.LoginView.as_view(redirect_authenticated_user=True), name="sign-in"),
+    path("sign-in", signing_in.SignInView.as_view(), name="sign-in"),
+    path("", include("harocue_site.oidc")),
     path("sign-out", auth.LogoutView.as_view(), name="sign-out"),
     path("healthz", health.lives, name="healthz"),
     path("readyz", health.ready, name="readyz"),

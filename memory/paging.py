@@ -1,10 +1,13 @@
 """Paging by cursor: rows that come or go between two pages move no other row."""
 
+import json
+from base64 import urlsafe_b64encode
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from django.core import signing
+from cryptography.fernet import Fernet, InvalidToken
 from django.db.models import Q, QuerySet
+from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
 from memory.errors import InvalidError
@@ -23,12 +26,13 @@ def page_of(
     rows: QuerySet[Any], cursor: str | None = None, limit: int = DEFAULT_LIMIT, *, newest_first: bool = False
 ) -> Page[Any]:
     """One page of any model that has `created_at`."""
-    signer = signing.Signer(salt=f"cursor:{rows.model._meta.label}")
+    # Encrypted, since an event's id counts the events of every org.
+    cipher = Fernet(urlsafe_b64encode(salted_hmac("cursor", rows.model._meta.label, algorithm="sha256").digest()))
     sign, beyond = ("-", "lt") if newest_first else ("", "gt")
     if cursor:
         try:
-            moment, pk = signer.unsign_object(cursor)
-        except signing.BadSignature:
+            moment, pk = json.loads(cipher.decrypt(cursor.encode() + b"=="))
+        except InvalidToken:
             raise InvalidError("cursor", _("It is not a cursor of this list.")) from None
         rows = rows.filter(
             Q(**{f"created_at__{beyond}e": moment}),
@@ -38,4 +42,5 @@ def page_of(
     if len(items) <= limit:
         return Page(items, None)
     last = items[limit - 1]
-    return Page(items[:limit], signer.sign_object([last.created_at.isoformat(), str(last.pk)]))
+    place = json.dumps([last.created_at.isoformat(), str(last.pk)])
+    return Page(items[:limit], cipher.encrypt(place.encode()).decode().rstrip("="))

@@ -1,14 +1,19 @@
 """Looking through events, as the page, the API and the export all do."""
 
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Count, Min, QuerySet
 from pydantic import Field
 
+from audit.ledger.sealing import recent_id, unsealed
 from memory.access import Access, Right
+from memory.api.base import Output
 from memory.inputs import Input, Key, Label, Moment
-from memory.models import Event
-from memory.scopes import within
+from memory.models import Event, Role, Scope
+from memory.scopes import find_scope, within
 
 
 class EventFilter(Input):
@@ -34,9 +39,61 @@ def find_events(access: Access, wanted: EventFilter) -> QuerySet[Event]:
         "created_at__lt": wanted.until,
     }
     given = {lookup: value for lookup, value in lookups.items() if value}
-    return events.filter(**given).select_related("actor", "scope", "note")
+    return events.filter(**given).select_related("actor", "scope", "note", "seal")
 
 
 def note_of(event: Event) -> str:
     """Empty if it had none, or the note was erased."""
     return event.note.text if hasattr(event, "note") else ""
+
+
+class EventOut(Output):
+    """Neither the row's id nor its place in the chain is shown, since both count other orgs' events."""
+
+    id: UUID
+    at: datetime
+    action: str
+    actor: str | None = Field(description="Null for what HaroCue did by itself.")
+    scope: str
+    claim_id: UUID | None
+    subject_id: UUID | None
+    details: dict[str, Any]
+    note: str | None
+    seal: str | None = Field(description="Its hash in the chain; null while it waits for the sealer.")
+
+    @classmethod
+    def of(cls, event: Event) -> "EventOut":
+        return cls(
+            id=event.uid,
+            at=event.created_at,
+            action=event.action,
+            actor=event.actor.name if event.actor else None,
+            scope=event.scope.key,
+            claim_id=event.claim_id,
+            subject_id=event.subject_id,
+            details=event.details,
+            note=note_of(event) or None,
+            seal=event.seal.hash if hasattr(event, "seal") else None,
+        )
+
+
+def audited_scopes(access: Access, key: str | None = None) -> list[Scope]:
+    """The widest scopes that the account audits within this one. What it does with the ledger is filed there."""
+    if key and access.may(Right.AUDIT, named := find_scope(key)):
+        # A personal scope that is not yet made has no row to point at.
+        return [Scope.objects.get(pk=named.parent_id) if named._state.adding else named]
+    held = {scope for role, scope in access.held if role == Role.AUDITOR and (not key or named.contains(scope))}
+    return [scope for scope in held if not any(other != scope and other.contains(scope) for other in held)]
+
+
+@dataclass(frozen=True)
+class Backlog:
+    waiting: int
+    oldest: datetime | None
+
+
+def backlog(access: Access) -> Backlog:
+    """The events that this account sees and that wait for the sealer's next pass."""
+    access.require_anywhere(Right.AUDIT)
+    waiting = access.restrict(unsealed(recent_id()), Right.AUDIT)
+    return Backlog(**waiting.aggregate(waiting=Count("pk"), oldest=Min("created_at")))

@@ -1,6 +1,18 @@
 from audit.models.drills import Drill, Trial
 from audit.models.incidents import Clearance, Demotion, Incident, Report
-from audit.models.scorecard import ClosedMonth, Sheet, SignOff
 from audit.models.ledger import Seal, Verification
+from audit.models.scorecard import ClosedMonth, Sheet, SignOff
 
-__all__ = ["Seal", "Verification", "Clearance", "ClosedMonth", "Demotion", "Drill", "Incident", "Report", "Sheet", "SignOff", "Trial"]
+__all__ = [
+    "Clearance",
+    "ClosedMonth",
+    "Demotion",
+    "Drill",
+    "Incident",
+    "Report",
+    "Seal",
+    "Sheet",
+    "SignOff",
+    "Trial",
+    "Verification",
+]

@@ -23,7 +23,11 @@ class Event(models.Model):
     )
 
     class Meta:
-        indexes = [models.Index(fields=["created_at", "id"]), models.Index(fields=["scope", "created_at", "id"])]
+        indexes = [
+            models.Index(fields=["created_at", "id"]),
+            models.Index(fields=["scope", "created_at", "id"]),
+            models.Index(fields=["action", "created_at", "id"]),
+        ]
 
     def __str__(self) -> str:
         return f"{self.pk} {self.action}"

@@ -1,0 +1,108 @@
+"""Are the grants, group members, owners and policies what a replay of the events leaves?"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext_noop
+
+from audit.ledger.faults import Fault, fault, snapshot
+from memory import grants, groups
+from memory.events import EventType
+from memory.models import Account, AccountGrant, Event, GroupGrant, OrgGroup, Scope
+from memory.ownership import OWNER_CHANGED
+from memory.policy import POLICY_CHANGED
+
+OWNER_DIFFERS = gettext_noop("The owner of %(scope)s was changed directly in the database.")
+POLICY_DIFFERS = gettext_noop("The policy of %(scope)s was changed directly in the database.")
+
+
+@dataclass(frozen=True)
+class Tie:
+    """Something that one event makes and another ends. Each is known by a scope's id and two more values."""
+
+    made: EventType
+    ended: EventType
+    in_event: tuple[str, str]
+    rows: QuerySet[Any]
+    in_row: tuple[str, str, str]
+    names: Callable[[Any, Any], dict[str, object]]
+    added: str
+    removed: str
+
+    def faults(self) -> Iterator[Fault]:
+        events = Event.objects.filter(action__in=[self.made.action, self.ended.action]).order_by("pk")
+        told = set()
+        with snapshot():
+            for action, *tie in events.values_list("action", "scope", *self.in_event).iterator():
+                told.add(tuple(tie)) if action == self.made.action else told.discard(tuple(tie))
+            stored = set(self.rows.values_list(*self.in_row))
+        for template, ties in ((self.added, stored - told), (self.removed, told - stored)):
+            for scope_id, *rest in sorted(ties, key=str):
+                yield fault(template, scope_id, scope=_name(Scope, "key", pk=scope_id), **self.names(*rest))
+
+
+def _name(model: Any, field: str, **key: object) -> object:
+    """A row that is gone is known by its id."""
+    return model.objects.filter(**key).values_list(field, flat=True).first() or next(iter(key.values()))
+
+
+def _account(pk: UUID) -> object:
+    return _name(Account, "name", pk=pk)
+
+
+def _group(pk: int) -> object:
+    return _name(OrgGroup, "name", group=pk)
+
+
+TIES = [
+    Tie(
+        grants.ROLE_GRANTED,
+        grants.ROLE_REVOKED,
+        ("subject_id", "details__role"),
+        AccountGrant.objects.all(),
+        ("content_object", "user", "permission__codename"),
+        lambda account, role: {"account": _account(account), "role": role},
+        gettext_noop("%(account)s holds the role %(role)s on %(scope)s, but no event gave it."),
+        gettext_noop("%(account)s has lost the role %(role)s on %(scope)s, but no event took it."),
+    ),
+    Tie(
+        groups.GROUP_ROLE_GRANTED,
+        groups.GROUP_ROLE_REVOKED,
+        ("details__group_id", "details__role"),
+        GroupGrant.objects.all(),
+        ("content_object", "group", "permission__codename"),
+        lambda group, role: {"group": _group(group), "role": role},
+        gettext_noop("The group %(group)s holds the role %(role)s on %(scope)s, but no event gave it."),
+        gettext_noop("The group %(group)s has lost the role %(role)s on %(scope)s, but no event took it."),
+    ),
+    Tie(
+        groups.MEMBER_ADDED,
+        groups.MEMBER_REMOVED,
+        ("subject_id", "details__group_id"),
+        Account.groups.through.objects.all(),
+        ("group__org_group__org", "account", "group"),
+        lambda account, group: {"account": _account(account), "group": _group(group)},
+        gettext_noop("%(account)s is in the group %(group)s, but no event added them."),
+        gettext_noop("%(account)s is gone from the group %(group)s, but no event removed them."),
+    ),
+]
+
+
+def access_faults() -> Iterator[Fault]:
+    for tie in TIES:
+        yield from tie.faults()
+    yield from _setting_faults("owner", OWNER_CHANGED, "subject_id", None, OWNER_DIFFERS)
+    yield from _setting_faults("policy", POLICY_CHANGED, "details__after", {}, POLICY_DIFFERS)
+
+
+def _setting_faults(field: str, change: EventType, in_event: str, unset: object, template: str) -> Iterator[Fault]:
+    changes = Event.objects.filter(action=change.action).order_by("pk")
+    with snapshot():
+        told = dict(changes.values_list("scope", in_event).iterator())
+        stored = dict(Scope.objects.exclude(**{field: unset}).values_list("pk", field))
+    for scope_id in sorted(told.keys() | stored.keys()):
+        if told.get(scope_id, unset) != stored.get(scope_id, unset):
+            yield fault(template, scope_id, scope=_name(Scope, "key", pk=scope_id))

@@ -1,0 +1,73 @@
+"""Are the claims and their marks what the events say they are?"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from uuid import UUID
+
+from django.db.models import Exists, OuterRef, Q
+from django.utils.translation import gettext_noop
+
+from audit.ledger.faults import Advance, Fault, fault, snapshot
+from memory.claims import CLAIM_WRITTEN, MARK_LIFTED, MARKED, claim_digest, mark_digest
+from memory.erasing import CLAIM_FORGOTTEN
+from memory.models import Claim, Event, Mark
+
+BATCH = 500
+FORGOTTEN = CLAIM_FORGOTTEN.action
+FLAGGED = MARKED[Mark.Kind.FLAGGED].action
+VOUCHING = Q(details__has_any_keys=["digest", "mark_id"])
+
+ADDED = gettext_noop("Claim %(claim)s was added directly in the database.")
+CHANGED = gettext_noop("Claim %(claim)s was changed directly in the database.")
+REMOVED = gettext_noop("Claim %(claim)s was removed directly from the database.")
+WRONGLY_FORGOTTEN = gettext_noop("Claim %(claim)s is marked forgotten, but no event says so.")
+NOT_FORGOTTEN = gettext_noop("Claim %(claim)s was forgotten, but has been brought back in the database.")
+MARKS_CHANGED = gettext_noop("The status of claim %(claim)s was changed directly in the database.")
+
+
+def claim_faults(advance: Advance) -> Iterator[Fault]:
+    remaining = Claim.objects.order_by("pk")
+    while True:
+        events: defaultdict[UUID | None, list[Event]] = defaultdict(list)
+        marks: defaultdict[UUID, list[Mark]] = defaultdict(list)
+        with snapshot():
+            claims = list(remaining[:BATCH])
+            ids = [claim.pk for claim in claims]
+            for event in Event.objects.filter(VOUCHING, claim_id__in=ids).order_by("pk"):
+                events[event.claim_id].append(event)
+            # Flags go on in bulk, with one event for all, and change nothing that is served.
+            for mark in Mark.objects.filter(claim__in=ids).exclude(kind=Mark.Kind.FLAGGED):
+                marks[mark.claim_id].append(mark)
+        for claim in claims:
+            told = events[claim.pk]
+            if template := _how_it_differs(claim, told) or (not _marks_agree(marks[claim.pk], told) and MARKS_CHANGED):
+                yield fault(template, told[0].scope_id if told else claim.scope_id, claim=claim.pk)
+        advance(len(claims))
+        if len(claims) < BATCH:
+            break
+        remaining = Claim.objects.order_by("pk").filter(pk__gt=ids[-1])
+    gone = Event.objects.filter(~Exists(Claim.objects.filter(pk=OuterRef("claim_id"))), action=CLAIM_WRITTEN.action)
+    for claim_id, scope_id in gone.values_list("claim_id", "scope")[:BATCH]:
+        yield fault(REMOVED, scope_id, claim=claim_id)
+
+
+def _how_it_differs(claim: Claim, events: list[Event]) -> str:
+    actions = {event.action for event in events}
+    if CLAIM_WRITTEN.action not in actions:
+        return ADDED
+    if FORGOTTEN in actions and (claim.text or claim.forgotten_at is None):
+        return NOT_FORGOTTEN
+    if claim.forgotten_at and FORGOTTEN not in actions:
+        return WRONGLY_FORGOTTEN
+    digests = [event.details["digest"] for event in events if "digest" in event.details]
+    return "" if digests[-1] == claim_digest(claim) else CHANGED
+
+
+def _marks_agree(marks: list[Mark], events: list[Event]) -> bool:
+    made = [event for event in events if "mark_digest" in event.details and event.action != FLAGGED]
+    lifted_by = {event.details["mark_id"]: event.created_at for event in events if event.action == MARK_LIFTED.action}
+    for mark in marks:
+        told = lifted_by.get(str(mark.pk))
+        if (mark.lifted_at is None) != (told is None) or (mark.lifted_at and told and mark.lifted_at > told):
+            return False
+    return {mark_digest(mark) for mark in marks} == {event.details["mark_digest"] for event in made}

@@ -1,0 +1,68 @@
+"""Taking events and checkpoints out of the ledger, which is itself on record."""
+
+import json
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any, Literal
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from audit.ledger.checkpoints import Checkpoint, make_checkpoint
+from audit.ledger.reading import EventFilter, EventOut, audited_scopes, find_events
+from memory.access import Access, Right
+from memory.events import EventType
+from memory.exports import Export
+from memory.models import Account, Event
+from memory.paging import page_of
+from memory.scopes import GLOBAL, find_scope
+from memory.spreadsheets import csv_lines
+
+LEDGER_EXPORTED = EventType("ledger.exported", _("Events exported"))
+CHECKPOINT_SIGNED = EventType("ledger.checkpoint_signed", _("Checkpoint signed"))
+
+BATCH = 1_000
+
+
+class EventExport(EventFilter):
+    format: Literal["csv", "jsonl"] = "csv"
+
+
+def export_events(wanted: EventExport, *, actor: Account) -> Export:
+    """The event is written before the first line, so a download that breaks off is on record too."""
+    access = Access(actor)
+    now = timezone.now()
+    events = _in_batches(find_events(access, wanted).filter(created_at__lte=now))
+    typed = {"scope", "action", "actor"}  # free text, which no event may hold
+    asked = wanted.model_dump(mode="json", exclude=typed, exclude_none=True)
+    with transaction.atomic():
+        for scope in audited_scopes(access, wanted.scope):
+            LEDGER_EXPORTED.record(actor=actor, scope_id=scope.pk, asked=asked)
+    name = f"harocue-events-{now:%Y-%m-%d}.{wanted.format}"
+    if wanted.format == "jsonl":
+        return Export(name, "application/x-ndjson", (f"{event.model_dump_json()}\n" for event in events))
+    return Export(name, "text/csv", csv_lines(chain([EventOut.model_fields], map(_cells, events))))
+
+
+def issue_checkpoint(*, actor: Account) -> Checkpoint:
+    """The chain's length counts every org's events, so only an auditor of `global` is told it."""
+    access = Access(actor)
+    access.require_anywhere(Right.AUDIT)
+    with transaction.atomic():
+        for scope in audited_scopes(access):
+            CHECKPOINT_SIGNED.record(actor=actor, scope_id=scope.pk)
+    return make_checkpoint(with_size=access.may(Right.AUDIT, find_scope(GLOBAL)))
+
+
+def _in_batches(events: QuerySet[Event]) -> Iterator[EventOut]:
+    page = page_of(events, limit=BATCH)
+    yield from map(EventOut.of, page.items)
+    while page.next:
+        page = page_of(events, page.next, BATCH)
+        yield from map(EventOut.of, page.items)
+
+
+def _cells(event: EventOut) -> list[Any]:
+    return list((dict(event) | {"details": json.dumps(event.details, sort_keys=True)}).values())

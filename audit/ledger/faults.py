@@ -1,0 +1,37 @@
+"""What the checks of the ledger share: a fault, a count of work done, and a view that holds still."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TypeAlias
+from uuid import UUID
+
+from django.db import connection
+
+from memory.sentences import Sentence
+
+Advance: TypeAlias = Callable[[int], object]
+
+BEGIN_SNAPSHOT = {"sqlite": "BEGIN DEFERRED", "postgresql": "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"}
+
+
+@dataclass(frozen=True)
+class Fault:
+    sentence: Sentence
+    scope_id: UUID | None = None  # whose auditors may read the sentence; with none, those of `global`
+    position: int | None = None  # in the chain, which counts every org's events
+
+
+def fault(template: str, scope_id: UUID | None = None, position: int | None = None, **names: object) -> Fault:
+    return Fault(Sentence(template, {name: str(value) for name, value in names.items()}), scope_id, position)
+
+
+@contextmanager
+def snapshot() -> Iterator[None]:
+    """Several reads of one instant. `atomic` would stop SQLite's writers, and let PostgreSQL's commits show."""
+    with connection.cursor() as cursor:
+        cursor.execute(BEGIN_SNAPSHOT[connection.vendor])
+        try:
+            yield
+        finally:
+            cursor.execute("ROLLBACK")

@@ -1,0 +1,29 @@
+from typing import Any
+
+from axes.handlers.proxy import AxesProxyHandler
+from django.contrib.auth.forms import AuthenticationForm
+from django.contrib.auth.views import LoginView
+from django.http import HttpRequest, HttpResponse
+
+from audit.sign_ins import record_failure, record_sign_in
+
+
+class SignInView(LoginView):
+    """Django's form, with each attempt in the ledger."""
+
+    redirect_authenticated_user = True
+
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        # A lockout refuses attempts unread. Recording those would let anyone fill a table that nothing can empty.
+        name = request.POST.get("username", "").strip()
+        self.is_read = "\x00" not in name and AxesProxyHandler.is_allowed(request, {"username": name})
+        return super().post(request, *args, **kwargs)
+
+    def form_valid(self, form: AuthenticationForm) -> HttpResponse:
+        record_sign_in(form.get_user(), "password")
+        return super().form_valid(form)
+
+    def form_invalid(self, form: AuthenticationForm) -> HttpResponse:
+        if self.is_read and form.non_field_errors():
+            record_failure(form.cleaned_data["username"])
+        return super().form_invalid(form)
