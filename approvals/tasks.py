@@ -3,6 +3,7 @@ from typing import Any
 
 from celery import shared_task
 
+from approvals.digest import send_digests
 from approvals.gates.case import current_judge
 from approvals.judge import on_workers
 from approvals.judging import judge_next_batch
@@ -24,3 +25,8 @@ def judge_pending() -> None:
 @shared_task(name=on_workers.ASK_TASK, ignore_result=False)
 def ask_judge(question: str, arguments: list[Any]) -> Any:
     return on_workers.answer(current_judge(), question, arguments)
+
+
+@shared_task
+def send_daily_digests() -> None:
+    send_digests()

@@ -16,7 +16,7 @@ from pydantic import AfterValidator, StringConstraints
 
 from memory.access import Access, Right
 from memory.custody import known_accounts
-from memory.errors import InvalidError, StaleError
+from memory.errors import ForbiddenError, InvalidError, StaleError
 from memory.events import EventType
 from memory.grants import add_grant
 from memory.inputs import Input, Key, Label
@@ -155,6 +155,8 @@ def find_accounts(access: Access, wanted: AccountFilter) -> QuerySet[Account]:
 
 @transaction.atomic
 def change_password(change: NewPassword, *, actor: Account) -> None:
+    if not actor.has_usable_password():
+        raise ForbiddenError(_("This account has no password to change."))
     if not actor.check_password(change.current):
         raise InvalidError("current", _("It is not your password."))
     set_password(actor, change.password)

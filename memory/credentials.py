@@ -6,6 +6,7 @@ from typing import Any
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, gettext_noop
@@ -13,7 +14,7 @@ from pydantic import Field
 
 from memory.access import Access
 from memory.announcements import announce
-from memory.custody import governed_account, known_accounts
+from memory.custody import governed_account, known_accounts, managed_account
 from memory.errors import ForbiddenError, InvalidError, NotFoundError, StaleError
 from memory.events import EventType
 from memory.inputs import Input, Label
@@ -40,6 +41,11 @@ class Rotation(Input):
 class Issued:
     token: Token
     secret: str
+
+
+def tokens_of(access: Access, name: str) -> QuerySet[Token]:
+    account = access.account if name == access.account.name else managed_account(access, name)
+    return account.tokens.all()
 
 
 @transaction.atomic

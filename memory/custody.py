@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 
 from memory.access import Access, Right
 from memory.errors import ForbiddenError, NotFoundError, StaleError
-from memory.holdings import holdings_of
+from memory.holdings import Holding, holdings_of
 from memory.models import Account, Role, Scope
 from memory.tokens import home_scope
 
@@ -35,6 +35,13 @@ def managed_account(access: Access, name: str) -> Account:
     if not access.may(Right.MANAGE, home_scope(account)):
         raise ForbiddenError(_("Only an admin of the whole org manages its accounts."))
     return account
+
+
+def visible_holdings(access: Access, account: Account) -> list[Holding]:
+    """All of one's own; of another's, those in the scopes that one manages."""
+    held = holdings_of([account])[account.pk]
+    seen = [holding for holding in held if account == access.account or access.may(Right.MANAGE, holding.scope)]
+    return sorted(seen, key=lambda holding: (holding.scope.key, holding.role))
 
 
 def governs(access: Access, account: Account) -> bool:

@@ -19,7 +19,7 @@ from memory.errors import InvalidError, NotFoundError, StaleError
 from memory.events import EventType
 from memory.grants import RoleOnScope
 from memory.holdings import Holding, group_grants, group_holding
-from memory.inputs import Input, Key
+from memory.inputs import Input, Key, Name
 from memory.last_admin import keeping_an_admin, lock_access
 from memory.models import Account, GroupGrant, OrgGroup
 from memory.scopes import get_scope, made
@@ -41,6 +41,10 @@ class GroupDetails(Input):
 
 class NewGroup(GroupDetails):
     org: Key
+
+
+class Membership(Input):
+    account: Name
 
 
 def known_groups(access: Access) -> QuerySet[OrgGroup]:

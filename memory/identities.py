@@ -4,12 +4,14 @@ An account is found by the provider's subject alone. A name or an address, even 
 account that exists: anyone here can type any address into their profile, and would then get that person's groups.
 """
 
-from dataclasses import dataclass
+from typing import Annotated
 
+import regex
 from django.db import transaction
 from django.db.models import Q
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, gettext_noop
+from pydantic import StringConstraints
 
 from memory.access import holders
 from memory.accounts import NewAccount, save_new
@@ -17,7 +19,7 @@ from memory.announcements import announce
 from memory.errors import ForbiddenError, StaleError, UnavailableError
 from memory.events import EventType
 from memory.groups import join, leave
-from memory.inputs import parse
+from memory.inputs import Input, parse
 from memory.last_admin import keeping_an_admin, lock_access
 from memory.models import Account, Identity, OrgGroup, Role, Scope
 from memory.sentences import Sentence
@@ -26,12 +28,11 @@ from memory.tokens import home_scope
 IDENTITY_LINKED = EventType("account.identity_linked", gettext_lazy("Single sign-on connected"))
 
 
-@dataclass(frozen=True)
-class Vouched:
+class Vouched(Input):
     """What the provider says of a person. `email` is blank unless the provider has verified it."""
 
     issuer: str
-    subject: str
+    subject: Annotated[str, StringConstraints(min_length=1, max_length=255)]
     name: str
     email: str
     groups: frozenset[str]
@@ -68,7 +69,8 @@ def _newcomer(person: Vouched, org_key: str) -> Account:
     org = Scope.objects.filter(key=org_key, kind__in=[Scope.Kind.ORG, Scope.Kind.GLOBAL]).first()
     if org is None:
         raise UnavailableError(_("HAROCUE_OIDC_ORG names no org of this installation. Tell an admin."))
-    new = parse(NewAccount, {"name": person.name, "kind": Account.Kind.PERSON, "org": org_key, "email": person.email})
+    name = "-".join(regex.findall(r"\w[\w.@+-]*", person.name))
+    new = parse(NewAccount, {"name": name, "kind": Account.Kind.PERSON, "org": org_key, "email": person.email})
     if Account.objects.filter(name=new.name).exists():
         message = _("%(name)s is taken here. If it is you, sign in with its password, then connect it on your profile.")
         raise StaleError(message % {"name": new.name})
@@ -87,13 +89,13 @@ def _follow_groups(account: Account, names: frozenset[str]) -> None:
     """Only its own org's groups and global ones draw an account in, whatever another org's admin has mapped."""
     mapped = OrgGroup.objects.exclude(provider_group="").select_related("org")
     near = Q(org=account.org_id) | Q(org__kind=Scope.Kind.GLOBAL) if account.org_id else Q()
-    for group in mapped.filter(near, provider_group__in=names):
+    for group in [group for group in mapped.filter(near) if group.provider_group in names]:
         try:
             join(group, account, actor=None)
         except StaleError:
             told = gettext_noop("%(account)s was not added to %(group)s: its credentials must be reset first.")
             _tell_admins(group, account, told)
-    for group in mapped.filter(group__user=account).exclude(provider_group__in=names):
+    for group in [group for group in mapped.filter(group__user=account) if group.provider_group not in names]:
         try:
             with keeping_an_admin(None):
                 leave(group, account, actor=None)

@@ -6,6 +6,7 @@ from datetime import timedelta
 from smtplib import SMTPDataError, SMTPRecipientsRefused
 from textwrap import shorten
 from typing import TypeVar
+from urllib.parse import urljoin
 
 from django.conf import settings
 from django.core import signing
@@ -37,8 +38,10 @@ def invitation_signer() -> signing.Signer:
     return signing.Signer(salt="invitation", sep=".")
 
 
-def invitation_path(invitation: Invitation) -> str:
-    return reverse("invitation", args=[invitation_signer().sign(invitation.pk.hex)])
+def invitation_url(invitation: Invitation, local_url: str = DEFAULT_URL) -> str:
+    """`local_url` stands in where HAROCUE_URL is not set."""
+    path = reverse("invitation", args=[invitation_signer().sign(invitation.pk.hex)])
+    return urljoin(settings.HAROCUE_URL or local_url, path)
 
 
 def send_owed_mail() -> bool:
@@ -74,7 +77,7 @@ def _send_each(rows: QuerySet[Row], write: Callable[[Row], EmailMessage | None])
 def _invitation_mail(invitation: Invitation) -> EmailMessage | None:
     if invitation.expires_at <= timezone.now():
         return None
-    context = {"invitation": invitation, "path": invitation_path(invitation)}
+    context = {"invitation": invitation, "url": invitation_url(invitation)}
     return _message(invitation.account, _("Set your password"), "access/invitation.txt", context)
 
 

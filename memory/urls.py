@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import include, path
 
 from memory.views.browsing import browse
 from memory.views.exports import export
@@ -6,4 +6,5 @@ from memory.views.exports import export
 urlpatterns = [
     path("memory", browse, name="memory"),
     path("export", export, name="export"),
+    path("", include("memory.views.access.urls")),
 ]

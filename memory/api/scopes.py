@@ -4,7 +4,8 @@ from pydantic import Field, create_model
 from memory.access import Right
 from memory.api.base import ApiRequest, Listing, Output, ScopedPaging
 from memory.inputs import Input, Key
-from memory.policy import Policy, change_policy, policy_for
+from memory.ownership import Ownership, change_owner
+from memory.policy import Policy, Setting, change_policy, policy_for, settings_of
 from memory.scopes import create_scope, get_scope, within
 
 router = Router(tags=["Scopes and policy"])
@@ -54,3 +55,16 @@ def set_policy(request: ApiRequest, body: PolicyChange) -> Policy:
     """Sets the fields given. A null goes back to the inherited value."""
     changes = body.model_dump(exclude_unset=True)
     return change_policy(changes.pop("scope"), changes, actor=request.auth.account)
+
+
+@router.get("/policy/sources", response=Listing[Setting])
+def trace_policy(request: ApiRequest, query: Query[ScopeRef]) -> Listing[Setting]:
+    """For each field: the value set here, and what would be inherited and from where (null for the default)."""
+    return Listing(items=settings_of(get_scope(request.access, query.scope, Right.MANAGE)))
+
+
+@router.post("/scopes/owner", response=Ownership)
+def set_owner(request: ApiRequest, body: Ownership) -> Ownership:
+    """Changes who owns a personal scope. The auditors and both owners are told."""
+    change_owner(body, actor=request.auth.account)
+    return body

@@ -1,0 +1,131 @@
+"""Signing in through an OpenID Connect provider. django-allauth speaks the protocol; `memory.identities` decides."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NoReturn
+
+from allauth.core.exceptions import ImmediateHttpResponse
+from allauth.socialaccount.adapter import DefaultSocialAccountAdapter, get_adapter
+from allauth.socialaccount.models import SocialApp
+from allauth.socialaccount.providers.openid_connect import views as allauth_views
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth import login
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import redirect, render
+from django.urls import path, reverse
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_GET, require_POST
+from requests import RequestException
+
+from audit.sign_ins import record_sign_in
+from memory.errors import ForbiddenError, NotFoundError, UnavailableError
+from memory.identities import Vouched, admit, connect
+from memory.inputs import parse
+from memory.models import Account
+from memory.views.access.profile import SESSION_BACKEND
+
+logger = logging.getLogger(__name__)
+
+PROVIDER_ID = "oidc"
+
+
+class Adapter(DefaultSocialAccountAdapter):
+    """Stops allauth once the provider has vouched for someone, so none of its own sign-up or linking ever runs."""
+
+    def list_apps(self, request: HttpRequest, provider: Any = None, client_id: Any = None) -> list[SocialApp]:
+        options = {
+            "server_url": settings.HAROCUE_OIDC_ISSUER.rstrip("/"),
+            "scope": settings.HAROCUE_OIDC_SCOPES.split(),
+            "oauth_pkce_enabled": True,
+        }
+        client = {"client_id": settings.HAROCUE_OIDC_CLIENT_ID, "secret": settings.HAROCUE_OIDC_CLIENT_SECRET}
+        return [SocialApp(provider="openid_connect", provider_id=PROVIDER_ID, settings=options, **client)]
+
+    def populate_user(self, request: HttpRequest, sociallogin: Any, data: Any) -> Any:
+        return sociallogin.user
+
+    def pre_social_login(self, request: HttpRequest, sociallogin: Any) -> NoReturn:
+        person = _vouched(sociallogin.account.extra_data)
+        connecting = sociallogin.state["data"]["connecting"]
+        if connecting is None:
+            account = admit(person, settings.HAROCUE_OIDC_ORG)
+            record_sign_in(account, "oidc")
+            login(request, account, SESSION_BACKEND)
+            raise ImmediateHttpResponse(HttpResponseRedirect(sociallogin.state.get("next") or reverse("home")))
+        if not (isinstance(request.user, Account) and str(request.user.pk) == connecting):
+            raise ForbiddenError(_("Signing in did not finish. Try again."))
+        connect(person, actor=request.user)
+        messages.success(request, _("Single sign-on is connected."))
+        raise ImmediateHttpResponse(redirect("profile"))
+
+    def on_authentication_error(
+        self, request: HttpRequest, provider: Any, error: Any = None, exception: Any = None, extra_context: Any = None
+    ) -> NoReturn:
+        logger.warning("OIDC sign-in failed: %s, %r", error, exception)
+        raise ForbiddenError(_("Signing in did not finish. Try again."))
+
+
+@contextmanager
+def _asking_the_provider() -> Iterator[None]:
+    if not settings.HAROCUE_OIDC_ISSUER:
+        raise NotFoundError
+    try:
+        yield
+    except RequestException as error:
+        logger.warning("The OIDC provider failed: %r", error)
+        raise UnavailableError(_("The sign-in provider cannot be reached. Try again soon.")) from None
+
+
+@never_cache
+@require_POST
+def begin(request: HttpRequest) -> HttpResponse:
+    """Someone who is signed in connects the provider to that account; anyone else signs in."""
+    wanted = request.POST.get("next", "")
+    with _asking_the_provider():
+        provider = get_adapter().get_provider(request, PROVIDER_ID)
+        onward = provider.redirect(
+            request,
+            process="login",
+            next_url=wanted if url_has_allowed_host_and_scheme(wanted, None) else None,
+            data={"connecting": str(request.user.pk) if request.user.is_authenticated else None},
+        )
+    # Browsers hold each redirect after a form to the CSP's form-action, and nobody can list where a provider leads.
+    response = render(request, "access/leaving.html", {"url": onward.url, "provider": settings.HAROCUE_OIDC_NAME})
+    response["Refresh"] = f"0; url={onward.url}"
+    return response
+
+
+@never_cache
+@require_GET
+def finish(request: HttpRequest, provider_id: str) -> HttpResponse:
+    with _asking_the_provider():
+        response: HttpResponse = allauth_views.callback(request, provider_id)
+    return response
+
+
+def _vouched(answer: dict[str, Any]) -> Vouched:
+    token, profile = answer.get("id_token", {}), answer["userinfo"]
+    if token.get("sub") != profile["sub"]:
+        raise ForbiddenError(_("The provider's ID token is missing, or names another person."))
+    claims = token | profile
+    email = claims.get("email", "") if claims.get("email_verified") in (True, "true") else ""
+    groups = claims.get(settings.HAROCUE_OIDC_GROUPS_CLAIM) or []
+    person = {
+        "issuer": settings.HAROCUE_OIDC_ISSUER,
+        "subject": claims["sub"],
+        "name": claims.get("preferred_username") or claims.get("email") or claims["sub"],
+        "email": email,
+        "groups": [groups] if isinstance(groups, str) else groups,
+    }
+    return parse(Vouched, person)
+
+
+urlpatterns = [
+    path("sign-in/oidc", begin, name="oidc"),
+    # allauth finds this one by its name and argument.
+    path("sign-in/oidc/callback", finish, {"provider_id": PROVIDER_ID}, name="openid_connect_callback"),
+]

@@ -1,0 +1,48 @@
+"""The scopes as an admin walks them. Personal scopes may be countless, so they are never drawn in the tree."""
+
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+
+from memory.access import Access, Right
+from memory.models import Role, Scope
+from memory.scopes import get_scope, lineage_keys
+
+MOST_BRANCHES = 300
+
+
+@dataclass(frozen=True)
+class Branch:
+    scope: Scope
+    depth: int
+
+
+def chosen_scope(access: Access, key: str | None) -> Scope:
+    """The one that was asked for, or else the highest that this admin manages."""
+    if key:
+        return get_scope(access, key.strip(), Right.MANAGE)
+    access.require_anywhere(Right.MANAGE)
+    return min(_roots(access), key=lambda scope: (_depth(scope), scope.key))
+
+
+def tree(access: Access, chosen: Scope) -> list[Branch]:
+    """`global`, the orgs, and what lies in the chosen scope's org, as far as this admin manages them."""
+    managed, kind = access.scopes(Right.MANAGE).order_by("key"), Scope.Kind
+    orgs = managed.filter(kind=kind.ORG)[:MOST_BRANCHES]
+    opened = managed.filter(kind__in=[kind.ORG, kind.PROJECT, kind.USERS], org=chosen.org_id)[:MOST_BRANCHES]
+    shown = {scope.key: scope for scope in (*_roots(access), *orgs, *opened, chosen)}
+    paths = sorted(lineage_keys(key)[::-1] for key in shown)
+    return [Branch(shown[path[-1]], depth=sum(above in shown for above in path[:-1])) for path in paths]
+
+
+def personal_scopes(users: Scope, words: str) -> QuerySet[Scope]:
+    scopes = users.children.select_related("owner")
+    return scopes.filter(key__icontains=words.strip()) if words.strip() else scopes
+
+
+def _roots(access: Access) -> list[Scope]:
+    return [scope for role, scope in access.held if role == Role.ADMIN]
+
+
+def _depth(scope: Scope) -> int:
+    return len(lineage_keys(scope.key))

@@ -1,0 +1,87 @@
+"""A person's own account, and the link with which they first get into it."""
+
+from django.conf import settings
+from django.contrib.auth import login, update_session_auth_hash
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
+
+from memory.accounts import NewAddress, NewPassword, change_password, set_address
+from memory.custody import visible_holdings
+from memory.errors import InvalidError
+from memory.inputs import Input, Label, parse
+from memory.invitations import accept_invitation, find_invitation
+from memory.models import Notice
+from memory.notices import Deliveries, choose_deliveries, deliveries_of
+from memory.views.access.returning import done
+from memory.views.access.tokens import recent_tokens
+from memory.views.base import PageRequest, page, read_form
+
+SESSION_BACKEND = "django.contrib.auth.backends.ModelBackend"
+
+
+class TypedTwice(Input):
+    password: Label
+    again: Label
+
+
+@page("GET")
+def profile(request: PageRequest) -> HttpResponse:
+    me = request.user
+    context = {
+        "account": me,
+        "holdings": visible_holdings(request.access, me),
+        "tokens": recent_tokens(me),
+        "topics": deliveries_of(me).topics,
+        "deliveries": Notice.Delivery.choices,
+        "sends_mail": settings.HAROCUE_SENDS_MAIL,
+        "is_connected": me.identities.filter(issuer=settings.HAROCUE_OIDC_ISSUER).exists(),
+    }
+    return render(request, "access/profile.html", context)
+
+
+@page("POST")
+def email(request: PageRequest) -> HttpResponse:
+    set_address(request.user, read_form(NewAddress, request.POST).email, actor=request.user)
+    return done(request, _("Your address is saved."), reverse("profile"))
+
+
+@page("POST")
+def password(request: PageRequest) -> HttpResponse:
+    change_password(read_form(NewPassword, request.POST, password=_new_password(request)), actor=request.user)
+    update_session_auth_hash(request, request.user)
+    return done(request, _("Your password is changed, and your other sessions are ended."), reverse("profile"))
+
+
+@page("POST")
+def deliveries(request: PageRequest) -> HttpResponse:
+    chosen = {topic: request.POST[topic] for topic in Notice.Topic.values if topic in request.POST}
+    choose_deliveries(parse(Deliveries, {"topics": chosen}), actor=request.user)
+    return done(request, _("Your notice settings are saved."), reverse("profile"))
+
+
+@never_cache
+@require_http_methods(["GET", "POST"])
+def invitation(request: HttpRequest, code: str) -> HttpResponse:
+    """Opening the link does not use it up, since mail scanners open links too."""
+    found, fault = find_invitation(code), None
+    if found is None:
+        return render(request, "access/invitation.html", status=404)
+    if request.method == "POST":
+        try:
+            login(request, accept_invitation(code, _new_password(request)), SESSION_BACKEND)
+            return redirect("home")
+        except InvalidError as refusal:
+            fault = refusal
+    context = {"invitation": found, "fault": fault}
+    return render(request, "access/invitation.html", context, status=fault.status if fault else 200)
+
+
+def _new_password(request: HttpRequest) -> str:
+    typed = read_form(TypedTwice, request.POST)
+    if typed.password != typed.again:
+        raise InvalidError("password", _("The two passwords differ."))
+    return typed.password
