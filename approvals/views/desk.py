@@ -136,8 +136,8 @@ def _desk(request: PageRequest, place: Place, turn: Turn, shown: Card | None, ne
         "may_decide": access.may_anywhere(Right.DECIDE),
         "last": last_decision(access),
         "undecidable": undecidable(access) if access.may_anywhere(Right.MANAGE) else [],
-        "types": ClaimType,
-        "all_reasons": Reason,
+        "types": ClaimType.choices,
+        "all_reasons": Reason.choices,
         "reasons": keys.REASONS,
         "help": [(_("A candidate"), keys.ACTIONS), (_("A spot check"), keys.VERDICTS)],
     }
