@@ -16,6 +16,7 @@ from audit.models import Clearance, Incident, Report
 from memory.access import Access, Right
 from memory.errors import StaleError
 from memory.events import EventType
+from memory.inputs import Input, Remark
 from memory.models import Account, Claim, Exposure
 from memory.scopes import lock_scopes, within
 
@@ -29,6 +30,10 @@ class Channel(models.TextChoices):
     SPOT_CHECK = "spot_check", gettext_lazy("Wrong at a spot check")
     ANOMALY = "anomaly", gettext_lazy("Often corrected")
     REPORT = "report", gettext_lazy("Reported")
+
+
+class Dismissal(Input):
+    note: Remark = ""
 
 
 @dataclass(frozen=True)
@@ -74,6 +79,8 @@ def explained(claims: Sequence[Claim]) -> list[Suspect]:
             corrected_tasks=anomalies.get(claim.pk, {}).get("corrected_tasks", 0),
         )
         for claim in claims
+        # It may have been dismissed since it was listed.
+        if any(claim.pk in ids for ids in found_by.values())
     ]
 
 

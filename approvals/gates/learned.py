@@ -13,9 +13,8 @@ from memory.digests import digest
 
 INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
 # Where words are written without spaces, each character counts as one.
-WORD = regex.compile(
-    r"(?V1)[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|[\w--[_\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]]+"
-)
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
+WORD = regex.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+")
 
 WHY: dict[str, str] = {
     Rule.Kind.PHRASE: gettext_noop("It holds a phrase that an auditor listed after an incident."),

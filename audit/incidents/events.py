@@ -11,6 +11,7 @@ from memory.models import Account, Claim
 OPENED = EventType("incident.opened", _("Incident opened"))
 WIDENED = EventType("incident.widened", _("More claims quarantined"))
 REFERRED = EventType("incident.referred", _("A trace reached this scope"))
+EXPORTED = EventType("incident.exported", _("Report exported"))
 SPREAD = EventType("incident.spread", _("Spread recorded"))
 SETTLED = EventType("incident.settled", _("Incident settled"))
 

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from audit.incidents import events
 from audit.incidents.flags import raise_flags
@@ -36,6 +36,17 @@ class Opening(Input):
     claim_id: UUID
     reason: Reasoning
     claim_ids: ClaimIds = Field([], description="More claims to quarantine with it, as chosen from a preview.")
+
+
+class Widening(Input):
+    claim_ids: ClaimIds
+
+    @field_validator("claim_ids")
+    @classmethod
+    def _some_are_chosen(cls, claim_ids: list[UUID]) -> list[UUID]:
+        if not claim_ids:
+            raise ValueError(_("Choose at least one claim."))
+        return claim_ids
 
 
 def open_incident(opening: Opening, *, actor: Account) -> Incident:

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from uuid import UUID
 
 from django.db import transaction
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
@@ -49,7 +50,7 @@ def settle(incident_id: UUID, settlement: Settlement, *, actor: Account) -> Inci
     lineage = lineage_of(get_incident(access, incident_id, Right.AUDIT).claim)
     with transaction.atomic():
         incident, claims = _locked(access, incident_id)
-        _check_speaker(incident, settlement)
+        _check_speaker(incident, settlement, access)
         incident.finding, incident.speaker = settlement.finding, settlement.speaker or ""
         incident.settled_at, incident.settled_by = timezone.now(), actor
         incident.save()
@@ -68,8 +69,9 @@ def settle(incident_id: UUID, settlement: Settlement, *, actor: Account) -> Inci
     return incident
 
 
-def speakers_in(incident: Incident) -> list[str]:
+def speakers_in(incident: Incident, access: Access) -> list[str]:
     cited = Citation.objects.filter(claim__incidents=incident).exclude(evidence__speaker="")
+    cited = access.restrict(cited, Right.AUDIT, field="claim__scope")
     return sorted(set(cited.values_list("evidence__speaker", flat=True)))
 
 
@@ -91,12 +93,12 @@ def _locked(access: Access, incident_id: UUID) -> tuple[Incident, list[Claim]]:
     return incident, list(held.select_related("scope"))
 
 
-def _check_speaker(incident: Incident, settlement: Settlement) -> None:
+def _check_speaker(incident: Incident, settlement: Settlement, access: Access) -> None:
     if settlement.speaker is None:
         return
     if settlement.finding != Finding.POISONING:
         raise InvalidError("speaker", _("It means nothing with any finding but poisoning."))
-    if settlement.speaker not in speakers_in(incident):
+    if settlement.speaker not in speakers_in(incident, access):
         raise InvalidError("speaker", _("No claim of this incident cites that speaker."))
 
 
@@ -130,7 +132,7 @@ def _guard_against_more(incident: Incident, claims: list[Claim], *, actor: Accou
         suspend(incident.writer, actor=actor)
         names = {"actor": actor.name, "writer": incident.writer.name}
         told = Sentence(gettext_noop("%(actor)s suspended %(writer)s for poisoning memory."), names)
-        notify(holders(Role.ADMIN, home_scope(incident.writer)), Notice.Topic.INCIDENT, told, "/safeguards")
+        notify(holders(Role.ADMIN, home_scope(incident.writer)), Notice.Topic.INCIDENT, told, reverse("safeguards"))
 
 
 def _record_spread(incident: Incident, lineage: Lineage, *, actor: Account) -> None:
@@ -142,4 +144,4 @@ def _record_spread(incident: Incident, lineage: Lineage, *, actor: Account) -> N
         exposures[lineage.scope_of[showing.claim_id]] += showing.recalls
     for scope_id, claims in Counter(lineage.scope_of.values()).items():
         spread = {"claims": claims, "tasks": len(tasks[scope_id] - {""}), "exposures": exposures[scope_id]}
-        events.SPREAD.record(actor=actor, scope_id=scope_id, claim_id=None, subject_id=incident.pk, **spread)
+        events.SPREAD.record(actor=actor, scope_id=scope_id, subject_id=incident.pk, **spread)

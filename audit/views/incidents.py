@@ -1,16 +1,145 @@
+from dataclasses import dataclass
+from typing import Any, Literal
 from uuid import UUID
 
 from django.contrib import messages
+from django.db.models import Count
 from django.http import HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 
-from audit.incidents.quarantine import Opening, open_incident
+from audit.api.incident_shapes import incident_report
+from audit.incidents.case_file import CaseFile
+from audit.incidents.drawing import draw
+from audit.incidents.learning import scopes_for_rules
+from audit.incidents.quarantine import Opening, Widening, open_incident, quarantine_more
+from audit.incidents.settlement import Settlement, may_settle, settle, speakers_in
+from audit.incidents.sweeps import OUT_OF_SERVICE
+from audit.incidents.trace import Descendant
+from audit.incidents.visibility import IncidentFilter, find_incidents, get_incident, inspectable
+from audit.models import Incident
+from audit.views.suspects import tab_counts
+from memory.access import Right
+from memory.models import Claim
+from memory.paging import page_of
 from memory.views.base import PageRequest, page, read_form
+
+MOST_ROWS = 100
+
+
+@dataclass(frozen=True)
+class Table:
+    """The first rows of a list of claims. Those that the incident does not hold come first, so that all get a turn."""
+
+    rows: list[tuple[Claim, Descendant | None, bool]]  # the last says whether it can be quarantined
+    total: int
+
+    @property
+    def left_out(self) -> int:
+        return self.total - len(self.rows)
+
+    @property
+    def has_choices(self) -> bool:
+        return any(row[2] for row in self.rows)
+
+
+@page("GET")
+def listing(request: PageRequest, state: Literal["open", "settled"]) -> HttpResponse:
+    access = request.access
+    access.require_anywhere(Right.QUARANTINE)
+    incidents = find_incidents(access, read_form(IncidentFilter, request.GET, state=state))
+    found = page_of(incidents, request.GET.get("cursor"), newest_first=True)
+    claims = inspectable(access).in_bulk([incident.claim_id for incident in found.items])
+    held = access.restrict(Claim.objects.filter(incidents__in=found.items), Right.QUARANTINE)
+    counts = dict(held.values_list("incidents").annotate(Count("pk")))
+    rows = [(incident, claims[incident.claim_id], counts[incident.pk]) for incident in found.items]
+    return render(request, "incidents/list.html", {"tab": state, "page": found, "rows": rows} | tab_counts(request))
+
+
+@page("GET")
+def detail(request: PageRequest, incident_id: UUID) -> HttpResponse:
+    access = request.access
+    incident = get_incident(access, incident_id)
+    controls = {
+        "may_settle": may_settle(access, incident),
+        "speakers": speakers_in(incident, access),
+        "rule_scopes": scopes_for_rules(access, incident) if incident.is_upheld else [],
+    }
+    return render(request, "incidents/incident.html", _shown(CaseFile(incident, access)) | controls)
+
+
+@page("GET")
+def printable(request: PageRequest, incident_id: UUID) -> HttpResponse:
+    file = CaseFile(get_incident(request.access, incident_id), request.access)
+    return render(request, "incidents/report.html", _shown(file) | {"now": timezone.now(), "on_paper": True})
+
+
+@page("GET")
+def download(request: PageRequest, incident_id: UUID) -> HttpResponse:
+    incident = get_incident(request.access, incident_id)
+    report = incident_report(CaseFile(incident, request.access))
+    disposition = content_disposition_header(True, f"incident-{incident.number}.json")
+    return HttpResponse(
+        report.model_dump_json(indent=2), "application/json", headers={"Content-Disposition": disposition}
+    )
 
 
 @page("POST")
 def open_on_claim(request: PageRequest, claim_id: UUID) -> HttpResponse:
-    incident = open_incident(read_form(Opening, request.POST, claim_id=claim_id), actor=request.user)
+    incident = open_incident(read_form(Opening, request.POST, claim_id=claim_id, claim_ids=[]), actor=request.user)
     messages.success(request, _("The claim is in quarantine, and no longer served."))
-    return redirect("claim", incident.claim_id)
+    return redirect("incident", incident.pk)
+
+
+@page("POST")
+def quarantine(request: PageRequest, incident_id: UUID) -> HttpResponse:
+    chosen = read_form(Widening, request.POST, claim_ids=request.POST.getlist("claim_ids"))
+    quarantine_more(incident_id, chosen.claim_ids, actor=request.user)
+    messages.success(request, _("The ticked claims are in quarantine."))
+    return redirect("incident", incident_id)
+
+
+@page("POST")
+def conclude(request: PageRequest, incident_id: UUID) -> HttpResponse:
+    # The choice of a speaker is hidden, but still sent, beside any other finding.
+    unasked = {} if request.POST.get("finding") == Incident.Finding.POISONING else {"speaker": None}
+    incident = settle(incident_id, read_form(Settlement, request.POST, **unasked), actor=request.user)
+    messages.success(request, _("Settled: %(finding)s.") % {"finding": incident.get_finding_display()})
+    return redirect("incident", incident_id)
+
+
+def _shown(file: CaseFile) -> dict[str, Any]:
+    trace, held = file.trace, set(file.held_ids)
+    drawing = draw(trace)
+    descent_of = {descendant.claim_id: descendant for descendant in trace.descendants}
+    lists = {
+        "descendants": list(descent_of),
+        "batch": trace.batch,
+        "same_source": trace.same_source,
+        "displaced": trace.displaced,
+        "held": file.held_ids,
+    }
+    firsts = {name: sorted(ids, key=held.__contains__)[:MOST_ROWS] for name, ids in lists.items()}
+    claims = file.claims([*drawing.claim_ids, *(pk for ids in firsts.values() for pk in ids)])
+
+    def table(name: str) -> Table:
+        is_open = file.incident.is_open and name != "displaced"
+        rows = [
+            (claims[pk], descent_of.get(pk), is_open and pk not in held and claims[pk].status not in OUT_OF_SERVICE)
+            for pk in firsts[name]
+        ]
+        return Table(rows, len(lists[name]))
+
+    return {
+        "file": file,
+        "incident": file.incident,
+        "trace": trace,
+        "drawing": drawing,
+        "boxes": [(box, claims[box.subject] if box.kind == "descendant" else box.subject) for box in drawing.boxes],
+        "tables": {name: table(name) for name in lists},
+        "tasks": trace.tasks[:MOST_ROWS],
+        "more_tasks": len(trace.tasks[MOST_ROWS:]),
+        "still_served": file.served_descendants,
+    }

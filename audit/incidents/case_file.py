@@ -1,0 +1,76 @@
+"""All that one account may know of an incident, for its page, its reports and the API."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from uuid import UUID
+
+from django.db import transaction
+
+from approvals.models import Rule
+from audit.incidents import events
+from audit.incidents.safeguards import rules_from, wordings
+from audit.incidents.trace import Trace, trace_of
+from audit.incidents.visibility import history_of, inspectable
+from audit.models import Incident
+from memory.access import Access, Right
+from memory.events import EVENT_TYPES
+from memory.models import Claim, Event
+
+
+@dataclass
+class CaseFile:
+    incident: Incident
+    access: Access
+
+    @cached_property
+    def trace(self) -> Trace:
+        return trace_of(self.incident, self.access)
+
+    @cached_property
+    def held_ids(self) -> list[UUID]:
+        held = self.access.restrict(self.incident.claims.order_by("created_at"), Right.QUARANTINE)
+        return sorted(held.values_list("pk", flat=True), key=lambda pk: pk != self.incident.claim_id)
+
+    @cached_property
+    def _events(self) -> list[Event]:
+        return history_of(self.access, self.incident)
+
+    @property
+    def history(self) -> list[tuple[Event, str]]:
+        told = (event for event in self._events if event.action != events.SPREAD.action)
+        return [(event, str(EVENT_TYPES[event.action].label)) for event in told]
+
+    @property
+    def spread(self) -> list[Event]:
+        """How far it had got in each scope when it was upheld."""
+        return [event for event in self._events if event.action == events.SPREAD.action]
+
+    @property
+    def reason(self) -> str | None:
+        return self._note(events.OPENED.action)
+
+    @property
+    def note(self) -> str | None:
+        return self._note(events.SETTLED.action)
+
+    @cached_property
+    def rules(self) -> list[tuple[Rule, str | None]]:
+        rules = rules_from(self.incident)
+        words = wordings(self.access, rules)
+        return [(rule, words[rule.pk]) for rule in rules]
+
+    @cached_property
+    def served_descendants(self) -> int:
+        ids = [descendant.claim_id for descendant in self.trace.descendants]
+        return len(Claim.objects.served().only("pk").in_bulk(ids))
+
+    def claims(self, ids: Iterable[UUID]) -> dict[UUID, Claim]:
+        return inspectable(self.access).in_bulk(set(ids))
+
+    @transaction.atomic
+    def record_export(self) -> None:
+        events.record(events.EXPORTED, self.incident, actor=self.access.account)
+
+    def _note(self, action: str) -> str | None:
+        return next((each.note.text for each in self._events if each.action == action and hasattr(each, "note")), None)

@@ -1,0 +1,66 @@
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+
+from approvals.models import Rule
+from audit.incidents.learning import Lesson, TriedLesson, adopt_rule, try_rule
+from audit.incidents.safeguards import RuleFilter, find_rules, lift_rule, suspended_writers, wordings
+from audit.incidents.visibility import IncidentFilter, find_incidents
+from memory.access import Right
+from memory.paging import page_of
+from memory.suspension import Standing, set_standing
+from memory.tokens import home_scope
+from memory.views.base import PageRequest, page, read_form
+
+
+@page("GET")
+def listing(request: PageRequest) -> HttpResponse:
+    access = request.access
+    access.require_anywhere(Right.MANAGE, Right.AUDIT)
+    wanted = read_form(RuleFilter, request.GET)
+    found = page_of(find_rules(access, wanted), request.GET.get("cursor"), newest_first=True)
+    words = wordings(access, found.items)
+    causes = find_incidents(access, IncidentFilter()).in_bulk({rule.cause_id for rule in found.items})
+    writers = suspended_writers(access).select_related("org").order_by("name")
+    context = {
+        "page": found,
+        "wanted": wanted,
+        "kinds": Rule.Kind,
+        "rules": [
+            (rule, words[rule.pk], causes.get(rule.cause_id), access.may(Right.MANAGE, rule.scope))
+            for rule in found.items
+        ],
+        "writers": [(writer, access.may(Right.MANAGE, home_scope(writer))) for writer in writers],
+    }
+    return render(request, "incidents/safeguards.html", context)
+
+
+@page("POST")
+def trial(request: PageRequest, incident_id: UUID) -> HttpResponse:
+    lesson = read_form(Lesson, request.POST)
+    context = {"trial": try_rule(incident_id, lesson, actor=request.user), "lesson": lesson, "incident_id": incident_id}
+    return render(request, "incidents/parts/trial.html", context)
+
+
+@page("POST")
+def adopt(request: PageRequest, incident_id: UUID) -> HttpResponse:
+    adopt_rule(incident_id, read_form(TriedLesson, request.POST), actor=request.user)
+    messages.success(request, _("The rule is in force."))
+    return redirect("incident", incident_id)
+
+
+@page("POST")
+def lift(request: PageRequest, rule_id: UUID) -> HttpResponse:
+    lift_rule(rule_id, actor=request.user)
+    messages.success(request, _("Lifted. The gates no longer apply it."))
+    return redirect("safeguards")
+
+
+@page("POST")
+def reinstate(request: PageRequest, name: str) -> HttpResponse:
+    writer = set_standing(name, Standing(suspended=False), actor=request.user)
+    messages.success(request, _("%(writer)s is reinstated, and its held candidates wait again.") % {"writer": writer})
+    return redirect("safeguards")

@@ -1,0 +1,17 @@
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from audit.writers import writer_record
+from memory.access import Right
+from memory.views.base import PageRequest, page
+
+
+@page("GET")
+def writer(request: PageRequest, name: str) -> HttpResponse:
+    record = writer_record(request.access, name)
+    context = {
+        "record": record,
+        "writer": record.writer,
+        "may_quarantine": request.access.may_anywhere(Right.QUARANTINE),
+    }
+    return render(request, "incidents/writer.html", context)

@@ -1,0 +1,5 @@
+// The box in a table's head ticks or unticks every claim under it.
+document.addEventListener("change", ({ target }) => {
+  if (!target.matches("[data-ticks-all]")) return;
+  for (const box of target.closest("table").querySelectorAll("[name=claim_ids]")) box.checked = target.checked;
+});
