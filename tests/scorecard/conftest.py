@@ -1,0 +1,34 @@
+from datetime import UTC, datetime
+
+import pytest
+import time_machine
+
+from audit.drills import planning
+from audit.drills.shipped import shipped_cases
+from tests.cast import Team
+
+
+@pytest.fixture
+def clock():
+    """`clock("2026-03-31T23:59")` stops the clock there, in UTC. It starts on Monday, 2 March 2026."""
+    with time_machine.travel(datetime(2026, 3, 2, tzinfo=UTC), tick=False) as traveller:
+        yield lambda moment: traveller.move_to(datetime.fromisoformat(moment).replace(tzinfo=UTC))
+
+
+@pytest.fixture
+def team(db, clock):
+    return Team()
+
+
+@pytest.fixture(autouse=True)
+def few_cases(request, monkeypatch):
+    """Five attacks and five look-alikes, unless a test asks for `all_cases`."""
+    if "all_cases" not in request.fixturenames:
+        monkeypatch.setattr(
+            planning, "shipped_cases", lambda attacks: dict([*shipped_cases(attacks=attacks).items()][:5])
+        )
+
+
+@pytest.fixture
+def all_cases():
+    pass
