@@ -4,7 +4,12 @@ from uuid import UUID
 
 from pydantic import Field
 
-from memory.inputs import Input, MemoryText
+from memory.inputs import Input, MemoryText, Reasoning
+
+
+class Retraction(Input):
+    reason: Reasoning
+    wrong: bool = False
 
 
 class Rewording(Input):

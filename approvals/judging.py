@@ -125,7 +125,7 @@ def _commit(case: Case, neighbours: Neighbours, verdict: Verdict) -> None:
         candidate.grade = Grade.INFERENTIAL
     if case.joined and candidate.outcome not in (Outcome.REJECTED, Outcome.DUPLICATE):
         Exhibit.objects.bulk_create(taken)
-        _absorb(case.joined, candidate)
+        absorb(case.joined, candidate)
 
     candidate.lane = ladder.lane_for(candidate) if candidate.is_waiting else None
     if candidate.outcome == Outcome.HYPOTHESIS:
@@ -146,7 +146,7 @@ def link_to_neighbours(candidate: Candidate, verdict: Verdict) -> None:
         candidate.rivals.set(Claim.objects.filter(pk__in=contradiction.claim_ids))
 
 
-def _absorb(held: Candidate, candidate: Candidate) -> None:
+def absorb(held: Candidate, candidate: Candidate) -> None:
     held.repeats.update(duplicate_of=candidate)
     held.outcome, held.gate, held.reason = Outcome.DUPLICATE, "", Reason.DUPLICATE
     held.duplicate_of = candidate

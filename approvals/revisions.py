@@ -17,6 +17,7 @@ from approvals.drafting import own_words
 from approvals.gates.case import Case
 from approvals.gates.conflict import against_neighbours, was_forgotten
 from approvals.gates.neighbours import Neighbours, neighbours_of
+from approvals.judging import absorb
 from approvals.models import Candidate, Exhibit, Overturn
 from approvals.outcomes import Outcome
 from approvals.overturns import overturn
@@ -178,6 +179,8 @@ def _admit_in_place_of(old: Claim, case: Case, *, approver: Account | None, conf
 
 
 def _end(old: Claim, new: Claim, cause: Candidate, *, actor: Account | None, wrong: bool) -> None:
+    for held in old.candidates.filter(outcome=Outcome.HYPOTHESIS, decided_at=None):
+        absorb(held, cause)  # or it could be rescued beside its new version
     if wrong and actor:
         claims.retract(old, actor=actor, cause_id=cause.pk, successor=new)
         overturn(old, Overturn.Cause.CORRECTION, actor=actor)

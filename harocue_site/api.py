@@ -25,6 +25,7 @@ ROUTERS = [
     "audit.api.incidents",
     "audit.api.safeguards",
     "audit.api.writers",
+    "memory.api.history",
     "approvals.api.revising",
     "audit.api.erasure",
     "approvals.api.ladder",

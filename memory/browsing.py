@@ -1,12 +1,18 @@
 """Looking through claims, as pages and the API both do."""
 
-from django.db.models import Q
+from collections.abc import Sequence
+from uuid import UUID
+
+from django.db.models import Count, Q
 
 from memory.access import Access
 from memory.inputs import Input, Key, Label, Moment
+from memory.models import Citation, Claim, Entity
 from memory.models.claims import ClaimQuerySet
-from memory.models.vocabulary import ClaimType, Status
+from memory.models.vocabulary import ClaimType, Provider, Status, Support
 from memory.scopes import within
+
+PAST = (Status.SUPERSEDED, Status.RETRACTED, Status.FORGOTTEN)
 
 
 class Clocks(Input):
@@ -18,13 +24,33 @@ class ClaimFilter(Clocks):
     scope: Key | None = None
     status: Status | None = None
     type: ClaimType | None = None
+    support: Support | None = None
+    provider: Provider | None = None
+    writer: Label | None = None
+    entity: Label | None = None
     q: Label | None = None
 
 
 def find_claims(access: Access, wanted: ClaimFilter) -> ClaimQuerySet:
     claims = within(access.claims(wanted.known_at, wanted.valid_at), access, wanted.scope)
-    claims = claims.filter(**wanted.model_dump(include={"status", "type"}, exclude_none=True))
-    # Matching a text that is not shown would let a reader spell it out.
+    claims = claims.filter(**wanted.model_dump(include={"status", "type", "support", "provider"}, exclude_none=True))
+    if wanted.writer:
+        claims = claims.filter(writer__name=wanted.writer)
+    # Matching a text or a name that is not shown would let a reader spell it out.
+    if wanted.entity:
+        naming = Entity.objects.filter(name__iexact=wanted.entity).values("claim")
+        claims = claims.filter(Q(shown_text__isnull=False), pk__in=naming)
     for word in (wanted.q or "").split():
         claims = claims.filter(Q(shown_text__icontains=word))
     return claims.select_related("scope", "writer", "approver")
+
+
+def without_past_versions(claims: ClaimQuerySet) -> ClaimQuerySet:
+    return claims.exclude(Q(status__in=PAST))
+
+
+def with_source_counts(claims: Sequence[Claim]) -> list[tuple[Claim, int]]:
+    """The same source twice is one observation."""
+    cited = Citation.objects.filter(claim__in=[claim.pk for claim in claims]).order_by().values_list("claim")
+    counts: dict[UUID, int] = dict(cited.annotate(Count("evidence__source_id", distinct=True)))
+    return [(claim, counts.get(claim.pk, 0)) for claim in claims]

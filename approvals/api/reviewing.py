@@ -3,19 +3,14 @@ from uuid import UUID
 from ninja import Router
 
 from approvals.api.shapes import CandidateOut
+from approvals.claim_changes import Retraction
 from approvals.overturns import retract_claim
 from approvals.review import decide
 from approvals.rulings import Ruling
 from memory.api.base import ApiRequest
 from memory.api.claims import ClaimOut
-from memory.inputs import Input, Reasoning
 
 router = Router(tags=["Reviewing"])
-
-
-class Retraction(Input):
-    reason: Reasoning
-    wrong: bool = False
 
 
 @router.post("/candidates/{uuid:candidate_id}/decision", response=CandidateOut)

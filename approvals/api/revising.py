@@ -8,12 +8,12 @@ from approvals.api.shapes import CandidateOut
 from approvals.claim_changes import Coexistence, Correction, Lowering, Rewording
 from approvals.coexistence import let_coexist
 from approvals.models import Candidate
-from approvals.narrowing import offers_for
 from approvals.outcomes import Outcome
 from approvals.publication import publish_claim
 from memory.api.base import ApiRequest, Listing, Output, ScopedPaging
 from memory.api.claims import ClaimOut
 from memory.api.scopes import ScopeRef
+from memory.narrowable import offers_among
 from memory.scopes import within
 
 router = Router(tags=["Revising claims"])
@@ -73,7 +73,7 @@ def coexist(request: ApiRequest, claim_id: UUID, body: Coexistence) -> ClaimOut:
 @router.get("/narrowing-offers", response=Listing[NarrowingOffer])
 def list_narrowing_offers(request: ApiRequest, query: Query[ScopedPaging]) -> Listing[NarrowingOffer]:
     """The org claims that only one project has recalled for 90 days."""
-    offers = within(offers_for(request.access), request.access, query.scope)
+    offers = within(offers_among(request.access.claims(), request.access), request.access, query.scope)
     return Listing.of(
         offers,
         query,

@@ -1,11 +1,81 @@
+"""One claim: why it is remembered, why it is or isn't served, and what may be done with it."""
+
+from typing import Any
 from uuid import UUID
 
+from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from memory.views.base import PageRequest, page
+from approvals.claim_actions import ClaimAction, allowed_claim_actions
+from approvals.outcomes import WAITING, Gate, Outcome
+from approvals.publication import wider_scopes
+from approvals.visibility import visible_candidates
+from memory.access import Access, Right
+from memory.browsing import Clocks
+from memory.history import reach_of, ties_of, timeline_of
+from memory.models import Claim, Mark, Scope
+from memory.narrowable import narrowable
+from memory.views.base import PageRequest, page, read_form
+from memory.views.clocks import local_clocks
+
+MOST_WAITING = 5
 
 
 @page("GET")
 def claim_page(request: PageRequest, claim_id: UUID) -> HttpResponse:
-    return render(request, "memory/claim.html", {"claim": request.access.claim(claim_id)})
+    access = request.access
+    claim = access.claim(claim_id)
+    clocks = read_form(Clocks, request.GET, **local_clocks(request.GET))
+    marks = list(claim.marks.filter(lifted_at=None))
+    others = access.claims().in_bulk([mark.other_id for mark in marks if mark.other_id])
+    context = {
+        "claim": claim,
+        "clocks": clocks,
+        "is_looking_back": bool(clocks.model_fields_set),
+        "then": access.claims(clocks.known_at, clocks.valid_at).filter(pk=claim_id).first(),
+        "citations": claim.citations.select_related("evidence"),
+        "entities": claim.entities.all() if claim.shown_text is not None else [],
+        "ending": next((mark for mark in marks if mark.kind == Mark.Kind.SUPERSEDED), None),
+        "successor": next((others.get(mark.other_id) for mark in marks if mark.other_id and _ends(mark)), None),
+        "rivals": [others[mark.other_id] for mark in marks if mark.other_id in others and not _ends(mark)],
+        "ties": ties_of(access, claim),
+        "timeline": timeline_of(access, claim),
+        "reach": reach_of(access, claim),
+        **_proposals_about(access, claim),
+        **_choices(access, claim),
+    }
+    return render(request, "memory/claim.html", context)
+
+
+def _ends(mark: Mark) -> bool:
+    return mark.kind != Mark.Kind.CONFLICT
+
+
+def _proposals_about(access: Access, claim: Claim) -> dict[str, Any]:
+    visible = visible_candidates(access)
+    about = Q(publishes=claim) | Q(pk__in=claim.challengers.values("pk"))
+    sighting = Q(outcome=Outcome.DUPLICATE, gate=Gate.CONFLICT)
+    return {
+        "waiting": visible.filter(about, outcome__in=[Outcome.PENDING, *WAITING]).order_by("created_at")[:MOST_WAITING],
+        "made_from": visible.filter(claim=claim).exclude(sighting).first(),
+        "sightings": visible.filter(sighting, claim=claim).count(),
+    }
+
+
+def _choices(access: Access, claim: Claim) -> dict[str, Any]:
+    actions = allowed_claim_actions(access, claim)
+    below = access.scopes(Right.DECIDE).filter(claim.scope.subtree(), kind__in=[Scope.Kind.ORG, Scope.Kind.PROJECT])
+    narrower = list(below.exclude(pk=claim.scope_id).order_by("key")) if ClaimAction.NARROW in actions else []
+    offer = narrowable(Claim.objects.filter(pk=claim.pk)).first() if narrower else None
+    return {
+        "actions": [action for action in actions if action != ClaimAction.NARROW or narrower],
+        "narrower": narrower,
+        "offer": offer and offer.only_project,
+        "wider": wider_scopes(claim.scope) if ClaimAction.PUBLISH in actions else [],
+        "owns": access.owns(claim.scope),
+        "inspects": access.may(Right.INSPECT, claim.scope),
+        "may_erase": access.may(Right.ERASE, claim.scope),
+        "may_quarantine": access.may(Right.QUARANTINE, claim.scope),
+        "may_audit": access.may(Right.AUDIT, claim.scope),
+    }

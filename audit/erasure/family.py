@@ -58,6 +58,11 @@ class Family:
             Candidate.objects.filter(REVISION, replaces__in=self.claim_ids, fingerprint=F("replaces__fingerprint")),
             Candidate.objects.filter(duplicate_of__in=self.candidate_ids),
             _with_the_text_of(self.candidates, without_a_claim),
+            *(
+                _repeats_below(claim)
+                for claim in self.claims.filter(forgotten_at=None).select_related("scope")
+                if claim.scope.is_wide
+            ),
         ]
         return {pk for candidates in related for pk in candidates.values_list("pk", flat=True)}
 
@@ -69,6 +74,12 @@ class Family:
             *makers.filter(REVISION).values_list("replaces", flat=True),
         ]
         return Claim.objects.filter(pk__in=earlier).select_related("scope")
+
+
+def _repeats_below(claim: Claim) -> QuerySet[Candidate]:
+    """Had the gates got as far as the conflict gate, these would be its sightings."""
+    below = Scope.objects.filter(claim.scope.subtree()).exclude(kind=Scope.Kind.USER)
+    return Candidate.objects.filter(fingerprint=claim.fingerprint, scope__in=below, claim=None, publishes=None)
 
 
 def _with_the_text_of(known: QuerySet[Claim] | QuerySet[Candidate], among: QuerySet[Row]) -> QuerySet[Row]:

@@ -146,6 +146,7 @@ class Claim(Statement):
     is_replaced: bool  # superseded, now or from some later time
     served: bool
     shown_text: str | None
+    only_project: str  # set by `narrowable`
 
     class Meta:
         indexes = [

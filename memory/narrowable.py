@@ -1,0 +1,28 @@
+"""An org's claim that only one project has recalled for 90 days belongs in that project."""
+
+from datetime import timedelta
+
+from django.db.models import Exists, OuterRef, Subquery
+from django.utils import timezone
+
+from memory.access import Access, Right
+from memory.models import Exposure, Scope
+from memory.models.claims import ClaimQuerySet, is_served
+
+WATCHED_FOR = timedelta(days=90)
+
+
+def narrowable(claims: ClaimQuerySet) -> ClaimQuerySet:
+    """Each with `only_project`, the key of the project that recalls it."""
+    since = timezone.now() - WATCHED_FOR
+    recent = Exposure.objects.filter(claim=OuterRef("pk"), recall__created_at__gte=since)
+    a_project = recent.filter(recall__scope__kind=Scope.Kind.PROJECT).values("recall__scope__key")[:1]
+    return (
+        claims.filter(is_served(), scope__kind=Scope.Kind.ORG, created_at__lte=since)
+        .annotate(only_project=Subquery(a_project))
+        .filter(~Exists(recent.exclude(recall__scope__key=OuterRef("only_project"))), only_project__isnull=False)
+    )
+
+
+def offers_among(claims: ClaimQuerySet, access: Access) -> ClaimQuerySet:
+    return narrowable(access.restrict(claims, Right.DECIDE)).select_related("scope")

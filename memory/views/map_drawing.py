@@ -1,0 +1,68 @@
+"""Where each part of a cluster goes in its SVG: shared things on the left, claims in a column, relations as arcs.
+
+Rows never overlap, so every label can be read, and the same memory is always drawn the same way.
+"""
+
+from dataclasses import dataclass
+from statistics import mean
+
+from memory.knowledge_map import Hub, KnowledgeMap
+from memory.models import Claim, Relation
+
+WIDTH = 960
+ROW = 40
+HUB_WIDTH = 170
+CLAIM_LEFT, CLAIM_WIDTH = 280, 560
+WIDEST_ARC = 60
+
+
+@dataclass(frozen=True)
+class Line:
+    kind: str
+    path: str
+
+
+@dataclass(frozen=True)
+class Arc:
+    relation: Relation
+    path: str
+    label_y: int
+
+
+@dataclass(frozen=True)
+class Drawing:
+    height: int
+    claims: list[tuple[Claim, int]]  # each with the top of its row
+    hubs: list[tuple[Hub, int]]
+    lines: list[Line]
+    arcs: list[Arc]
+
+    width, row, hub_width, claim_left, claim_width = WIDTH, ROW, HUB_WIDTH, CLAIM_LEFT, CLAIM_WIDTH
+
+
+def draw(cluster: KnowledgeMap) -> Drawing:
+    tops = {claim.pk: place * ROW for place, claim in enumerate(cluster.claims)}
+    height = max(len(cluster.claims), len(cluster.hubs)) * ROW
+    wishes = sorted(((round(mean(tops[pk] for pk in hub.claim_ids)), hub) for hub in cluster.hubs), key=lambda w: w[0])
+    hubs: list[tuple[Hub, int]] = []
+    for place, (wish, hub) in enumerate(wishes):
+        highest, lowest = hubs[-1][1] + ROW if hubs else 0, height - (len(wishes) - place) * ROW
+        hubs.append((hub, min(max(wish, highest), lowest)))
+    return Drawing(
+        height=height,
+        claims=[(claim, tops[claim.pk]) for claim in cluster.claims],
+        hubs=hubs,
+        lines=[_line(hub, top, tops[pk]) for hub, top in hubs for pk in hub.claim_ids],
+        arcs=[_arc(relation, tops[relation.claim_id], tops[relation.other_id]) for relation in cluster.relations],
+    )
+
+
+def _line(hub: Hub, hub_top: int, claim_top: int) -> Line:
+    start, end, bend = hub_top + ROW // 2, claim_top + ROW // 2, (HUB_WIDTH + CLAIM_LEFT) // 2
+    return Line(hub.kind, f"M{HUB_WIDTH} {start} C{bend} {start} {bend} {end} {CLAIM_LEFT} {end}")
+
+
+def _arc(relation: Relation, from_top: int, to_top: int) -> Arc:
+    start, end, edge = from_top + ROW // 2, to_top + ROW // 2, CLAIM_LEFT + CLAIM_WIDTH
+    bend = edge + min(24 + abs(end - start) // 10, WIDEST_ARC)
+    return Arc(relation, f"M{edge} {start} C{bend} {start} {bend} {end} {edge + 2} {end}", (start + end) // 2)
