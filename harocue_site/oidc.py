@@ -11,7 +11,6 @@ from allauth.socialaccount.models import SocialApp
 from allauth.socialaccount.providers.openid_connect import views as allauth_views
 from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth import login
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect, render
 from django.urls import path, reverse
@@ -21,12 +20,11 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 from requests import RequestException
 
-from audit.sign_ins import record_sign_in
+from harocue_site.views.signing_in import sign_in
 from memory.errors import ForbiddenError, NotFoundError, UnavailableError
 from memory.identities import Vouched, admit, connect
 from memory.inputs import parse
 from memory.models import Account
-from memory.views.access.profile import SESSION_BACKEND
 
 logger = logging.getLogger(__name__)
 
@@ -52,9 +50,7 @@ class Adapter(DefaultSocialAccountAdapter):
         person = _vouched(sociallogin.account.extra_data)
         connecting = sociallogin.state["data"]["connecting"]
         if connecting is None:
-            account = admit(person, settings.HAROCUE_OIDC_ORG)
-            record_sign_in(account, "oidc")
-            login(request, account, SESSION_BACKEND)
+            sign_in(request, admit(person, settings.HAROCUE_OIDC_ORG), "oidc")
             raise ImmediateHttpResponse(HttpResponseRedirect(sociallogin.state.get("next") or reverse("home")))
         if not (isinstance(request.user, Account) and str(request.user.pk) == connecting):
             raise ForbiddenError(_("Signing in did not finish. Try again."))

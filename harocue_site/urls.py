@@ -3,12 +3,13 @@ from django.urls import include, path
 
 from harocue_site import monitoring
 from harocue_site.api import api
-from harocue_site.views import health, home, refusals, signing_in
+from harocue_site.views import health, home, invitation, refusals, signing_in
 
 urlpatterns = [
     path("", home.home, name="home"),
     path("sign-in", signing_in.SignInView.as_view(), name="sign-in"),
     path("", include("harocue_site.oidc")),
+    path("invitation/<code>", invitation.accept, name="invitation"),
     path("sign-out", auth.LogoutView.as_view(), name="sign-out"),
     path("healthz", health.lives, name="healthz"),
     path("readyz", health.ready, name="readyz"),

@@ -101,9 +101,13 @@ def reset_credentials(name: str, *, actor: Account) -> Account:
 
 
 def _holder(name: str, actor: Account) -> Account:
-    """An agent does not tend its own tokens, or none of them would ever have to end."""
     lock_access()
-    return actor if name == actor.name and actor.is_person else governed_account(Access(actor), name)
+    if name != actor.name:
+        return governed_account(Access(actor), name)
+    if not actor.is_person:
+        # Or none of them would ever have to end.
+        raise ForbiddenError(_("An agent's tokens are issued and ended by an admin."))
+    return actor
 
 
 def _token(pk: UUID, actor: Account) -> Token:

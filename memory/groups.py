@@ -1,4 +1,4 @@
-"""Groups: their members, and the roles that the members hold through them. An org's group has roles in that org only."""
+"""Groups, their members, and the roles held through them. An org's group has roles in that org only."""
 
 from typing import Annotated, Any
 from uuid import UUID, uuid4

@@ -34,7 +34,7 @@ def open_invitations() -> QuerySet[Invitation]:
 
 @transaction.atomic
 def invite(name: str, address: NewAddress, *, actor: Account, is_new: bool = False) -> Invitation:
-    """Ends the person's earlier links. One for an account that was not just made is a way into it, so it is announced."""
+    """Ends the person's earlier links. Unless the account was just made, a link is a way into it, and is announced."""
     lock_access()
     account = governed_account(Access(actor), name)
     if not account.is_person:

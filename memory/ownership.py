@@ -29,14 +29,14 @@ def change_owner(change: Ownership, *, actor: Account) -> None:
     scope = _locked(access, change.scope, "scope")
     owner = known_account(access, change.owner, "owner") if change.owner else None
     if owner != scope.owner:
-        _set_owner(scope, owner, "owner", actor=actor)
+        _set_owner(scope, owner, "owner", actor=actor, also_tell=[owner] if owner else [])
 
 
 def take_unowned(key: str, owner: Account, *, actor: Account) -> None:
     scope = _locked(Access(actor), key, "owns")
     if scope.owner_id:
         raise StaleError(_("%(scope)s has an owner already.") % {"scope": scope.key})
-    _set_owner(scope, owner, "owns", actor=actor)
+    _set_owner(scope, owner, "owns", actor=actor, also_tell=[])
 
 
 def _locked(access: Access, key: str, field: str) -> Scope:
@@ -46,13 +46,13 @@ def _locked(access: Access, key: str, field: str) -> Scope:
     return lock_scopes(scope.pk)[scope.pk]
 
 
-def _set_owner(scope: Scope, owner: Account | None, field: str, *, actor: Account) -> None:
+def _set_owner(scope: Scope, owner: Account | None, field: str, *, actor: Account, also_tell: list[Account]) -> None:
     names = {"actor": actor.name, "scope": scope.key}
     if owner is None:
         announce(scope, Sentence(gettext_noop("%(actor)s left %(scope)s without an owner."), names))
     elif owner.is_person and owner.org_id in (scope.org_id, None):
         told = gettext_noop("%(actor)s made %(account)s the owner of %(scope)s.")
-        announce(scope, Sentence(told, names | {"account": owner.name}), also=[owner])
+        announce(scope, Sentence(told, names | {"account": owner.name}), also_tell)
     else:
         raise InvalidError(field, _("Only a person of its org can own a personal scope."))
     OWNER_CHANGED.record(actor=actor, scope_id=scope.pk, subject_id=owner and owner.pk, former_id=scope.owner_id)

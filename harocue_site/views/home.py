@@ -7,6 +7,7 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from approvals.desk.queue import Tab, items_in
+from approvals.first_run import guide_for
 from approvals.outcomes import Outcome
 from approvals.visibility import undecidable
 from audit.incidents.visibility import IncidentFilter, find_incidents
@@ -25,6 +26,7 @@ def home(request: PageRequest) -> HttpResponse:
     access, wanted = request.access, read_form(ClaimFilter, request.GET)
     scope = wanted.scope
     context: dict[str, Any] = {
+        "guide": guide_for(access),
         "card": headline(access, scope),
         "undecidable": undecidable(access)[:SHOWN],
         "roles": sorted((Role(role).label, on.key) for role, on in access.held if role in Role.values),

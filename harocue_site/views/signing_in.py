@@ -1,11 +1,19 @@
 from typing import Any
 
 from axes.handlers.proxy import AxesProxyHandler
+from django.contrib.auth import login
 from django.contrib.auth.forms import AuthenticationForm
 from django.contrib.auth.views import LoginView
 from django.http import HttpRequest, HttpResponse
 
 from audit.sign_ins import record_failure, record_sign_in
+from memory.models import Account
+
+
+def sign_in(request: HttpRequest, account: Account, method: str) -> None:
+    """For a person who has proved who they are without the form."""
+    record_sign_in(account, method)
+    login(request, account, "django.contrib.auth.backends.ModelBackend")
 
 
 class SignInView(LoginView):

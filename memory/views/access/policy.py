@@ -41,9 +41,7 @@ SECTIONS = {
         ),
     },
     _("Review and upkeep"): {
-        "second_review_rate": Wording(
-            _("Second-review rate"), _("The share of decisions reviewed twice, from 0 to 1.")
-        ),
+        "second_review_rate": Wording(_("Second-review rate"), _("The share that is decided twice, from 0 to 1.")),
         "auto_narrow": Wording(
             _("Narrow unasked"), _("Moves an org claim to the one project that has used it for 90 days."), YES_OR_NO
         ),

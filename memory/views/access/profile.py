@@ -1,26 +1,21 @@
-"""A person's own account, and the link with which they first get into it."""
+"""A person's own account."""
 
 from django.conf import settings
-from django.contrib.auth import login, update_session_auth_hash
+from django.contrib.auth import update_session_auth_hash
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods
 
 from memory.accounts import NewAddress, NewPassword, change_password, set_address
 from memory.custody import visible_holdings
 from memory.errors import InvalidError
 from memory.inputs import Input, Label, parse
-from memory.invitations import accept_invitation, find_invitation
 from memory.models import Notice
 from memory.notices import Deliveries, choose_deliveries, deliveries_of
 from memory.views.access.returning import done
 from memory.views.access.tokens import recent_tokens
 from memory.views.base import PageRequest, page, read_form
-
-SESSION_BACKEND = "django.contrib.auth.backends.ModelBackend"
 
 
 class TypedTwice(Input):
@@ -51,7 +46,7 @@ def email(request: PageRequest) -> HttpResponse:
 
 @page("POST")
 def password(request: PageRequest) -> HttpResponse:
-    change_password(read_form(NewPassword, request.POST, password=_new_password(request)), actor=request.user)
+    change_password(read_form(NewPassword, request.POST, password=new_password(request)), actor=request.user)
     update_session_auth_hash(request, request.user)
     return done(request, _("Your password is changed, and your other sessions are ended."), reverse("profile"))
 
@@ -63,24 +58,7 @@ def deliveries(request: PageRequest) -> HttpResponse:
     return done(request, _("Your notice settings are saved."), reverse("profile"))
 
 
-@never_cache
-@require_http_methods(["GET", "POST"])
-def invitation(request: HttpRequest, code: str) -> HttpResponse:
-    """Opening the link does not use it up, since mail scanners open links too."""
-    found, fault = find_invitation(code), None
-    if found is None:
-        return render(request, "access/invitation.html", status=404)
-    if request.method == "POST":
-        try:
-            login(request, accept_invitation(code, _new_password(request)), SESSION_BACKEND)
-            return redirect("home")
-        except InvalidError as refusal:
-            fault = refusal
-    context = {"invitation": found, "fault": fault}
-    return render(request, "access/invitation.html", context, status=fault.status if fault else 200)
-
-
-def _new_password(request: HttpRequest) -> str:
+def new_password(request: HttpRequest) -> str:
     typed = read_form(TypedTwice, request.POST)
     if typed.password != typed.again:
         raise InvalidError("password", _("The two passwords differ."))

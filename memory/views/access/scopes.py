@@ -21,7 +21,7 @@ from memory.models import Account, OrgGroup, Role, Scope
 from memory.ownership import Ownership, change_owner
 from memory.paging import page_of
 from memory.scope_tree import chosen_scope, personal_scopes, tree
-from memory.scopes import create_scope
+from memory.scopes import KEY, create_scope
 from memory.views.access.returning import done, done_revoking, scope_url
 from memory.views.base import PageRequest, page, read_form
 
@@ -102,7 +102,10 @@ def suggested_names(access: Access, scope: Scope) -> list[str]:
 
 @page("POST")
 def add_scope(request: PageRequest) -> HttpResponse:
-    scope = create_scope(read_form(NewChild, request.POST).key, actor=request.user)
+    key = read_form(NewChild, request.POST).key
+    if not KEY.fullmatch(key):
+        raise InvalidError("name", _("Use up to 63 letters, digits, dots and hyphens, with no spaces."))
+    scope = create_scope(key, actor=request.user)
     return done(request, _("%(scope)s is made.") % {"scope": scope.key}, scope_url(scope.key))
 
 

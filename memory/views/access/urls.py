@@ -26,7 +26,6 @@ urlpatterns = [
     path("scopes/groups/<uuid:group_id>/delete", groups.delete, name="delete-group"),
     path("scopes/groups/<uuid:group_id>/add", groups.add_member, name="add-member"),
     path("scopes/groups/<uuid:group_id>/remove", groups.remove_member, name="remove-member"),
-    path("invitation/<code>", profile.invitation, name="invitation"),
     path("profile", profile.profile, name="profile"),
     path("profile/email", profile.email, name="own-email"),
     path("profile/password", profile.password, name="own-password"),
