@@ -31,7 +31,7 @@ def page_of(
     sign, beyond = ("-", "lt") if newest_first else ("", "gt")
     if cursor:
         try:
-            moment, pk = json.loads(cipher.decrypt(cursor.encode() + b"=="))
+            moment, pk = json.loads(cipher.decrypt(cursor.encode() + b"=" * (-len(cursor) % 4)))
         except InvalidToken:
             raise InvalidError("cursor", _("It is not a cursor of this list.")) from None
         rows = rows.filter(
