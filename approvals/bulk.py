@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 from uuid import UUID
 
+from django.utils.translation import gettext as _
 from pydantic import Field
 
 from approvals.models import Action, Candidate
@@ -11,7 +12,7 @@ from approvals.review import decide, rehearse
 from approvals.rulings import Ruling
 from approvals.visibility import visible_candidates
 from memory.access import Access, Right
-from memory.errors import RefusalError
+from memory.errors import InvalidError, RefusalError
 from memory.inputs import Input, Remark
 from memory.models import Account
 
@@ -41,6 +42,8 @@ def decide_in_bulk(bulk: BulkRuling, *, actor: Account) -> list[ItemResult]:
     """Nobody has read these cards one by one, so their approval earns no lane a step."""
     access = Access(actor)
     access.require_anywhere(Right.DECIDE)
+    if bulk.action == Action.REJECT and not (bulk.reason or "").strip():
+        raise InvalidError("reason", _("Give a reason."))
     refusals = [(pick, _refusal_of(pick, bulk, actor)) for pick in bulk.items]
     candidates = visible_candidates(access).in_bulk([pick.id for pick in bulk.items])
     return [ItemResult(pick, candidates.get(pick.id), refusal) for pick, refusal in refusals]
