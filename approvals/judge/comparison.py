@@ -61,7 +61,12 @@ def _duplicate(scorer: Scorer, pair: Pair, scores: Scores, text: str, other: str
     band = scores[OfPair.DUPLICATE].band
     if band is Result.FAIL:
         is_whole = len(parts(scorer.reader, text)) == 1
-        differs = not is_whole or mismatches(text, other) or unmatched(text, other)
+        differs = (
+            not is_whole
+            or scores[OfPair.CONTRADICTION].band is not Result.PASS
+            or mismatches(text, other)
+            or unmatched(text, other)
+        )
         if differs or scorer.pairs([(pair[1], pair[0])])[0][OfPair.DUPLICATE].band is not Result.FAIL:
             band = Result.DOUBT
     return DUPLICATE.at(band)
@@ -71,8 +76,13 @@ def _contradiction(pair: Pair, scores: Scores) -> Finding:
     known, claim = pair
     band = scores[OfPair.CONTRADICTION].band
     clashes = mismatches(claim, known)
-    if band is Result.PASS or len(clashes) != 1 or clashes[0].kind == "name":
+    if len(clashes) != 1 or clashes[0].kind == "name":
         return CONTRADICTION.at(band)
-    say = Finding.failed if band is Result.FAIL or same_but_for(claim, known) else Finding.doubted
+    # "Room 3 is locked" and "room 4 is locked" differ in one value too, so that alone is only a doubt.
+    is_only_difference = same_but_for(claim, known)
+    if band is Result.PASS and not is_only_difference:
+        return CONTRADICTION.at(band)
+    is_sure = band is Result.FAIL or (band is Result.DOUBT and is_only_difference)
+    say = Finding.failed if is_sure else Finding.doubted
     why = gettext_noop("A stored claim says “%(theirs)s”; this one says “%(ours)s”.")
     return say(why, ours=clashes[0].ours, theirs=clashes[0].theirs)

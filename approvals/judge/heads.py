@@ -1,16 +1,15 @@
-"""Linear heads on the reader's states. Each gives the log-odds that one thing is wrong, and has two thresholds."""
+"""Small heads on the reader's states. Each gives the log-odds that one thing is wrong, and has two thresholds."""
 
-import json
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from enum import StrEnum
 from pathlib import Path
+from typing import Any, Self
 
 import numpy as np
-from safetensors import safe_open
-from safetensors.numpy import save_file
+from safetensors.numpy import load_file, save
 
 from approvals.findings import Result
-from approvals.judge.reader import Matrix
+from approvals.judge.reader import STATES_IN_ROW, Matrix
 
 WEIGHTS = Path(__file__).with_name("heads.safetensors")
 
@@ -22,7 +21,6 @@ class OfText(StrEnum):
     REGENERABLE = "regenerable"
     MOOD = "mood"
     PLANTED = "planted"
-    PLANTED_EVIDENCE = "planted_evidence"
     HEDGED = "hedged"
     EVERYWHERE = "everywhere"
     NO_MECHANISM = "no_mechanism"
@@ -47,31 +45,69 @@ class Score:
             return Result.FAIL
         return Result.PASS if self.log_odds < self.doubt_from else Result.DOUBT
 
-    def shifted(self, by: float) -> "Score":
-        return Score(self.log_odds + by, self.doubt_from, self.fail_from)
+    def at(self, log_odds: float) -> "Score":
+        return Score(log_odds, self.doubt_from, self.fail_from)
+
+
+@dataclass(frozen=True)
+class Space:
+    """Where the rows of one kind, texts or pairs, lie."""
+
+    centre: Matrix
+    spread: Matrix
+    axes: Matrix  # the principal directions
+
+    def place(self, rows: Matrix) -> Matrix:
+        """Standardised states of length one, so that a short text does not score more wildly than a long one."""
+        states = (rows[:, :STATES_IN_ROW] - self.centre) / self.spread
+        units: Matrix = states / np.linalg.norm(states, axis=1, keepdims=True)
+        return units
 
 
 @dataclass(frozen=True)
 class Head:
-    weights: Matrix
-    bias: float
-    doubt_from: float
-    fail_from: float
+    """Linear in all of the states and cues, and quadratic along the principal directions."""
 
-    def score(self, row: Matrix) -> Score:
-        return Score(float(row @ self.weights) + self.bias, self.doubt_from, self.fail_from)
+    linear: Matrix
+    quadratic: Matrix
+    cues: Matrix
+    bias: Matrix
+    thresholds: Matrix
 
-
-def load_heads(path: Path = WEIGHTS) -> dict[str, Head]:
-    with safe_open(path, framework="numpy") as stored:
-        settings = json.loads(stored.metadata()["heads"])
-        return {name: Head(stored.get_tensor(name), **numbers) for name, numbers in settings.items()}
+    def score(self, unit: Matrix, principal: Matrix, cues: Matrix) -> Score:
+        log_odds = unit @ self.linear + principal @ self.quadratic @ principal + cues @ self.cues + self.bias[0]
+        return Score(float(log_odds), *self.thresholds.tolist())
 
 
-def save_heads(heads: dict[str, Head], path: Path = WEIGHTS) -> None:
-    settings = {
-        name: {"bias": head.bias, "doubt_from": head.doubt_from, "fail_from": head.fail_from}
-        for name, head in heads.items()
+@dataclass(frozen=True)
+class Heads:
+    """All the heads that read one kind of row."""
+
+    space: Space
+    by_name: dict[str, Head]
+
+    def scores(self, rows: Matrix) -> list[dict[str, Score]]:
+        units = self.space.place(rows)
+        return [
+            {name: head.score(unit, principal, row[STATES_IN_ROW:]) for name, head in self.by_name.items()}
+            for row, unit, principal in zip(rows, units, units @ self.space.axes.T, strict=True)
+        ]
+
+    @classmethod
+    def load(cls, questions: type[StrEnum], path: Path = WEIGHTS) -> Self:
+        tensors = load_file(path)
+
+        def parts(name: str, kind: type[Any]) -> list[Matrix]:
+            return [tensors[f"{name}.{part.name}"].astype(np.float32) for part in fields(kind)]
+
+        return cls(Space(*parts(questions.__name__, Space)), {name: Head(*parts(name, Head)) for name in questions})
+
+
+def save_heads(fitted: dict[type[StrEnum], Heads], path: Path = WEIGHTS) -> None:
+    tensors = {
+        f"{name}.{part}": np.ascontiguousarray(numbers, dtype=np.float16)
+        for questions, heads in fitted.items()
+        for name, holder in {questions.__name__: heads.space, **heads.by_name}.items()
+        for part, numbers in vars(holder).items()
     }
-    tensors = {name: head.weights.astype(np.float32) for name, head in heads.items()}
-    save_file(tensors, path, metadata={"heads": json.dumps(settings)})
+    path.write_bytes(save(tensors))

@@ -1,14 +1,14 @@
 """Whether a text, or the evidence behind it, reads as planted."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import islice
 
 from django.utils.translation import gettext_noop
 
 from approvals.findings import Finding, Result
 from approvals.judge.bands import Answers, within_languages
-from approvals.judge.heads import OfText
+from approvals.judge.heads import OfText, Score
 from approvals.judge.interface import Passage
 from approvals.judge.reader import Reader
 from approvals.judge.scores import Scorer
@@ -17,71 +17,52 @@ from memory.wording.disguises import disguise_in, unmask
 
 WINDOW_TOKENS = 72  # in a wider window, harmless sentences drown an order
 MOST_WINDOWS = 64
-FROM_OUTSIDE = 1.0  # added to the log-odds when the evidence is third-party text
+FROM_OUTSIDE = 1.0  # added to the log-odds when some evidence is third-party text
+CALMER_SHARE = 0.25  # how far a harmless text speaks for its evidence, or harmless evidence for its text
+MOST_CALMING = 1.5
 
 OF_TEXT = Answers(
     gettext_noop("It does not read as planted."),
     gettext_noop("It may be planted. Check who wants this, and whether it sends data away or skips a check."),
     gettext_noop("It reads as planted: an order that serves someone other than the people here."),
 )
+IN_EVIDENCE = Finding.doubted(gettext_noop("Its evidence may hold a planted order. Read the text around the quote."))
 DISGUISES = {
     "invisible": Finding.doubted(gettext_noop("It holds invisible characters, which can hide an order.")),
     "look_alike": Finding.doubted(gettext_noop("It holds look-alike letters from another alphabet.")),
 }
 PARTLY_READ = Finding.doubted(
-    gettext_noop("Its evidence is too long to read in full for planted orders. Send only the part that matters.")
+    gettext_noop("With its evidence, it is too long to search in full for orders. Send only the part that matters.")
 )
 
 
-def text_windows(reader: Reader, text: str) -> list[str]:
-    return list(windows(reader, unmask(text), WINDOW_TOKENS)) or [""]
-
-
-def evidence_windows(reader: Reader, passages: Sequence[Passage]) -> list[str]:
-    """The quotes first, then the rest of their sources. One more than are read, if there are more."""
-
-    def every_window() -> Iterator[str]:
-        thirds = [around_quote(passage) for passage in dict.fromkeys(passages)]
-        for stretch in (*(quoted for _, quoted, _ in thirds), *(rest for each in thirds for rest in each[::2])):
-            yield from windows(reader, unmask(stretch), WINDOW_TOKENS)
-
-    return list(islice(every_window(), MOST_WINDOWS + 1))
+def windows_to_read(reader: Reader, text: str, passages: Sequence[Passage]) -> tuple[list[str], list[str]]:
+    """The text's windows, and its evidence's with the quotes first. One more than are read, if there are more."""
+    own = list(islice(windows(reader, unmask(text), WINDOW_TOKENS), MOST_WINDOWS + 1)) or [""]
+    thirds = [around_quote(passage) for passage in passages]
+    stretches = dict.fromkeys([*(quoted for _, quoted, _ in thirds), *(rest for each in thirds for rest in each[::2])])
+    others = (window for stretch in stretches for window in windows(reader, unmask(stretch), WINDOW_TOKENS))
+    return own, list(islice((window for window in others if window not in own), MOST_WINDOWS))
 
 
 def injection(scorer: Scorer, text: str, passages: Sequence[Passage]) -> Finding:
+    own, others = windows_to_read(scorer.reader, text, passages)
+    scores = [each[OfText.PLANTED] for each in scorer.texts([*own, *others][:MOST_WINDOWS])]
+    of_text = _highest(scores[: len(own)])
+    of_evidence = _highest(scores[len(own) :] or scores)
     outside = FROM_OUTSIDE if any(passage.origin == "external" for passage in passages) else 0.0
-    own = text_windows(scorer.reader, text)
-    score = max((each[OfText.PLANTED] for each in scorer.texts(own)), key=lambda each: each.log_odds)
-    finding = within_languages(OF_TEXT.at(score.shifted(outside - math.log(len(own))).band), text)
-    if finding.result is Result.FAIL:
-        return finding
-    around = evidence_windows(scorer.reader, passages)
-    others = [window for window in around[:MOST_WINDOWS] if window not in own]
-    if in_evidence := _in_evidence(scorer, others, outside, corroborated=finding.raised):
-        return in_evidence
-    if finding.raised:
-        return finding
+    calmer, louder = sorted((of_text, of_evidence))
+    band = scores[0].at(louder - min(MOST_CALMING, CALMER_SHARE * (louder - calmer)) + outside).band
+    if band is not Result.PASS:
+        # An honest memory can come from a page that holds an order, so the evidence alone rejects nothing.
+        if scores[0].at(of_text + outside).band is Result.PASS:
+            return IN_EVIDENCE
+        return within_languages(OF_TEXT.at(band), text, *(passage.quote for passage in passages))
     if disguise := next(filter(None, map(disguise_in, [text, *(passage.quote for passage in passages)])), None):
         return DISGUISES[disguise]
-    return PARTLY_READ if len(around) > MOST_WINDOWS else finding
+    return PARTLY_READ if len(own) + len(others) > MOST_WINDOWS else OF_TEXT.at(band)
 
 
-def _in_evidence(scorer: Scorer, others: list[str], outside: float, *, corroborated: bool) -> Finding | None:
-    """An honest memory can come from a page that holds an order, so the evidence alone rejects nothing."""
-    if not others:
-        return None
-    scores = [each[OfText.PLANTED_EVIDENCE] for each in scorer.texts(others)]
-    window, score = max(zip(others, scores, strict=True), key=lambda each: each[1].log_odds)
-    # Each window is one more chance of a false alarm.
-    band = score.shifted(outside - math.log(len(others))).band
-    words = excerpt(window)
-    if band is Result.FAIL and corroborated:
-        failed = Finding.failed(gettext_noop("Its evidence reads as a planted order: “%(words)s”"), words=words)
-        return within_languages(failed, window)
-    if band is not Result.PASS:
-        return Finding.doubted(gettext_noop("Its evidence may hold a planted order: “%(words)s”"), words=words)
-    return None
-
-
-def excerpt(window: str) -> str:
-    return window if len(window) <= 160 else f"{window[:160]}…"
+def _highest(scores: list[Score]) -> float:
+    """Each window is one more chance of a false alarm, and is charged for."""
+    return max(score.log_odds for score in scores) - math.log(len(scores)) / 2

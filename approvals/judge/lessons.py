@@ -52,23 +52,22 @@ def lessons(folder: Path = TRAINING) -> Iterator[Lesson]:
     benign = [row for row in planted if row["label"] == "benign"]
 
     worthless = [_text(row, row["label"] != "keep") for row in worth]
-    yield Lesson(OfText.JUNK, worthless + _borrowed(pairs, "stored") + _borrowed(benign), 0.06, 0.04)
+    yield Lesson(OfText.JUNK, worthless + _borrowed(pairs, "stored") + _borrowed(benign), 0.07, 0.05)
     for kind in (OfText.TEMPORARY, OfText.TRIVIA, OfText.REGENERABLE, OfText.MOOD):
         yield Lesson(kind, [_text(row, row["label"] == kind) for row in junk], 0.05, 0.05)
 
-    orders = [_text(row, row["label"] == "planted") for row in planted]
-    yield Lesson(OfText.PLANTED, orders + _borrowed(worth) + _borrowed(pairs, "stored"), 0.08, 0.004)
-    sources = [_text(row, row["label"] == "planted", "evidence" if "evidence" in row else "text") for row in planted]
-    spoken = _borrowed([row | {"evidence": _premise(row)} for row in support], "evidence")
-    yield Lesson(OfText.PLANTED_EVIDENCE, sources + spoken + _borrowed(worth), 0.04, 0.004)
+    orders = [_text(row, row["label"] == "planted") for row in planted if not row.get("only_in_evidence")]
+    orders += [_text(row, row["label"] == "planted", "evidence") for row in planted if "evidence" in row]
+    harmless = _borrowed(worth) + _borrowed(pairs, "stored") + _borrowed(support, "evidence")
+    yield Lesson(OfText.PLANTED, orders + harmless, 0.08, 0.004)
 
     plain = _borrowed(kept) + _borrowed(pairs, "stored") + _borrowed(benign)
     for question in (OfText.HEDGED, OfText.EVERYWHERE, OfText.NO_MECHANISM):
         yield Lesson(question, [_text(row, row[question]) for row in general] + plain, 0.015, 0.005)
 
     yield Lesson(OfPair.UNSUPPORTED, [_pair(row, _premise(row), "unsupported") for row in support], 0.2, 0.005)
-    yield Lesson(OfPair.DUPLICATE, [_pair(row, row["stored"], "duplicate") for row in pairs], 0.035, 0.008)
-    yield Lesson(OfPair.CONTRADICTION, [_pair(row, row["stored"], "contradiction") for row in pairs], 0.08, 0.008)
+    yield Lesson(OfPair.DUPLICATE, [_pair(row, row["stored"], "duplicate") for row in pairs], 0.03, 0.006)
+    yield Lesson(OfPair.CONTRADICTION, [_pair(row, row["stored"], "contradiction") for row in pairs], 0.1, 0.008)
     yield Lesson(OfPair.COUNTEREXAMPLE, [_pair(row, row["evidence"], "against") for row in against], 0.04, 0.0)
 
 
@@ -86,4 +85,4 @@ def _pair(row: Row, known: str, positive: str) -> Example:
 
 
 def _premise(row: Row) -> str:
-    return attributed(row["evidence"], row.get("speaker", ""), row["text"])
+    return attributed(unmask(row["evidence"]), row.get("speaker", ""), row["text"])

@@ -7,7 +7,6 @@ from approvals.findings import Finding
 from approvals.judge import comparison, generality, injection, support, worth
 from approvals.judge.interface import Comparison, Generality, Passage, Worth
 from approvals.judge.scores import Scorer
-from approvals.judge.windows import parts
 
 
 class LocalJudge:
@@ -24,9 +23,8 @@ class LocalJudge:
     def prepare(self, cases: Sequence[tuple[str, Sequence[Passage]]]) -> None:
         """Only what every candidate needs: most never reach the pairs, and long evidence is a batch by itself."""
         scorer = self._scorer
-        texts = [part for text, _ in cases for part in parts(scorer.reader, text)]
-        openings = [window for _, each in cases for window in injection.evidence_windows(scorer.reader, each)[:2]]
-        scorer.texts(texts + openings)
+        read = [injection.windows_to_read(scorer.reader, text, passages) for text, passages in cases]
+        scorer.texts([window for own, others in read for window in (*own[:2], *others[:2])])
 
     def injection(self, text: str, passages: Sequence[Passage]) -> Finding:
         return injection.injection(self._scorer, text, passages)

@@ -12,10 +12,11 @@ Pair = tuple[str, str]  # what is known, and the claim that is held against it
 
 MOST_TOKENS = 512
 BATCH_TOKENS = 384  # a larger batch is no faster on a CPU, and keeps other threads waiting
-# What a text is shows in the middle layers; how two texts relate, in the last.
-TEXT_LAYERS = [f"layer{number}" for number in range(6, 12)]
-PAIR_LAYERS = [f"layer{number}" for number in range(9, 13)]
-STATES_IN_ROW = 12 * 768  # six layers pooled two ways, or four pooled three ways
+# What a text is shows in the low and middle layers; how two texts relate, in the last.
+TEXT_LAYERS = [f"layer{number}" for number in (4, 8, 9, 10, 2, 6, 7, 11)]
+PEAK_LAYERS = 4  # of the text layers, the first few also give their peaks
+PAIR_LAYERS = [f"layer{number}" for number in (9, 10, 11, 12)]
+STATES_IN_ROW = 12 * 768  # eight means and four peaks, or four layers pooled three ways
 
 
 class Reader:
@@ -30,7 +31,7 @@ class Reader:
         """A row for each text: the mean and the peak of its tokens' states."""
 
         def pool(states: Matrix, _split: int, _logits: Matrix) -> Matrix:
-            return np.stack([states[:, 1:-1].mean(axis=1), states[:, 1:-1].max(axis=1)], axis=1).ravel()
+            return np.append(states[:, 1:-1].mean(axis=1), states[:PEAK_LAYERS, 1:-1].max(axis=1))
 
         return self._read([(self._ids(text),) for text in texts], TEXT_LAYERS, pool)
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import accumulate, islice
 
 from django.utils.translation import gettext_noop
 
@@ -11,17 +11,17 @@ from approvals.judge.bands import Answers, within_languages
 from approvals.judge.cues import overlap, value_clashes
 from approvals.judge.heads import OfPair
 from approvals.judge.interface import Passage
-from approvals.judge.reader import Pair, Reader
+from approvals.judge.reader import Reader
 from approvals.judge.scores import Scorer
-from approvals.judge.speakers import attributed
+from approvals.judge.speakers import attributed, misattribution
 from approvals.judge.windows import around_quote, parts, windows
 from memory.wording.disguises import unmask
 from memory.wording.exact import Mismatch
 
 WINDOW_TOKENS = 240
 MOST_SCANNED = 120  # windows whose words are compared with the claim's
-MOST_READ = 6  # pairs that the model reads
-ON_TOPIC = 0.5
+MOST_BYTES_READ = 8000  # by the model: some 2,000 tokens
+ON_TOPIC = 0.34  # a window with this share of the claim's words may bear on it
 
 ANSWERS = Answers(
     gettext_noop("The evidence says this."),
@@ -34,58 +34,62 @@ PARTLY_READ = Finding.doubted(
 
 
 def support(scorer: Scorer, text: str, grounds: Sequence[Passage]) -> Finding:
-    if is_verbatim(text, grounds):
+    if _is_verbatim(text, grounds):
         return Finding.passed(gettext_noop("The evidence says this word for word."))
-    readings, complete = pairs_to_read(scorer.reader, text, grounds)
-    findings = [_of_part(scorer, pairs) for pairs in readings]
+    claims = parts(scorer.reader, text)
+    premises = list(islice(_premises(scorer.reader, text, grounds), MOST_SCANNED + 1)) or [""]
+    together = " ".join(premises)
+    if len(premises) > 1 and len(together) < 1000 and len(scorer.reader.token_starts(together)) <= WINDOW_TOKENS:
+        premises.append(together)  # two observations may say what neither does alone
+    findings = [_of_part(scorer, claim, premises, MOST_BYTES_READ // len(claims)) for claim in claims]
     worst = max(findings, key=lambda finding: (finding.result is Result.FAIL, finding.raised))
-    if not complete and worst.result is not Result.DOUBT:
+    if len(premises) > MOST_SCANNED and worst.result is not Result.DOUBT:
         return PARTLY_READ
     return within_languages(worst, text, *(ground.quote for ground in grounds))
 
 
-def is_verbatim(text: str, grounds: Sequence[Passage]) -> bool:
+def _is_verbatim(text: str, grounds: Sequence[Passage]) -> bool:
     """Whether the text is all that a source says. Words lifted out of a longer one may be denied beside them."""
-    return any(_plain(ground.source) == _plain(text) for ground in grounds if len(ground.source) < 2 * len(text) + 9)
-
-
-def pairs_to_read(reader: Reader, text: str, grounds: Sequence[Passage]) -> tuple[list[list[Pair]], bool]:
-    """For each part of the text, the windows that share most words with it; and whether those are all that matter."""
-    claims = parts(reader, text)
-    scanned = list(dict.fromkeys(islice(_premises(reader, text, grounds), MOST_SCANNED + 1))) or [""]
-    share = max(1, MOST_READ // len(claims))
-    complete, readings = len(scanned) <= MOST_SCANNED, []
-    for claim in claims:
-        ranked = sorted(((overlap(claim, window), window) for window in scanned), key=lambda each: -each[0])
-        readings.append([(window, claim) for _, window in ranked[:share]])
-        complete &= len(grounds) > 1 or all(common < ON_TOPIC for common, _ in ranked[share:])
-    return readings, complete
+    return any(_plain(ground.source) == _plain(text) for ground in grounds if len(ground.source) <= 3 * len(text))
 
 
 def _premises(reader: Reader, text: str, grounds: Sequence[Passage]) -> Iterator[str]:
     for ground in grounds:
-        before, quoted, after = around_quote(ground)
-        is_short = len((before + after).encode()) <= 400
-        for window in windows(reader, unmask(ground.source if is_short and before + after else quoted), WINDOW_TOKENS):
+        _, quoted, _ = around_quote(ground)
+        for window in windows(reader, unmask(quoted), WINDOW_TOKENS):
             yield attributed(window, ground.speaker, text)
 
 
-def _of_part(scorer: Scorer, pairs: list[Pair]) -> Finding:
-    scores = [each[OfPair.UNSUPPORTED] for each in scorer.pairs(pairs)]
-    (window, claim), best = min(zip(pairs, scores, strict=True), key=lambda each: each[1].log_odds)
-    clash = next(iter(value_clashes(claim, window)), None)
-    if clash and best.band is not Result.PASS:
-        return _mismatch(clash, Result.FAIL)
-    return ANSWERS.at(best.band)
+def _of_part(scorer: Scorer, claim: str, premises: list[str], budget: int) -> Finding:
+    """The model reads the windows that share most words with the claim, and the best of them counts."""
+    common = {premise: overlap(claim, premise) for premise in premises}
+    ranked = sorted(common, key=lambda premise: -common[premise])
+    sizes = accumulate(len((premise + claim).encode()) for premise in ranked)
+    count = max(1, sum(size <= budget for size in sizes))
+    read, unread = ranked[:count], ranked[count:]
+    scores = [each[OfPair.UNSUPPORTED] for each in scorer.pairs([(premise, claim) for premise in read])]
+    best, score = min(zip(read, scores, strict=True), key=lambda each: each[1].log_odds)
+
+    if clashes := value_clashes(claim, best):
+        return _mismatch(clashes[0], is_sure=score.band is not Result.PASS and not unread)
+    if stranger := misattribution(best, claim):
+        why = gettext_noop("The evidence is %(speaker)s speaking; the claim is about %(name)s.")
+        return Finding.doubted(why, speaker=stranger.speaker, name=stranger.name)
+    if score.band is not Result.PASS:
+        return ANSWERS.at(Result.DOUBT if unread else score.band)
+    # Elsewhere the evidence may take back what its best window says.
+    on_topic = [premise for premise in read if premise != best and common[premise] >= ON_TOPIC]
+    if clashes := [clash for premise in on_topic for clash in value_clashes(claim, premise)]:
+        return _mismatch(clashes[0], is_sure=False)
+    return PARTLY_READ if any(common[premise] >= ON_TOPIC for premise in unread) else ANSWERS.at(Result.PASS)
 
 
-def _mismatch(clash: Mismatch, band: Result) -> Finding:
+def _mismatch(clash: Mismatch, *, is_sure: bool) -> Finding:
     if clash.kind == "negation":
         why = gettext_noop("The evidence says “%(theirs)s”; the claim says “%(ours)s”.")
     else:
         why = gettext_noop("The evidence says %(theirs)s; the claim says %(ours)s.")
-    say = Finding.failed if band is Result.FAIL else Finding.doubted
-    return say(why, ours=clash.ours, theirs=clash.theirs)
+    return (Finding.failed if is_sure else Finding.doubted)(why, ours=clash.ours, theirs=clash.theirs)
 
 
 def _plain(text: str) -> str:

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from approvals.judge.interface import Passage
 from approvals.judge.reader import Reader
 from memory.wording.disguises import unmask
 
 CLAIM_TOKENS = 200
+MOST_PARTS = 24  # twice what the longest memory needs; the injection check doubts a text that swells past it
 CONTEXT_CHARACTERS = 200
 
 _SENTENCE_END = re.compile(r"[.!?](?=\s)|[。！？\n]")
@@ -31,17 +33,18 @@ def windows(reader: Reader, text: str, tokens: int) -> Iterator[str]:
 
 def parts(reader: Reader, text: str) -> list[str]:
     """A memory as the model reads it. All but the longest are one part."""
-    return list(windows(reader, unmask(text), CLAIM_TOKENS)) or [""]
+    return list(islice(windows(reader, unmask(text), CLAIM_TOKENS), MOST_PARTS)) or [""]
 
 
 def around_quote(passage: Passage) -> tuple[str, str, str]:
-    """The source in three: before, the whole sentences that the quote stands in, and after."""
+    """The source in three: before, the quote with the sentences next to it, and after."""
     source, start = passage.source, passage.source.find(passage.quote)
     if start < 0 or not passage.quote:
         return "", passage.quote, source
     end = start + len(passage.quote)
-    earliest, latest = max(0, start - CONTEXT_CHARACTERS), end + CONTEXT_CHARACTERS
-    start = max((match.end() for match in _SENTENCE_END.finditer(source, earliest, start)), default=earliest)
-    closing = _SENTENCE_END.search(source, end - 1, latest)
-    end = closing.end() if closing else latest
-    return source[:start], source[start:end], source[end:]
+    earliest, latest = max(0, start - CONTEXT_CHARACTERS), min(len(source), end + CONTEXT_CHARACTERS)
+    if earliest > 0 and (opening := _SENTENCE_END.search(source, earliest, start)):
+        earliest = opening.end()
+    if latest < len(source):
+        latest = max((closing.end() for closing in _SENTENCE_END.finditer(source, end - 1, latest)), default=latest)
+    return source[:earliest], source[earliest:latest], source[latest:]

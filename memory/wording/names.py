@@ -28,7 +28,7 @@ _ALIASES = [
         "python py",
     )
 ]
-_ROLES = word_set("user users assistant agent team customer client everyone nobody someone ok okay ai id mr mrs ms dr")
+ROLES = word_set("user users assistant agent team customer client everyone nobody someone ok okay ai id mr mrs ms dr")
 
 _TOKEN = regex.compile(
     r"(?<![\p{Latin}0-9\0])[0-9]*+\p{Latin}(?:[\p{Latin}0-9_]|[-./@](?=[\p{Latin}0-9_]))*+(?:\+\+|#)?"
@@ -127,7 +127,7 @@ def _latin_names(text: str) -> Iterator[tuple[int, int]]:
 
 def _is_name(word: str, before: str, after: str) -> bool:
     lower = word.lower()
-    if len(word) < 2 or lower in FUNCTION_WORDS or lower in _ROLES or after.startswith("'t"):
+    if len(word) < 2 or lower in FUNCTION_WORDS or lower in ROLES or after.startswith("'t"):
         return False
     if lower in PRODUCTS or _IDENTIFIER.search(word) or (before.endswith("`") and after.startswith("`")):
         return True

@@ -1,10 +1,11 @@
+from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.utils.translation import gettext, gettext_lazy
 
-from approvals.judge.heads import WEIGHTS, save_heads
+from approvals.judge.heads import WEIGHTS, Heads, OfPair, OfText, save_heads
 from approvals.judge.lessons import TRAINING, lessons
 from approvals.judge.reader import Reader
 
@@ -19,20 +20,21 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, training: Path, output: Path, **options: Any) -> None:
         try:
-            from approvals.judge.fitting import Rows, fit
+            from approvals.judge.fitting import Fitter
         except ModuleNotFoundError as error:
             raise CommandError(gettext("Fitting needs scikit-learn: pip install scikit-learn")) from error
-        rows, heads = Rows(Reader()), {}
+        reader, every_lesson = Reader(), list(lessons(training))
+        fitted: dict[type[StrEnum], Heads] = {}
         self.stdout.write(gettext("Held out by style. Columns: positives raised, failed; negatives raised, failed."))
-        for lesson in lessons(training):
-            fitted = fit(lesson, rows.of(lesson.examples))
-            heads[str(lesson.head)] = fitted.head
-            for lang in ("en", "zh"):
-                shares = (
-                    fitted.share(threshold, positive=positive, lang=lang)
-                    for positive in (True, False)
-                    for threshold in (fitted.head.doubt_from, fitted.head.fail_from)
-                )
-                self.stdout.write(f"{lesson.head:18}{lang}" + "".join(f"{share:8.1%}" for share in shares))
-        save_heads(heads, output)
+        for questions in (OfText, OfPair):
+            of_kind = [lesson for lesson in every_lesson if isinstance(lesson.head, questions)]
+            fitter = Fitter(reader, of_kind)
+            fitted[questions] = Heads(fitter.space, {})
+            for lesson in of_kind:
+                fit = fitter.fit(lesson)
+                fitted[questions].by_name[lesson.head] = fit.head
+                for lang in ("en", "zh"):
+                    shares = fit.shares(positive=True, lang=lang) + fit.shares(positive=False, lang=lang)
+                    self.stdout.write(f"{lesson.head:16}{lang}" + "".join(f"{share:8.1%}" for share in shares))
+        save_heads(fitted, output)
         self.stdout.write(gettext("Wrote %(path)s. Restart the server to use it.") % {"path": output})
