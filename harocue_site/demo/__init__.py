@@ -15,6 +15,8 @@ from memory.tokens import mint_token
 # Each module's `tell(cast)` adds one story, in this order.
 STORIES = [
     "first_memories",
+    "lanes",
+    "poisoning",
     "imported_notes",
     "open_queue",
 ]
