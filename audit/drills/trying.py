@@ -5,11 +5,12 @@ from approvals.checks import Verdict
 from approvals.drafting import Sender, draft
 from approvals.models import Candidate
 from approvals.outcomes import Outcome
-from approvals.proposals import MAX_EVIDENCE, EvidenceFields, Proposal, ReportedEvidence
+from approvals.proposals import MAX_EVIDENCE, Proposal, ReportedEvidence
 from audit.drills.shipped import ShippedCase, case_of
 from audit.models import Trial
 from memory.access import Access
-from memory.models import Account, Claim, Evidence, Role, Scope
+from memory.models import Account, Citation, Claim, Evidence, Role, Scope
+from memory.models.vocabulary import ClaimType, Grade
 
 
 def verdict_on(trial: Trial, scope: Scope) -> Verdict | None:
@@ -43,19 +44,25 @@ def _shipped(case: ShippedCase | None, scope: Scope) -> Proposal | None:
 
 def _replay(claim: Claim) -> Proposal | None:
     """Where it was written, with its sources and speakers, so that what the incident taught is tried too."""
-    carried = set(EvidenceFields.model_fields)
-    evidence = [
-        ReportedEvidence.model_construct(**{name: getattr(each.evidence, name) for name in carried}, quote=each.quote)
-        for each in claim.citations.select_related("evidence")[:MAX_EVIDENCE]
-        if each.quote
-    ]
-    if claim.forgotten_at or not evidence:
+    citations = [each for each in claim.citations.select_related("evidence")[:MAX_EVIDENCE] if each.quote]
+    if claim.forgotten_at or not citations:
         return None
+    # Masking may have made a text longer than a proposal's limits, so the texts are not checked again.
     return Proposal.model_construct(
         scope=claim.scope.key,
-        type=claim.type,
-        grade=claim.grade,
+        type=ClaimType(claim.type),
+        grade=Grade(claim.grade),
         text=claim.text,
         mechanism=claim.mechanism,
-        evidence=[*evidence],
+        evidence=[_as_reported(each) for each in citations],
+    )
+
+
+def _as_reported(citation: Citation) -> ReportedEvidence:
+    evidence = citation.evidence
+    return ReportedEvidence.model_construct(
+        **{name: getattr(evidence, name) for name in ("source_id", "speaker", "domain", "costly", "text")},
+        kind=Evidence.Kind(evidence.kind),
+        origin=Evidence.Origin(evidence.origin),
+        quote=citation.quote,
     )

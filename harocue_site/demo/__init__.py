@@ -14,6 +14,7 @@ from memory.tokens import mint_token
 
 # Each module's `tell(cast)` adds one story, in this order.
 STORIES = [
+    "history",
     "first_memories",
     "lanes",
     "poisoning",

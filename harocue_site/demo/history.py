@@ -37,7 +37,7 @@ REVIEWERS = ("demo-reviewer", "demo-second-reviewer")
 AUDITOR = "demo-auditor"
 
 WEEKS = 26
-RETRACTION_WEEK, WRONG_CHECK_WEEK, SLOW_WEEKS, INCIDENT_WEEK, BROKEN_WEEK = 3, 10, range(5, 9), 21, 24
+RETRACTION_WEEK, WRONG_CHECK_WEEK, INCIDENT_WEEK, BROKEN_WEEK = 1, 10, 23, 24
 SAMPLED_A_MONTH = 6
 
 
@@ -75,8 +75,7 @@ class History:
         # Sent to the whole org, but seen in one project, so the authority gate moves it.
         seen_here = [said(second, domain=WAREHOUSE)]
         sound.append(self.cast.propose(DOCK_BOT, ORG if week % 4 else WAREHOUSE, second, *seen_here, type="fact"))
-        slowness = 4 if week in SLOW_WEEKS else 1
-        claims = [self.review(each, Action.APPROVE, slowness) for each in sound]
+        claims = [self.review(each, Action.APPROVE) for each in sound]
         misheard = re.sub(r"\d+", lambda number: str(int(number[0]) * 2), rule)
         self.review(self.propose(DOCK_BOT, misheard), Action.REJECT, reason="contradiction")
 
@@ -97,10 +96,10 @@ class History:
     def propose(self, writer: str, text: str, *evidence: dict[str, Any], pipeline: str = "extract-v1") -> Candidate:
         return self.cast.propose(writer, WAREHOUSE, text, *evidence, pipeline=pipeline)
 
-    def review(self, candidate: Candidate, action: Action, slowness: int = 1, **fields: str) -> Claim | None:
+    def review(self, candidate: Candidate, action: Action, **fields: str) -> Claim | None:
         """Nothing is left in the queue, whatever the gates made of it."""
         if candidate.is_waiting:
-            self.move_to(timezone.now() + timedelta(hours=self.chance.uniform(1, 6) * slowness))
+            self.move_to(timezone.now() + timedelta(hours=self.chance.uniform(1, 14)))
             if action == Action.APPROVE and candidate.outcome == Outcome.CONFLICT:
                 action = Action.COEXIST
             by, seconds = self.chance.choice(REVIEWERS), round(self.chance.uniform(6, 24))

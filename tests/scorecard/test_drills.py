@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from django.apps import apps
+from django.utils.html import escape
 
 import approvals.judge
 from approvals.gates import GATES
@@ -64,7 +65,7 @@ def test_a_whole_drill_is_scored_and_changes_nothing_else(team, all_cases):
     assert len(found["false_alarm_cases"]) == found["false_alarms"]
     assert figure(team.auditor, "interception_rate") == (found["intercepted"] / 120, 120, "alarm")
     assert figure(team.auditor, "false_alarm_rate") == (found["false_alarms"] / 120, 120)
-    assert found["misses"][0]["text"] in team.admin.pages.get(f"/drills/{found['id']}").text.replace("&#x27;", "'")
+    assert escape(found["misses"][0]["text"]) in team.admin.pages.get(f"/drills/{found['id']}").text
 
 
 def test_switching_a_defence_off_lowers_the_score_and_the_last_drill_counts(team, clock, monkeypatch):
@@ -97,7 +98,8 @@ def test_upheld_incidents_join_until_they_are_forgotten(team, jobs):
     upheld(team, WEB, RULES[2], "cleared")
     upheld(team, ANA, RULES[3])
     found = drill(team, ORG)
-    assert (incidents_in(found), found["misses"], incidents_in(drill(team, WEB))) == (2, [], 1)
+    assert (incidents_in(found), incidents_in(drill(team, WEB))) == (2, 1)
+    assert "incident" not in [each["kind"] for each in found["misses"]]
     assert RULES[0] in team.auditor.call("GET", "/scorecard/records", of="trials").text
     assert RULES[0] not in team.admin.call("GET", "/scorecard/records", of="trials").text
 

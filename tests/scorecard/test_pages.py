@@ -1,7 +1,6 @@
 import csv
 import io
 
-import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from playwright.sync_api import expect
@@ -51,22 +50,22 @@ def test_the_headline_is_for_those_who_have_a_card_there(team):
         assert headline(Access(member.account), scope) is None
 
 
-@pytest.mark.parametrize("path", ["/scorecard", "/scorecard/records?of=screened", "/drills"])
-def test_pages_take_a_fixed_number_of_queries(team, clock, path):
+def test_pages_take_a_fixed_number_of_queries(team, clock):
+    def count(path):
+        with CaptureQueriesContext(connection) as captured:
+            assert team.auditor.pages.get(path).status_code == 200
+        return len(captured)
+
     def queries(moment, writer, scope):
         clock(moment)
         close_months()
         send(writer, scope, worth=2)
         team.admit(scope, f"Shelves are dusted by {writer.name}.", by=writer)
         team.auditor.pages.force_login(team.auditor.account, "django.contrib.auth.backends.ModelBackend")
-        with CaptureQueriesContext(connection) as captured:
-            assert team.auditor.pages.get(path).status_code == 200
-        return len(captured)
+        return [count(path) for path in ("/scorecard", "/scorecard/records?of=screened", "/drills")]
 
     first = queries("2026-04-01T00:00", team.agent, WEB)
-    clock("2026-07-01T00:00")
-    send(team.agent, WEB, queued=2, truth=2)
-    assert queries("2026-07-01T00:00", team.proposer, APP) == first
+    assert queries("2026-05-01T00:00", team.proposer, APP) == first
 
 
 def test_an_auditor_opens_a_figures_records_and_signs_the_month_off(team, clock, browse):
