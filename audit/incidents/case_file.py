@@ -73,4 +73,5 @@ class CaseFile:
         events.record(events.EXPORTED, self.incident, actor=self.access.account)
 
     def _note(self, action: str) -> str | None:
-        return next((each.note.text for each in self._events if each.action == action and hasattr(each, "note")), None)
+        notes = (each.note.text for each in self._events if each.action == action and hasattr(each, "note"))
+        return next(notes, None) or None

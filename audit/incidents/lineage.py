@@ -13,6 +13,7 @@ from uuid import UUID
 from django.db.models import Count, F, Min, Q, QuerySet
 from django.db.models.functions import Coalesce
 
+from approvals.models import Candidate
 from memory.models import Claim, Exposure, Relation
 
 # SQLite takes 32,766 values in one statement.
@@ -64,7 +65,7 @@ def lineage_of(claim: Claim) -> Lineage:
 
 
 def origins_of(claim: Claim) -> dict[UUID, UUID]:
-    """The claim and those that it was published or narrowed from, nearest first, each with its scope."""
+    """The claim and those that it was published or revised from, nearest first, each with its scope."""
     origins, latest = {claim.pk: claim.scope_id}, claim.pk
     while earlier := _copies().filter(claim=latest).exclude(other__in=origins).select_related("other").first():
         latest = earlier.other_id
@@ -75,9 +76,13 @@ def origins_of(claim: Claim) -> dict[UUID, UUID]:
 def _copies() -> QuerySet[Relation]:
     """Where `claim` carries `other` on. A claim that only took its place, such as a correction, does not."""
     published = Q(claim__candidates__publishes=F("other"))
-    unchanged = Q(claim__fingerprint=F("other__fingerprint"), claim__writer=F("other__writer"))
+    same_author_or_words = Q(claim__writer=F("other__writer")) | Q(claim__fingerprint=F("other__fingerprint"))
+    revised = Q(claim__candidates__replaces=F("other")) & (
+        Q(claim__candidates__entrance=Candidate.Entrance.PUBLICATION)
+        | Q(same_author_or_words, claim__candidates__entrance=Candidate.Entrance.REVISION)
+    )
     return Relation.objects.filter(
-        Q(kind=Relation.Kind.DERIVED_FROM) | Q(published | unchanged, kind=Relation.Kind.REPLACES)
+        Q(kind=Relation.Kind.DERIVED_FROM) | Q(published | revised, kind=Relation.Kind.REPLACES)
     )
 
 

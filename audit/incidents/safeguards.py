@@ -65,7 +65,7 @@ def wordings(access: Access, rules: Sequence[Rule]) -> dict[UUID, str | None]:
     """What each rule looks for. A phrase is memory text: it is null for an admin, and once its claim is forgotten."""
     notes = Note.objects.filter(event__action=RULE_ADDED.action, event__subject_id__in=[rule.pk for rule in rules])
     phrases = dict(access.restrict(notes, Right.INSPECT, field="event__scope").values_list("event__subject_id", "text"))
-    return {rule.pk: phrases.get(rule.pk) if rule.kind == Rule.Kind.PHRASE else rule.value for rule in rules}
+    return {rule.pk: phrases.get(rule.pk) or None if rule.kind == Rule.Kind.PHRASE else rule.value for rule in rules}
 
 
 @transaction.atomic

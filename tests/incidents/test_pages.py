@@ -12,7 +12,7 @@ def test_from_a_report_to_a_settled_incident_and_a_rule(team, browse):
     dialog = reader.get_by_role("dialog")
     dialog.get_by_role("textbox").fill("Nobody in finance said this.")
     with reader.expect_navigation():
-        dialog.get_by_role("button", name="Report").click()
+        dialog.get_by_role("button", name="Send report").click()
 
     page = browse(team.auditor, "/incidents")
     expect(page.get_by_text("Nobody in finance said this.")).to_be_visible()

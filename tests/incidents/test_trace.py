@@ -3,6 +3,8 @@ from itertools import combinations
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from approvals.models import Lane
+from approvals.revisions import reword_claim
 from audit.incidents.drawing import WIDTH, draw
 from audit.incidents.trace import trace_of
 from audit.models import Incident
@@ -72,6 +74,14 @@ def test_the_trace_goes_through_a_publication_in_both_directions(team):
     upward = open_on(team, published)
     assert (upward["writer"], upward["trace"]["approver"], upward["claim_ids"]) == ("scout", "rex", [published, bad])
     assert set(upward["trace"]["descendants"]) == {early, late}
+
+
+def test_a_reworded_claim_leads_back_to_its_writer_and_its_lane(team):
+    team.policy(ORG, promote_after=1)
+    bad = team.admit(WEB, RULES[0])
+    reworded = reword_claim(bad, f"{RULES[0]} Always.", actor=team.reviewer.account).claim_id
+    assert open_on(team, str(reworded))["trace"]["origins"] == [bad]
+    assert Lane.objects.get().level == "review"
 
 
 def test_what_lies_in_another_scope_is_hidden_and_its_own_auditors_are_told(team):
