@@ -1,17 +1,16 @@
-import shutil
 from datetime import datetime
 from tempfile import TemporaryFile
+from typing import IO
 from uuid import UUID
 
 from ninja import Query, Router, Status
 from pydantic import Field
 
 from approvals.imports.control import get_import, start_import, stop_import, visible_imports
-from approvals.imports.destinations import importable_scope
 from approvals.imports.listing import EntryFilter, Line, lines_of
 from approvals.imports.preparing import Upload, prepare_import
 from approvals.imports.readers import Format
-from approvals.imports.readers.limits import check_size
+from approvals.imports.readers.limits import MAX_BYTES, check_size
 from approvals.imports.summary import Sample, Summary
 from approvals.models import Import
 from approvals.outcomes import Outcome, Reason
@@ -28,6 +27,8 @@ RAW_FILE = {
         "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
     }
 }
+BLOCK = 64 * 1024
+LONGEST_HEARD_OUT = 4 * MAX_BYTES
 FIRST_BAD_ROWS = EntryFilter(outcome="bad_row", limit=100)
 
 
@@ -111,10 +112,8 @@ class ImportInFull(ImportOut):
 @router.post("/imports", response={202: ImportInFull}, openapi_extra=RAW_FILE)
 def upload(request: ApiRequest, query: Query[UploadQuery]) -> Status[ImportInFull]:
     """Takes a file as the raw body. Each entry goes through the gates, and what passes waits for a reviewer."""
-    importable_scope(request.access, query.scope)
-    check_size(int(request.headers.get("Content-Length") or 0))
     with TemporaryFile() as file:
-        shutil.copyfileobj(request, file)
+        _receive(request, file)
         job = prepare_import(query, file, actor=request.auth.account, token=request.auth)
     if not query.preview:
         start_import(job.pk, actor=request.auth.account)
@@ -152,6 +151,15 @@ def stop(request: ApiRequest, import_id: UUID) -> Status[None]:
     """Discards a preview, or stops a running import. The candidates that it has made stay."""
     stop_import(import_id, actor=request.auth.account)
     return Status(204, None)
+
+
+def _receive(request: ApiRequest, file: IO[bytes]) -> None:
+    """Most clients send all before they read, so a refusal that came sooner would reach them as a broken connection."""
+    size = int(request.headers.get("Content-Length") or 0)
+    while size <= LONGEST_HEARD_OUT and (block := request.read(BLOCK)):
+        if size <= MAX_BYTES:
+            file.write(block)
+    check_size(size)
 
 
 def _in_full(access: Access, import_id: UUID) -> ImportInFull:

@@ -27,7 +27,7 @@ logger = logging.getLogger(__name__)
 IMPORT_ENDED = EventType("import.ended", gettext_lazy("Import ended"))
 
 # No further ahead of the gates than this, so that a stop takes effect and a short import gets its turn.
-MOST_PENDING = 200
+MOST_PENDING = 100
 MOST_FAULTS = 10
 PREVIEW_LIFE = timedelta(hours=1)
 CLEARED = Sentence(gettext_noop("Its scope was cleared after the file was uploaded."))

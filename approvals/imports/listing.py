@@ -1,7 +1,7 @@
 """The entries of an import, in the order of the file."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from django.db.models import Q
 from pydantic import Field
@@ -9,10 +9,10 @@ from pydantic import Field
 from approvals.explanations import message_for
 from approvals.imports.readers.records import Place
 from approvals.imports.summary import STOPPED, with_verdicts
-from approvals.models import Candidate, Import, ImportEntry
+from approvals.models import Candidate, Import
 from approvals.outcomes import Outcome, Reason
 from approvals.visibility import visible_candidates
-from memory.access import Access
+from memory.access import Access, Right
 from memory.inputs import Input
 from memory.paging import DEFAULT_LIMIT, Page
 from memory.sentences import Sentence
@@ -34,6 +34,7 @@ class Line:
     reason: Reason | None
     message: str
     candidate: Candidate | None
+    has_card: bool
 
 
 def lines_of(access: Access, job: Import, wanted: EntryFilter) -> Page[Line]:
@@ -55,7 +56,8 @@ def _matching(wanted: EntryFilter) -> Q:
     return by_reason & Q(outcome=wanted.outcome)
 
 
-def _line(access: Access, entry: ImportEntry, candidate: Candidate | None) -> Line:
+def _line(access: Access, entry: Any, candidate: Candidate | None) -> Line:
     message = message_for(access, candidate) if candidate else str(Sentence(**entry.problem)) if entry.problem else ""
     outcome, reason = entry.outcome and Outcome(entry.outcome), entry.reason and Reason(entry.reason)
-    return Line(Place(*entry.place), outcome or None, reason or None, message, candidate)
+    has_card = candidate is not None and access.may(Right.INSPECT, candidate.scope)
+    return Line(Place(*entry.place), outcome or None, reason or None, message, candidate, has_card)

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from django.db.models import Count, Q, QuerySet, Value
 from django.db.models.functions import Coalesce, NullIf
@@ -12,7 +13,7 @@ from approvals.imports.batches import unseal
 from approvals.imports.readers import Format
 from approvals.imports.readers.records import LeftOut, Place
 from approvals.masking import masked_proposal
-from approvals.models import Import, ImportEntry
+from approvals.models import Import
 from approvals.outcomes import HELD, WAITING, Outcome, Reason
 from approvals.proposals import Proposal
 
@@ -27,7 +28,7 @@ class Sample:
     proposal: Proposal
 
 
-def with_verdicts(job: Import) -> QuerySet[ImportEntry]:
+def with_verdicts(job: Import) -> QuerySet[Any]:
     """Each entry with its `outcome` and `reason`, which are null for a bad row."""
     # A candidate that was dropped before the gates saw it has no verdict of theirs.
     return job.entries.annotate(

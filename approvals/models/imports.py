@@ -65,10 +65,6 @@ class ImportEntry(models.Model):
     candidate = models.ForeignKey("approvals.Candidate", models.PROTECT, null=True, related_name="+")
     problem = models.JSONField(null=True)
 
-    # Set by `with_verdicts`.
-    outcome: str | None
-    reason: str | None
-
     class Meta:
         ordering = ["position"]
         constraints = [models.UniqueConstraint(fields=["job", "position"], name="one_entry_per_position")]

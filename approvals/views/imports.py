@@ -55,6 +55,7 @@ def detail(request: PageRequest, import_id: UUID) -> HttpResponse:
         "job": job,
         "summary": summary,
         "shares": shares_of(summary),
+        "may_review": _may_review(request.access, job),
         "may_stop": job.state == Import.State.RUNNING and may_stop(request.access, job),
     }
     if request.htmx:
@@ -77,6 +78,10 @@ def start(request: PageRequest, import_id: UUID) -> HttpResponse:
 def stop(request: PageRequest, import_id: UUID) -> HttpResponse:
     stop_import(import_id, actor=request.user)
     return redirect("import", import_id) if Import.objects.filter(pk=import_id).exists() else redirect("imports")
+
+
+def _may_review(access: Access, job: Import) -> bool:
+    return access.may(Right.DECIDE, job.scope) and (job.writer != access.account or access.owns(job.scope))
 
 
 def _choices(access: Access, rights: tuple[Right, ...], *, never: Scope.Kind) -> list[str]:

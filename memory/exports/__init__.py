@@ -17,7 +17,7 @@ from memory.exports.markdown import markdown_lines
 from memory.exports.table import table_lines
 from memory.inputs import Input, Key
 from memory.models import Account
-from memory.scopes import get_scope, refuse_unless_it_holds_memory
+from memory.scopes import get_scope, lineage, refuse_unless_it_holds_memory
 
 MEMORY_EXPORTED = EventType("scope.exported", _("Memory exported"))
 
@@ -59,8 +59,8 @@ def export_memory(wanted: ExportRequest, *, actor: Account) -> Export:
     count = contents.served().count()
     with transaction.atomic():
         # A personal scope that is not yet made has no row to point at.
-        scope_id = contents.scope.parent_id if contents.scope._state.adding else contents.scope.pk
-        MEMORY_EXPORTED.record(actor=actor, scope_id=scope_id, format=wanted.format, claims=count)
+        saved = next(scope for scope in lineage(contents.scope) if not scope._state.adding)
+        MEMORY_EXPORTED.record(actor=actor, scope_id=saved.pk, format=wanted.format, claims=count)
     write, ending, media_type = WRITERS[wanted.format]
     name = slugify(wanted.scope.replace(":", " ").replace("/", " "), allow_unicode=True)
     return Export(f"memory-{name}.{ending}", media_type, write(contents))

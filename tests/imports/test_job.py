@@ -4,7 +4,6 @@ from datetime import timedelta
 import pytest
 import time_machine
 from django.db import connection
-from django.db.models import F
 from django.utils import timezone
 
 from approvals import intake
@@ -13,7 +12,7 @@ from approvals.imports.readers import limits
 from approvals.imports.tasks import advance_imports
 from approvals.judging import judge_next_batch
 from approvals.models import Candidate, Import, ImportBatch
-from memory.models import Event, Scope, Token
+from memory.models import Event, Token
 from tests.cast import ANA, BO, ORG, RULES, WEB, at_once
 from tests.imports.files import again, listed, send
 
@@ -124,6 +123,15 @@ def test_no_secret_is_stored_and_no_row_about_an_import_holds_its_text(team):
     assert not ImportBatch.objects.exists()
 
 
+def test_forgetting_an_imported_candidate_leaves_none_of_its_text(team):
+    job = send(team.agent, b"# Rules\n\n" + listed(*RULES[:2]))
+    first = team.agent.all(f"/imports/{job['id']}/entries")[0]
+    team.admin.post(f"/candidates/{first['candidate_id']}/forget")
+    assert not [row for row in stored_rows() if RULES[0] in row]
+    assert [entry["text"] for entry in team.agent.all(f"/imports/{job['id']}/entries")] == [None, RULES[1]]
+    assert send(team.agent, listed(RULES[0]))["reasons"] == {"barred": 1}
+
+
 def test_a_preview_that_is_discarded_or_abandoned_leaves_nothing(team):
     discarded, abandoned = (send(team.agent, listed(RULES[0]), preview=True) for _ in range(2))
     team.agent.post(f"/imports/{discarded['id']}/stop")
@@ -189,7 +197,7 @@ def test_it_is_running_until_the_last_entry_is_judged(team, jobs):
     ("failure", "interrupt"),
     [
         ("cancelled", lambda team, job: team.reviewer.post(f"/imports/{job['id']}/stop")),
-        ("cleared", lambda team, job: Scope.objects.filter(key=WEB).update(epoch=F("epoch") + 1)),
+        ("cleared", lambda team, job: team.admin.post("/scopes/clear", {"scope": WEB})),
         ("no_right", lambda team, job: Token.objects.filter(account__name="scout").update(revoked_at=timezone.now())),
         (
             "no_right",
@@ -213,7 +221,7 @@ def test_nothing_enters_a_personal_scope_that_was_cleared_meanwhile(team):
     content = "\n".join(map(json.dumps, [*lines, {"text": RULES[2], "user": "bo"}]))
     team.agent.propose(ANA, RULES[3])
     job = send(team.agent, content, "a.jsonl", preview=True)
-    Scope.objects.filter(key=ANA).update(epoch=F("epoch") + 1)
+    team.admin.post("/scopes/clear", {"scope": ANA})
     job = team.agent.post(f"/imports/{job['id']}/start")
     assert (job["outcomes"], job["bad_row_count"]) == ({"queued": 1}, 2)
 

@@ -37,6 +37,15 @@ def test_names_and_texts_stay_text(team):
         assert "<i>" not in shown
 
 
+def test_only_those_who_may_decide_are_led_to_the_review(team):
+    job = send(team.designer, listed(RULES[0]))
+    assert "/review" not in team.designer.pages.get(f"/imports/{job['id']}").text
+    assert "/review?writer=dev&amp;scope=" in team.reviewer.pages.get(f"/imports/{job['id']}").text
+    card = team.reviewer.pages.get("/review", {"writer": "dev", "scope": WEB}).text
+    assert RULES[0] in card
+    assert "Imported" in card
+
+
 def test_the_export_link_downloads_a_named_file(team):
     response = team.reader.pages.get("/export", {"scope": WEB, "format": "markdown"})
     assert response["Content-Disposition"] == 'attachment; filename="memory-project-acme-web.md"'

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from tempfile import TemporaryFile
-from typing import IO
+from typing import IO, TextIO
 
 from django.db import models
 from django.utils.translation import gettext as _
@@ -71,7 +71,7 @@ def opened(file: IO[bytes], filename: str, encoding: str = "") -> Iterator[Sourc
         yield Source(format_, lambda: _read(text, format_))
 
 
-def _by_content(text: io.TextIOWrapper, ending: str) -> Format:
+def _by_content(text: TextIO, ending: str) -> Format:
     named = ENDINGS[ending]
     if named in (Format.JSON, Format.JSON_LINES):
         return Format.JSON_LINES if is_json_lines(text.buffer, named_so=named == Format.JSON_LINES) else Format.JSON
@@ -81,7 +81,7 @@ def _by_content(text: io.TextIOWrapper, ending: str) -> Format:
     return named
 
 
-def _read(text: io.TextIOWrapper, format_: Format) -> Iterator[Found]:
+def _read(text: TextIO, format_: Format) -> Iterator[Found]:
     text.seek(0)
     match format_:
         case Format.JSON:

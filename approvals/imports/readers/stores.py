@@ -28,15 +28,15 @@ def read_item(place: Place, item: Any) -> Iterator[Found]:
             yield found
 
 
-def read_block(place: Place, block: Any) -> Iterator[Found]:
+def read_block(place: Place, item: Any) -> Iterator[Found]:
     """A Letta agent adds to a block line by line, so each line is an entry."""
-    if not (isinstance(block, dict) and isinstance(block.get("value"), str)):
+    if not (isinstance(item, dict) and isinstance(item.get("value"), str)):
         yield BadRow(place, Sentence(gettext_noop("It is not a memory block with a text in “value”.")))
         return
-    for found in read_markdown((f"{line}\n" for line in block["value"].splitlines()), line_by_line=True):
+    for found in read_markdown((f"{line}\n" for line in item["value"].splitlines()), line_by_line=True):
         if isinstance(found, Record):
-            fields = found.fields | {"created_at": block.get("created_at")}
-            yield replace(found, place=place, fields=fields, headings=(*_heading(block.get("label")), *found.headings))
+            fields = found.fields | {"created_at": item.get("created_at")}
+            yield replace(found, place=place, fields=fields, headings=(*_heading(item.get("label")), *found.headings))
         else:
             yield found
 
