@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Max, Q, QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from scipy.special import betaincinv
@@ -20,6 +20,7 @@ from memory.policy import Policy, policies_for
 
 CONFIDENCE = 0.95
 LONGEST_HISTORY = 100
+MOST_PIPELINES = 20
 CAUSES = dict(ladder.Cause.choices) | dict(Overturn.Cause.choices)
 
 
@@ -112,10 +113,10 @@ def records_of(lanes: Sequence[Lane]) -> list[LaneRecord]:
 
 
 def pipelines_of(lane: Lane) -> dict[str, bool]:
-    """Each pipeline that has written to the lane, and whether it has had the approval that automatic writes need."""
+    """The lane's latest pipelines, and whether each has had the approval that automatic writes need."""
     approved = set(streaks.approvals_of(lane).values_list("candidate__pipeline", flat=True).distinct())
-    seen = lane.candidates.order_by("pipeline").values_list("pipeline", flat=True).distinct()
-    return {pipeline: pipeline in approved for pipeline in seen}
+    seen = lane.candidates.values_list("pipeline").annotate(latest=Max("created_at")).order_by("-latest")
+    return {pipeline: pipeline in approved for pipeline, _latest in seen[:MOST_PIPELINES]}
 
 
 @dataclass(frozen=True)

@@ -43,4 +43,4 @@ def page_of(
         return Page(items, None)
     last = items[limit - 1]
     place = json.dumps([last.created_at.isoformat(), str(last.pk)])
-    return Page(items[:limit], cipher.encrypt(place.encode()).decode())
+    return Page(items[:limit], cipher.encrypt(place.encode()).decode().rstrip("="))
