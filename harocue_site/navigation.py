@@ -62,6 +62,8 @@ SECTIONS: dict[StrOrPromise, list[Section]] = {
         Section("ledger", _("Ledger"), "scroll-text", holding(Right.AUDIT)),
     ],
     _("Connect"): [
+        Section("connect", _("Connect an agent"), "plug", everyone),
+        Section("webhooks", _("Webhooks"), "webhook", holding(Right.MANAGE)),
         Section("imports", _("Import and export"), "arrow-down-up", holding(Right.PROPOSE, Right.READ)),
         Section("try", _("Try the gates"), "flask-conical", holding(*MAY_TRY)),
     ],
@@ -89,7 +91,7 @@ class Shell:
 
     @cached_property
     def scopes(self) -> list[str]:
-        shared = self.access.scopes().exclude(kind=Scope.Kind.USER).order_by("org__key", "key")
+        shared = self.access.scopes().filter(kind__in=set(Scope.Kind) - {Scope.Kind.USER}).order_by("org__key", "key")
         return list(shared.values_list("key", flat=True)[:MOST_SCOPES])
 
     @cached_property

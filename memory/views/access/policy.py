@@ -31,6 +31,14 @@ SECTIONS = {
             {"refuse": _("Refuse"), "review": _("Send to review")},
         ),
     },
+    _("Review and upkeep"): {
+        "second_review_rate": Wording(_("Second-review rate"), _("The share that is decided twice, from 0 to 1.")),
+        "auto_narrow": Wording(
+            _("Narrow unasked"), _("Moves an org claim to the one project that has used it for 90 days."), YES_OR_NO
+        ),
+        "time_zone": Wording(_("Time zone"), _("For the scorecard's months and the digest, such as Asia/Shanghai.")),
+    },
+    # Last, so that the replay of its thresholds stands right below it.
     _("The ladder"): {
         "automatic_writes": Wording(_("Automatic writes"), _("No puts every lane here back under review."), YES_OR_NO),
         "promote_after": Wording(_("Clean approvals to promote"), _("A lane earns automatic writes with this streak.")),
@@ -39,13 +47,6 @@ SECTIONS = {
         "require_recorded_evidence": Wording(
             _("Recorded evidence only"), _("Self-reported evidence always goes to a person."), YES_OR_NO
         ),
-    },
-    _("Review and upkeep"): {
-        "second_review_rate": Wording(_("Second-review rate"), _("The share that is decided twice, from 0 to 1.")),
-        "auto_narrow": Wording(
-            _("Narrow unasked"), _("Moves an org claim to the one project that has used it for 90 days."), YES_OR_NO
-        ),
-        "time_zone": Wording(_("Time zone"), _("For the scorecard's months and the digest, such as Asia/Shanghai.")),
     },
 }
 
