@@ -71,7 +71,9 @@ def _prepare(candidate_id: UUID, ruling: Ruling, access: Access) -> tuple[Case, 
     stored = index.stored_vector(candidate_id)
     proposed.vector = index.vector_of(proposed.text) if stored is None else stored
     case = amended(proposed, ruling, access)
-    look = None if ruling.action in NOT_SERVED else SecondLook.take(case, reworded=case.text != proposed.text)
+    if ruling.action in NOT_SERVED:
+        return proposed, case, None
+    look = SecondLook.take(case, reworded=case.text != proposed.text, is_ruling=ruling.action in RULINGS)
     return proposed, case, look
 
 

@@ -21,9 +21,10 @@ class SecondLook:
     neighbours: Neighbours
     verdict: Verdict
     rival_ids: set[UUID]  # the claims that it surely contradicts
+    is_ruling: bool  # the decision is about the stored claims too, be the contradiction only doubted
 
     @classmethod
-    def take(cls, case: Case, *, reworded: bool) -> "SecondLook":
+    def take(cls, case: Case, *, reworded: bool, is_ruling: bool) -> "SecondLook":
         """Runs the judge on the neighbours that it has not read, so never call it inside a transaction."""
         candidate = case.candidate
         neighbours = neighbours_of(case, with_waiting=False)
@@ -33,7 +34,7 @@ class SecondLook:
         contradiction = _merged(fresh, earlier and _still_standing(earlier, case))
         rival_ids = set(contradiction.claim_ids) if contradiction.outcome else set()
         checks = [duplicate, contradiction] if duplicate.finding.raised else [contradiction]
-        return cls(case, neighbours, Verdict(checks), rival_ids)
+        return cls(case, neighbours, Verdict(checks), rival_ids, is_ruling)
 
     def is_current(self) -> bool:
         """Asked under the scope's lock; it runs no model."""
@@ -49,7 +50,8 @@ class SecondLook:
         seen_ids = set(seen.claim_ids) if seen and seen.outcome else set()
         if self.rival_ids - seen_ids:
             return _("It is in conflict with a claim that you have not been shown.")
-        if seen_ids - self.rival_ids:
+        named_ids = {pk for check in self.verdict.checks for pk in check.claim_ids}
+        if seen_ids - self.rival_ids or (self.is_ruling and seen and set(seen.claim_ids) - named_ids):
             return _("The claim that it was in conflict with has changed.")
         return ""
 
