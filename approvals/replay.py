@@ -28,7 +28,7 @@ THRESHOLDS = ("promote_after", "max_flawed_rate", "spot_check_rate")
 
 
 @dataclass
-class Tally:
+class ReplayTally:
     reviews: int = 0
     automatic: int = 0
     spot_checks: int = 0
@@ -41,8 +41,8 @@ class Tally:
 class Replay:
     candidates: int
     unexamined: int  # automatic writes that nobody looked at; the replay takes them to be right
-    current: Tally
-    proposed: Tally
+    current: ReplayTally
+    proposed: ReplayTally
 
 
 class Happening(NamedTuple):
@@ -58,7 +58,7 @@ class Climber:
     """One lane as it would have climbed. A person's answer is taken to come at once."""
 
     policy: Policy
-    tally: Tally
+    tally: ReplayTally
     is_allowlisted: bool
     may_rise: bool
     streak: int = 0
@@ -109,7 +109,7 @@ def replay(access: Access, key: str, changes: dict[str, Any]) -> Replay:
     found = find_lanes(access, LaneFilter(scope=key))
     lanes = list(found.annotate(first_level=_level_at(start)))
     areas = {lane.area for lane in lanes}
-    current, proposed = Tally(), Tally()
+    current, proposed = ReplayTally(), ReplayTally()
     worlds = [(policies_for(areas), current), (policies_for(areas, supposing=scope), proposed)]
     climbers = {lane.pk: [_climber(lane, policies[lane.area], tally) for policies, tally in worlds] for lane in lanes}
     candidates = unexamined = 0
@@ -127,7 +127,7 @@ def _level_at(moment: datetime) -> Subquery:
     return Subquery(changes.order_by("-pk").values("details__after")[:1])
 
 
-def _climber(lane: Any, policy: Policy, tally: Tally) -> Climber:
+def _climber(lane: Any, policy: Policy, tally: ReplayTally) -> Climber:
     may_rise = lane.level != Lane.Level.PINNED and lane.grade != Grade.INFERENTIAL
     return Climber(policy, tally, may_rise and lane.first_level == Lane.Level.ALLOWLISTED, may_rise)
 

@@ -8,13 +8,12 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext_noop
 
 from audit.ledger.faults import Advance, Fault, fault, snapshot
-from memory.claims import CLAIM_WRITTEN, MARK_LIFTED, MARKED, claim_digest, mark_digest
+from memory.claims import CLAIM_WRITTEN, MARK_LIFTED, claim_digest, mark_digest
 from memory.erasing import CLAIM_FORGOTTEN
 from memory.models import Claim, Event, Mark
 
 BATCH = 500
 FORGOTTEN = CLAIM_FORGOTTEN.action
-FLAGGED = MARKED[Mark.Kind.FLAGGED].action
 VOUCHING = Q(details__has_any_keys=["digest", "mark_id"])
 
 ADDED = gettext_noop("Claim %(claim)s was added directly in the database.")
@@ -35,8 +34,7 @@ def claim_faults(advance: Advance) -> Iterator[Fault]:
             ids = [claim.pk for claim in claims]
             for event in Event.objects.filter(VOUCHING, claim_id__in=ids).order_by("pk"):
                 events[event.claim_id].append(event)
-            # Flags go on in bulk, with one event for all, and change nothing that is served.
-            for mark in Mark.objects.filter(claim__in=ids).exclude(kind=Mark.Kind.FLAGGED):
+            for mark in Mark.objects.filter(claim__in=ids):
                 marks[mark.claim_id].append(mark)
         for claim in claims:
             told = events[claim.pk]
@@ -64,7 +62,7 @@ def _how_it_differs(claim: Claim, events: list[Event]) -> str:
 
 
 def _marks_agree(marks: list[Mark], events: list[Event]) -> bool:
-    made = [event for event in events if "mark_digest" in event.details and event.action != FLAGGED]
+    made = [event for event in events if "mark_digest" in event.details]
     lifted_by = {event.details["mark_id"]: event.created_at for event in events if event.action == MARK_LIFTED.action}
     for mark in marks:
         told = lifted_by.get(str(mark.pk))

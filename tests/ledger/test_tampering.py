@@ -171,3 +171,20 @@ def test_groups_owners_and_policy_changed_by_sql_are_named(team):
     assert fault() == "rita is in the group Leads, but no event added them."
     GroupGrant.objects.update(permission=Permission.objects.get(codename="auditor"))
     assert fault() == f"The group Leads holds the role auditor on {WEB}, but no event gave it."
+
+
+def test_all_that_the_product_does_to_a_claim_verifies(team):
+    reviewer, auditor = team.reviewer, team.auditor
+    team.admit(WEB, "Logs are kept 30 days.", valid_until="2099-01-01T08:00:00+08:00")
+    for days, ruling in ((60, "supersede"), (90, "correct"), (10, "undecided")):
+        ruled = reviewer.decide(team.agent.propose(WEB, f"Logs are kept {days} days."), ruling)
+    reviewer.post(f"/candidates/{ruled['id']}/undo", {"version": ruled["version"]})
+    reviewer.decide(team.agent.propose(WEB, RULES[0]), "hypothesis")
+    for text, finding in ((RULES[1], "cleared"), (RULES[2], "injection")):
+        incident = auditor.post("/incidents", {"claim_id": team.admit(WEB, text), "reason": "odd"})
+        assert fault() is None
+        auditor.post(f"/incidents/{incident['id']}/settle", {"finding": finding, "note": "checked"})
+    team.owner.propose(ANA, RULES[3])
+    team.admin.post("/scopes/clear", {"scope": WEB})
+    seal_waiting()
+    assert fault() is None
