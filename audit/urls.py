@@ -1,6 +1,7 @@
 from django.urls import include, path
 
 urlpatterns = [
+    path("", include("audit.webhooks.urls")),
     path("", include("audit.views.my_memory")),
     path("", include("audit.erasure.urls")),
     path("", include("audit.views.ledger")),

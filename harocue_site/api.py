@@ -34,6 +34,7 @@ ROUTERS = [
     "audit.api.ledger",
     "approvals.api.imports",
     "memory.api.exports",
+    "audit.api.webhooks",
     "memory.api.scopes",
     "memory.api.accounts",
     "memory.api.tokens",

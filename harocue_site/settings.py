@@ -29,6 +29,7 @@ HAROCUE_METRICS_TOKEN = env.str("HAROCUE_METRICS_TOKEN", "")
 HAROCUE_LEDGER_KEY = env.str("HAROCUE_LEDGER_KEY", "") or stored_key(HAROCUE_DATA_DIR / "ledger.key")
 HAROCUE_ARCHIVE_DAYS = env.int("HAROCUE_ARCHIVE_DAYS", 0)
 HAROCUE_EXPOSURE_DAYS = env.int("HAROCUE_EXPOSURE_DAYS", 0)
+HAROCUE_WEBHOOKS_ALLOW_PRIVATE = env.bool("HAROCUE_WEBHOOKS_ALLOW_PRIVATE", False)
 HAROCUE_JUDGE = "approvals.judge.local.LocalJudge"
 HAROCUE_EMBEDDER = "memory.embeddings.embed"
 HAROCUE_SERVER_THREADS = 32
@@ -114,6 +115,7 @@ CELERY_IMPORTS = [
     "audit.ledger.tasks",
     "audit.ledger.verifications",
     "audit.retention",
+    "audit.webhooks.delivering",
     "audit.drills.tasks",
     "audit.scorecard.tasks",
     "approvals.imports.tasks",
@@ -122,6 +124,7 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_DEFAULT_QUEUE = "default"
 CELERY_TASK_ROUTES = {
     "audit.ledger.verifications.run_verifications": {"queue": "verifying"},
+    "audit.webhooks.delivering.deliver_webhooks": {"queue": "webhooks"},
     "audit.drills.tasks.run_drills": {"queue": "drills"},
     "approvals.tasks.judge_pending": {"queue": "judging"},
     "approvals.tasks.ask_judge": {"queue": "asking"},
@@ -154,6 +157,8 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
         "audit.ledger.tasks.seal_events": timedelta(seconds=5),
         "audit.ledger.tasks.seal_stragglers": timedelta(hours=1),
         "audit.ledger.verifications.run_verifications": timedelta(minutes=1),
+        "audit.webhooks.delivering.deliver_webhooks": timedelta(seconds=5),
+        "audit.webhooks.delivering.prune_deliveries": timedelta(days=1),
         "harocue_site.tasks.clear_expired_sessions": timedelta(days=1),
     }.items()
 }

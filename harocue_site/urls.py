@@ -3,7 +3,8 @@ from django.urls import include, path
 
 from harocue_site import monitoring
 from harocue_site.api import api
-from harocue_site.views import health, home, invitation, refusals, signing_in
+from harocue_site.mem0.routes import mem0
+from harocue_site.views import connect, health, home, invitation, refusals, signing_in
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -15,6 +16,8 @@ urlpatterns = [
     path("readyz", health.ready, name="readyz"),
     path("metrics", monitoring.metrics, name="metrics"),
     path("api/v1/", api.urls),
+    path("mem0/", mem0.urls),
+    path("connect", connect.connect, name="connect"),
     path("", include("memory.urls")),
     path("", include("approvals.urls")),
     path("", include("audit.urls")),

@@ -1,5 +1,6 @@
 """Serving memory to agents, and recording who was shown what."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
@@ -37,7 +38,9 @@ class Recollection:
     scopes: list[Scope]
 
 
-def recall(request: RecallRequest, *, actor: Account) -> Recollection:
+def recall(
+    request: RecallRequest, *, actor: Account, only: Q | None = None, least_score: float | None = None
+) -> Recollection:
     access = Access(actor)
     scope = get_scope(access, request.scope, Right.READ)
     refuse_unless_it_holds_memory(scope)
@@ -49,27 +52,38 @@ def recall(request: RecallRequest, *, actor: Account) -> Recollection:
         scopes.insert(0, personal)
 
     served = Claim.objects.served().filter(Q(only_with=None) | Q(only_with=scope.pk)).select_related("scope")
-    hits = search_claims(served, scopes, request.query, request.limit)
-    # A personal scope that is not yet made has no row to point at.
-    asked_in = scope.parent if scope._state.adding and scope.parent else scope
-    with transaction.atomic():
-        record = Recall.objects.create(account=actor, scope=asked_in, task=mask_secrets(request.task or ""))
-        Exposure.objects.bulk_create(Exposure(recall=record, claim=hit.item) for hit in hits)
+    hits = search_claims(served.filter(only or Q()), scopes, request.query, request.limit)
+    hits = [hit for hit in hits if least_score is None or hit.score >= least_score]
+    record = record_exposures(scope, [hit.item for hit in hits], task=request.task or "", actor=actor)
     return Recollection(record.pk, hits, scopes)
 
 
+def record_exposures(scope: Scope, shown: Sequence[Claim], *, task: str = "", actor: Account) -> Recall:
+    # A personal scope that is not yet made has no row to point at.
+    asked_in = scope.parent if scope._state.adding and scope.parent else scope
+    with transaction.atomic():
+        record = Recall.objects.create(account=actor, scope=asked_in, task=mask_secrets(task))
+        Exposure.objects.bulk_create(Exposure(recall=record, claim=claim) for claim in shown)
+    return record
+
+
 @transaction.atomic
-def give_feedback(recall_id: UUID, claim_id: UUID, *, corrected: bool, actor: Account) -> None:
+def give_feedback(recall_id: UUID, claim_id: UUID, *, corrected: bool, note: str = "", actor: Account) -> None:
     """Says whether a claim that this account was shown had to be corrected."""
-    record = Recall.objects.filter(pk=recall_id, account=actor).select_related("scope").first()
+    record = Recall.objects.filter(pk=recall_id, account=actor).first()
     if record is None:
         raise NotFoundError
-    Access(actor).require(Right.READ, record.scope)
+    Access(actor).require_anywhere(Right.READ)
     exposure = record.exposures.filter(claim=claim_id).select_related("claim").first()
     if exposure is None:
         raise InvalidError("claim_id", _("This recall did not return that claim."))
     exposure.corrected = corrected
     exposure.save(update_fields=["corrected"])
     FEEDBACK_GIVEN.record(
-        actor=actor, scope_id=exposure.claim.scope_id, claim_id=claim_id, subject_id=recall_id, corrected=corrected
+        actor=actor,
+        scope_id=exposure.claim.scope_id,
+        claim_id=claim_id,
+        subject_id=recall_id,
+        note=note,
+        corrected=corrected,
     )

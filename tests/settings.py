@@ -15,6 +15,7 @@ from harocue_site.settings import DATABASES
 HAROCUE_JUDGE = "tests.scripted.ScriptedJudge"
 HAROCUE_EMBEDDER = "tests.scripted.embed"
 HAROCUE_RATE_LIMIT = 100_000
+HAROCUE_WEBHOOKS_ALLOW_PRIVATE = True  # receivers are on loopback
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 WHITENOISE_AUTOREFRESH = True  # or each test client would list every static file
 

@@ -2,10 +2,12 @@ from audit.models.drills import Drill, Trial
 from audit.models.incidents import Clearance, Demotion, Incident, Report
 from audit.models.ledger import Seal, Verification
 from audit.models.scorecard import ClosedMonth, Sheet, SignOff
+from audit.models.webhooks import Delivery, Webhook
 
 __all__ = [
     "Clearance",
     "ClosedMonth",
+    "Delivery",
     "Demotion",
     "Drill",
     "Incident",
@@ -15,4 +17,5 @@ __all__ = [
     "SignOff",
     "Trial",
     "Verification",
+    "Webhook",
 ]

@@ -8,6 +8,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 from django.db import connection
 
 from harocue_site import demo
+from harocue_site.asgi import make_application
 from harocue_site.background import running_jobs
 from harocue_site.starting import load_models, migrate
 from memory.errors import RefusalError
@@ -41,9 +42,7 @@ class Command(BaseCommand):
         self.stdout.write(f"HaroCue is at {settings.HAROCUE_URL or address}")
         self.stdout.flush()
         # The access log would hold search words, which are memory text.
-        config = uvicorn.Config(
-            "harocue_site.asgi:application", log_config=None, access_log=False, timeout_graceful_shutdown=5
-        )
+        config = uvicorn.Config(make_application(), log_config=None, access_log=False, timeout_graceful_shutdown=5)
         with nullcontext() if settings.CELERY_BROKER_URL else running_jobs(), suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
 

@@ -1,0 +1,82 @@
+from datetime import datetime
+from typing import Literal
+from uuid import UUID
+
+from ninja import Query, Router, Status
+
+from audit.models import Delivery, Webhook
+from audit.webhooks import managing
+from audit.webhooks.messages import secret_of, type_of
+from memory.api.base import ApiRequest, Listing, Output, Paging, ScopedPaging
+from memory.inputs import Input
+
+router = Router(tags=["Webhooks"])
+
+
+class WebhookOut(Output):
+    id: UUID
+    scope: str
+    url: str
+
+    @classmethod
+    def of(cls, webhook: Webhook) -> "WebhookOut":
+        return cls(id=webhook.pk, scope=webhook.scope.key, url=webhook.url)
+
+
+class NewWebhookOut(WebhookOut):
+    secret: str
+
+
+class DeliveryOut(Output):
+    id: UUID
+    type: str
+    state: Literal["owed", "delivered", "failed"]
+    attempts: int
+    status_code: int | None
+    failure: Delivery.Failure | None
+    created_at: datetime
+    due_at: datetime | None
+
+    @classmethod
+    def of(cls, delivery: Delivery) -> "DeliveryOut":
+        plain = {name: getattr(delivery, name) for name in cls.model_fields.keys() - {"type", "failure"}}
+        return cls(**plain, type=type_of(delivery.event), failure=delivery.failure or None)
+
+
+class Retry(Input):
+    delivery_id: UUID | None = None
+
+
+class Retried(Output):
+    retried: int
+
+
+@router.post("/webhooks", response={201: NewWebhookOut})
+def add_webhook(request: ApiRequest, body: managing.NewWebhook) -> Status[NewWebhookOut]:
+    """The signing secret is shown this once."""
+    webhook = managing.add_webhook(body, actor=request.auth.account)
+    return Status(201, NewWebhookOut(**WebhookOut.of(webhook).model_dump(), secret=secret_of(webhook)))
+
+
+@router.get("/webhooks", response=Listing[WebhookOut])
+def list_webhooks(request: ApiRequest, query: Query[ScopedPaging]) -> Listing[WebhookOut]:
+    return Listing.of(managing.find_webhooks(request.access, query.scope), query, WebhookOut.of)
+
+
+@router.delete("/webhooks/{uuid:webhook_id}", response={204: None})
+def remove_webhook(request: ApiRequest, webhook_id: UUID) -> Status[None]:
+    managing.remove_webhook(webhook_id, actor=request.auth.account)
+    return Status(204, None)
+
+
+@router.get("/webhooks/{uuid:webhook_id}/deliveries", response=Listing[DeliveryOut])
+def list_deliveries(request: ApiRequest, webhook_id: UUID, query: Query[Paging]) -> Listing[DeliveryOut]:
+    """Newest first."""
+    deliveries = managing.deliveries_of(managing.get_webhook(request.access, webhook_id))
+    return Listing.of(deliveries, query, DeliveryOut.of, newest_first=True)
+
+
+@router.post("/webhooks/{uuid:webhook_id}/retry", response=Retried)
+def retry_deliveries(request: ApiRequest, webhook_id: UUID, body: Retry) -> Retried:
+    """One delivery, or with no `delivery_id` all that have failed."""
+    return Retried(retried=managing.retry(webhook_id, body.delivery_id, actor=request.auth.account))

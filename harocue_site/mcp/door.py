@@ -1,0 +1,55 @@
+"""/mcp passes none of Django's middleware, so each request is authenticated here."""
+
+from django.conf import settings
+from django.db import InterfaceError, OperationalError, connections
+from mcp.server.transport_security import TransportSecuritySettings
+from redis import RedisError
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import Headers
+from starlette.responses import Response
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from harocue_site.mcp.tools import server
+from memory.api.problems import problem_response
+from memory.errors import RefusalError, UnauthenticatedError, UnavailableError
+from memory.models import Token
+from memory.tokens import authenticate_token
+
+PATH = "/mcp"
+
+
+def mcp_application() -> ASGIApp:
+    """It keeps no sessions, so any web process can answer any call."""
+    hosts = [f"{host}{port}" for host in settings.ALLOWED_HOSTS for port in ("", ":*")]
+    origins = [f"{scheme}://{host}" for host in hosts for scheme in ("http", "https")]
+    sdk = server.streamable_http_app(
+        streamable_http_path=PATH,
+        stateless_http=True,
+        json_response=True,
+        max_request_body_size=settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
+        transport_security=TransportSecuritySettings(allowed_hosts=hosts, allowed_origins=origins),
+    )
+
+    async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
+        answering: ASGIApp = sdk
+        if scope["type"] == "http":
+            try:
+                scope["auth"] = await run_in_threadpool(_token_in, Headers(scope=scope))
+            except RefusalError as refusal:
+                problem = problem_response(refusal)
+                answering = Response(problem.content, problem.status_code, dict(problem.headers))
+        await answering(scope, receive, send)
+
+    return guarded
+
+
+def _token_in(headers: Headers) -> Token:
+    scheme, _space, secret = headers.get("Authorization", "").partition(" ")
+    if scheme.lower() != "bearer":
+        raise UnauthenticatedError("Send a token, as Authorization: Bearer TOKEN.")
+    try:
+        return authenticate_token(secret)
+    except (OperationalError, InterfaceError, RedisError):
+        raise UnavailableError("The database cannot be reached. Try again soon.") from None
+    finally:
+        connections.close_all()
