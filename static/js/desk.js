@@ -3,7 +3,7 @@
 const one = (selector) => document.querySelector(selector);
 const isPoll = (element) => element.matches("[data-polls]");
 const isTextField = (element) => element.matches("textarea, select, input:not([type=checkbox])");
-const isLoading = () => one("#desk.htmx-request, #desk .htmx-request:not([data-polls]), #desk.htmx-added");
+const isLoading = () => one("#desk .htmx-request:not([data-polls])");
 
 // Only the time in sight counts towards a decision.
 let secondsBefore = 0;
