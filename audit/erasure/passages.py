@@ -62,9 +62,10 @@ def find_passages(
     kin = _kin(set(spans), same_source, homes, candidates, cited)
 
     suspects = [same_source, *(among.filter(scope__in=homes, text__icontains=text) for text in texts)]
+    sought = [_folded(text) for text in texts]
     holding: dict[Evidence, list[Span]] = {}
     for evidence in (each for rows in suspects for each in rows.filter(erased_at=None).iterator()):
-        found = [*spans.get(evidence.pk, []), *_occurrences([*quotes[evidence.source_id], *texts], evidence.text)]
+        found = [*spans.get(evidence.pk, []), *_occurrences([*quotes[evidence.source_id], *sought], evidence)]
         if found or evidence.pk in spans:
             holding[evidence] = found
 
@@ -82,17 +83,17 @@ def find_passages(
 
 def _quoted(
     quotings: list[QuerySet[Citation] | QuerySet[Exhibit]], same_source: QuerySet[Evidence]
-) -> tuple[dict[UUID, list[Span]], dict[str, set[str]]]:
+) -> tuple[dict[UUID, list[Span]], dict[str, set[bytes]]]:
     """The spans in each piece of evidence that is cited, and the words quoted from each source."""
     spans: dict[UUID, list[Span]] = {}
-    quotes: dict[str, set[str]] = defaultdict(set)
+    quotes: dict[str, set[bytes]] = defaultdict(set)
     for rows in quotings:
         in_play = rows.filter(evidence__source_id__in=same_source.values("source_id")).select_related("evidence")
         for quoting in in_play.iterator():
             spans.setdefault(quoting.evidence_id, [])
             if quoting.start is not None and quoting.evidence.text:
                 spans[quoting.evidence_id].append(_span_of(quoting))
-                quotes[quoting.evidence.source_id].add(quoting.evidence.span(*_span_of(quoting)))
+                quotes[quoting.evidence.source_id].add(_folded(quoting.evidence.span(*_span_of(quoting))))
     return spans, quotes
 
 
@@ -133,10 +134,14 @@ def _others_quoting(
     return others
 
 
-def _occurrences(passages: Iterable[str], text: str) -> Iterator[Span]:
-    whole = text.encode().lower()  # only ASCII changes case, so offsets hold
-    for passage in (each.encode().lower() for each in passages if each):
-        if whole and whole in passage:
+def _folded(text: str) -> bytes:
+    return text.encode().lower()  # only ASCII changes case, so offsets hold
+
+
+def _occurrences(passages: Iterable[bytes], evidence: Evidence) -> Iterator[Span]:
+    whole = _folded(evidence.text)
+    for passage in filter(None, passages):
+        if evidence.excerpt_of_id and whole and whole in passage:
             yield 0, len(whole)
         start = whole.find(passage)
         while start >= 0:

@@ -9,7 +9,7 @@ from django.urls import path
 from django.utils.translation import gettext as _
 
 from approvals import intake
-from approvals.actions import allowed_actions
+from approvals.actions import open_actions
 from approvals.claim_actions import allowed_claim_actions
 from approvals.drafting import Sender
 from approvals.explanations import message_for
@@ -71,9 +71,9 @@ def my_memory(request: PageRequest) -> HttpResponse:
         ],
         "waiting_count": waiting.count(),
         "proposals": [
-            (candidate, allowed_actions(candidate, access))
+            (candidate, open_actions(candidate))  # in their own scope, an owner outranks everyone
             for candidate in waiting.select_related("scope", "writer")
-            .prefetch_related("rivals__scope", "exhibits__evidence")
+            .prefetch_related("rivals", "exhibits__evidence")
             .order_by("created_at")[:MOST_PROPOSALS]
         ],
         "types": ClaimType.choices,

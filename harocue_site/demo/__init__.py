@@ -16,6 +16,7 @@ from memory.tokens import mint_token
 STORIES = [
     "history",
     "first_memories",
+    "changes",
     "lanes",
     "poisoning",
     "imported_notes",

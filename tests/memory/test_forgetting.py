@@ -100,8 +100,8 @@ def test_another_scopes_own_memory_of_the_same_words_is_left_alone(team):
 
 
 def test_another_candidates_checks_stop_quoting_it(team):
-    claim_id = team.admit(WEB, "The door code is 73914.")
-    rival = team.agent.propose(WEB, "The door code is 11111.")
+    claim_id = team.admit(WEB, "The warehouse holds 73914 pallets.")
+    rival = team.agent.propose(WEB, "The warehouse holds 11111 pallets.")
     assert "73914" in rival["message"]
     forget(team.admin, claim_id)
     assert "73914" not in str(team.reviewer.get(f"/candidates/{rival['id']}"))
