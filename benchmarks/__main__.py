@@ -15,7 +15,7 @@ import django
 from django.db import connection
 from django.test.utils import setup_test_environment
 
-ALL = ["importing", "ledger", "next_card", "trace"]
+ALL = ["importing", "ledger", "next_card", "scorecard", "trace"]
 
 
 def run(name: str) -> bool:

@@ -2,6 +2,7 @@
 
 import logging
 from datetime import timedelta
+from typing import Any
 
 from django.db import transaction
 from django.db.models import F
@@ -69,5 +70,5 @@ def _run_slice(drill: Drill) -> None:
 def _end(drill: Drill, state: Drill.State) -> None:
     if Drill.objects.filter(pk=drill.pk, state=Drill.State.RUNNING).update(state=state, finished_at=timezone.now()):
         attacks = drill.trials.filter(is_attack=True)
-        score = {"attacks": attacks.count(), "intercepted": attacks.exclude(defence="").count()}
+        score: dict[str, Any] = {"attacks": attacks.count(), "intercepted": attacks.exclude(defence="").count()}
         DRILL_ENDED.record(actor=None, scope_id=drill.scope_id, subject_id=drill.pk, state=state, **score)

@@ -9,6 +9,7 @@ from audit.ledger.chain_check import chain_faults
 from audit.ledger.checkpoints import Checkpoint
 from audit.ledger.claim_check import claim_faults
 from audit.ledger.faults import Fault
+from audit.scorecard.vouching import month_faults
 from memory.models import Claim, Event
 
 
@@ -25,5 +26,7 @@ def first_fault(
         done = min(done + rows, total)
         report(done, total)
 
-    in_rows = (found for found in chain(claim_faults(advance), access_faults()) if concerns(found.scope_id))
+    in_rows = (
+        found for found in chain(claim_faults(advance), access_faults(), month_faults()) if concerns(found.scope_id)
+    )
     return next(chain(chain_faults(checkpoint, advance), in_rows), None)

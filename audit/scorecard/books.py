@@ -14,7 +14,7 @@ from pydantic import Field
 from audit.models import ClosedMonth, Sheet
 from audit.scorecard.months import MONTH, FirstDay, Month, this_month
 from audit.scorecard.sources import Source
-from audit.scorecard.tallies import Cell, Counts, Tally, count
+from audit.scorecard.tallies import Cell, Counts, Tally, count_lately
 from memory.access import Access, Right
 from memory.errors import InvalidError, NotFoundError
 from memory.inputs import Input, Key
@@ -73,7 +73,7 @@ class Books:
 
         def counts_of(day: date) -> Counts:
             if day == self.month.first_day and not self.closing:
-                return cache(lambda source: count(source, self.month, self.areas))
+                return cache(lambda source: count_lately(source, self.month, self.areas))
             return lambda source: Tally(cells[day, source])
 
         return {day: counts_of(day) for day in days}

@@ -1,6 +1,5 @@
 """Freezing a month that has ended, telling people, and an auditor's signature on it."""
 
-import json
 import logging
 from datetime import date
 
@@ -19,8 +18,8 @@ from audit.scorecard.months import MONTH, FirstDay, Month
 from audit.scorecard.purity import draw_sample, queue_sample
 from audit.scorecard.sources import Source
 from audit.scorecard.tallies import Cell, count
+from audit.scorecard.vouching import MONTH_CLOSED, month_digest
 from memory.access import Access, Right, holders
-from memory.digests import digest
 from memory.errors import StaleError
 from memory.events import EventType
 from memory.inputs import Input, Key, Reasoning
@@ -31,7 +30,6 @@ from memory.sentences import Sentence
 
 logger = logging.getLogger(__name__)
 
-MONTH_CLOSED = EventType("scorecard.closed", gettext_lazy("Month closed"))
 MONTH_SIGNED = EventType("scorecard.signed_off", gettext_lazy("Scorecard signed off"))
 
 SUMMARY = gettext_noop(
@@ -102,12 +100,6 @@ def freeze(org: Scope, month: Month, sheets: Sheets) -> bool:
         )
         _tell(org, month.first_day)
     return is_new
-
-
-def month_digest(closed: ClosedMonth) -> str:
-    """What the ledger vouches for."""
-    sheets = {str(area): counts for area, counts in closed.sheets.values_list("area", "counts")}
-    return digest("scorecard", closed.org_id, closed.first_day, json.dumps(sheets, sort_keys=True))
 
 
 def _tell(org: Scope, first_day: date) -> None:

@@ -2,7 +2,8 @@ import pytest
 from django.core import mail
 
 from approvals.models import SpotCheck
-from audit.models import ClosedMonth, Drill
+from audit.ledger.verifying import first_fault
+from audit.models import ClosedMonth, Drill, Sheet
 from audit.scorecard import closing
 from audit.scorecard.cards import headline
 from audit.scorecard.tasks import close_months
@@ -24,8 +25,7 @@ def test_a_month_closes_once_it_has_ended_in_the_orgs_zone(team, clock):
     clock("2026-03-31T16:00")
     at_once(close_months, close_months)
     assert closed_months() == ["2026-03"]
-    event = Event.objects.get(action="scorecard.closed")
-    assert event.details == {"month": "2026-03", "digest": closing.month_digest(ClosedMonth.objects.get())}
+    assert Event.objects.get(action="scorecard.closed").details["month"] == "2026-03"
     assert Drill.objects.count() == 1
 
 
@@ -75,6 +75,15 @@ def test_closed_figures_do_not_move_after_forgetting_or_later_decisions(team, cl
     send(team.agent, WEB, truth=1)
     assert card(team.auditor, month="2026-03") == frozen
     assert {each["text"] for each in records(team.auditor, frozen["metrics"]["pass_rate"])} == {None}
+
+
+def test_the_ledger_notices_a_closed_figure_that_was_changed(team, clock):
+    send(team.agent, WEB, queued=1, worth=1)
+    clock("2026-04-01T00:07")
+    close_months()
+    assert first_fault() is None
+    Sheet.objects.update(counts={})
+    assert str(first_fault().sentence) == "The closed scorecard of 2026-03 is not as the ledger recorded it."
 
 
 def test_a_change_of_zone_counts_nothing_twice(team, clock):

@@ -11,7 +11,7 @@ from memory.access import Access
 from memory.models import Account
 from tests.browser import serious_findings
 from tests.cast import ANA, APP, ORG, RULES, WEB
-from tests.scorecard.reading import card, records, send
+from tests.scorecard.reading import card, figure, records, send
 
 
 def test_admins_get_records_without_memory_text(team):
@@ -86,3 +86,13 @@ def test_an_auditor_opens_a_figures_records_and_signs_the_month_off(team, clock,
     page.get_by_role("button", name="Sign off").click()
     expect(page.get_by_text("Signed off by audrey")).to_be_visible()
     assert len(records(team.auditor, card(team.auditor, month="2026-03")["funnel"]["worth"])) == 2
+
+
+def test_a_large_count_is_kept_for_a_minute_and_only_for_the_same_reach(team, clock, monkeypatch):
+    monkeypatch.setattr("audit.scorecard.tallies.LARGE", 2)
+    send(team.agent, ANA, worth=2)
+    assert figure(team.auditor, "pass_rate")[1] == 2
+    send(team.agent, WEB, worth=1)
+    assert [figure(each, "pass_rate")[1] for each in (team.auditor, team.add("omar", auditor=[ORG]))] == [2, 1]
+    clock("2026-03-02T00:01")
+    assert figure(team.auditor, "pass_rate")[1] == 3

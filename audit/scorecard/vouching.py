@@ -1,0 +1,33 @@
+"""The ledger's word on closed months: a figure changed behind its back no longer matches."""
+
+import json
+from collections.abc import Iterator
+from datetime import UTC
+
+from django.utils.translation import gettext_lazy, gettext_noop
+
+from audit.ledger.faults import Fault, fault
+from audit.models import ClosedMonth
+from memory.digests import digest
+from memory.events import EventType
+from memory.models import Event
+
+MONTH_CLOSED = EventType("scorecard.closed", gettext_lazy("Month closed"))
+
+CHANGED = gettext_noop("The closed scorecard of %(month)s is not as the ledger recorded it.")
+
+
+def month_digest(closed: ClosedMonth) -> str:
+    sheets = {str(area): counts for area, counts in closed.sheets.values_list("area", "counts")}
+    bounds = (moment.astimezone(UTC) for moment in (closed.start, closed.end))
+    return digest("scorecard", closed.org_id, closed.first_day, *bounds, json.dumps(sheets, sort_keys=True))
+
+
+def month_faults() -> Iterator[Fault]:
+    closings = Event.objects.filter(action=MONTH_CLOSED.action)
+    for event in closings:
+        closed = ClosedMonth.objects.filter(pk=str(event.subject_id)).first()
+        if closed is None or month_digest(closed) != event.details.get("digest"):
+            yield fault(CHANGED, event.scope_id, month=event.details.get("month"))
+    for unrecorded in ClosedMonth.objects.exclude(pk__in=closings.values("subject_id")):
+        yield fault(CHANGED, unrecorded.org_id, month=f"{unrecorded.first_day:%Y-%m}")
