@@ -8,7 +8,7 @@ from typing import Any
 
 from django.db.models import Count, Max, Q, QuerySet
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
+from django.utils.translation import gettext_lazy, ngettext
 from scipy.special import betaincinv
 
 from approvals import ladder, streaks
@@ -21,7 +21,8 @@ from memory.policy import Policy, policies_for
 CONFIDENCE = 0.95
 LONGEST_HISTORY = 100
 MOST_PIPELINES = 20
-CAUSES = dict(ladder.Cause.choices) | dict(Overturn.Cause.choices)
+CAUSES = dict([*ladder.Cause.choices, *Overturn.Cause.choices])
+CAUSES[Overturn.Cause.SPOT_CHECK] = gettext_lazy("Found wrong in a spot check")
 
 
 def error_bound(faults: int, sample: int) -> float:
@@ -141,5 +142,5 @@ def history_of(lane: Lane, access: Access) -> list[LevelStep]:
         cause = event.details["cause"]
         note = event.note.text if hasattr(event, "note") and (reads_memory or cause == ladder.Cause.ADMIN) else None
         level = Lane.Level(event.details["after"])
-        steps.append(LevelStep(event.created_at, level, cause, event.actor and event.actor.name, note))
+        steps.append(LevelStep(event.created_at, level, cause, event.actor.name if event.actor else None, note))
     return steps

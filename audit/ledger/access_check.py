@@ -28,7 +28,7 @@ class Tie:
     in_event: tuple[str, str]
     rows: QuerySet[Any]
     in_row: tuple[str, str, str]
-    names: Callable[[Any, Any], dict[str, object]]
+    names: Callable[[Any, Any], dict[str, Any]]
     added: str
     removed: str
 

@@ -13,7 +13,7 @@ from memory.access import Access, Right
 from memory.api.base import Output
 from memory.inputs import Input, Key, Label, Moment
 from memory.models import Event, Role, Scope
-from memory.scopes import find_scope, within
+from memory.scopes import find_scope, lineage, within
 
 
 class EventFilter(Input):
@@ -81,7 +81,7 @@ def audited_scopes(access: Access, key: str | None = None) -> list[Scope]:
     """The widest scopes that the account audits within this one. What it does with the ledger is filed there."""
     if key and access.may(Right.AUDIT, named := find_scope(key)):
         # A personal scope that is not yet made has no row to point at.
-        return [Scope.objects.get(pk=named.parent_id) if named._state.adding else named]
+        return [lineage(named)[1] if named._state.adding else named]
     held = {scope for role, scope in access.held if role == Role.AUDITOR and (not key or named.contains(scope))}
     return [scope for scope in held if not any(other != scope and other.contains(scope) for other in held)]
 

@@ -83,7 +83,8 @@ def _carry_out(run: Verification) -> None:
 
 
 def _audits(access: Access, scope_id: UUID | None) -> bool:
-    return access.may(Right.AUDIT, Scope.objects.filter(pk=scope_id).first() or find_scope(GLOBAL))
+    scope = Scope.objects.filter(pk=scope_id).first() if scope_id else None
+    return access.may(Right.AUDIT, scope or find_scope(GLOBAL))
 
 
 def _as_told(found: Fault, access: Access) -> Sentence:
