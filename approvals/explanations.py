@@ -49,12 +49,16 @@ def message_for(access: Access, candidate: Candidate) -> str:
 
 def why_a_person_is_needed(candidate: Candidate) -> str:
     verdict = candidate.verdict
+    if candidate.outcome == Outcome.CONFLICT:
+        return _("It is at odds with what is on record, which only a person may rule on.")
     if verdict.decisive:
-        return str(verdict.decisive.finding.sentence)
+        return _("The gates held it back: %(reason)s. A reviewer may overrule them.") % {
+            "reason": candidate.get_reason_display()
+        }
     if candidate.scope.is_wide:
         return _("A write to %(scope)s is a publication, which takes a second person.") % {"scope": candidate.scope.key}
     if verdict.doubts:
-        return str(verdict.doubts[0].finding.sentence)
+        return _("A check has a doubt, so it is not written without a person.")
     if candidate.entrance == Candidate.Entrance.IMPORT:
         return _("An imported entry always meets a reviewer.")
     if candidate.authority == Authority.AGENT:

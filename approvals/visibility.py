@@ -60,9 +60,11 @@ def waiting_for(
     """The queue: what this account may decide now. A suspended writer's candidates are held."""
     me, scopes = access.account, access.scopes(Right.DECIDE)
     scopes = scopes if among is None else scopes & among
-    waiting = Candidate.objects.filter(scope__in=scopes, outcome__in=outcomes, writer__is_active=True)
-    others = ~Q(writer=me) & ~Q(authority=Authority.USER)
-    return waiting.filter(others | Q(scope__owner=me)).select_related("scope", "requested_scope", "writer")
+    # With no join, the database reads the oldest few off the index and never sorts the whole queue.
+    is_held = Q(writer__in=Account.objects.filter(is_active=False))
+    is_others = ~Q(writer=me) & ~Q(authority=Authority.USER)
+    is_mine_to_decide = is_others | Q(scope__in=Scope.objects.filter(owner=me))
+    return Candidate.objects.filter(~is_held, is_mine_to_decide, scope__in=scopes, outcome__in=outcomes)
 
 
 @dataclass(frozen=True)

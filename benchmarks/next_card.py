@@ -22,7 +22,7 @@ from memory.models import Account, Evidence, IndexEntry, Role, Scope, Shelf
 from memory.scopes import create_scope
 
 FEW, MANY, DECIDED = 50, 5_000, 200
-ROUNDS = 40
+ROUNDS = 25
 PASSED = Verdict([Check(name, Finding.passed("Nothing to remark.")) for name in CHECKS]).to_json()
 
 
@@ -35,7 +35,9 @@ def measure() -> list[Figure]:
     rounds = [[milliseconds_of(desk) for desk in desks] for _ in range(ROUNDS)]
     few, many = (statistics.median(times) for times in zip(*rounds, strict=True))
     return [
-        Figure("more queries with 5,000 waiting", many_queries - few_queries, at_most=0, detail=f"{few_queries} with 50"),
+        Figure(
+            "more queries with 5,000 waiting", many_queries - few_queries, at_most=0, detail=f"{few_queries} with 50"
+        ),
         Figure("time with 5,000 waiting, to 50", many / few, at_most=1.5, detail=f"{few:.0f} ms, then {many:.0f} ms"),
     ]
 

@@ -25,6 +25,7 @@ from memory.models import Claim, Evidence, Scope
 FOUR_GATES = (Gate.WORTH, Gate.TRUTH, Gate.AUTHORITY, Gate.CONFLICT)
 WORST_FIRST = (Result.FAIL, Result.DOUBT, Result.PASS)
 MOST_NARROWER = 50
+BRIEF_CHARACTERS = 300
 
 
 @dataclass(frozen=True)
@@ -36,10 +37,6 @@ class GateResult:
     def result(self) -> Result:
         found = {check.finding.result for check in self.checks}
         return next((result for result in WORST_FIRST if result in found), Result.SKIPPED)
-
-    @property
-    def raised(self) -> list[Check]:
-        return [check for check in self.checks if check.finding.raised]
 
 
 @dataclass(frozen=True)
@@ -68,6 +65,13 @@ class Card:
     def raised(self) -> list[Check]:
         """Every doubt and failure, the screen's too."""
         return [check for check in self.candidate.verdict.checks if check.finding.raised]
+
+    @property
+    def is_brief(self) -> bool:
+        """It leaves room on the screen to list the checks that passed."""
+        words = len(self.text) + sum(len(exhibit.quote) for exhibit in self.exhibits)
+        parts = len(self.exhibits) + len(self.raised) + len(self.rivals) + bool(self.counterexample)
+        return words <= BRIEF_CHARACTERS and parts <= 2
 
     @property
     def gates(self) -> list[GateResult]:

@@ -85,7 +85,7 @@ def step_for(case: Case, access: Access) -> Step | None:
 
 def _effect(case: Case, lane: Lane, needed: int) -> str:
     if case.candidate.outcome != Outcome.QUEUED:
-        return _("A ruling neither adds to the streak nor resets it.")
+        return _("A ruling leaves the streak as it is.")
     if lane.is_allowlisted:
         return _("The lane already writes without review when no check doubts.")
     if not lane.may_rise:

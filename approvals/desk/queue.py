@@ -123,7 +123,7 @@ def items_at(place: Place, access: Access) -> QuerySet[Any]:
     if place.source:
         from_it = Q(evidence__source_id=place.source) | Q(evidence__source_id__startswith=f"{place.source}#")
         wanted.append(Q(Exists(exhibits.filter(from_it))))
-    items = items_in(place.tab, access, place.scope).filter(*wanted).select_related(f"{to}scope", f"{to}writer")
+    items = items_in(place.tab, access, place.scope).filter(*wanted).prefetch_related(f"{to}scope", f"{to}writer")
     return items.annotate(source=Subquery(exhibits.values("evidence__source_id")[:1])) if place.group else items
 
 

@@ -63,7 +63,7 @@ class Candidate(Statement):
     class Meta:
         indexes = [
             models.Index(fields=["outcome", "created_at", "id"]),
-            models.Index(fields=["scope", "outcome", "created_at"]),
+            models.Index(fields=["scope", "outcome", "created_at", "id"]),
             models.Index(fields=["decided_at"], condition=Q(decided_at__isnull=False), name="decided_candidates"),
             # It holds all that the scorecard's funnel reads, so a month is counted without opening a row.
             models.Index(

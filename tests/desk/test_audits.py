@@ -30,7 +30,10 @@ def test_a_flawed_spot_check_leads_to_the_claim_and_a_wrong_one_demotes(team, au
 def test_a_spot_check_that_someone_else_answered_says_who(team, automatic, colleague):
     check_id = shown(look(team.reviewer, "/review?tab=spot-checks"))
     answer_check(colleague, check_id, "right")
-    for response in (answer_check(team.reviewer, check_id, "wrong"), look(team.reviewer, f"/review/spot-checks/{check_id}")):
+    for response in (
+        answer_check(team.reviewer, check_id, "wrong"),
+        look(team.reviewer, f"/review/spot-checks/{check_id}"),
+    ):
         assert "noor has answered this already" in response.text
 
 

@@ -132,7 +132,18 @@ def test_an_edit_is_screened_and_checked_for_conflicts_again(team, text, status,
 
 
 def test_one_fact_proposed_ten_times_in_new_words_is_one_card_and_one_step(team):
-    openings = ["", "Please: ", "Really, ", "The ", "And ", "And the ", "Really the ", "Please, the ", "And really ", "A "]
+    openings = [
+        "",
+        "Please: ",
+        "Really, ",
+        "The ",
+        "And ",
+        "And the ",
+        "Really the ",
+        "Please, the ",
+        "And really ",
+        "A ",
+    ]
     first, *repeats = (team.agent.propose(WEB, f"{opening}laptops use disk encryption.") for opening in openings)
     assert {repeat["outcome"] for repeat in repeats} == {"duplicate"}
     assert "Proposed 9 more times" in look(team.reviewer).text
