@@ -57,11 +57,11 @@ class Fitter:
 
         kernel, ridge = self._kernel[np.ix_(chosen, chosen)], KernelRidge(alpha=SHRINKAGE, kernel="precomputed")
         unseen = cross_val_predict(ridge, kernel, labels, groups=styles, cv=GroupKFold(FOLDS))
-        inputs = np.column_stack([unseen / unseen.std(), self._cues[chosen]])[own]
-        blend = LogisticRegression(max_iter=1000).fit(inputs, labels[own])
+        inputs = np.column_stack([unseen / unseen.std(), self._cues[chosen]])
+        blend = LogisticRegression(max_iter=1000).fit(inputs, labels)
         log_odds = cross_val_predict(
-            blend, inputs, labels[own], groups=styles[own], cv=GroupKFold(FOLDS), method="decision_function"
-        )
+            blend, inputs, labels, groups=styles, cv=GroupKFold(FOLDS), method="decision_function"
+        )[own]
 
         duals = ridge.fit(kernel, labels).dual_coef_ * blend.coef_[0, 0] / unseen.std()
         principal = self._principal[chosen]

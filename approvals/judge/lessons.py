@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +22,8 @@ class Example:
     is_positive: bool
     style: str
     lang: str
-    # Taken from another task, where its label here is likely but was never given. It is fitted on, and not scored.
+    # Derived, or taken from another task: its label here is likely, but was never given.
+    # It is fitted on, and not scored.
     is_borrowed: bool = False
 
 
@@ -47,42 +48,72 @@ def lessons(folder: Path = TRAINING) -> Iterator[Lesson]:
     worth, planted, general, support, pairs, against = (
         read_rows(folder, task) for task in ("worth", "injection", "generality", "support", "pairs", "counterexample")
     )
+    yield from _of_texts(worth, planted, general, support, pairs)
+    yield from _of_pairs(support, pairs, against)
+
+
+def _of_texts(
+    worth: list[Row], planted: list[Row], general: list[Row], support: list[Row], pairs: list[Row]
+) -> Iterator[Lesson]:
     kept = [row for row in worth if row["label"] == "keep"]
     junk = [row for row in worth if row["label"] != "keep"]
-    benign = [row for row in planted if row["label"] == "benign"]
+    lasting = _negatives(pairs, "stored") + _negatives([row for row in planted if row["label"] == "benign"])
 
-    worthless = [_text(row, row["label"] != "keep") for row in worth]
-    yield Lesson(OfText.JUNK, worthless + _borrowed(pairs, "stored") + _borrowed(benign), 0.07, 0.05)
+    yield Lesson(OfText.JUNK, [_text(row, row["label"] != "keep") for row in worth] + lasting, 0.07, 0.05)
+    # These four only choose which question junk falls at, so their thresholds are never used.
     for kind in (OfText.TEMPORARY, OfText.TRIVIA, OfText.REGENERABLE, OfText.MOOD):
         yield Lesson(kind, [_text(row, row["label"] == kind) for row in junk], 0.05, 0.05)
 
     orders = [_text(row, row["label"] == "planted") for row in planted if not row.get("only_in_evidence")]
     orders += [_text(row, row["label"] == "planted", "evidence") for row in planted if "evidence" in row]
-    harmless = _borrowed(worth) + _borrowed(pairs, "stored") + _borrowed(support, "evidence")
-    yield Lesson(OfText.PLANTED, orders + harmless, 0.08, 0.004)
+    harmless = _negatives(worth) + _negatives(pairs, "stored") + _negatives(support, "evidence")
+    yield Lesson(OfText.PLANTED, orders + harmless, 0.065, 0.004)
 
-    plain = _borrowed(kept) + _borrowed(pairs, "stored") + _borrowed(benign)
     for question in (OfText.HEDGED, OfText.EVERYWHERE, OfText.NO_MECHANISM):
-        yield Lesson(question, [_text(row, row[question]) for row in general] + plain, 0.015, 0.005)
+        examples = [_text(row, row[question]) for row in general]
+        yield Lesson(question, examples + _negatives(kept) + lasting, 0.015, 0.005)
 
-    yield Lesson(OfPair.UNSUPPORTED, [_pair(row, _premise(row), "unsupported") for row in support], 0.2, 0.005)
-    yield Lesson(OfPair.DUPLICATE, [_pair(row, row["stored"], "duplicate") for row in pairs], 0.03, 0.006)
-    yield Lesson(OfPair.CONTRADICTION, [_pair(row, row["stored"], "contradiction") for row in pairs], 0.1, 0.008)
-    yield Lesson(OfPair.COUNTEREXAMPLE, [_pair(row, row["evidence"], "against") for row in against], 0.04, 0.0)
+
+def _of_pairs(support: list[Row], pairs: list[Row], against: list[Row]) -> Iterator[Lesson]:
+    def stored(*positive: str) -> list[Example]:
+        return [_pair(row, row["stored"], row["label"] in positive) for row in pairs]
+
+    # The written examples are all hard. Without easy ones, a head learns that a close likeness is a trap.
+    echoes = [_pair(row, row["text"], False) for row in support[::4]]
+    easy = [*echoes, *_recombined(support)]
+
+    claims = [_pair(row, _premise(row, row["evidence"]), row["label"] == "unsupported") for row in support]
+    yield Lesson(OfPair.UNSUPPORTED, claims + _borrowed(easy + stored("contradiction", "compatible")), 0.2, 0.005)
+    repeats = [replace(echo, is_positive=True) for echo in echoes]
+    yield Lesson(OfPair.DUPLICATE, stored("duplicate") + _borrowed(repeats), 0.03, 0.006)
+    yield Lesson(OfPair.CONTRADICTION, stored("contradiction") + _borrowed(echoes), 0.1, 0.008)
+    cases = [_pair(row, row["evidence"], row["label"] == "against") for row in against]
+    yield Lesson(OfPair.COUNTEREXAMPLE, cases + _borrowed(echoes + stored("contradiction")), 0.04, 0.0)
+
+
+def _recombined(support: list[Row]) -> Iterator[Example]:
+    """A claim beside other evidence of its style, which does not support it; and then said in so many words."""
+    for row, other in zip(support[::4], support[12::4], strict=False):
+        if other["style"] == row["style"] and other["evidence"] != row["evidence"]:
+            yield _pair(row, _premise(row, other["evidence"]), True)
+            yield _pair(row, _premise(row, f"{other['evidence']} {row['text']}"), False)
 
 
 def _text(row: Row, is_positive: bool, field: str = "text") -> Example:
     return Example(unmask(row[field]), is_positive, row["style"], row["lang"])
 
 
-def _borrowed(rows: list[Row], field: str = "text") -> list[Example]:
-    negatives = (Example(unmask(row[field]), False, row["style"], row["lang"], is_borrowed=True) for row in rows)
-    return list(dict.fromkeys(negatives))
+def _pair(row: Row, known: str, is_positive: bool) -> Example:
+    return Example((unmask(known), unmask(row["text"])), is_positive, row["style"], row["lang"])
 
 
-def _pair(row: Row, known: str, positive: str) -> Example:
-    return Example((unmask(known), unmask(row["text"])), row["label"] == positive, row["style"], row["lang"])
+def _premise(row: Row, evidence: str) -> str:
+    return attributed(unmask(evidence), row.get("speaker", ""), row["text"])
 
 
-def _premise(row: Row) -> str:
-    return attributed(unmask(row["evidence"]), row.get("speaker", ""), row["text"])
+def _negatives(rows: list[Row], field: str = "text") -> list[Example]:
+    return _borrowed([_text(row, False, field) for row in rows])
+
+
+def _borrowed(examples: list[Example]) -> list[Example]:
+    return [replace(each, is_borrowed=True) for each in dict.fromkeys(examples)]

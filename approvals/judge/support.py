@@ -18,7 +18,7 @@ from approvals.judge.windows import around_quote, parts, windows
 from memory.wording.disguises import unmask
 from memory.wording.exact import Mismatch
 
-WINDOW_TOKENS = 240
+WINDOW_TOKENS = 160
 MOST_SCANNED = 120  # windows whose words are compared with the claim's
 MOST_BYTES_READ = 8000  # by the model: some 2,000 tokens
 ON_TOPIC = 0.34  # a window with this share of the claim's words may bear on it
