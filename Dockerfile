@@ -1,10 +1,8 @@
 FROM python:3.11-slim-trixie AS build
 RUN apt-get update && apt-get install --yes --no-install-recommends g++
 RUN python -m venv /opt/harocue
-COPY requirements.txt /source/
-RUN /opt/harocue/bin/pip install --no-cache-dir --requirement /source/requirements.txt
 COPY . /source
-RUN /opt/harocue/bin/pip install --no-cache-dir --no-deps /source
+RUN /opt/harocue/bin/pip install --no-cache-dir --constraint /source/requirements.txt /source
 
 FROM python:3.11-slim-trixie
 # For `harocue backup`. compose.yaml runs the same major version of PostgreSQL as Debian 13's client.

@@ -3,7 +3,7 @@ PORT ?= 8000
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: demo test fuzz lint bench faults
+.PHONY: demo test fuzz lint bench faults pin
 
 demo: $(INSTALLED)
 	HAROCUE_DATA_DIR=$${HAROCUE_DATA_DIR:-data/demo} $(BIN)/harocue serve --demo --port $(PORT)
@@ -23,6 +23,12 @@ lint: $(INSTALLED)
 
 faults: $(INSTALLED)
 	$(BIN)/python -m benchmarks.faults
+
+pin:
+	$(PYTHON) -m venv --clear .venv
+	$(BIN)/pip install --editable '.[dev,fit]'
+	{ head -n 1 requirements.txt; $(BIN)/pip freeze --exclude-editable | sed 's/+cpu$$//'; } > .venv/pinned
+	mv .venv/pinned requirements.txt
 
 $(INSTALLED): requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "HaroCue needs Python 3.11 or later.")'
