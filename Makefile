@@ -3,7 +3,7 @@ PORT ?= 8000
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: demo test fuzz lint bench faults pin
+.PHONY: demo test fuzz lint messages bench faults pin
 
 demo: $(INSTALLED)
 	HAROCUE_DATA_DIR=$${HAROCUE_DATA_DIR:-data/demo} $(BIN)/harocue serve --demo --port $(PORT)
@@ -20,6 +20,13 @@ lint: $(INSTALLED)
 	$(BIN)/lint-imports
 	$(BIN)/harocue makemigrations --check --dry-run
 	$(BIN)/mypy
+
+bench: $(INSTALLED)
+	$(BIN)/python -m benchmarks
+
+messages: $(INSTALLED)
+	$(BIN)/harocue makemessages --all --no-location --no-obsolete --no-wrap $(addprefix --ignore=,benchmarks build data docs tests)
+	$(BIN)/harocue compilemessages --ignore='.*'
 
 faults: $(INSTALLED)
 	$(BIN)/python -m benchmarks.faults

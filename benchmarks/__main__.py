@@ -2,7 +2,8 @@
 
 python -m benchmarks [NAME ...]
 
-The database is SQLite, or a test database on the server that DATABASE_URL names.
+The database is SQLite, or a test database on the server that DATABASE_URL names. The first three benchmarks start
+installations of their own, and need PostgreSQL's programs and `redis-server` on the PATH.
 """
 
 import os
@@ -15,7 +16,7 @@ import django
 from django.db import connection
 from django.test.utils import setup_test_environment
 
-ALL = ["importing", "ledger", "next_card", "scorecard", "trace"]
+ALL = ["serving", "growth", "pages", "clearing", "importing", "ledger", "next_card", "scope_tree", "scorecard", "trace"]
 
 
 def run(name: str) -> bool:
@@ -27,11 +28,14 @@ def run(name: str) -> bool:
         if connection.vendor == "sqlite":
             connection.settings_dict["TEST"]["NAME"] = str(real_name)
         connection.creation.create_test_db(verbosity=0, autoclobber=True, serialize=False)
+        print(f"\n{name}, at a load of {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores", flush=True)
+        figures = []
         try:
-            figures = import_module(f"benchmarks.{name}").measure()
+            for figure in import_module(f"benchmarks.{name}").measure():
+                print(figure, flush=True)
+                figures.append(figure)
         finally:
             connection.creation.destroy_test_db(real_name, verbosity=0)
-    print(*figures, sep="\n", flush=True)
     return all(figure.holds for figure in figures)
 
 

@@ -1,0 +1,60 @@
+"""Real servers with 10,000 claims in scope, against mem0 and plain transformers; and the memory that they take."""
+
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import torch
+from transformers import AutoModelForSequenceClassification, AutoTokenizer
+
+from benchmarks.figures import Figure, in_turns, milliseconds, ratio
+from benchmarks.rig import corpus, one_scope
+from benchmarks.rig.agent import Agent, Proposal
+from benchmarks.rig.peer import Peer, peer_with
+from benchmarks.rig.sites import Site, own_postgres, scratch
+from memory.pretrained import READER
+
+SIZE = 10_000
+RECALLS, ACKNOWLEDGEMENTS, VERDICTS = 105, 55, 105
+
+
+def measure() -> Iterator[Figure]:
+    plain_pair = plain_transformers()
+    with scratch() as folder, peer_with(SIZE, folder / "peer") as peer:
+        with Site(folder / "alone") as site:
+            token, server = site.call(one_scope.seed, SIZE), site.serve()
+            yield from compare("SQLite", Agent(server.url, token), peer, plain_pair)
+            yield Figure("peak GB of `serve` with both models", peak_gigabytes(server.pid), at_most=3)
+        with own_postgres() as postgres, Site(folder / "company", postgres) as site:
+            token = site.call(one_scope.seed, SIZE)
+            site.start_redis()
+            site.start_worker()
+            server = site.serve()
+            yield from compare("PostgreSQL and a worker", Agent(server.url, token), peer, plain_pair)
+            yield Figure("peak GB of a web process beside a worker", peak_gigabytes(server.pid), at_most=1.2)
+
+
+def compare(setup: str, agent: Agent, peer: Peer, plain_pair: Callable[[Proposal], float]) -> Iterator[Figure]:
+    proposals = corpus.proposals()
+    recalls = in_turns(corpus.questions()[:RECALLS], agent.recall, peer.search)
+    yield ratio(f"{setup}: recall ÷ mem0's search", recalls, at_most=0.25)
+    acknowledgements = in_turns(proposals[-ACKNOWLEDGEMENTS:], agent.acknowledgement, lambda each: peer.add(each[0]))
+    yield ratio(f"{setup}: acknowledgement ÷ mem0's add", acknowledgements, at_most=1)
+    verdicts = in_turns(proposals[:VERDICTS], agent.verdict, plain_pair)
+    yield ratio(f"{setup}: full verdict ÷ one plain pair", verdicts, at_most=3)
+
+
+def plain_transformers() -> Callable[[Proposal], float]:
+    """Times a proposal's evidence and claim, as one pair, through the judge's model."""
+    tokenizer = AutoTokenizer.from_pretrained(READER.fetch())
+    model = AutoModelForSequenceClassification.from_pretrained(READER.fetch(), dtype=torch.float32)
+
+    @torch.inference_mode()
+    def read(text: str, evidence: str) -> None:
+        model(**tokenizer(evidence, text, return_tensors="pt"))
+
+    return lambda proposal: milliseconds(read, *proposal)
+
+
+def peak_gigabytes(pid: int) -> float:
+    return int(re.search(r"VmHWM:\s+(\d+) kB", Path(f"/proc/{pid}/status").read_text())[1]) * 1024 / 1e9
