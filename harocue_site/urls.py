@@ -4,7 +4,7 @@ from django.urls import include, path
 from harocue_site import monitoring
 from harocue_site.api import api
 from harocue_site.mem0.routes import mem0
-from harocue_site.views import connect, health, home, invitation, refusals, signing_in
+from harocue_site.views import connect, health, home, invitation, language, refusals, signing_in
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -12,6 +12,7 @@ urlpatterns = [
     path("", include("harocue_site.oidc")),
     path("invitation/<code>", invitation.accept, name="invitation"),
     path("sign-out", auth.LogoutView.as_view(), name="sign-out"),
+    path("language", language.switch, name="language"),
     path("healthz", health.lives, name="healthz"),
     path("readyz", health.ready, name="readyz"),
     path("metrics", monitoring.metrics, name="metrics"),

@@ -37,7 +37,7 @@ def grant_role(grant: Grant, *, actor: Account) -> None:
     scope = made(get_scope(access, grant.scope, Right.MANAGE), actor=actor)
     account = known_account(access, grant.account)
     if not account.is_person and grant.role not in AGENT_ROLES:
-        raise InvalidError("role", _("Only a person can be %(role)s.") % {"role": grant.role.value})
+        raise InvalidError("role", _("Only a person can be %(role)s.") % {"role": _(grant.role.value)})
     if _stored(grant).exists():
         return
     refuse_to_widen_keyholders(account, scope)

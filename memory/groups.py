@@ -156,7 +156,7 @@ def grant_group_role(pk: UUID, grant: RoleOnScope, *, actor: Account) -> None:
         raise InvalidError("scope", _("A group of %(org)s holds roles only there.") % {"org": group.org.key})
     if grant.role not in AGENT_ROLES and members_of(group).filter(kind=Account.Kind.AGENT).exists():
         message = _("Only a person can be %(role)s, and this group has an agent in it.")
-        raise InvalidError("role", message % {"role": grant.role.value})
+        raise InvalidError("role", message % {"role": _(grant.role.value)})
     if _stored(pk, grant).exists():
         return
     if members_of(group).contains(actor):

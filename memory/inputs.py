@@ -18,6 +18,7 @@ from pydantic import (
 )
 
 from memory.errors import InvalidError
+from memory.input_faults import wording_of
 
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 YEARS = range(1900, 3000)
@@ -94,4 +95,4 @@ def invalid(error: ValidationError, *, wrapped: bool = False) -> InvalidError:
     """The first fault, by the name of its field. The value is left out, since it may be a secret."""
     fault = error.errors(include_input=False)[0]
     field = ".".join(str(part) for part in fault["loc"][wrapped:] if not str(part).startswith("<"))
-    return InvalidError(field[:200] or "body", fault["msg"].removeprefix("Value error, "))
+    return InvalidError(field[:200] or "body", wording_of(fault))

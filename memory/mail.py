@@ -14,7 +14,7 @@ from django.core.mail import EmailMessage
 from django.db.models import QuerySet
 from django.template.loader import render_to_string
 from django.urls import reverse
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from memory.models import Account, Invitation, Notice
@@ -78,11 +78,14 @@ def _invitation_mail(invitation: Invitation) -> EmailMessage | None:
     if invitation.expires_at <= timezone.now():
         return None
     context = {"invitation": invitation, "url": invitation_url(invitation)}
-    return _message(invitation.account, _("Set your password"), "access/invitation.txt", context)
+    # Someone who has never signed in most likely reads what their inviter does.
+    with translation.override(invitation.account.language or invitation.inviter.language or settings.LANGUAGE_CODE):
+        return _message(invitation.account, _("Set your password"), "access/invitation.txt", context)
 
 
 def _notice_mail(notice: Notice) -> EmailMessage | None:
-    return _message(notice.recipient, str(notice.sentence), "access/notice.txt", {"notice": notice})
+    with translation.override(notice.recipient.language or settings.LANGUAGE_CODE):
+        return _message(notice.recipient, str(notice.sentence), "access/notice.txt", {"notice": notice})
 
 
 def _message(to: Account, subject: str, template: str, context: dict[str, object]) -> EmailMessage | None:

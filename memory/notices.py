@@ -61,6 +61,12 @@ def choose_deliveries(chosen: Deliveries, *, actor: Account) -> None:
     DELIVERIES_CHANGED.record(actor=actor, scope_id=home_scope(actor).pk, subject_id=actor.pk, topics=chosen.topics)
 
 
+def choose_language(language: str, *, actor: Account) -> None:
+    """The language of the person's mail. It changes no right and no memory, so it is no event."""
+    actor.language = language
+    actor.save(update_fields=["language"])
+
+
 def unread(person: Account) -> QuerySet[Notice]:
     return person.notices.filter(read_at=None)
 

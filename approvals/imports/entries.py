@@ -11,6 +11,7 @@ from pydantic import ValidationError
 from approvals.imports.readers.dates import read_date
 from approvals.imports.readers.records import BadRow, BadRowError, Place, Record, field_name, is_blank
 from approvals.proposals import TYPE_ALIASES, Proposal, ReportedEvidence
+from memory.input_faults import wording_of
 from memory.models import Evidence
 from memory.models.vocabulary import ClaimType
 
@@ -66,7 +67,7 @@ class Reading:
             )
         except ValidationError as error:
             fault = error.errors()[0]
-            why = fault["msg"].removeprefix("Value error, ")
+            why = wording_of(fault)
             raise BadRowError(gettext_noop("%(field)s: %(why)s"), field=str(fault["loc"][0]), why=why) from None
         except (TypeError, RecursionError):
             raise BadRowError(gettext_noop("Its metadata or evidence is not in the form that an export has.")) from None

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 from django_stubs_ext import StrOrPromise
 
 from approvals.imports.summary import STOPPED, Summary
@@ -13,7 +14,7 @@ PARTS = {
     "queued": ((Outcome.QUEUED,), _("Queued"), _("Passed the gates"), "good"),
     "conflict": ((Outcome.CONFLICT,), _("Conflicting"), _("At odds with what is known"), "warn"),
     "duplicate": ((Outcome.DUPLICATE,), _("Duplicates"), _("Stored or queued already"), "info"),
-    "stopped": (STOPPED, _("Stopped"), _("Rejected or held by a gate"), "bad"),
+    "stopped": (STOPPED, pgettext_lazy("by a gate", "Stopped"), _("Rejected or held by a gate"), "bad"),
 }
 
 

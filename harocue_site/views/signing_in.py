@@ -5,14 +5,16 @@ from django.contrib.auth import login
 from django.contrib.auth.forms import AuthenticationForm
 from django.contrib.auth.views import LoginView
 from django.http import HttpRequest, HttpResponse
+from django.utils.translation import get_language
 
 from audit.sign_ins import record_failure, record_sign_in
 from memory.models import Account
+from memory.notices import choose_language
 
 
 def sign_in(request: HttpRequest, account: Account, method: str) -> None:
     """For a person who has proved who they are without the form."""
-    record_sign_in(account, method)
+    _arrive(account, method)
     login(request, account, "django.contrib.auth.backends.ModelBackend")
 
 
@@ -28,10 +30,17 @@ class SignInView(LoginView):
         return super().post(request, *args, **kwargs)
 
     def form_valid(self, form: AuthenticationForm) -> HttpResponse:
-        record_sign_in(form.get_user(), "password")
+        _arrive(form.get_user(), "password")
         return super().form_valid(form)
 
     def form_invalid(self, form: AuthenticationForm) -> HttpResponse:
         if self.is_read and form.non_field_errors():
             record_failure(form.cleaned_data["username"])
         return super().form_invalid(form)
+
+
+def _arrive(account: Account, method: str) -> None:
+    record_sign_in(account, method)
+    # Someone whose browser asks for their language never needs the switch, and still wants their mail in it.
+    if not account.language:
+        choose_language(get_language(), actor=account)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 import regex
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from memory.exports.contents import Contents
 from memory.models import Claim
@@ -24,7 +25,8 @@ MARKUP = regex.compile(
 
 def markdown_lines(contents: Contents) -> Iterator[str]:
     yield f"{MARKER}, {timezone.now():%Y-%m-%d %H:%M} UTC. -->\n\n"
-    yield f"# {inert(_('Memory of %(scope)s') % {'scope': contents.scope.key})}\n"
+    title = _("Memory of %(scope)s") % {"scope": contents.scope.key}
+    yield f"# {inert(title)}\n"
     for claim_type in ClaimType:
         yield from _section(claim_type, contents.claims(type=claim_type))
 
@@ -33,7 +35,7 @@ def _section(claim_type: ClaimType, claims: Iterable[Claim]) -> Iterator[str]:
     titles = {
         ClaimType.FACT: _("Facts"),
         ClaimType.PREFERENCE: _("Preferences"),
-        ClaimType.DECISION: _("Decisions"),
+        ClaimType.DECISION: pgettext("type of memory", "Decisions"),
         ClaimType.COMMITMENT: _("Commitments"),
     }
     heading = f"\n## {titles[claim_type]}\n\n"

@@ -24,6 +24,7 @@ class Account(Record, AbstractBaseUser, PermissionsMixin):
         "self", symmetrical=False, related_name="+", help_text="The admins who have seen a way to act as it."
     )
     deliveries = models.JSONField(default=dict, help_text="By topic, how notices reach it, where it has chosen.")
+    language = models.CharField(max_length=20, blank=True, default="", db_default="", help_text="Of its mail.")
 
     USERNAME_FIELD = "name"
 

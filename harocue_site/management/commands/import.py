@@ -84,7 +84,8 @@ class Command(BaseCommand):
                 self.stdout.write(f"{line.place}: {line.message}")
             cursor = page.next
         for label, count in summary.left_out:
-            self.stdout.write(f"{_('Left out:')} {label} ({count})")
+            self.stdout.write(_("Left out:") + f" {label} ({count})")
         if job.ignored_fields:
-            self.stdout.write(f"{_('Columns and keys that are not read:')} {', '.join(job.ignored_fields)}")
-        self.stdout.write(f"{summary.bad_rows:7}  {_('Bad rows')}\n{summary.entries:7}  {_('Entries')}")
+            self.stdout.write(_("Columns and keys that are not read:") + " " + ", ".join(job.ignored_fields))
+        for count, label in ((summary.bad_rows, _("Bad rows")), (summary.entries, _("Entries"))):
+            self.stdout.write(f"{count:7}  {label}")

@@ -4,6 +4,7 @@ STOPS = [
     Stop("GET", "", MEMBERS),
     Stop("GET", "sign-in", ANYONE),
     Stop("POST", "sign-out", ANYONE),
+    Stop("POST", "language", ANYONE, lambda team: {"body": {"language": "en"}}),
     Stop("GET", "healthz", ANYONE),
     Stop("GET", "readyz", ANYONE),
     Stop("GET", "metrics", set()),

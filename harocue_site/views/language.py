@@ -1,0 +1,20 @@
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+from django.views import i18n
+from django.views.decorators.http import require_POST
+
+from memory.errors import InvalidError
+from memory.models import Account
+from memory.notices import choose_language
+
+
+@require_POST
+def switch(request: HttpRequest) -> HttpResponse:
+    """Django's view keeps the choice in this browser. Mail is written with no browser, so the account keeps it too."""
+    language, offered = request.POST.get("language", ""), dict(settings.LANGUAGES)
+    if language not in offered:
+        raise InvalidError("language", _("It must be one of %(expected)s.") % {"expected": ", ".join(offered)})
+    if isinstance(request.user, Account):
+        choose_language(language, actor=request.user)
+    return i18n.set_language(request)
