@@ -3,7 +3,7 @@ PORT ?= 8000
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: demo test fuzz lint messages bench faults pin
+.PHONY: demo test fuzz package lint messages bench faults pin
 
 demo: $(INSTALLED)
 	HAROCUE_DATA_DIR=$${HAROCUE_DATA_DIR:-data/demo} $(BIN)/harocue serve --demo --port $(PORT)
@@ -13,6 +13,9 @@ test: $(INSTALLED)
 
 fuzz: $(INSTALLED)
 	$(BIN)/pytest -m fuzz --numprocesses=auto --maxprocesses=4 tests/site/test_openapi.py
+
+package: $(INSTALLED)
+	$(BIN)/pytest -m package tests/processes/test_package.py
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -36,8 +36,8 @@ def wait_until(probe, seconds=120):
 class Installation:
     """An empty data folder and, where `postgres` names a server, an empty database on it."""
 
-    def __init__(self, folder, postgres=None):
-        self.folder, self.postgres, self.processes = Path(folder), postgres, []
+    def __init__(self, folder, postgres=None, programs=BIN):
+        self.folder, self.postgres, self.programs, self.processes = Path(folder), postgres, programs, []
         self.folder.mkdir(parents=True, exist_ok=True)
         ours = ("DJANGO_SETTINGS_MODULE", "DATABASE_URL", "CELERY_BROKER_URL")
         self.env = {name: value for name, value in os.environ.items() if name not in ours}
@@ -66,7 +66,7 @@ class Installation:
 
     def run(self, *words, **env):
         return subprocess.run(
-            [BIN / "harocue", *words], env=self.env | env, capture_output=True, text=True, check=False
+            [self.programs / "harocue", *words], env=self.env | env, capture_output=True, text=True, check=False
         )
 
     def start(self, *command):
@@ -87,16 +87,16 @@ class Installation:
 
     def start_worker(self, *options):
         return self.start(
-            BIN / "celery", "--app", "harocue_site", "worker", "--pool=threads", "--concurrency=2", *options
+            self.programs / "celery", "--app", "harocue_site", "worker", "--pool=threads", "--concurrency=2", *options
         )
 
     def start_beat(self):
-        return self.start(BIN / "celery", "--app", "harocue_site", "beat")
+        return self.start(self.programs / "celery", "--app", "harocue_site", "beat")
 
     def serve(self, *options, port=None, until="/readyz"):
         """The server's process, with its `url`."""
         port = port or free_port()
-        server = self.start(BIN / "harocue", "serve", "--port", str(port), *options)
+        server = self.start(self.programs / "harocue", "serve", "--port", str(port), *options)
         server.url = f"http://127.0.0.1:{port}"
 
         def answers():
