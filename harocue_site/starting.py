@@ -5,6 +5,7 @@ from django.core.management import call_command
 from filelock import FileLock
 
 from approvals.gates.case import current_judge
+from harocue_site.celery import app
 from memory.search import index
 
 
@@ -12,6 +13,11 @@ def migrate() -> None:
     """Web processes that start together take turns."""
     with FileLock(settings.HAROCUE_DATA_DIR / "migrate.lock"):
         call_command("migrate", verbosity=0)
+
+
+def load_tasks() -> None:
+    """A web process beside workers needs them too: they declare events that its pages name."""
+    app.loader.import_default_modules()
 
 
 def load_models() -> None:

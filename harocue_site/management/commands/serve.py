@@ -10,7 +10,7 @@ from django.db import connection
 from harocue_site import demo
 from harocue_site.asgi import make_application
 from harocue_site.background import running_jobs
-from harocue_site.starting import load_models, migrate
+from harocue_site.starting import load_models, load_tasks, migrate
 from memory.errors import RefusalError
 from memory.models import Scope
 from memory.pretrained import ModelUnavailableError
@@ -27,6 +27,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         listener = self.bind(options["host"], options["port"])
         migrate()
+        load_tasks()
         try:
             load_models()
             if options["demo"]:
