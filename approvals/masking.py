@@ -36,7 +36,9 @@ def masked(fields: Fields) -> Fields:
 def _mask_for(*parts: Input) -> Callable[[str], str]:
     """A password that one field gives away as such may stand bare in another, so each is looked for in all."""
     texts = set(_strings([part.model_dump(include=FREE_TEXT) for part in parts]))
-    secrets = {text[start:end] for text in texts for start, end in find_secrets(text)}
+    found = (text[start:end] for text in texts for start, end in find_secrets(text))
+    # One line of a private key, quoted by itself, does not look like a secret.
+    secrets = {line.strip() for secret in found for line in secret.splitlines()}
     echoes = sorted((secret for secret in secrets if len(secret) >= SHORTEST_ECHO), key=len)[:MOST_ECHOES]
 
     @cache

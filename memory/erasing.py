@@ -1,8 +1,10 @@
 """This app's part in forgetting. The caller has checked the right, and holds the scopes' locks in its transaction.
 
-Each function takes a queryset and works in bulk. The queryset is read several times, so it must not filter on what
+Each eraser takes a queryset and works in bulk. The queryset is read several times, so it must not filter on what
 is being erased.
 """
+
+from collections.abc import Iterable
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -10,9 +12,9 @@ from django.utils.translation import gettext_lazy as _
 
 from memory.claims import claim_digest, lift_marks
 from memory.events import EventType
-from memory.models import Account, Citation, Claim, Entity, Evidence, IndexEntry, Mark, Note, Tombstone
+from memory.models import Account, Citation, Claim, Entity, Evidence, IndexEntry, Mark, Note, Scope, Tombstone
 from memory.models.claims import Statement
-from memory.scopes import raise_revision
+from memory.scopes import raise_revision, served_to
 
 CLAIM_FORGOTTEN = EventType("claim.forgotten", _("Claim forgotten"))
 SUPPORT_LOST = EventType("claim.support_lost", _("A quote was erased"))
@@ -25,6 +27,12 @@ def bar_texts(statements: QuerySet[Statement]) -> None:
     texts = statements.filter(forgotten_at=None).values_list("scope", "fingerprint").distinct()
     tombstones = [Tombstone(scope_id=scope_id, fingerprint=fingerprint) for scope_id, fingerprint in texts]
     Tombstone.objects.bulk_create(tombstones, ignore_conflicts=True)
+
+
+def barred_among(fingerprints: Iterable[str], scope: Scope) -> set[str]:
+    """Those whose text was forgotten in a scope that this one is served."""
+    tombstones = Tombstone.objects.filter(scope__in=[each.pk for each in served_to(scope)])
+    return set(tombstones.filter(fingerprint__in=fingerprints).values_list("fingerprint", flat=True))
 
 
 def open_conflicts_of(claims: QuerySet[Claim]) -> QuerySet[Mark]:

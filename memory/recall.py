@@ -84,6 +84,6 @@ def give_feedback(recall_id: UUID, claim_id: UUID, *, corrected: bool, note: str
         scope_id=exposure.claim.scope_id,
         claim_id=claim_id,
         subject_id=recall_id,
-        note=note,
+        note="" if exposure.claim.forgotten_at else note,
         corrected=corrected,
     )

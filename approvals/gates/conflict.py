@@ -13,7 +13,8 @@ from approvals.judge.interface import Comparison
 from approvals.models import Candidate, Exhibit
 from approvals.outcomes import Outcome, Reason
 from approvals.recording import INDEXED_CHARACTERS
-from memory.models import Claim, Mark, Tombstone
+from memory.erasing import barred_among
+from memory.models import Claim, Mark
 from memory.models.claims import Statement
 from memory.models.vocabulary import Status
 from memory.scopes import served_to
@@ -48,8 +49,7 @@ def compare(case: Case, others: Sequence[Statement]) -> list[Comparison]:
 
 def was_forgotten(case: Case) -> Check | None:
     """The owner alone can bring a forgotten text back."""
-    tombstones = Tombstone.objects.filter(fingerprint=case.candidate.fingerprint)
-    if case.is_owners or not tombstones.filter(scope__in=[scope.pk for scope in served_to(case.scope)]).exists():
+    if case.is_owners or not barred_among([case.candidate.fingerprint], case.scope):
         return None
     return _bar(gettext_noop("This text was forgotten on request, and may not be brought back."))
 

@@ -2,13 +2,13 @@
 
 import json
 from dataclasses import dataclass
-from datetime import datetime, tzinfo
+from datetime import date, datetime, tzinfo
 from typing import Any
 
 from django.utils.translation import gettext_noop
 from pydantic import ValidationError
 
-from approvals.imports.readers.dates import read_date
+from approvals.imports.readers.dates import last_moment_of, read_date
 from approvals.imports.readers.records import BadRow, BadRowError, Place, Record, field_name, is_blank
 from approvals.proposals import TYPE_ALIASES, Proposal, ReportedEvidence
 from memory.input_faults import wording_of
@@ -17,7 +17,7 @@ from memory.models.vocabulary import ClaimType
 
 TIMES = ("created_at", "valid_from", "valid_until")
 CARRIED = ("entities", "mechanism", "grade")
-FIELDS = {"text", "type", "subject", "user", "metadata", "evidence", *TIMES, *CARRIED}
+FIELDS = {"text", "type", "subject", "user", "metadata", "evidence", "expiration_date", *TIMES, *CARRIED}
 LONGEST_TEXT = 2000
 LONGEST_HEADING = 300
 
@@ -49,6 +49,7 @@ class Reading:
         fields = record.fields
         text = _text(fields)
         created, start, end = (self._time(fields, name) for name in TIMES)
+        end = end or self._expiry(fields)
         if start and end and end <= start:
             raise BadRowError(gettext_noop("valid_until must be later than valid_from."))
         if not start and created and (end is None or created < end):
@@ -74,6 +75,12 @@ class Reading:
 
     def _time(self, fields: dict[str, Any], name: str) -> datetime | None:
         return None if is_blank(fields.get(name)) else read_date(fields[name], name, self.zone, self.date_order)
+
+    def _expiry(self, fields: dict[str, Any]) -> datetime | None:
+        try:
+            return last_moment_of(date.fromisoformat(fields.get("expiration_date", "")))
+        except (TypeError, ValueError):
+            return self._time(fields, "expiration_date")
 
     def _place_as_evidence(self, record: Record, text: str, created: datetime | None) -> Any:
         # A long heading is left out whole: cut short, a secret in it could escape masking.

@@ -9,7 +9,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from approvals.models import Candidate
 from approvals.outcomes import Gate, Outcome
-from memory.models import Claim, Mark, Scope
+from memory.models import Claim, Mark, Relation, Scope
 
 Row = TypeVar("Row", Claim, Candidate)
 
@@ -69,9 +69,15 @@ class Family:
     def _origins(self) -> QuerySet[Claim]:
         """The narrower claim that was published, and the earlier wording that was revised."""
         makers = Candidate.objects.filter(claim__in=self.claim_ids).exclude(SIGHTING)
+        # New words for an org's claim come as a publication, which a reviewer may have left beside the old ones.
+        reworded = Q(
+            entrance=Candidate.Entrance.PUBLICATION,
+            claim__relations__kind=Relation.Kind.REPLACES,
+            claim__relations__other=F("replaces"),
+        )
         earlier = [
             *makers.values_list("publishes", flat=True),
-            *makers.filter(REVISION).values_list("replaces", flat=True),
+            *makers.filter(REVISION | reworded).values_list("replaces", flat=True),
         ]
         return Claim.objects.filter(pk__in=earlier).select_related("scope")
 

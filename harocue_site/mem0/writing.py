@@ -1,6 +1,6 @@
 """mem0's add, update and delete. Each is only a proposal."""
 
-from datetime import UTC, date, datetime, time
+from datetime import UTC, date, datetime
 from typing import Any, Literal
 from uuid import UUID, uuid4
 
@@ -13,6 +13,7 @@ from pydantic import Field, JsonValue
 from approvals import intake
 from approvals.api.shapes import CandidateOut
 from approvals.drafting import Sender
+from approvals.imports.readers.dates import last_moment_of
 from approvals.models import Candidate
 from approvals.outcomes import WAITING, Outcome
 from approvals.proposals import Proposal
@@ -20,11 +21,13 @@ from approvals.visibility import visible_candidates
 from audit.reports import report_claim
 from harocue_site.mem0.filters import Filtered
 from memory.access import Access
-from memory.digests import digest
+from memory.digests import digest, fingerprint
+from memory.erasing import barred_among
 from memory.errors import InvalidError, NotFoundError
 from memory.events import EventType
 from memory.inputs import Input, Label, MemoryText, parse
-from memory.models import Claim, Event, Evidence, Token
+from memory.models import Claim, Event, Evidence, Scope, Token
+from memory.scopes import get_scope
 from memory.tokens import home_scope
 
 MESSAGES_ADDED = EventType("mem0.added", gettext_lazy("Messages added through mem0"))
@@ -60,7 +63,7 @@ class Dated(Input):
         return None if self.timestamp is None else datetime.fromtimestamp(self.timestamp, UTC)
 
     def valid_until(self) -> datetime | None:
-        return self.expiration_date and datetime.combine(self.expiration_date, time.max, UTC)
+        return self.expiration_date and last_moment_of(self.expiration_date)
 
 
 class Addition(Filtered, Dated):
@@ -75,31 +78,33 @@ class Update(Dated):
 def add(addition: Addition, token: Token) -> UUID:
     """With `infer`, each statement of the user's is a candidate; without, each message. No model rewrites them."""
     ids = addition.ids()
+    scope = get_scope(Access(token.account), ids.scope(token.account))
     common = {
-        "scope": ids.scope(token.account),
+        "scope": scope.key,
         "type": "fact",
         "pipeline": ids.agent_id,
         "task": ids.run_id,
         "metadata": addition.metadata or {},
         "valid_until": addition.valid_until(),
     }
-    said = [(message, text) for message in addition.messages for text in _texts_in(message, infer=addition.infer)]
-    if len(said) > MOST_AT_ONCE:
+    said = [(message, texts) for message in addition.messages if (texts := _texts_in(message, infer=addition.infer))]
+    if sum(len(texts) for _message, texts in said) > MOST_AT_ONCE:
         raise InvalidError("messages", _("They hold more than %(most)s statements.") % {"most": MOST_AT_ONCE})
     proposals = []
-    for message, text in said:
+    for message, texts in said:
         evidence = {
             "kind": Evidence.Kind.CONVERSATION,
             "origin": ORIGINS[message.role],
             # Clients send a chat's history again with each turn, and that is no new observation.
-            "source_id": f"mem0:{digest('message', common['scope'], ids.run_id, message.role, message.content)[:16]}",
+            "source_id": f"mem0:{digest('message', scope.key, ids.run_id, message.role, message.content)[:16]}",
             "speaker": message.name or (ids.user_id if message.role == "user" else None),
             "observed_at": addition.observed_at(),
             "domain": ids.project(token.account),
-            "text": message.content,
-            "quote": text,
+            "text": _without_forgotten(message.content or "", texts, scope),
         }
-        proposals.append(parse(Proposal, common | {"text": text, "evidence": [evidence]}))
+        proposals += [
+            parse(Proposal, common | {"text": text, "evidence": [evidence | {"quote": text}]}) for text in texts
+        ]
     return _submit(proposals, token)
 
 
@@ -163,6 +168,15 @@ def _texts_in(message: Message, *, infer: bool) -> list[str]:
         return []
     parts = STATEMENT_BREAK.split(message.content or "") if infer else [message.content or ""]
     return [part.strip() for part in parts if any(character.isalnum() for character in part)]
+
+
+def _without_forgotten(content: str, statements: list[str], scope: Scope) -> str:
+    """As the evidence for its other statements, a message that is sent again would bring a forgotten one back."""
+    barred = barred_among([fingerprint(statement) for statement in statements], scope)
+    for statement in statements:
+        if fingerprint(statement) in barred:
+            content = content.replace(statement, "[…]")
+    return content
 
 
 def _submit(proposals: list[Proposal], token: Token) -> UUID:

@@ -9,6 +9,7 @@ import pytest
 from harocue_site.mem0.writing import STATEMENT_BREAK
 from memory.models import Exposure
 from tests.cast import ANA, RULES, WEB
+from tests.memory.traces import traces_of
 
 ANAS = {"user_id": "ana"}
 
@@ -130,3 +131,28 @@ def test_the_async_client_works_and_a_wrong_key_is_told_so(team, mem0, address):
 )
 def test_a_message_is_cut_between_its_statements(statements):
     assert [part.strip() for part in STATEMENT_BREAK.split(" ".join(statements)) if part.strip()] == statements
+
+
+def test_a_key_that_spans_lines_is_not_stored_line_by_line(client):
+    body = "\n".join(f"Quillwort{line}" + "aB3/" * 12 for line in range(3))
+    key = "-----BEGIN {0}-----\n{1}\n-----END {0}-----".format("RSA PRIVATE KEY", body)
+    added = client.add(f"I keep bees.\n{key}", filters=ANAS)
+    assert traces_of("quillwort") == []
+    assert [each["reason"] for each in added["results"]] == [None] + ["secret"] * 5
+
+
+def test_a_chat_that_is_sent_again_does_not_bring_a_forgotten_statement_back(team, client):
+    assert team.owner
+    chat = "I grow quillwort. I keep bees."
+    client.add(chat, filters=ANAS)
+    team.owner.post(f"/claims/{approve_all(team)[0]}/forget")
+    assert [each["reason"] for each in client.add(chat, filters=ANAS)["results"]] == ["barred", "duplicate"]
+    assert traces_of("quillwort") == []
+
+
+def test_feedback_on_a_forgotten_memory_keeps_no_reason(team, client):
+    claim_id = team.admit(WEB, RULES[0])
+    client.get(claim_id)
+    team.admin.post(f"/claims/{claim_id}/forget")
+    client.feedback(claim_id, "NEGATIVE", f"Wrong: {RULES[0]}")
+    assert traces_of(RULES[0]) == []

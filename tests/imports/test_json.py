@@ -5,6 +5,7 @@ import pytest
 
 from approvals.imports.readers.records import LeftOut
 from memory.errors import InvalidError
+from memory.wording.secrets import MASK, mask_secrets
 from tests.imports.files import Read
 
 MEM0 = [
@@ -102,3 +103,18 @@ def test_broken_json_is_refused_with_its_line_and_none_of_its_text():
 def test_json_of_another_kind_is_refused():
     with pytest.raises(InvalidError, match="no list of memories"):
         Read("package.json", '{\n"name": "shop"\n}')
+
+
+def test_a_mem0_memory_holds_through_its_expiration_date():
+    items = [{"memory": "Is on leave", "expiration_date": end} for end in ("2026-03-04", "2026-03-04T09:00:00Z")]
+    assert [proposal.valid_until for proposal in Read("mem0.json", json.dumps(items)).proposals] == [
+        datetime(2026, 3, 4, 23, 59, 59, 999999, UTC),
+        datetime(2026, 3, 4, 9, tzinfo=UTC),
+    ]
+
+
+def test_a_key_in_a_letta_block_stays_one_entry_so_that_it_can_be_masked():
+    body = "\n".join(f"Quillwort{line}" + "aB3/" * 12 for line in range(3))
+    key = "-----BEGIN {0}-----\n{1}\n-----END {0}-----".format("RSA PRIVATE KEY", body)
+    read = Read("agent.af", json.dumps({"blocks": [{"value": f"Works nights.\n{key}\nKeeps bees."}]}))
+    assert list(map(mask_secrets, read.texts)) == ["Works nights.", MASK, "Keeps bees."]

@@ -111,3 +111,8 @@ def test_a_paragraph_that_is_too_long_does_not_stop_the_rest():
 def test_an_endless_block_is_refused():
     with pytest.raises(InvalidError, match="line 1 on is longer"):
         Read("CLAUDE.md", "word " * 500_000)
+
+
+def test_a_no_break_space_after_a_mark_still_makes_a_heading_or_an_item():
+    read = Read("a.md", "#\xa0Rules\n\n-\xa0Ship 5\xa0kg boxes\n\xa0\xa0-\xa0Tape them\n1.\u3000Weigh them\n")
+    assert read.texts == ["Ship 5\xa0kg boxes", "Tape them", "Weigh them"]

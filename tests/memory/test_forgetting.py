@@ -190,3 +190,10 @@ def test_evidence_stops_supporting_when_it_expires_and_is_erased_later(team):
         assert team.reviewer.claim(claim_id)["evidence"][0]["quote"] is None
         erase_expired_evidence()
     assert traces_of("quillwort") == []
+
+
+def test_a_rewording_that_took_a_second_person_takes_its_earlier_wording_along(team):
+    first = team.admit(ORG, SECRET)
+    asked = team.add("lou", reviewer=[ORG]).post(f"/claims/{first}/reword", {"text": "Vendors are paid promptly."})
+    forget(team.admin, team.reviewer.decide(asked, "supersede")["claim_id"])
+    assert traces_of("quillwort") == []

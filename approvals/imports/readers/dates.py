@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 
 from dateutil import parser
 from django.db import models
@@ -37,6 +37,11 @@ def read_date(value: object, field: str, zone: tzinfo, order: str = "") -> datet
     except (ValueError, ArithmeticError):
         raise BadRowError(NO_DATE, field=field) from None
     return moment if moment.tzinfo else moment.replace(tzinfo=zone)
+
+
+def last_moment_of(day: date) -> datetime:
+    """In mem0, a memory holds all through its `expiration_date`, in UTC."""
+    return datetime.combine(day, time.max, UTC)
 
 
 def _parsed(text: str, field: str, order: str) -> datetime:

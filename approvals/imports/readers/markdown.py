@@ -25,6 +25,9 @@ SETTING = re.compile(r"[\w-]+\s*[:=]")
 LONE_TAG = re.compile(r"\s*</?[A-Za-z][\w-]*(\s[^<>]*)?>\s*$")
 LIST_ITEM = re.compile(r"([-*+]|\d+[.)]) +\S")
 TYPED_BULLET = re.compile(r"^(\s*)[•◦▪●]\s*")
+# A Mac keyboard or a Chinese input method puts these where Markdown needs a plain space.
+ODDLY_SPACED_MARK = re.compile(r"^\s*(?:#{1,6}|[-*+]|\d+[.)])[ \xa0\u3000]")
+ODD_SPACES = str.maketrans("\xa0\u3000", "  ")
 # In "see § 5" and "the § sign" it is part of the text.
 SEPARATOR = re.compile(r"(?:^|(?<=[.!?。！？]))[ \t]?§(?![ \t]?[\d§])|§$", re.MULTILINE)
 WRAPPED_CHINESE = regex.compile(r"(?<=[\p{Han}，。；、])\n(?=\p{Han})")
@@ -155,6 +158,7 @@ def _front_matter_length(lines: list[str]) -> int:
 
 
 def _tidied(line: str) -> str:
+    line = ODDLY_SPACED_MARK.sub(lambda mark: mark[0].translate(ODD_SPACES), line)
     return "\n" if LONE_TAG.match(line) else TYPED_BULLET.sub(r"\1- ", line)
 
 

@@ -18,7 +18,6 @@ ALIASES = {
     "createdat": "created_at",
     "validfrom": "valid_from",
     "validuntil": "valid_until",
-    "expiration_date": "valid_until",
 }
 
 

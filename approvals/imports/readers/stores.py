@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain, pairwise
 from typing import Any
 
 from django.utils.translation import gettext_noop
@@ -9,6 +10,7 @@ from django.utils.translation import gettext_noop
 from approvals.imports.readers.markdown import read_markdown
 from approvals.imports.readers.records import BadRow, Found, LeftOut, Place, Record, is_blank, record_of
 from memory.sentences import Sentence
+from memory.wording.secrets import find_secrets
 
 NOT_AN_OBJECT = Sentence(gettext_noop("It is not a JSON object."))
 
@@ -33,12 +35,20 @@ def read_block(place: Place, item: Any) -> Iterator[Found]:
     if not (isinstance(item, dict) and isinstance(item.get("value"), str)):
         yield BadRow(place, Sentence(gettext_noop("It is not a memory block with a text in “value”.")))
         return
-    for found in read_markdown((f"{line}\n" for line in item["value"].splitlines()), line_by_line=True):
+    for found in read_markdown((f"{line}\n" for line in _lines(item["value"])), line_by_line=True):
         if isinstance(found, Record):
             fields = found.fields | {"created_at": item.get("created_at")}
             yield replace(found, place=place, fields=fields, headings=(*_heading(item.get("label")), *found.headings))
         else:
             yield found
+
+
+def _lines(block: str) -> list[str]:
+    """A private key stays on one line. Cut into entries, it would not be known for a secret."""
+    edges = [0, *chain.from_iterable(find_secrets(block)), len(block)]
+    parts = [block[start:end] for start, end in pairwise(edges)]
+    parts[1::2] = (" ".join(secret.splitlines()) for secret in parts[1::2])
+    return "".join(parts).splitlines()
 
 
 def _observations(place: Place, entity: dict[str, Any]) -> Iterator[Found]:
