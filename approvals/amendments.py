@@ -18,7 +18,8 @@ from memory.access import Access, Right
 from memory.digests import fingerprint
 from memory.errors import InvalidError, StaleError
 from memory.models import Claim, Evidence, Scope
-from memory.models.vocabulary import Status
+from memory.models.claims import Statement
+from memory.models.vocabulary import Authority, Status
 from memory.scopes import get_scope, made
 from memory.search import index
 from memory.wording.secrets import find_secrets
@@ -75,16 +76,18 @@ def reword(case: Case, text: str) -> None:
         raise InvalidError("text", str(finding.sentence))
 
 
-def narrower_scope(wide: Scope, key: str, access: Access) -> Scope:
-    scope = get_scope(access, key, Right.DECIDE)
+def narrower_scope(statement: Statement, key: str, access: Access) -> Scope:
+    wide, scope = statement.scope, get_scope(access, key, Right.DECIDE)
     if scope == wide or not wide.contains(scope) or scope.kind == Scope.Kind.USERS:
         raise InvalidError("scope", _("It must lie below %(scope)s.") % {"scope": wide.key})
+    if scope.is_personal and statement.authority == Authority.DESIGNER:
+        raise InvalidError("scope", _("A designer presets shared knowledge, never a person's own memory."))
     with transaction.atomic():
         return made(scope, actor=access.account)
 
 
 def _narrowed(case: Case, key: str, access: Access) -> Case:
-    scope = narrower_scope(case.scope, key, access)
+    scope = narrower_scope(case.candidate, key, access)
     case.candidate.scope, case.candidate.scope_epoch = scope, scope.epoch
     return replace(case, exhibits=[exhibit.quoted_into(scope.pk) for exhibit in case.exhibits])
 

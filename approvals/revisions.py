@@ -90,7 +90,7 @@ def lower_claim(claim_id: UUID, confidence: float, *, actor: Account) -> Candida
 def narrow_claim(claim_id: UUID, key: str, *, actor: Account) -> Candidate:
     access = Access(actor)
     old = claim_for(access, claim_id, ClaimAction.NARROW)
-    return narrow(old, narrower_scope(old.scope, key, access), actor=actor)
+    return narrow(old, narrower_scope(old, key, access), actor=actor)
 
 
 def narrow(old: Claim, scope: Scope, *, actor: Account | None) -> Candidate:

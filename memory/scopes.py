@@ -52,7 +52,9 @@ def served_to(scope: Scope) -> list[Scope]:
 
 
 def personal_key(org_key: str, name: str) -> str:
-    return f"user:{org_key.removeprefix('org:')}/{name}"
+    """A name that is a key in this org already stays as it is."""
+    prefix = f"user:{org_key.removeprefix('org:')}/"
+    return prefix + name.removeprefix(prefix)
 
 
 def _unsaved(key: str, parent: Scope) -> Scope:

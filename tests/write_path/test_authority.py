@@ -64,3 +64,14 @@ def test_one_projects_evidence_moves_an_org_candidate_there(team):
 def test_nobody_decides_their_own_candidate(team):
     both = team.add("bea", proposer=[WEB], reviewer=[WEB])
     assert both.try_to_decide(both.propose(WEB, RULES[0]), "approve").status_code == 403
+
+
+def test_a_subject_may_be_given_as_the_key_of_its_scope(team):
+    assert team.agent.propose(WEB, LIKING, type="preference", subject=ANA)["scope"] == ANA
+
+
+def test_a_designers_words_are_not_narrowed_into_a_personal_scope(team):
+    preset = team.designer.propose(ORG, RULES[0], evidence=[])
+    assert team.reviewer.try_to_decide(preset, "narrow", scope=ANA).status_code == 422
+    claim_id = team.reviewer.decide(preset, "approve")["claim_id"]
+    assert team.reviewer.status("POST", f"/claims/{claim_id}/narrow", {"scope": ANA}) == 422
