@@ -22,6 +22,7 @@ ROUTERS = [
     "approvals.api.reviewing",
     "approvals.api.desk",
     "memory.api.claims",
+    "approvals.api.sources",
     "audit.api.incidents",
     "audit.api.safeguards",
     "audit.api.writers",

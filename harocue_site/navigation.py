@@ -48,6 +48,7 @@ SECTIONS: dict[StrOrPromise, list[Section]] = {
         Section("review", _("Review"), "inbox", holding(Right.INSPECT)),
         Section("memory", _("Memory"), "brain", holding(Right.READ)),
         Section("my-memory", _("My memory"), "user-round", lambda access: bool(owned_scopes(access))),
+        Section("preset", _("Preset a memory"), "pen-line", holding(Right.PRESET)),
         Section("notices", _("Notices"), "bell", everyone, unread_notices),
     ],
     _("Govern"): [

@@ -36,6 +36,10 @@ class CandidateOut(Output):
     conflicts_with: list[UUID]
     checks: list[CheckOut]
     created_at: datetime
+    valid_from: datetime | None
+    valid_until: datetime | None
+    subject: str | None
+    mechanism: str | None
 
     @classmethod
     def of(cls, candidate: Candidate, access: Access) -> "CandidateOut":
@@ -62,6 +66,10 @@ class CandidateOut(Output):
                 for each in checks
             ],
             created_at=candidate.created_at,
+            valid_from=candidate.valid_from,
+            valid_until=candidate.valid_until,
+            subject=candidate.subject or None,
+            mechanism=candidate.mechanism or None,
         )
 
 

@@ -60,6 +60,7 @@ class Card:
     step: Step | None = None
     narrower: list[Choice] = field(default_factory=list)
     confidences: list[Choice] = field(default_factory=list)
+    may_forget: bool = False
 
     @property
     def raised(self) -> list[Check]:
@@ -101,6 +102,7 @@ def candidate_card(candidate: Candidate, access: Access) -> Card:
         step=step_for(case, access) if candidate.is_waiting else None,
         narrower=narrower,
         confidences=keys.confidences_below(confidence_of(case)),
+        may_forget=not (candidate.is_waiting or candidate.forgotten_at) and access.may(Right.ERASE, candidate.scope),
     )
 
 

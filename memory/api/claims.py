@@ -2,11 +2,12 @@ from datetime import datetime
 from uuid import UUID
 
 from ninja import Query, Router
+from pydantic import Field, JsonValue
 
 from memory.api.base import ApiRequest, Listing, Output, Paging
 from memory.browsing import ClaimFilter, Clocks, find_claims
 from memory.models import Claim
-from memory.models.vocabulary import Authority, ClaimType, Provider, Status, Support
+from memory.models.vocabulary import Authority, ClaimType, Grade, Provider, Status, Support
 
 router = Router(tags=["Claims"])
 
@@ -35,6 +36,12 @@ class ClaimOut(Output):
     created_at: datetime
     valid_from: datetime
     valid_until: datetime | None
+    grade: Grade
+    only_with: str | None = Field(description="The one project that it is served with, until its owner confirms it.")
+    subject: str | None
+    mechanism: str | None
+    entities: list[str]
+    metadata: dict[str, JsonValue]
     evidence: list[CitationOut]
 
     @classmethod
@@ -47,6 +54,11 @@ class ClaimOut(Output):
             "writer": claim.writer.name,
             "approver": claim.approver and claim.approver.name,
             "pipeline": claim.pipeline or None,
+            "only_with": claim.only_with and claim.only_with.key,
+            "subject": (claim.subject or None) if is_shown else None,
+            "mechanism": (claim.mechanism or None) if is_shown else None,
+            "entities": [entity.name for entity in claim.entities.all()] if is_shown else [],
+            "metadata": claim.metadata if is_shown else {},
             "evidence": [
                 CitationOut(id=each.evidence_id, start=each.start, end=each.end, quote=each.quote if is_shown else None)
                 for each in claim.citations.all()
@@ -61,7 +73,7 @@ class ClaimQuery(ClaimFilter, Paging):
 
 @router.get("/claims", response=Listing[ClaimOut])
 def list_claims(request: ApiRequest, query: Query[ClaimQuery]) -> Listing[ClaimOut]:
-    claims = find_claims(request.access, query).prefetch_related("citations__evidence")
+    claims = find_claims(request.access, query).prefetch_related("citations__evidence", "entities", "only_with")
     return Listing.of(claims, query, ClaimOut.of)
 
 

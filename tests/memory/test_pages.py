@@ -7,7 +7,7 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from tests.browser import serious_findings
-from tests.cast import ANA, APP, RULES, WEB, evidence
+from tests.cast import ANA, APP, ORG, RULES, WEB, evidence
 from tests.memory.traces import traces_of
 
 
@@ -156,3 +156,30 @@ def test_an_owner_corrects_and_forgets_a_memory_in_the_browser(team, browse):
 
     page.get_by_role("button", name="Remember it").click()
     expect(memories).to_contain_text("Ana cycles to work.")
+
+
+def test_an_owner_can_forget_a_rejected_proposal_from_its_card(team):
+    assert team.owner
+    pk = team.agent.propose(ANA, "By the way, it rains.")["id"]
+    link = f"/memory/candidates/{pk}/forget"
+    assert [link in member.pages.get(f"/review/{pk}").text for member in (team.owner, team.reviewer)] == [True, False]
+
+
+def test_a_designer_presets_a_memory_in_the_browser(team, browse):
+    page = browse(team.designer, "/preset")
+    assert serious_findings(page) == []
+    words = page.get_by_label("What agents should know")
+    words.fill("For this task, use tabs.")
+    page.get_by_role("button", name="Remember").click()
+    expect(page.get_by_text("It says “for this task”.")).to_be_visible()
+
+    words.fill(RULES[0])
+    page.get_by_role("button", name="Remember").click()
+    expect(page.get_by_role("heading", name=RULES[0])).to_be_visible()
+    assert [(each["scope"], each["authority"]) for each in team.designer.all("/claims")] == [(APP, "designer")]
+
+
+def test_a_preset_for_the_whole_org_waits_for_a_reviewer(team):
+    sent = team.designer.pages.post("/preset", {"scope": ORG, "type": "fact", "text": RULES[0]}, follow=True)
+    assert "Waiting for a reviewer." in sent.text
+    assert [each["outcome"] for each in team.reviewer.all("/candidates")] == ["queued"]

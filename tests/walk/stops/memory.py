@@ -1,5 +1,5 @@
 from tests.cast import ANA, APP, ORG, WEB
-from tests.walk.route import MEMBERS, READERS, Stop, fresh, fresh_text
+from tests.walk.route import INSPECTORS, MEMBERS, READERS, Stop, fresh, fresh_text
 
 
 def the_claim(team):
@@ -58,6 +58,8 @@ STOPS = [
     ),
     Stop("GET", "api/v1/claims/<uuid:claim_id>/forget", {"admin"}, the_claim),
     Stop("GET", "api/v1/claims/<uuid:claim_id>/history", READERS, the_claim),
+    Stop("GET", "api/v1/claims/<uuid:claim_id>/evidence", INSPECTORS, the_claim),
+    Stop("GET", "api/v1/candidates/<uuid:candidate_id>/evidence", INSPECTORS, a_candidate),
     Stop("GET", "api/v1/candidates/<uuid:candidate_id>/forget", {"admin"}, a_candidate),
     Stop("POST", "api/v1/candidates/<uuid:candidate_id>/forget", {"admin"}, a_candidate),
     Stop("DELETE", "api/v1/evidence/<uuid:evidence_id>", {"admin"}, its_evidence),
@@ -75,6 +77,8 @@ STOPS = [
     Stop("POST", "memory/evidence/<uuid:evidence_id>/delete", {"admin"}, its_evidence),
     Stop("GET", "memory/clear", {"admin"}, lambda team: {"query": {"scope": WEB}}),
     Stop("POST", "memory/clear", {"admin"}, lambda team: {"body": {"scope": APP, "confirmation": APP}}),
+    Stop("GET", "preset", {"designer", "outsider"}),
+    Stop("POST", "preset", {"designer"}, lambda team: {"body": {"scope": WEB, "type": "fact", "text": fresh_text()}}),
     Stop("GET", "my-memory", {"owner"}),
     Stop(
         "POST", "my-memory/add", {"owner"}, lambda team: {"body": {"scope": ANA, "type": "fact", "text": fresh_text()}}

@@ -1,0 +1,45 @@
+"""Where a designer writes shared knowledge down."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+
+from approvals import intake
+from approvals.drafting import Sender
+from approvals.explanations import message_for
+from approvals.models import Candidate
+from approvals.outcomes import WAITING, Outcome
+from approvals.proposals import Proposal
+from approvals.views.revising import PATIENCE_SECONDS
+from memory.access import PERSONAL_KINDS, Right
+from memory.errors import StaleError
+from memory.models.vocabulary import ClaimType
+from memory.scopes import get_scope
+from memory.views.base import PageRequest, page, read_form
+
+
+@page("GET", "POST")
+def preset(request: PageRequest) -> HttpResponse:
+    request.access.require_anywhere(Right.PRESET)
+    if request.method == "POST":
+        return _submit(request)
+    scopes = request.access.scopes(Right.PRESET).exclude(kind__in=PERSONAL_KINDS).order_by("-kind", "key")
+    return render(request, "memory/preset.html", {"scopes": scopes, "types": ClaimType.choices})
+
+
+def _submit(request: PageRequest) -> HttpResponse:
+    proposal = read_form(Proposal, request.POST)
+    get_scope(request.access, proposal.scope, Right.PRESET)
+    candidate = intake.submit(proposal, Sender(request.user, Candidate.Entrance.PAGE))
+    intake.wait_for_verdicts([candidate], PATIENCE_SECONDS)
+    told = message_for(request.access, candidate)
+    if candidate.outcome == Outcome.WRITTEN:
+        messages.success(request, told)
+        return redirect("claim", candidate.claim_id)
+    if candidate.outcome not in (Outcome.PENDING, *WAITING):
+        raise StaleError(told)  # the form keeps the words, to be bettered
+    if candidate.outcome == Outcome.CONFLICT:
+        told = " ".join([told, _("Waiting for a reviewer.")])
+    messages.success(request, told)
+    return redirect("preset")
