@@ -148,6 +148,7 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
         "approvals.imports.tasks.advance_imports": timedelta(seconds=5),
         "audit.drills.tasks.run_drills": timedelta(seconds=5),
         "audit.scorecard.tasks.close_months": timedelta(minutes=5),
+        "audit.scorecard.tasks.count_open_months": timedelta(minutes=5),
         "memory.tasks.scrub_database_file": timedelta(hours=1),
         "audit.tasks.erase_expired_evidence": timedelta(hours=1),
         "audit.tasks.narrow_unshared_claims": timedelta(days=1),
@@ -259,7 +260,7 @@ STATICFILES_DIRS = [ASSET_DIR / "static"]
 WHITENOISE_USE_FINDERS = True
 
 LANGUAGE_CODE = "en"
-LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
+LANGUAGES = [("en", "English"), ("zh-hans", "Simplified Chinese")]
 LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 LANGUAGE_COOKIE_HTTPONLY = True
 LANGUAGE_COOKIE_SAMESITE = "Lax"

@@ -7,8 +7,9 @@ from django import template
 from django.utils import formats, timezone
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
-from django.utils.timesince import timesince
+from django.utils.timesince import TIME_STRINGS, timesince
 from django.utils.translation import gettext as _
+from django.utils.translation import npgettext_lazy
 from lucide.templatetags.lucide import lucide
 
 register = template.Library()
@@ -24,6 +25,8 @@ INVISIBLE = regex.compile(
     regex.VERBOSE | regex.V1,
 )
 CONTEXT_CHARACTERS = 160
+# Django's Chinese for "3 months" reads as "March".
+SPANS = TIME_STRINGS | {"month": npgettext_lazy("length of time", "%(num)d month", "%(num)d months", "num")}
 
 
 @register.filter
@@ -51,7 +54,7 @@ def moment(at: datetime) -> SafeString:
 @register.filter
 def ago(at: datetime) -> SafeString:
     is_recent = (timezone.now() - at).total_seconds() < 60
-    words = _("just now") if is_recent else _("%(time)s ago") % {"time": timesince(at, depth=1)}
+    words = _("just now") if is_recent else _("%(time)s ago") % {"time": timesince(at, time_strings=SPANS, depth=1)}
     return format_html('<time datetime="{}" title="{}">{}</time>', at.isoformat(), _in_full(at), words)
 
 

@@ -3,17 +3,19 @@
 import ast
 import re
 import shutil
+from datetime import timedelta
 from pathlib import Path
 
 import polib
 import pytest
 from django.core.management import call_command
 from django.test import Client
-from django.utils import translation
+from django.utils import timezone, translation
 
 from memory.models import Account, Role
 from memory.models.vocabulary import ClaimType
 from memory.sentences import CODES, Sentence
+from memory.templatetags.display import ago
 from tests.cast import ORG, PASSWORD, RULES, WEB, evidence, proposal
 
 ROOT = Path(__file__).parents[2]
@@ -101,6 +103,11 @@ def test_a_stored_code_is_translated_and_a_name_is_not():
         assert str(sentence) == "admin 为自己授予了 org:acme 的审计员角色。"
 
 
+def test_months_ago_are_not_read_as_the_name_of_a_month():
+    with translation.override("zh-hans"):
+        assert ">3\xa0个月前<" in ago(timezone.now() - timedelta(days=100))
+
+
 def test_the_switch_returns_to_the_page_and_outlasts_the_session(team):
     pages = team.reviewer.pages
     assert 'name="language" value="zh-hans"' in pages.get("/review").text
@@ -116,7 +123,7 @@ def test_the_switch_outranks_the_browser_before_signing_in(db):
     visitor = Client(headers=CHINESE)
     page = visitor.get("/sign-in")
     assert language_of(page) == "zh-hans"
-    assert 'name="language" value="en"' in page.text
+    assert "English</button>" in page.text
     visitor.post("/language", {"language": "en"})
     assert language_of(visitor.get("/sign-in")) == "en"
 
