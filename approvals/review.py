@@ -86,7 +86,9 @@ def _show_afresh(look: SecondLook) -> None:
     candidate, verdict = look.case.candidate, look.revised_verdict()
     candidate.take_verdict(verdict)
     link_to_neighbours(candidate, verdict)
-    candidate.compared_with = sorted({*candidate.compared_with, *(str(claim.pk) for claim in look.neighbours.claims)})
+    # What was found about a claim that no longer stands is dropped, so it is read again if an undo brings it back.
+    candidate.compared_with = [str(claim.pk) for claim in look.neighbours.claims]
+    candidate.decided_at = None  # a reviewer's hypothesis is open again
     candidate.version += 1
     candidate.save()
     refile(look.case)
@@ -118,6 +120,8 @@ def _carry_out(proposed: Case, case: Case, ruling: Ruling, *, actor: Account, in
     else:
         candidate.reason = ""
         decision.claim = _admit(case, ruling, decision)
+        if seen.outcome != Outcome.QUEUED:
+            candidate.lane = seen.lane or ladder.lane_for(seen)  # a rescue earns no step, but its overturn counts
     # The reviewer's wording is the claim's. The candidate keeps the writer's, for the trace and for an undo.
     candidate.text, candidate.fingerprint, case.vector = seen.text, seen.fingerprint, proposed.vector
     candidate.decided_at = timezone.now()

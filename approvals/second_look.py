@@ -53,6 +53,8 @@ class SecondLook:
         named_ids = {pk for check in self.verdict.checks for pk in check.claim_ids}
         if seen_ids - self.rival_ids or (self.is_ruling and seen and set(seen.claim_ids) - named_ids):
             return _("The claim that it was in conflict with has changed.")
+        if self.rival_ids and not self.is_ruling:
+            return _("It is in conflict, which takes a ruling: supersede, correct, coexist or undecided.")
         return ""
 
     def revised_verdict(self) -> Verdict:

@@ -13,7 +13,7 @@ from approvals import ladder
 from approvals.filing import refile
 from approvals.gates.case import Case
 from approvals.gates.neighbours import SAME_TOPIC
-from approvals.models import Candidate, Decision, SecondReview
+from approvals.models import Candidate, Decision, Overturn, SecondReview, SpotCheck
 from approvals.outcomes import Outcome
 from approvals.reinstating import withdraw_overturns
 from approvals.restoring import Standing
@@ -99,9 +99,11 @@ def _refuse_if_unsound(decision: Decision, others: set[Claim], *, was_cleared: b
         raise StaleError(_("It cannot be undone: something that it touched has been forgotten."))
     since = decision.created_at
     changed = Q(created_at__gte=since, lifted_at=None) | Q(created_at__lt=since, lifted_at__gte=since)
+    why = _("It cannot be undone: a claim that it touched has changed since (%(change)s).")
     if mark := Mark.objects.filter(changed, claim__in=touched).exclude(cause_id=decision.pk).first():
-        why = _("It cannot be undone: a claim that it touched has changed since (%(change)s).")
         raise StaleError(why % {"change": mark.get_kind_display()})
+    if SpotCheck.objects.filter(claim__in=others, verdict=SpotCheck.Verdict.WRONG).exists():
+        raise StaleError(why % {"change": Overturn.Cause.SPOT_CHECK.label})
     if Mark.objects.filter(cause_id=decision.pk).exclude(lifted_at=None).exists():
         raise StaleError(_("It cannot be undone: what it left open has been settled since."))
     later = (

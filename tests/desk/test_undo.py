@@ -136,3 +136,12 @@ def test_undo_stays_in_sight_and_brings_the_card_back(team):
     assert f"/review/{first['id']}/undo" in look(team.reviewer, "/review?tab=spot-checks").text
     response = team.reviewer.pages.post(f"/review/{first['id']}/undo?tab=spot-checks", {"version": 2}, headers=HTMX)
     assert shown(response) == first["id"]
+
+
+def test_a_correction_stands_once_a_spot_check_has_found_the_old_claim_wrong(team):
+    team.owner.get("/scopes")
+    team.admit(ANA, THIRTY)
+    corrected = team.owner.decide(team.agent.propose(ANA, NINETY), "correct")
+    (check,) = team.reviewer.all("/spot-checks")
+    team.reviewer.post(f"/spot-checks/{check['id']}/verdict", {"verdict": "wrong"})
+    assert "has changed since (Spot check)" in refusal(team.owner, corrected)
