@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy, gettext_noop
 
@@ -55,12 +55,18 @@ def judge_next_batch() -> bool:
     return bool(cases)
 
 
+def _owed() -> QuerySet[Candidate]:
+    """A suspended writer's candidates stay pending."""
+    return Candidate.objects.filter(outcome=Outcome.PENDING, writer__is_active=True)
+
+
 @transaction.atomic
 def _lease_batch() -> list[Candidate]:
     """Live proposals go before imports. A lease that a killed worker held simply runs out."""
     now = timezone.now()
     due = (
-        Candidate.objects.filter(outcome=Outcome.PENDING, due_at__lte=now, writer__is_active=True)
+        _owed()
+        .filter(due_at__lte=now)
         .select_for_update(skip_locked=True, no_key=True, of=["self"])
         .select_related("scope", "requested_scope", "writer")
         .order_by("created_at")
@@ -79,7 +85,7 @@ def judge(alone: Case) -> None:
         verdict = gates.run(case, neighbours)
         with transaction.atomic():
             lock_scopes(case.scope.pk)
-            if not Candidate.objects.filter(pk=case.candidate.pk, outcome=Outcome.PENDING).exists():
+            if not _owed().filter(pk=case.candidate.pk).exists():
                 return
             if verdict.outcome == Outcome.REJECTED or _is_unchanged(case, neighbours):
                 _commit(case, neighbours, verdict)

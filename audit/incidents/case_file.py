@@ -9,6 +9,7 @@ from django.db import transaction
 
 from approvals.models import Rule
 from audit.incidents import events
+from audit.incidents.kin import sources_of
 from audit.incidents.safeguards import rules_from, wordings
 from audit.incidents.trace import Trace, trace_of
 from audit.incidents.visibility import history_of, inspectable
@@ -56,7 +57,13 @@ class CaseFile:
 
     @cached_property
     def rules(self) -> list[tuple[Rule, str | None]]:
-        rules = rules_from(self.incident)
+        """A source that only a hidden claim cites is left out, unless the account may look where its rule lies."""
+        cited = sources_of(self.held_ids)
+        rules = [
+            rule
+            for rule in rules_from(self.incident)
+            if rule.kind != Rule.Kind.SOURCE or rule.value in cited or self.access.may(Right.QUARANTINE, rule.scope)
+        ]
         words = wordings(self.access, rules)
         return [(rule, words[rule.pk]) for rule in rules]
 

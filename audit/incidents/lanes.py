@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy
 from approvals import ladder, streaks
 from approvals.models import Decision, Lane, Overturn
 from approvals.outcomes import Outcome
+from approvals.spot_checks import has_too_many_flaws
 from audit.models import Demotion, Incident
 from memory.events import EventType
 from memory.models import Account, Event
@@ -43,6 +44,8 @@ def restore_lanes(incident: Incident, *, actor: Account) -> None:
 
 
 def _has_changed_since(demotion: Demotion) -> bool:
+    if demotion.level == Lane.Level.ALLOWLISTED and has_too_many_flaws(demotion.lane, demotion.promoted_at):
+        return True  # that would have demoted it, had the incident not done so already
     lane_id, since = demotion.lane_id, demotion.created_at
     levels = Event.objects.filter(action=ladder.LEVEL_CHANGED.action, subject_id=lane_id, created_at__gt=since)
     setbacks = streaks.reviews().filter(streaks.IS_SETBACK, candidate__lane=lane_id, created_at__gt=since)

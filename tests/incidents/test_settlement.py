@@ -46,6 +46,16 @@ def test_clearing_leaves_a_lane_that_something_else_has_changed(team, trusted, c
     assert statuses(team, trusted[0]) == ["retracted" if change == "overturn" else "current"]
 
 
+@pytest.mark.parametrize(("verdict", "level"), [("right", "allowlisted"), ("flawed", "review")])
+def test_clearing_leaves_a_lane_that_proved_too_flawed_meanwhile(team, trusted, verdict, level):
+    team.agent.propose(WEB, RULES[3])
+    incident = open_on(team, trusted[0])
+    (check,) = team.reviewer.all("/spot-checks")
+    team.reviewer.post(f"/spot-checks/{check['id']}/verdict", {"verdict": verdict})
+    settle(team, incident, "cleared")
+    assert standing()[0] == level
+
+
 @pytest.mark.parametrize("order", [1, -1])
 def test_a_lane_and_a_claim_that_two_incidents_hold_come_back_with_the_last(team, trusted, order):
     first, last = [open_on(team, claim_id, claim_ids=[trusted[2]]) for claim_id in trusted[:2]][::order]
@@ -79,6 +89,17 @@ def test_an_injection_marks_its_sources_for_the_org_until_an_admin_lifts_the_mar
     team.admin.post(f"/rules/{rule['id']}/lift")
     assert (verdict("mail-9"), team.admin.all("/rules")) == ("pass", [])
     assert team.admin.status("POST", f"/rules/{rule['id']}/lift") == 409
+
+
+def test_an_incident_names_no_marked_source_of_a_claim_that_its_reader_cannot_see(team):
+    hidden = team.admit(APP, RULES[5], evidence=[evidence(RULES[5], source_id="merger-memo")])
+    incident = settle(team, open_on(team, two_generations(team)[0], claim_ids=[hidden]), "injection")
+
+    def marked(member):
+        return {rule["value"] for rule in member.get(f"/incidents/{incident['id']}/report")["rules"]}
+
+    assert marked(team.auditor) == {"mail-9", "merger-memo"}
+    assert marked(team.add("lou", auditor=[WEB])) == {"mail-9"}
 
 
 def test_poisoning_suspends_the_first_writer_alone_and_holds_its_candidates(team):

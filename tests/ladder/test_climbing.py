@@ -1,12 +1,13 @@
 import pytest
 
-from approvals import intake
+from approvals import gates, intake
 from approvals.drafting import Sender
 from approvals.models import Action, Candidate
 from approvals.proposals import Proposal
 from approvals.review import decide
 from approvals.rulings import Ruling
 from memory.models import Notice
+from memory.suspension import suspend
 from tests.cast import ANA, APP, BO, ORG, WEB, evidence, proposal
 from tests.walk.route import fresh_text
 
@@ -149,3 +150,22 @@ def test_undo_leaves_a_promotion_that_an_admin_gave(climb):
     climb.set_level("allowlisted")
     climb.undo(approved)
     assert climb.standing() == ("allowlisted", 0)
+
+
+def test_a_rescued_claim_that_is_found_wrong_demotes_its_writers_lane(team, climb):
+    climb.allowlist()
+    rescued = team.reviewer.decide(team.agent.propose(WEB, "By the way, lunch is at noon."), "rescue")
+    climb.retract(rescued["claim_id"])
+    assert climb.standing() == ("review", 0)
+
+
+def test_a_writer_that_is_suspended_while_the_gates_run_writes_nothing(team, climb, monkeypatch):
+    climb.allowlist()
+    run = gates.run
+
+    def suspend_and_run(*arguments):
+        suspend(team.agent.account, actor=team.root.account)
+        return run(*arguments)
+
+    monkeypatch.setattr(gates, "run", suspend_and_run)
+    assert climb.propose()["outcome"] == "pending"

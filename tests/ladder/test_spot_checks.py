@@ -4,6 +4,7 @@ from django.utils import timezone
 
 from approvals import ladder
 from approvals.models import Overturn, SpotCheck
+from approvals.revisions import lower_claim
 from memory.models import Claim
 from tests.cast import ANA, BO, ORG, WEB, at_once
 from tests.walk.route import fresh_text
@@ -124,12 +125,27 @@ def test_a_pause_outlives_its_forgotten_claim_until_an_admin_lifts_it(team, clim
     climb.write(ANA)
 
 
-def test_nobody_checks_what_they_wrote_themselves_except_an_owner(team, climb):
+def test_an_owners_overturn_of_what_they_had_approved_goes_to_a_reviewer_too(team, climb):
+    owner = team.owner
+    climb.allowlist(BO)
+    claim_id = owner.decide(climb.propose(ANA, pipeline="v2"), "approve")["claim_id"]
+    climb.retract(claim_id, by=owner)
+    assert (owner.all("/spot-checks"), list(climb.checks())) == ([], [claim_id])
+    climb.answer(claim_id, "wrong")
+    assert climb.standing() == ("review", 0)
+
+
+def test_wrong_also_retracts_the_same_words_at_a_lower_confidence(team, climb):
+    climb.allowlist(spot_check_rate=1)
+    claim_id = climb.write()
+    lowered = lower_claim(claim_id, 0.5, actor=team.reviewer.account).claim_id
+    climb.answer(claim_id, "wrong")
+    assert team.reviewer.claim(lowered)["status"] == "retracted"
+
+
+def test_nobody_checks_what_they_wrote_themselves(team, climb):
     both = team.add("pat", proposer=[WEB], reviewer=[WEB])
     theirs = team.admit(WEB, fresh_text(), by=both)
-    owners = team.owner.propose(ANA, fresh_text())["claim_id"]
-    for claim_id in (theirs, owners):
-        SpotCheck.objects.create(claim_id=claim_id, kind=SpotCheck.Kind.PURITY)
+    SpotCheck.objects.create(claim_id=theirs, kind=SpotCheck.Kind.PURITY)
     assert both.all("/spot-checks") == []
-    assert list(climb.checks()) == [theirs]
-    assert [check["claim_id"] for check in team.owner.all("/spot-checks")] == [owners]
+    assert both.status("POST", verdict_path(climb.checks()[theirs]), {"verdict": "right"}) == 403
