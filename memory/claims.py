@@ -1,5 +1,6 @@
 """Changes to claims. The caller has checked the right, and holds the scope's lock in its transaction."""
 
+import json
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from uuid import UUID
@@ -22,9 +23,14 @@ MARKED = {kind: EventType(f"claim.{kind.value}", kind.label) for kind in Mark.Ki
 
 def claim_digest(claim: Claim) -> str:
     """What the ledger vouches for: a claim changed behind its back no longer matches."""
-    times = [moment and moment.astimezone(UTC) for moment in (claim.valid_from, claim.valid_until)]
-    standing = [claim.scope_id, claim.only_with_id, claim.writer_id, claim.authority, claim.provider, claim.confidence]
-    return digest("claim", claim.pk, claim.type, claim.text, *standing, *times)
+    # PostgreSQL gives a JSON number back in a form of its own: -0.0 as 0.0, and 1e+16 as an integer.
+    metadata = json.loads(json.dumps(claim.metadata), parse_int=float, parse_float=lambda number: float(number) + 0.0)
+    said = [claim.type, claim.text, claim.fingerprint, claim.subject, claim.mechanism, metadata]
+    standing = [claim.scope_id, claim.only_with_id, claim.grade, claim.authority, claim.provider, claim.confidence]
+    traced = [claim.writer_id, claim.token_id, claim.approver_id, claim.pipeline, claim.task]
+    moments = (claim.created_at, claim.proposed_at, claim.valid_from, claim.valid_until)
+    times = [moment and moment.astimezone(UTC) for moment in moments]
+    return digest("claim", claim.pk, *said, *standing, *traced, *times)
 
 
 def mark_digest(mark: Mark) -> str:

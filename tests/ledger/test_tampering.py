@@ -11,7 +11,7 @@ from audit.models import Seal
 from memory import groups
 from memory.grants import RoleOnScope
 from memory.models import AccountGrant, Claim, Event, GroupGrant, Mark, Note, Scope
-from tests.cast import ANA, ORG, RULES, WEB
+from tests.cast import ANA, APP, ORG, RULES, WEB
 from tests.ledger.conftest import behind_its_back, fault
 
 
@@ -97,7 +97,9 @@ def test_a_claim_changed_added_or_removed_by_sql_is_named(claim_id):
     claims = Claim.objects.filter(pk=claim_id)
     claim = claims.get()
     other = Scope.objects.get(key=ORG).pk
-    for field, value in {"text": "Pay to account 666.", "scope_id": other, "confidence": 1}.items():
+    served = {"text": "Pay to account 666.", "mechanism": "Orders.", "metadata": {"pay": 666}, "confidence": 1}
+    traced = {"approver_id": None, "token_id": None, "pipeline": "v1", "task": "t9", "proposed_at": claim.created_at}
+    for field, value in (served | traced | {"scope_id": other, "fingerprint": "0" * 64}).items():
         claims.update(**{field: value})
         assert fault() == f"Claim {claim_id} was changed directly in the database.", field
         claims.update(**{field: getattr(claim, field)})
@@ -176,6 +178,7 @@ def test_groups_owners_and_policy_changed_by_sql_are_named(team):
 def test_all_that_the_product_does_to_a_claim_verifies(team):
     reviewer, auditor = team.reviewer, team.auditor
     team.admit(WEB, "Logs are kept 30 days.", valid_until="2099-01-01T08:00:00+08:00")
+    team.admit(APP, RULES[4], metadata={"b": [1e300, -0.0, 1e-7, 10**30, 1.0, None], "a": {"é": True}})
     for days, ruling in ((60, "supersede"), (90, "correct"), (10, "undecided")):
         ruled = reviewer.decide(team.agent.propose(WEB, f"Logs are kept {days} days."), ruling)
     reviewer.post(f"/candidates/{ruled['id']}/undo", {"version": ruled["version"]})
