@@ -11,8 +11,9 @@ from standardwebhooks import Webhook as Signer
 from approvals.ladder import LEVEL_CHANGED
 from approvals.models import Lane
 from audit.models import Delivery, Webhook
+from memory.claims import MARK_LIFTED
 from memory.digests import digest
-from memory.models import Event
+from memory.models import Event, Mark
 
 ABOUT_CLAIMS = (
     "written",
@@ -20,12 +21,13 @@ ABOUT_CLAIMS = (
     "retracted",
     "quarantined",
     "conflict",
-    "mark_lifted",
     "support_lost",
     "forgotten",
 )
+# A flag changes nothing that is served, and one incident can lift thousands.
 IS_SENT = (
     Q(action__in=[f"claim.{change}" for change in ABOUT_CLAIMS])
+    | Q(action=MARK_LIFTED.action, details__kind__in=[kind for kind in Mark.Kind.values if kind != Mark.Kind.FLAGGED])
     | Q(action__in=["incident.opened", "incident.settled"])
     | Q(action=LEVEL_CHANGED.action, details__before=Lane.Level.ALLOWLISTED)
 )

@@ -39,10 +39,10 @@ def log(team, webhook):
 
 
 def test_changes_in_its_scope_arrive_signed_and_without_text(team, receiver):
-    team.admit(WEB, RULES[2], by=team.proposer)
+    flagged = team.admit(WEB, RULES[2], pipeline="v7")
     webhook = team.admin.post("/webhooks", {"scope": WEB, "url": receiver.url})
     team.policy(WEB, promote_after=1)
-    claim_id = team.admit(WEB, RULES[0])
+    claim_id = team.admit(WEB, RULES[0], pipeline="v7")
     team.admit(APP, RULES[1])
     incident = team.auditor.post("/incidents", {"claim_id": claim_id, "reason": "odd"})
     team.auditor.post(f"/incidents/{incident['id']}/settle", {"finding": "honest_error", "note": "wrong"})
@@ -52,8 +52,9 @@ def test_changes_in_its_scope_arrive_signed_and_without_text(team, receiver):
 
     messages = [Webhook(webhook["secret"]).verify(body, headers) for body, headers in receiver.heard]
     assert messages[0]["data"] == {"scope": WEB, "claim_id": claim_id}
-    assert sorted(each["type"] for each in messages if each["type"] != "claim.mark_lifted") == [
+    assert sorted(each["type"] for each in messages) == [
         "claim.forgotten",
+        "claim.mark_lifted",
         "claim.quarantined",
         "claim.retracted",
         "claim.written",
@@ -61,6 +62,7 @@ def test_changes_in_its_scope_arrive_signed_and_without_text(team, receiver):
         "incident.settled",
         "lane.demoted",
     ]
+    assert flagged not in str(receiver.heard)
     assert "Invoices" not in str(receiver.heard)
     assert "secret" not in team.admin.all("/webhooks")[0]
 
