@@ -118,3 +118,10 @@ def test_a_key_in_a_letta_block_stays_one_entry_so_that_it_can_be_masked():
     key = "-----BEGIN {0}-----\n{1}\n-----END {0}-----".format("RSA PRIVATE KEY", body)
     read = Read("agent.af", json.dumps({"blocks": [{"value": f"Works nights.\n{key}\nKeeps bees."}]}))
     assert list(map(mask_secrets, read.texts)) == ["Works nights.", MASK, "Keeps bees."]
+
+
+@pytest.mark.parametrize("content", ["[" * 51 + "]" * 51, json.dumps([{"k" * 1001: []}])], ids=["deep", "long key"])
+@pytest.mark.parametrize("encode", [str, json.dumps], ids=["once", "twice"])
+def test_json_whose_paths_could_fill_the_memory_is_refused(content, encode):
+    with pytest.raises(InvalidError, match="nested more than 50 deep"):
+        Read("mem0.json", encode(content))

@@ -19,6 +19,9 @@ from memory.sentences import Sentence
 LISTS = {"results": read_item, "memories": read_item, "blocks": read_block, "core_memory": read_block}
 ENTITY_LINE = re.compile(rb'\{"type": ?"entity"')
 BLOCK = 64 * 1024
+NESTING = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
+DEEPEST = 50
+LONGEST_KEY = 1_000
 
 
 def is_json_lines(file: IO[bytes], *, named_so: bool) -> bool:
@@ -66,7 +69,17 @@ def read_json(file: IO[bytes]) -> Iterator[Found]:
 
 def _items(file: IO[bytes], path: str) -> Iterator[Any]:
     file.seek(0)
-    yield from ijson.items(file, path)
+    yield from ijson.items(ijson.parse(_bounded(ijson.basic_parse(file))), path)
+
+
+def _bounded(events: Iterator[tuple[str, Any]]) -> Iterator[tuple[str, Any]]:
+    """ijson keeps the whole path to each open level, so a small file of nothing but brackets would fill the memory."""
+    depth = 0
+    for event in events:
+        depth += NESTING.get(event[0], 0)
+        if depth > DEEPEST or (event[0] == "map_key" and len(event[1]) > LONGEST_KEY):
+            raise InvalidError("file", _("It is nested more than 50 deep, or has a key of more than 1,000 characters."))
+        yield event
 
 
 def _without_twins(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
