@@ -78,7 +78,7 @@ def _survey(job: Import, source: Source) -> None:
     if not job.size:
         raise InvalidError("file", _("It holds no entries."))
     job.left_out = left_out
-    job.ignored_fields = [name for name in sorted(ignored) if name.isidentifier()][:MOST_IGNORED_FIELDS]
+    job.ignored_fields = [name for name in sorted(ignored) if name.isprintable()][:MOST_IGNORED_FIELDS]
 
 
 def _staged(job: Import, source: Source, destinations: Destinations, date_order: str) -> Iterator[Staged | ImportEntry]:

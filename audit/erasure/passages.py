@@ -13,6 +13,7 @@ from django.db.models import Q, QuerySet
 
 from approvals.models import Candidate, Exhibit
 from approvals.outcomes import Outcome
+from memory.access import NOTHING
 from memory.models import Citation, Claim, Evidence, Scope
 
 Span = tuple[int, int]
@@ -40,8 +41,8 @@ class Passages:
             quoting.save(update_fields=["evidence", "start", "end"])
 
 
-def sought_texts(claims: QuerySet[Claim]) -> list[str]:
-    texts = {text.rstrip(".。!") for text in claims.values_list("text", flat=True)}
+def sought_texts(statements: QuerySet[Claim] | QuerySet[Candidate]) -> list[str]:
+    texts = {text.rstrip(".。!") for text in statements.values_list("text", flat=True)}
     return [text for text in texts if len(text.encode()) >= SHORTEST_SOUGHT]
 
 
@@ -61,7 +62,8 @@ def find_passages(
     spans, quotes = _quoted([citations, exhibits], same_source)
     kin = _kin(set(spans), same_source, homes, candidates, cited)
 
-    suspects = [same_source, *(among.filter(scope__in=homes, text__icontains=text) for text in texts)]
+    near = Q(scope__in=homes) | Q(origin=Evidence.Origin.MEMORY, scope__in=_recalled_in(homes))
+    suspects = [same_source, *(among.filter(near, text__icontains=text) for text in texts)]
     sought = [_folded(text) for text in texts]
     holding: dict[Evidence, list[Span]] = {}
     for evidence in (each for rows in suspects for each in rows.filter(erased_at=None).iterator()):
@@ -79,6 +81,12 @@ def find_passages(
             passages.lost += [each for each in same if isinstance(each, Citation) and each.quote is not None]
             passages.kept += [each for each in others[evidence.pk] if each not in same]
     return passages
+
+
+def _recalled_in(homes: list[Scope]) -> QuerySet[Scope]:
+    """The shared scopes where their memory is served, and so may have come back as an echo."""
+    reaches = (Q(org=home.org_id) if home.is_personal else home.subtree() for home in homes)
+    return Scope.objects.filter(Q(NOTHING, *reaches, _connector=Q.OR)).exclude(kind=Scope.Kind.USER)
 
 
 def _quoted(

@@ -53,7 +53,9 @@ class Plan:
 
     @cached_property
     def texts(self) -> list[str]:
-        return sought_texts(self.family.claims)
+        if self.family.claim_ids:
+            return sought_texts(self.family.claims)
+        return sought_texts(self.barred_candidates.filter(pk__in=self.family.candidate_ids))
 
     @cached_property
     def homes(self) -> list[Scope]:

@@ -126,6 +126,8 @@ def update(claim: Claim, change: Update, token: Token) -> UUID:
         "metadata": claim.metadata if change.metadata is None else change.metadata,
         "valid_until": change.valid_until() if "expiration_date" in change.model_fields_set else claim.valid_until,
     }
+    if claim.only_with:  # moved from that project again, it is served no more widely than before
+        fields |= {"scope": claim.only_with.key, "subject": claim.subject}
     return _submit([parse(Proposal, fields)], token)
 
 

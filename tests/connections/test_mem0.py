@@ -8,7 +8,7 @@ import pytest
 
 from harocue_site.mem0.writing import STATEMENT_BREAK
 from memory.models import Exposure
-from tests.cast import ANA, RULES, WEB
+from tests.cast import ANA, APP, RULES, WEB
 from tests.memory.traces import traces_of
 
 ANAS = {"user_id": "ana"}
@@ -156,3 +156,10 @@ def test_feedback_on_a_forgotten_memory_keeps_no_reason(team, client):
     team.admin.post(f"/claims/{claim_id}/forget")
     client.feedback(claim_id, "NEGATIVE", f"Wrong: {RULES[0]}")
     assert traces_of(RULES[0]) == []
+
+
+def test_an_update_keeps_a_moved_preference_to_its_project(team, client):
+    old = team.admit(WEB, "Short answers suit ana.", type="preference", subject="ana")
+    client.update(old, text="Long essays delight her.")
+    new = team.reviewer.decide(team.reviewer.all("/candidates", outcome="conflict")[0], "supersede")["claim_id"]
+    assert [team.agent.recall(scope, "essays", user=ANA) for scope in (WEB, APP)] == [[new], []]

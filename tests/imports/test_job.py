@@ -260,3 +260,8 @@ def test_a_file_that_cannot_be_imported_is_refused_whole(team, monkeypatch, cont
     response = sender.call("POST", "/imports", content, **{"scope": WEB, "filename": "a.md"} | query)
     assert (response.status_code, Import.objects.count()) == (status, 0)
     assert cause in response.json()["detail"]
+
+
+def test_an_unread_column_is_named_though_its_header_is_no_plain_word(team):
+    job = send(team.agent, f"text,Ends (UTC)\n{RULES[0]},2026-01-01\n", "rules.csv")
+    assert job["ignored_fields"] == ["ends_(utc)"]

@@ -197,3 +197,20 @@ def test_a_rewording_that_took_a_second_person_takes_its_earlier_wording_along(t
     asked = team.add("lou", reviewer=[ORG]).post(f"/claims/{first}/reword", {"text": "Vendors are paid promptly."})
     forget(team.admin, team.reviewer.decide(asked, "supersede")["claim_id"])
     assert traces_of("quillwort") == []
+
+
+@pytest.mark.parametrize("home", [ORG, ANA])
+def test_an_echo_goes_too_in_a_project_that_was_served_the_claim(team, home):
+    claim_id = team.admit(home, SECRET)
+    team.agent.propose(WEB, RULES[0], evidence=[evidence(SECRET, origin="memory")])
+    forget(team.admin, claim_id)
+    assert traces_of("quillwort") == []
+
+
+def test_a_forgotten_candidates_text_goes_from_other_evidence_and_notes(team):
+    candidate = team.agent.propose(WEB, SECRET)
+    other = team.agent.propose(WEB, RULES[0], evidence=[evidence(f"{SECRET} {RULES[0]}", quote=RULES[0])])
+    kept = team.reviewer.decide(other, "approve", reason=f"Unlike: {SECRET}")["claim_id"]
+    team.admin.post(f"/candidates/{candidate['id']}/forget")
+    assert traces_of("quillwort") == []
+    assert team.agent.recall(WEB, RULES[0]) == [kept]
