@@ -4,6 +4,7 @@ from copy import copy
 from dataclasses import replace
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from approvals.admission import confidence_of
@@ -94,7 +95,7 @@ def _narrowed(case: Case, key: str, access: Access) -> Case:
 
 def _check_what_no_rescue_overrules(case: Case) -> None:
     """A rejection ends the run, so these may never have been asked."""
-    if Claim.objects.in_status(Status.QUARANTINED).filter(pk=case.candidate.claim_id).exists():
+    if Claim.objects.in_status(Status.QUARANTINED).filter(Q(pk=case.candidate.claim_id)).exists():
         raise StaleError(_("It cannot be rescued while its hypothesis is in quarantine."))
     for check in (citation(case), may_legislate(case)):
         if check.outcome:

@@ -106,9 +106,7 @@ def _refuse_if_unsound(decision: Decision, others: set[Claim], *, was_cleared: b
         raise StaleError(why % {"change": Overturn.Cause.SPOT_CHECK.label})
     if Mark.objects.filter(cause_id=decision.pk).exclude(lifted_at=None).exists():
         raise StaleError(_("It cannot be undone: what it left open has been settled since."))
-    later = (
-        Claim.objects.filter(created_at__gt=since).exclude(pk=decision.claim_id).standing_during(timezone.now(), None)
-    )
+    later = Claim.objects.filter(~Q(pk=decision.claim_id), created_at__gt=since).standing_during(timezone.now(), None)
     if Relation.objects.filter(other=decision.claim_id, claim__in=later).exists():
         raise StaleError(_("It cannot be undone: a later ruling rests on its claim."))
     if any(_has_unread_neighbour(claim, later) for claim in others):

@@ -40,7 +40,7 @@ def put_in_force(rule: Rule, incident: Incident, *, actor: Account, phrase: str 
     RULE_ADDED.record(
         actor=actor,
         scope_id=claim.scope_id if claim else rule.scope_id,
-        claim_id=claim and claim.pk,
+        claim_id=claim.pk if claim else None,
         subject_id=rule.pk,
         note=phrase if claim else "",
         incident_id=incident.pk,

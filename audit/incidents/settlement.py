@@ -143,5 +143,7 @@ def _record_spread(incident: Incident, lineage: Lineage, *, actor: Account) -> N
         tasks[lineage.scope_of[showing.claim_id]].add(showing.task)
         exposures[lineage.scope_of[showing.claim_id]] += showing.recalls
     for scope_id, claims in Counter(lineage.scope_of.values()).items():
-        spread = {"claims": claims, "tasks": len(tasks[scope_id] - {""}), "exposures": exposures[scope_id]}
-        events.SPREAD.record(actor=actor, scope_id=scope_id, subject_id=incident.pk, **spread)
+        named, shown = len(tasks[scope_id] - {""}), exposures[scope_id]
+        events.SPREAD.record(
+            actor=actor, scope_id=scope_id, subject_id=incident.pk, claims=claims, tasks=named, exposures=shown
+        )
