@@ -121,7 +121,7 @@ def _kin(
     )
     kin = cited_ids | set(same_source.filter(scope__in=homes).values_list("pk", flat=True))
     while True:
-        originals = {original for pk, original in excerpted.items() if pk in kin and pk not in published}
+        originals = {original for pk, original in excerpted.items() if original and pk in kin and pk not in published}
         excerpts = {pk for pk, original in excerpted.items() if original in kin}
         if originals | excerpts <= kin:
             return kin

@@ -63,7 +63,7 @@ class Dated(Input):
         return None if self.timestamp is None else datetime.fromtimestamp(self.timestamp, UTC)
 
     def valid_until(self) -> datetime | None:
-        return self.expiration_date and last_moment_of(self.expiration_date)
+        return last_moment_of(self.expiration_date) if self.expiration_date else None
 
 
 class Addition(Filtered, Dated):
