@@ -1,6 +1,7 @@
 """How memory text, times and figures are shown. Every template has these without loading them."""
 
 from datetime import datetime
+from typing import Any
 
 import regex
 from django import template
@@ -26,7 +27,8 @@ INVISIBLE = regex.compile(
 )
 CONTEXT_CHARACTERS = 160
 # Django's Chinese for "3 months" reads as "March".
-SPANS = TIME_STRINGS | {"month": npgettext_lazy("length of time", "%(num)d month", "%(num)d months", "num")}
+MONTHS = npgettext_lazy("length of time", "%(num)d month", "%(num)d months", "num")
+SPANS: dict[str, Any] = {**TIME_STRINGS, "month": MONTHS}
 
 
 @register.filter
