@@ -29,10 +29,10 @@ class CandidateFilter(Input):
 def visible_candidates(access: Access) -> QuerySet[Candidate]:
     """Those in scopes that it inspects, and its own for as long as it holds the role that it sent them with."""
     own = Q(writer=access.account) & (
-        Q(requested_scope__in=access.scopes(Right.PROPOSE, Right.PRESET))
-        | Q(publishes__scope__in=access.scopes(Right.DECIDE))
+        access.where(Right.PROPOSE, Right.PRESET, field="requested_scope")
+        | access.where(Right.DECIDE, field="publishes__scope")
     )
-    visible = Candidate.objects.filter(Q(scope__in=access.scopes(Right.INSPECT)) | own)
+    visible = Candidate.objects.filter(access.where(Right.INSPECT) | own)
     return visible.select_related("scope", "requested_scope", "writer", "claim")
 
 
@@ -54,17 +54,14 @@ def get_candidate(access: Access, pk: UUID) -> Candidate:
     return candidate
 
 
-def waiting_for(
-    access: Access, outcomes: Sequence[Outcome] = WAITING, *, among: QuerySet[Scope] | None = None
-) -> QuerySet[Candidate]:
+def waiting_for(access: Access, outcomes: Sequence[Outcome] = WAITING) -> QuerySet[Candidate]:
     """The queue: what this account may decide now. A suspended writer's candidates are held."""
-    me, scopes = access.account, access.scopes(Right.DECIDE)
-    scopes = scopes if among is None else scopes & among
+    me = access.account
     # With no join, the database reads the oldest few off the index and never sorts the whole queue.
     is_held = Q(writer__in=Account.objects.filter(is_active=False))
     is_others = ~Q(writer=me) & ~Q(authority=Authority.USER)
     is_mine_to_decide = is_others | Q(scope__in=Scope.objects.filter(owner=me))
-    return Candidate.objects.filter(~is_held, is_mine_to_decide, scope__in=scopes, outcome__in=outcomes)
+    return access.restrict(Candidate.objects.filter(~is_held, is_mine_to_decide, outcome__in=outcomes), Right.DECIDE)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Who may do what, and where. Every check of a right, and every list that an account reads, starts here."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import datetime
 from enum import Enum, auto
 from functools import cached_property
@@ -46,7 +46,9 @@ RIGHTS: dict[str, set[Right]] = {
 }
 AGENT_ROLES = {Role.READER, Role.PROPOSER, Role.RECORDER}
 PERSONAL_KINDS = (Scope.Kind.USERS, Scope.Kind.USER)
+SHARED_KINDS = (Scope.Kind.GLOBAL, Scope.Kind.ORG, Scope.Kind.PROJECT, Scope.Kind.USERS)
 NOTHING = Q(pk__in=[])
+MOST_NAMED = 1_000
 
 
 def stops_at_personal(role: str, granted_on: Scope) -> bool:
@@ -63,6 +65,19 @@ def reach(role: str, granted_on: Scope) -> Q:
     if stops_at_personal(role, granted_on):
         return granted_on.subtree() & Q(kind__in=set(Scope.Kind) - set(PERSONAL_KINDS))
     return granted_on.subtree()
+
+
+def lying_in(scopes: Collection[Scope], field: str = "scope") -> Q:
+    """Rows whose `field` is one of these scopes, or a personal scope in one of them.
+
+    It names them, since PostgreSQL takes each scope of a subquery to be as small as the usual personal one.
+    """
+    users = [scope.pk for scope in scopes if scope.kind == Scope.Kind.USERS]
+    if not users:
+        return Q(**{f"{field}__in": [scope.pk for scope in scopes]})
+    # By key, so that both halves are asked of the scope's row and its indexes.
+    path = "" if field == "pk" else f"{field}__"
+    return Q(**{f"{path}key__in": [scope.key for scope in scopes]}) | Q(**{f"{path}parent__in": users})
 
 
 class Access:
@@ -125,8 +140,22 @@ class Access:
             condition |= reach(role, granted_on)
         return Scope.objects.filter(condition)
 
+    @cached_property
+    def _shared(self) -> list[Scope]:
+        """`global` first, then the scopes that its roles reach, but for single people's."""
+        reached = (self.scopes() | Scope.objects.filter(kind=Scope.Kind.GLOBAL)).filter(kind__in=SHARED_KINDS)
+        return list(reached.only("key", "kind", "parent", "org").order_by("kind")[: MOST_NAMED + 1])
+
+    def where(self, *rights: Right, field: str = "scope") -> Q:
+        """Rows whose `field` is one of `scopes`."""
+        holding = self._holding(rights)
+        if len(self._shared) + len(holding) > MOST_NAMED:
+            return Q(**{f"{field}__in": self.scopes(*rights)})
+        shared = {scope for scope in self._shared if any(reaches(role, on, scope) for role, on in holding)}
+        return lying_in(shared | {granted_on for _role, granted_on in holding}, field)
+
     def restrict(self, rows: Rows, *rights: Right, field: str = "scope") -> Rows:
-        return rows.filter(**{f"{field}__in": self.scopes(*rights)})
+        return rows.filter(self.where(*rights, field=field))
 
     def get(self, rows: QuerySet[Row], pk: UUID, right: Right, *, field: str = "scope") -> Row:
         """One row, which is missing where no role reaches it and forbidden where none gives this right."""
@@ -138,8 +167,8 @@ class Access:
 
     def claims(self, known_at: datetime | None = None, valid_at: datetime | None = None) -> ClaimQuerySet:
         """The claims that it may know of. Show `shown_text`, never `text`: it is null where only the status may be."""
-        readable = Q(scope__in=self.scopes(Right.READ)) | (Q(scope__in=self._inherited()) & is_served())
-        shown = Q(forgotten_at=None) & (Q(scope__in=self.scopes(Right.INSPECT)) | is_served())
+        readable = self.where(Right.READ) | (self._inherited() & is_served())
+        shown = Q(forgotten_at=None) & (self.where(Right.INSPECT) | is_served())
         for_this_account = {"served": is_served(), "shown_text": Case(When(shown, F("text")))}
         return Claim.objects.filter(readable).with_status(known_at, valid_at).annotate(**for_this_account)
 
@@ -150,12 +179,13 @@ class Access:
             raise NotFoundError
         return claim
 
-    def _inherited(self) -> QuerySet[Scope]:
+    def _inherited(self) -> Q:
         """Whoever reads a project also reads what its org and `global` serve."""
         shared = [scope for _role, scope in self._holding([Right.READ]) if scope.kind not in PERSONAL_KINDS]
         if not shared:
-            return Scope.objects.none()
-        return Scope.objects.filter(Q(kind=Scope.Kind.GLOBAL) | Q(pk__in=[scope.org_id for scope in shared]))
+            return NOTHING
+        root = {scope.pk for scope in self._shared if scope.kind == Scope.Kind.GLOBAL}
+        return Q(scope__in=root | {scope.org_id for scope in shared if scope.org_id})
 
 
 def holders(role: Role, scope: Scope) -> QuerySet[Account]:

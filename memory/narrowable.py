@@ -10,6 +10,7 @@ from memory.models import Exposure, Scope
 from memory.models.claims import ClaimQuerySet, is_served
 
 WATCHED_FOR = timedelta(days=90)
+LATELY_SERVED = 500
 
 
 def narrowable(claims: ClaimQuerySet) -> ClaimQuerySet:
@@ -26,3 +27,11 @@ def narrowable(claims: ClaimQuerySet) -> ClaimQuerySet:
 
 def offers_among(claims: ClaimQuerySet, access: Access) -> ClaimQuerySet:
     return narrowable(access.restrict(claims, Right.DECIDE)).select_related("scope")
+
+
+def any_served_lately(offers: ClaimQuerySet, access: Access) -> bool:
+    """For a hint on a page: to be sure that there is no offer at all, every old claim would have to be read."""
+    if not access.scopes(Right.DECIDE).filter(kind=Scope.Kind.ORG).exists():
+        return False
+    latest = access.restrict(Exposure.objects.order_by("-pk"), Right.DECIDE, field="recall__scope")
+    return offers.filter(pk__in=set(latest.values_list("claim", flat=True)[:LATELY_SERVED])).exists()

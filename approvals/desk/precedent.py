@@ -48,7 +48,10 @@ def precedent_for(candidate: Candidate, access: Access) -> Precedent:
     decisions = access.restrict(Decision.objects.filter(undone_at=None), Right.INSPECT, field="candidate__scope")
     in_lane = Q(candidate__lane=candidate.lane_id)
     by_writer = Q(candidate__writer=candidate.writer_id, candidate__scope=candidate.scope_id)
-    month = decisions.filter(in_lane if candidate.lane_id else by_writer, created_at__gte=timezone.now() - MONTH)
+    since = timezone.now() - MONTH
+    # The candidate's time follows from the decision's, and lets an index skip the lane's past.
+    lately = Q(created_at__gte=since, candidate__decided_at__gte=since)
+    month = decisions.filter(in_lane if candidate.lane_id else by_writer, lately)
     tally = list(month.values_list("action", "edited", "reason").annotate(n=Count("pk")).order_by("-n", "reason"))
     rejections = [(reason, n) for action, _edited, reason, n in tally if action == Action.REJECT]
     return Precedent(

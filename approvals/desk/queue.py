@@ -89,8 +89,8 @@ def _all_in(tab: Tab, access: Access) -> QuerySet[Any]:
         case Tab.CONFLICTS:
             return waiting_for(access, [Outcome.CONFLICT])
         case Tab.PUBLICATIONS:
-            wide = Scope.objects.filter(kind__in=[Scope.Kind.ORG, Scope.Kind.GLOBAL])
-            return waiting_for(access, among=wide)
+            wide = access.scopes(Right.DECIDE).filter(kind__in=[Scope.Kind.ORG, Scope.Kind.GLOBAL])
+            return waiting_for(access).filter(scope__in=list(wide.values_list("pk", flat=True)))
         case Tab.SPOT_CHECKS:
             return open_spot_checks(access)
         case Tab.SECOND_REVIEWS:

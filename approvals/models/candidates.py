@@ -65,6 +65,8 @@ class Candidate(Statement):
             models.Index(fields=["outcome", "created_at", "id"]),
             models.Index(fields=["scope", "outcome", "created_at", "id"]),
             models.Index(fields=["decided_at"], condition=Q(decided_at__isnull=False), name="decided_candidates"),
+            models.Index(fields=["lane", "decided_at"], condition=Q(decided_at__isnull=False), name="decided_in_lane"),
+            models.Index(fields=["created_at", "id"], condition=Q(outcome__in=WAITING), name="queue"),
             # It holds all that the scorecard's funnel reads, so a month is counted without opening a row.
             models.Index(
                 fields=[

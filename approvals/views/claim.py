@@ -54,7 +54,7 @@ def _ends(mark: Mark) -> bool:
 
 def _proposals_about(access: Access, claim: Claim) -> dict[str, Any]:
     visible = visible_candidates(access)
-    about = Q(publishes=claim) | Q(pk__in=claim.challengers.values("pk"))
+    about = Q(pk__in=claim.publications.values("pk").union(claim.challengers.values("pk")))
     sighting = Q(outcome=Outcome.DUPLICATE, gate=Gate.CONFLICT)
     return {
         "waiting": visible.filter(about, outcome__in=[Outcome.PENDING, *WAITING]).order_by("created_at")[:MOST_WAITING],

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Count, Min, QuerySet
+from django.db.models import Count, Min, OuterRef, Q, QuerySet, Subquery
 from pydantic import Field
 
 from audit.ledger.sealing import recent_id, unsealed
@@ -95,5 +95,9 @@ class Backlog:
 def backlog(access: Access) -> Backlog:
     """The events that this account sees and that wait for the sealer's next pass."""
     access.require_anywhere(Right.AUDIT)
-    waiting = access.restrict(unsealed(recent_id()), Right.AUDIT)
-    return Backlog(**waiting.aggregate(waiting=Count("pk"), oldest=Min("created_at")))
+    # Asked of each of the few that wait. For a join, PostgreSQL would read every personal scope.
+    audited = Subquery(access.scopes(Right.AUDIT).filter(pk=OuterRef("scope")).values("pk"))
+    seen = Q(scope=audited)
+    return Backlog(
+        **unsealed(recent_id()).aggregate(waiting=Count("pk", filter=seen), oldest=Min("created_at", filter=seen))
+    )

@@ -1,7 +1,7 @@
 from audit.models.drills import Drill, Trial
 from audit.models.incidents import Clearance, Demotion, Incident, Report
 from audit.models.ledger import Seal, Verification
-from audit.models.scorecard import ClosedMonth, Sheet, SignOff
+from audit.models.scorecard import ClosedMonth, RunningSheet, Sheet, SignOff
 from audit.models.webhooks import Delivery, Webhook
 
 __all__ = [
@@ -12,6 +12,7 @@ __all__ = [
     "Drill",
     "Incident",
     "Report",
+    "RunningSheet",
     "Seal",
     "Sheet",
     "SignOff",

@@ -27,6 +27,15 @@ class Sheet(Record):
         constraints = [models.UniqueConstraint(fields=["month", "area"], name="one_sheet_per_area")]
 
 
+class RunningSheet(Record):
+    """The open month so far, in one area of an org that is too busy to count at each visit."""
+
+    area = models.OneToOneField("memory.Scope", models.PROTECT, related_name="+")
+    start = models.DateTimeField()
+    end = models.DateTimeField()
+    counts = models.JSONField(help_text="As in a sheet.")
+
+
 class SignOff(Record):
     month = models.ForeignKey(ClosedMonth, models.PROTECT, related_name="sign_offs")
     scope = models.ForeignKey("memory.Scope", models.PROTECT, related_name="+")

@@ -2,19 +2,20 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime, timedelta
 from functools import cache, cached_property
 from urllib.parse import urlencode
 from zoneinfo import ZoneInfo
 
 from django.db.models import Q, QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from pydantic import Field
 
-from audit.models import ClosedMonth, Sheet
+from audit.models import ClosedMonth, RunningSheet, Sheet
 from audit.scorecard.months import MONTH, FirstDay, Month, this_month
 from audit.scorecard.sources import Source
-from audit.scorecard.tallies import Cell, Counts, Tally, count_lately
+from audit.scorecard.tallies import Cell, Counts, Tally, count
 from memory.access import Access, Right
 from memory.errors import InvalidError, NotFoundError
 from memory.inputs import Input, Key
@@ -24,6 +25,7 @@ from memory.scopes import find_scope
 
 AREA_KINDS = (Scope.Kind.ORG, Scope.Kind.PROJECT, Scope.Kind.USERS)
 TREND_MONTHS = 12
+RUNNING_SHEETS_LAST = timedelta(minutes=15)
 
 
 class CardRequest(Input):
@@ -62,18 +64,30 @@ class Books:
         return self.closed.get(self.month.first_day)
 
     @cached_property
+    def running(self) -> list[RunningSheet]:
+        """A recent count of the open month, if every area has one."""
+        recent = RunningSheet.objects.filter(created_at__gt=timezone.now() - RUNNING_SHEETS_LAST, area__in=self.areas)
+        sheets = [] if self.closing else list(recent.filter(start=self.month.start, end=self.month.end))
+        return sheets if len(sheets) == len(self.areas) else []
+
+    @property
+    def counted_at(self) -> datetime | None:
+        return min((sheet.created_at for sheet in self.running), default=None)
+
+    @cached_property
     def months(self) -> dict[date, Counts]:
         """The trend's months, oldest first. Only the month asked for is ever counted afresh."""
         days = [self.month.first_day - MONTH * back for back in reversed(range(TREND_MONTHS))]
         cells: defaultdict[tuple[date, str], list[Cell]] = defaultdict(list)
         sheets = Sheet.objects.filter(month__in=self.closed.values(), area__in=self.areas)
-        for day, counts in sheets.values_list("month__first_day", "counts"):
+        running = [(self.month.first_day, sheet.counts) for sheet in self.running]
+        for day, counts in [*sheets.values_list("month__first_day", "counts"), *running]:
             for source, its_cells in counts.items():
                 cells[day, source] += its_cells
 
         def counts_of(day: date) -> Counts:
-            if day == self.month.first_day and not self.closing:
-                return cache(lambda source: count_lately(source, self.month, self.areas))
+            if day == self.month.first_day and not (self.closing or running):
+                return cache(lambda source: count(source, self.month, self.areas))
             return lambda source: Tally(cells[day, source])
 
         return {day: counts_of(day) for day in days}

@@ -51,6 +51,7 @@ class Scorecard(Output):
     month: str
     time_zone: str
     counted: list[str] = Field(description="The areas that the caller's roles reach. Nothing else is in any figure.")
+    counted_at: datetime | None = Field(description="When a busy org's open month was counted. Null if just now.")
     closed_at: datetime | None
     sign_off: Signature | None
     metrics: dict[str, Metric]
@@ -91,6 +92,7 @@ def scorecard(books: Books) -> Scorecard:
         month=str(books.month),
         time_zone=books.month.zone.key,
         counted=sorted(area.key for area in books.areas),
+        counted_at=books.counted_at,
         closed_at=books.closing.created_at if books.closing else None,
         sign_off=_signature(books),
         metrics=metrics(books),

@@ -13,6 +13,7 @@ from approvals.models import Action, Candidate, Decision, Overturn, SecondReview
 from approvals.outcomes import WAITING, Outcome
 from audit.models import Drill, Incident, Trial
 from audit.scorecard.months import Month, midnight
+from memory.access import lying_in
 from memory.models import Claim, Exposure, Mark, Scope
 from memory.models.vocabulary import Authority
 
@@ -48,9 +49,7 @@ class Countable:
 
     def within(self, areas: list[Scope]) -> QuerySet[Any]:
         """An area is an org, a project, or `users:` with all the personal scopes in it."""
-        personal = [area for area in areas if area.kind == Scope.Kind.USERS]
-        scopes = Scope.objects.filter(Q(pk__in=[area.pk for area in areas]) | Q(parent__in=personal))
-        return self.rows.filter(**{f"{self.scope}__in": scopes})
+        return self.rows.filter(lying_in(areas, self.scope))
 
 
 def during(month: Month, field: str) -> Q:
@@ -103,8 +102,14 @@ def spot_checks(month: Month) -> Countable:
     return Countable(rows, "claim__scope", {"verdict": F("verdict"), "purity": flag(Q(kind=SpotCheck.Kind.PURITY))})
 
 
+def _is_no_write(claim: str) -> Q:
+    """A hypothesis, or the claim of a decision that was undone."""
+    held = Mark.objects.filter(claim=OuterRef(claim), kind=Mark.Kind.HYPOTHESIS)
+    return Q(Exists(held)) | Q(Exists(Decision.objects.filter(claim=OuterRef(claim), undone_at__isnull=False)))
+
+
 def written(month: Month) -> Countable:
-    rows = Claim.objects.filter(in_overturn_window(month)).exclude(marks__kind=Mark.Kind.HYPOTHESIS)
+    rows = Claim.objects.filter(in_overturn_window(month)).exclude(_is_no_write("pk"))
     return Countable(rows, "scope", {})
 
 
@@ -112,7 +117,7 @@ def overturns(month: Month) -> Countable:
     named = Exposure.objects.filter(claim=OuterRef("claim")).exclude(recall__task="").values("claim")
     tasks = Subquery(named.annotate(tasks=Count("recall__task", distinct=True)).values("tasks"))
     return Countable(
-        Overturn.objects.filter(in_overturn_window(month)),
+        Overturn.objects.filter(in_overturn_window(month)).exclude(_is_no_write("claim")),
         "claim__scope",
         {
             "in_lane": flag(Q(lane__isnull=False)),

@@ -9,16 +9,11 @@ from itertools import accumulate
 from typing import Any
 from uuid import UUID
 
-from django.core.cache import cache
 from django.db.models import Count
 
 from audit.scorecard.months import Month
 from audit.scorecard.sources import SOURCES, Source
-from memory.digests import digest
 from memory.models import Scope
-
-LARGE = 10_000
-KEPT_SECONDS = 60
 
 Cell = dict[str, Any]  # `n` rows are alike in each of its other values
 
@@ -69,17 +64,6 @@ def count(source: Source, month: Month, areas: list[Scope]) -> Tally:
     for *values, n in rows.values(**columns).annotate(n=Count("*")).values_list(*columns, "n"):
         alike[tuple(_storable(value) for value in values)] += n
     return Tally([dict(zip(countable.by, values, strict=True), n=n) for values, n in alike.items()])
-
-
-def count_lately(source: Source, month: Month, areas: list[Scope]) -> Tally:
-    """A large count is kept for a minute, in which it cannot move much."""
-    key = digest("tally", source, month.start, month.end, *sorted(area.pk for area in areas))
-    if (cells := cache.get(key)) is not None:
-        return Tally(cells)
-    tally = count(source, month, areas)
-    if tally.total >= LARGE:
-        cache.set(key, tally.cells, KEPT_SECONDS)
-    return tally
 
 
 def _storable(value: Any) -> Any:

@@ -11,6 +11,7 @@ from approvals.models import Action, Candidate, Decision, Exhibit, Lane, SpotChe
 from approvals.outcomes import Gate, Outcome, Reason
 from audit.models import Seal
 from audit.scorecard import closing
+from audit.scorecard.running import count_busy_months
 from benchmarks.rig.bulk import id_of, insert, loading
 from memory.accounts import NewAccount, bootstrap, create_account
 from memory.embeddings import DIMENSIONS
@@ -64,6 +65,7 @@ def seed(size: int) -> None:
     org.refresh_from_db()
     while month := closing.next_to_close(org):
         closing.freeze(org, month, closing.count_sheets(org, month))
+    count_busy_months()
 
 
 def _people(count: int, users: Scope) -> None:
@@ -91,7 +93,7 @@ def _claims() -> None:
 
 def _candidates(reviewer: Account) -> None:
     """Each claim has its own, and a person decided a tenth of them. For every five, one more was rejected."""
-    candidate, later = id_of("candidate"), "at + interval '3 hours'"
+    candidate, later = id_of("candidate"), "at + interval '1 minute' * exp(7 * random())"
     made = CANDIDATE | {"id": candidate, "claim_id": id_of("claim")}
     insert(_candidate(Outcome.WRITTEN, Outcome.WRITTEN), f"numbered WHERE NOT {REVIEWED}", **made)
     insert(_candidate(Outcome.WRITTEN, Outcome.QUEUED), f"numbered WHERE {REVIEWED}", **made, decided_at=later)

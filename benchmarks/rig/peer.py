@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
+from filelock import FileLock
 
 from benchmarks.rig import CACHE, corpus
 from memory.pretrained import EMBEDDER
@@ -53,9 +54,10 @@ def peer_with(size: int, folder: Path) -> Iterator[Peer]:
 
 def _python() -> Path:
     installed = HOME / REQUIREMENTS.name
-    if not installed.exists() or installed.read_text() != REQUIREMENTS.read_text():
-        print(f"Installing mem0 in {HOME}. This happens once.", flush=True)
-        venv.create(HOME, clear=True, with_pip=True)
-        subprocess.run([HOME / "bin/pip", "install", "--quiet", "--requirement", REQUIREMENTS], check=True)
-        shutil.copy(REQUIREMENTS, installed)
+    with FileLock(HOME.with_suffix(".lock")):
+        if not installed.exists() or installed.read_text() != REQUIREMENTS.read_text():
+            print(f"Installing mem0 in {HOME}. This happens once.", flush=True)
+            venv.create(HOME, clear=True, with_pip=True)
+            subprocess.run([HOME / "bin/pip", "install", "--quiet", "--requirement", REQUIREMENTS], check=True)
+            shutil.copy(REQUIREMENTS, installed)
     return HOME / "bin/python"

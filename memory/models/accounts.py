@@ -30,6 +30,9 @@ class Account(Record, AbstractBaseUser, PermissionsMixin):
 
     objects = BaseUserManager["Account"]()
 
+    class Meta:
+        indexes = [models.Index(fields=["id"], condition=models.Q(is_active=False), name="suspended_accounts")]
+
     def __str__(self) -> str:
         return self.name
 

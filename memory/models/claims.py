@@ -12,17 +12,19 @@ from memory.models.vocabulary import Authority, ClaimType, Grade, Provider, Stat
 
 END_OF_TIME = datetime(9000, 1, 1, tzinfo=UTC)
 
+# An OFFSET keeps PostgreSQL to one look-up for each claim. Without it, it may read every mark to show one page.
 MARKED = """EXISTS (
     SELECT 1 FROM memory_mark mark WHERE mark.claim_id = {claim} AND mark.kind = {kind}
     AND mark.created_at <= {known_at} AND (mark.lifted_at IS NULL OR mark.lifted_at > {known_at})
-    AND (mark.effective_at IS NULL OR mark.effective_at <= {valid_at})
+    AND (mark.effective_at IS NULL OR mark.effective_at <= {valid_at}) LIMIT 1 OFFSET 0
 )"""
 LOST_A_CITATION = """EXISTS (
     SELECT 1 FROM memory_citation citation WHERE citation.claim_id = {claim} AND citation.readable_until <= {now}
+    LIMIT 1 OFFSET 0
 )"""
 KEEPS_A_CITATION = """EXISTS (
     SELECT 1 FROM memory_citation citation WHERE citation.claim_id = {claim}
-    AND (citation.readable_until IS NULL OR citation.readable_until > {now})
+    AND (citation.readable_until IS NULL OR citation.readable_until > {now}) LIMIT 1 OFFSET 0
 )"""
 
 

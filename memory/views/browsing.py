@@ -11,7 +11,7 @@ from memory.knowledge_map import map_of
 from memory.models import Scope
 from memory.models.claims import ClaimQuerySet
 from memory.models.vocabulary import ClaimType, Provider, Status, Support
-from memory.narrowable import offers_among
+from memory.narrowable import any_served_lately, offers_among
 from memory.paging import page_of
 from memory.scopes import find_scope
 from memory.views.base import PageRequest, page, read_form
@@ -44,7 +44,7 @@ def browse(request: PageRequest) -> HttpResponse:
         "is_filtered": bool(wanted.model_fields_set - {"scope", "view", "past"}),
         "clocks": urlencode({name: request.GET[name] for name in local_clocks(request.GET)}),
         "carried": wanted.model_dump(include=set(CARRIED), exclude_unset=True).items(),
-        "has_offers": not wanted.narrowable and access.may_anywhere(Right.DECIDE) and offers.exists(),
+        "has_offers": not wanted.narrowable and any_served_lately(offers, access),
         "may_export": _may_export(access, wanted.scope),
         "formats": ExportFormat.choices,
         **{name: choices.choices for name, choices in CHOICES.items()},

@@ -72,6 +72,7 @@ def test_what_one_project_alone_recalls_for_90_days_is_offered_and_narrowed_by_p
         offers = [{"claim_id": only_web, "scope": ORG, "narrow_to": WEB}]
         narrow_unshared_claims()
         assert (team.reviewer.all("/narrowing-offers"), team.reader.all("/narrowing-offers")) == (offers, [])
+        assert "narrowable=true" in team.reviewer.pages.get("/memory").text
         assert f"Only {WEB} has recalled this" in team.reviewer.pages.get(f"/memory/{only_web}").text
         assert [
             claim.text for claim in team.reviewer.pages.get("/memory?narrowable=true").context["page"].items

@@ -6,7 +6,7 @@ from django.test.utils import CaptureQueriesContext
 from playwright.sync_api import expect
 
 from audit.scorecard.cards import headline
-from audit.scorecard.tasks import close_months
+from audit.scorecard.tasks import close_months, count_open_months
 from memory.access import Access
 from memory.models import Account
 from tests.browser import serious_findings
@@ -88,11 +88,23 @@ def test_an_auditor_opens_a_figures_records_and_signs_the_month_off(team, clock,
     assert len(records(team.auditor, card(team.auditor, month="2026-03")["funnel"]["worth"])) == 2
 
 
-def test_a_large_count_is_kept_for_a_minute_and_only_for_the_same_reach(team, clock, monkeypatch):
-    monkeypatch.setattr("audit.scorecard.tallies.LARGE", 2)
-    send(team.agent, ANA, worth=2)
-    assert figure(team.auditor, "pass_rate")[1] == 2
+def test_a_busy_month_is_read_from_its_last_count_as_far_as_the_roles_reach(team, clock, monkeypatch):
+    monkeypatch.setattr("audit.scorecard.running.BUSY", 2)
+    readers = (team.auditor, team.add("omar", auditor=[ORG]))
+    send(team.agent, ANA, worth=1)
+    count_open_months()
+    assert card(team.auditor)["counted_at"] is None
+
     send(team.agent, WEB, worth=1)
-    assert [figure(each, "pass_rate")[1] for each in (team.auditor, team.add("omar", auditor=[ORG]))] == [2, 1]
-    clock("2026-03-02T00:01")
-    assert figure(team.auditor, "pass_rate")[1] == 3
+    afresh = [card(each) for each in readers]
+    count_open_months()
+    assert [card(each) | {"counted_at": None} for each in readers] == afresh
+    send(team.agent, WEB, worth=1)
+    assert [figure(each, "pass_rate")[1] for each in readers] == [2, 1]
+    assert "Counted at" in team.auditor.pages.get("/scorecard").text
+    count_open_months()
+    assert [figure(each, "pass_rate")[1] for each in readers] == [3, 2]
+
+    send(team.agent, WEB, worth=1)
+    clock("2026-03-02T00:16")
+    assert (figure(team.auditor, "pass_rate")[1], card(team.auditor)["counted_at"]) == (4, None)
