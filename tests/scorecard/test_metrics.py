@@ -126,6 +126,15 @@ def test_overturns_are_counted_over_ninety_days_with_the_tasks_that_they_misled(
     assert [(each["count"], len(records(team.auditor, each))) for each in groups] == [(2, 2)] * 3
 
 
+def test_the_overturn_rate_leaves_out_hypotheses_and_undone_approvals(team):
+    undone = team.reviewer.decide(team.agent.propose(WEB, RULES[0]), "approve")
+    again = team.reviewer.post(f"/candidates/{undone['id']}/undo", {"version": undone["version"]})
+    team.reviewer.decide(again, "approve")
+    guess = team.agent.propose(WEB, "Probably nobody reads footers.")["claim_id"]
+    team.reviewer.post(f"/claims/{guess}/retract", {"reason": "checked", "wrong": True})
+    assert figure(team.auditor, "overturn_rate") == (0, 1, "healthy")
+
+
 def test_reviewers_effort_and_agreement(team, clock):
     other = team.add("ravi", reviewer=[ORG])
     team.policy(ORG, second_review_rate=1, time_zone="Asia/Shanghai")
