@@ -107,7 +107,8 @@ def _refuse_if_unsound(decision: Decision, others: set[Claim], *, was_cleared: b
     if Mark.objects.filter(cause_id=decision.pk).exclude(lifted_at=None).exists():
         raise StaleError(_("It cannot be undone: what it left open has been settled since."))
     later = Claim.objects.filter(~Q(pk=decision.claim_id), created_at__gt=since).standing_during(timezone.now(), None)
-    if Relation.objects.filter(other=decision.claim_id, claim__in=later).exists():
+    rulings = Relation.objects.exclude(kind=Relation.Kind.DERIVED_FROM)
+    if rulings.filter(other=decision.claim_id, claim__in=later).exists():
         raise StaleError(_("It cannot be undone: a later ruling rests on its claim."))
     if any(_has_unread_neighbour(claim, later) for claim in others):
         raise StaleError(_("It cannot be undone: the old claim was never compared with a like one written since."))

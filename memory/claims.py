@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 from uuid import UUID
 
@@ -11,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from memory.digests import digest
 from memory.events import EventType
-from memory.models import Account, Citation, Claim, Entity, Mark, Relation, Shelf
+from memory.models import Account, Citation, Claim, Entity, Evidence, Exposure, Mark, Relation, Shelf
 from memory.models.search import Vector
 from memory.scopes import raise_revision
 from memory.search import index
@@ -49,9 +50,22 @@ def write_claim(
         citation.readable_until = citation.evidence.erased_at or citation.evidence.expires_at
     Citation.objects.bulk_create(citations)
     Entity.objects.bulk_create(Entity(claim=claim, name=name) for name in dict.fromkeys(entities))
+    _relate_to_recalled(claim, citations)
     index.shelve(claim.pk, Shelf.CLAIMS, claim.scope_id, vector, claim.text)
     raise_revision(claim.scope_id)
     CLAIM_WRITTEN.record(actor=actor, scope_id=claim.scope_id, claim_id=claim.pk, digest=claim_digest(claim))
+
+
+def _relate_to_recalled(claim: Claim, citations: Sequence[Citation]) -> None:
+    """An echo names the memory that it repeats by its id. That counts only if the writer was shown that memory."""
+    named = []
+    for echo in (each.evidence for each in citations if each.evidence.origin == Evidence.Origin.MEMORY):
+        with suppress(ValueError):
+            named.append(UUID(echo.source_id))
+    shown = Exposure.objects.filter(claim__in=named, recall__account=claim.writer_id).values_list("claim", flat=True)
+    Relation.objects.bulk_create(
+        Relation(claim=claim, kind=Relation.Kind.DERIVED_FROM, other_id=pk) for pk in set(shown)
+    )
 
 
 def mark_claim(

@@ -35,7 +35,8 @@ class Showing(NamedTuple):
 
 class Descent(NamedTuple):
     parent_id: UUID
-    task: str  # empty for a copy, such as a publication
+    task: str = ""
+    is_copy: bool = False  # such as a publication
 
 
 @dataclass
@@ -56,7 +57,7 @@ def lineage_of(claim: Claim) -> Lineage:
             some = parents[start : start + IDS_PER_QUERY]
             showings = _showings(some)
             lineage.showings += showings
-            for claim_id, scope_id, descent in (*_copies_of(some), *_proposed_after(some, showings)):
+            for claim_id, scope_id, descent in (*_copies_of(some), *_proposed_after(some, showings), *_citing(some)):
                 # A claim is met once, which is what ends a cycle.
                 if claim_id not in scope_of:
                     scope_of[claim_id], lineage.descents[claim_id] = scope_id, descent
@@ -81,15 +82,19 @@ def _copies() -> QuerySet[Relation]:
         Q(claim__candidates__entrance=Candidate.Entrance.PUBLICATION)
         | Q(same_author_or_words, claim__candidates__entrance=Candidate.Entrance.REVISION)
     )
-    return Relation.objects.filter(
-        Q(kind=Relation.Kind.DERIVED_FROM) | Q(published | revised, kind=Relation.Kind.REPLACES)
-    )
+    return Relation.objects.filter(published | revised, kind=Relation.Kind.REPLACES)
 
 
 def _copies_of(parents: list[UUID]) -> Iterator[tuple[UUID, UUID, Descent]]:
     copies = _copies().filter(other__in=parents).order_by("created_at")
     for claim_id, scope_id, parent_id in copies.values_list("claim", "claim__scope", "other"):
-        yield claim_id, scope_id, Descent(parent_id, "")
+        yield claim_id, scope_id, Descent(parent_id, is_copy=True)
+
+
+def _citing(parents: list[UUID]) -> Iterator[tuple[UUID, UUID, Descent]]:
+    derived = Relation.objects.filter(kind=Relation.Kind.DERIVED_FROM, other__in=parents).order_by("created_at")
+    for claim_id, scope_id, parent_id in derived.values_list("claim", "claim__scope", "other"):
+        yield claim_id, scope_id, Descent(parent_id)
 
 
 def _showings(claim_ids: list[UUID]) -> list[Showing]:

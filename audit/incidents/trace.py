@@ -18,7 +18,7 @@ from memory.models import Citation, Claim, Mark, Scope
 class Route(StrEnum):
     TASK = "task"
     COPY = "copy"  # published, narrowed or reworded
-    INDIRECT = "indirect"
+    INDIRECT = "indirect"  # it cites its parent, or came through a claim that is hidden
 
 
 @dataclass(frozen=True)
@@ -107,13 +107,14 @@ def _descendants(lineage: Lineage, visible: set[UUID]) -> list[Descendant]:
     """One whose parent is hidden hangs from its nearest visible ancestor, so no count tells what lies between."""
     nearest = dict.fromkeys(lineage.origins, (lineage.origins[0], 0))
     descendants = []
-    for claim_id, (parent_id, task) in lineage.descents.items():
+    for claim_id, (parent_id, task, is_copy) in lineage.descents.items():
         ancestor_id, generation = nearest[parent_id]
         if claim_id not in visible:
             nearest[claim_id] = nearest[parent_id]
             continue
         nearest[claim_id] = (claim_id, generation + 1)
-        route = Route.INDIRECT if parent_id not in visible else Route.TASK if task else Route.COPY
+        is_direct = parent_id in visible and (task or is_copy)
+        route = Route.INDIRECT if not is_direct else Route.COPY if is_copy else Route.TASK
         descendants.append(
             Descendant(claim_id, ancestor_id, generation + 1, route, task if route is Route.TASK else "")
         )

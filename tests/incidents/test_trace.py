@@ -11,7 +11,7 @@ from audit.models import Incident
 from benchmarks.trace import spread
 from memory.access import Access
 from memory.models import Claim, Notice, Relation
-from tests.cast import APP, ORG, OTHER_ORG, RULES, WEB
+from tests.cast import APP, ORG, OTHER_ORG, RULES, WEB, evidence
 from tests.incidents.steps import open_on, settle, shown_to, statuses, suspects, two_generations
 
 
@@ -51,7 +51,18 @@ def test_a_cycle_ends(team):
     for claim_id, other_id in ((child, grandchild), (grandchild, child)):
         Relation.objects.create(claim_id=claim_id, kind="derived_from", other_id=other_id)
     assert open_on(team, bad)["trace"]["descendants"] == [child, grandchild]
-    assert open_on(team, child)["trace"]["origins"] == [grandchild]
+
+
+def test_a_claim_that_cites_a_recalled_memory_descends_from_it_with_no_task_named(team):
+    bad, unseen = team.admit(WEB, RULES[0]), team.admit(WEB, RULES[1])
+    shown_to(team, "", bad)
+    echoes = [evidence(RULES[0], origin="memory", source_id=name) for name in (bad, unseen, "no id")]
+    child = team.admit(WEB, RULES[2], evidence=[evidence(RULES[2]), *echoes])
+    relations = Relation.objects.values_list("kind", "other")
+    assert [(kind, str(pk)) for kind, pk in relations] == [("derived_from", bad)]
+    (descent,) = open_on(team, bad)["trace"]["lineage"]
+    assert (descent["claim_id"], descent["route"]) == (child, "indirect")
+    assert open_on(team, child)["trace"]["origins"] == []
 
 
 def test_the_trace_goes_through_a_publication_in_both_directions(team):
