@@ -8,7 +8,9 @@ from approvals.actions import allowed_actions, why_nothing_is_allowed
 from approvals.api.shapes import CandidateOut
 from approvals.bulk import BulkRuling, ItemResult, decide_in_bulk
 from approvals.desk.leases import give_up_lease, take_lease
+from approvals.desk.precedent import precedent_for
 from approvals.models import Action, Candidate, SecondReview
+from approvals.outcomes import Reason
 from approvals.review import rehearse
 from approvals.rulings import Ruling, Versioned
 from approvals.second_reviews import Answer, answer_second_review, answers_for, open_second_reviews
@@ -29,6 +31,20 @@ class LeaseOut(Output):
 
 class WordingOut(Output):
     text: str
+
+
+class PastDecisionOut(Output):
+    candidate_id: UUID
+    action: Action
+    reason: str
+
+
+class PrecedentOut(Output):
+    approved: int
+    amended: int
+    rejected: int
+    usual_reason: Reason | None
+    similar: list[PastDecisionOut]
 
 
 class BulkItemOut(Output):
@@ -83,6 +99,13 @@ def decide_many(request: ApiRequest, body: BulkRuling) -> Listing[BulkItemOut]:
 def preview_decision(request: ApiRequest, candidate_id: UUID, body: Ruling) -> WordingOut:
     """The exact text that this decision would store, or the problem that it would meet. It decides nothing."""
     return WordingOut(text=rehearse(candidate_id, body, actor=request.auth.account)[1])
+
+
+@router.get("/candidates/{uuid:candidate_id}/precedent", response=PrecedentOut)
+def precedent(request: ApiRequest, candidate_id: UUID) -> PrecedentOut:
+    """How its lane fared in the last 30 days, and the three most similar decisions in its scope."""
+    candidate = request.access.get(Candidate.objects.all(), candidate_id, Right.INSPECT)
+    return PrecedentOut.model_validate(precedent_for(candidate, request.access))
 
 
 @router.post("/candidates/{uuid:candidate_id}/undo", response=CandidateOut)

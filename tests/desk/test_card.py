@@ -51,13 +51,16 @@ def test_precedent_tells_the_lanes_month_and_the_nearest_decisions(team, setting
         team.reviewer.decide(team.agent.propose(WEB, text), "reject", reason=reason)
     team.admit(WEB, RULES[9])
     team.admit(APP, "Laptops use full disk backups daily.")
-    team.agent.propose(WEB, "Laptops use full disk backups.")
+    waiting = team.agent.propose(WEB, "Laptops use full disk backups.")
     settings.HAROCUE_JUDGE = settings.HAROCUE_EMBEDDER = "no.model.may.run"
     card = look(team.reviewer).context["card"]
     precedent = card.precedent
     assert (precedent.approved, precedent.amended, precedent.rejected, precedent.usual_reason) == (1, 0, 3, "temporary")
     assert [decision.candidate.text for decision in precedent.similar] == [RULES[9], "Laptops use bright stickers."]
     assert "promotes the lane" in card.step.effect
+    told = team.reviewer.get(f"/candidates/{waiting['id']}/precedent")
+    assert (told["approved"], told["rejected"], told["usual_reason"]) == (1, 3, "temporary")
+    assert [each["action"] for each in told["similar"]] == ["approve", "reject"]
 
 
 def test_an_owners_precedent_leaves_out_other_peoples_scopes(team):

@@ -5,6 +5,7 @@ from approvals.models import SecondReview, SpotCheck
 from memory.models import Claim
 from tests.cast import WEB
 from tests.walk.route import INSPECTORS, MEMBERS, Stop, fresh, fresh_text
+from tests.walk.stops.memory import a_candidate
 
 REVIEWER = {"reviewer"}
 # The owner and the outsider decide elsewhere, so they get a desk, and a refusal for each item.
@@ -55,6 +56,7 @@ STOPS = [
     Stop("POST", "review/second-reviews/<uuid:review_id>/answer", REVIEWER, a_second_review),
     Stop("POST", "api/v1/candidates/decisions", DECIDERS, in_bulk),
     Stop("POST", "api/v1/candidates/<uuid:candidate_id>/preview", REVIEWER, waiting(action="approve")),
+    Stop("GET", "api/v1/candidates/<uuid:candidate_id>/precedent", INSPECTORS, a_candidate),
     Stop("POST", "api/v1/candidates/<uuid:candidate_id>/undo", REVIEWER, decided),
     Stop("POST", "api/v1/candidates/<uuid:candidate_id>/lease", REVIEWER, waiting()),
     Stop("DELETE", "api/v1/candidates/<uuid:candidate_id>/lease", REVIEWER, waiting()),
