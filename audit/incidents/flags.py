@@ -28,7 +28,8 @@ def raise_flags(incident: Incident, first: Claim, *, actor: Account) -> None:
 def lift_flags(incident: Incident, *, actor: Account) -> None:
     flags = Mark.objects.filter(kind=Mark.Kind.FLAGGED, cause_id=incident.pk, lifted_at=None)
     lifted = list(flags.values_list("pk", "kind", "claim", "claim__scope"))
-    flags.update(lifted_at=timezone.now())
+    now = timezone.now()
+    Mark.objects.bulk_update([Mark(pk=pk, lifted_at=now) for pk, *_about in lifted], ["lifted_at"], ROWS_PER_INSERT)
     events = [
         MARK_LIFTED.draft(actor=actor, scope_id=scope_id, claim_id=claim_id, subject_id=None, mark_id=pk, kind=kind)
         for pk, kind, claim_id, scope_id in lifted
