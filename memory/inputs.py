@@ -21,6 +21,7 @@ from memory.errors import InvalidError
 from memory.input_faults import wording_of
 
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+UNION_BRANCH = re.compile(r"^<|\]$")  # Pydantic names the type that it tried, as if it were a field
 YEARS = range(1900, 3000)
 
 
@@ -94,5 +95,5 @@ def parse(model: type[Parsed], fields: Any) -> Parsed:
 def invalid(error: ValidationError, *, wrapped: bool = False) -> InvalidError:
     """The first fault, by the name of its field. The value is left out, since it may be a secret."""
     fault = error.errors(include_input=False)[0]
-    field = ".".join(str(part) for part in fault["loc"][wrapped:] if not str(part).startswith("<"))
+    field = ".".join(str(part) for part in fault["loc"][wrapped:] if not UNION_BRANCH.search(str(part)))
     return InvalidError(field[:200] or "body", wording_of(fault))
