@@ -42,7 +42,7 @@ def decide_in_bulk(bulk: BulkRuling, *, actor: Account) -> list[ItemResult]:
     """Nobody has read these cards one by one, so their approval earns no lane a step."""
     access = Access(actor)
     access.require_anywhere(Right.DECIDE)
-    if bulk.action == Action.REJECT and not (bulk.reason or "").strip():
+    if bulk.action == "reject" and not (bulk.reason or "").strip():
         raise InvalidError("reason", _("Give a reason."))
     refusals = [(pick, _refusal_of(pick, bulk, actor)) for pick in bulk.items]
     candidates = visible_candidates(access).in_bulk([pick.id for pick in bulk.items])

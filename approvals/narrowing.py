@@ -17,7 +17,8 @@ def narrow_automatically() -> None:
     for org in Scope.objects.filter(kind=Scope.Kind.ORG):
         if not policy_for(org).auto_narrow:
             continue
-        for claim in narrowable(Claim.objects.filter(scope=org).with_status().annotate(served=is_served())):
+        claims = Claim.objects.filter(scope=org).with_status().annotate(served=is_served())  # type: ignore[no-redef]
+        for claim in narrowable(claims):
             try:
                 if not claim.is_replaced:
                     narrow(claim, find_scope(claim.only_project), actor=None)

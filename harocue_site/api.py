@@ -87,7 +87,7 @@ api = Api(
     renderer=ExactRenderer(),
     docs=Swagger(settings={"validatorUrl": None}),
     # Swagger UI draws with inline styles. The page holds nobody's text.
-    docs_decorator=csp_update({"style-src": ["'unsafe-inline'"]}),  # type: ignore[arg-type]
+    docs_decorator=csp_update({"style-src": ["'unsafe-inline'"]}),
     urls_namespace="api",
 )
 for module in ROUTERS:

@@ -1,6 +1,7 @@
 """System checks. Each names a setting that is unsafe or missing, and its fix."""
 
 import stat
+from collections.abc import Mapping
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -92,7 +93,7 @@ def _uses_postgres() -> bool:
     return "postgresql" in str(settings.DATABASES["default"]["ENGINE"])
 
 
-def _messages(level: int, faults: dict[str, tuple[object, str, str]]) -> list[checks.CheckMessage]:
+def _messages(level: int, faults: Mapping[str, tuple[object, str, str]]) -> list[checks.CheckMessage]:
     return [
         checks.CheckMessage(level, what, hint=fix, id=f"harocue.{code}")
         for code, (is_found, what, fix) in faults.items()

@@ -31,7 +31,7 @@ logger = logging.getLogger(__name__)
 PROVIDER_ID = "oidc"
 
 
-class Adapter(DefaultSocialAccountAdapter):
+class Adapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
     """Stops allauth once the provider has vouched for someone, so none of its own sign-up or linking ever runs."""
 
     def list_apps(self, request: HttpRequest, provider: Any = None, client_id: Any = None) -> list[SocialApp]:

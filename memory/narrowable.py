@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from django.db.models import Exists, OuterRef, Subquery
+from django.db.models import Exists, OuterRef, Q, Subquery
 from django.utils import timezone
 
 from memory.access import Access, Right
@@ -18,11 +18,10 @@ def narrowable(claims: ClaimQuerySet) -> ClaimQuerySet:
     since = timezone.now() - WATCHED_FOR
     recent = Exposure.objects.filter(claim=OuterRef("pk"), recall__created_at__gte=since)
     a_project = recent.filter(recall__scope__kind=Scope.Kind.PROJECT).values("recall__scope__key")[:1]
-    return (
-        claims.filter(is_served(), scope__kind=Scope.Kind.ORG, created_at__lte=since)
-        .annotate(only_project=Subquery(a_project))
-        .filter(~Exists(recent.exclude(recall__scope__key=OuterRef("only_project"))), only_project__isnull=False)
-    )
+    old = claims.filter(is_served(), scope__kind=Scope.Kind.ORG, created_at__lte=since)
+    recalled = old.annotate(only_project=Subquery(a_project))  # type: ignore[no-redef]
+    elsewhere = recent.exclude(recall__scope__key=OuterRef("only_project"))
+    return recalled.filter(~Exists(elsewhere), Q(only_project__isnull=False))
 
 
 def offers_among(claims: ClaimQuerySet, access: Access) -> ClaimQuerySet:

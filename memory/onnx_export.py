@@ -90,7 +90,7 @@ def export(graph: Any, target: str) -> None:
     torch.onnx.export(
         graph.eval(),
         tuple(torch.ones(2, 9, dtype=torch.int64) for _ in graph.inputs),
-        traced,  # type: ignore[arg-type]
+        traced,
         input_names=graph.inputs,
         output_names=graph.outputs,
         dynamic_axes=axes,

@@ -55,6 +55,7 @@ def _set_owner(scope: Scope, owner: Account | None, field: str, *, actor: Accoun
         announce(scope, Sentence(told, names | {"account": owner.name}), also_tell)
     else:
         raise InvalidError(field, _("Only a person of its org can own a personal scope."))
-    OWNER_CHANGED.record(actor=actor, scope_id=scope.pk, subject_id=owner and owner.pk, former_id=scope.owner_id)
+    owner_id = owner.pk if owner else None
+    OWNER_CHANGED.record(actor=actor, scope_id=scope.pk, subject_id=owner_id, former_id=scope.owner_id)
     scope.owner = owner
     scope.save(update_fields=["owner"])

@@ -16,6 +16,7 @@ BATCH_TOKENS = 384  # a larger batch is no faster on a CPU, and keeps other thre
 TEXT_LAYERS = [f"layer{number}" for number in (4, 8, 9, 10, 2, 6, 7, 11)]
 PEAK_LAYERS = 4  # of the text layers, the first few also give their peaks
 PAIR_LAYERS = [f"layer{number}" for number in (9, 10, 11, 12)]
+MATCH_LAYERS = ["layer4", "layer8"]  # where each word is looked for in the other text
 STATES_IN_ROW = 12 * 768  # eight means and four peaks, or four layers pooled three ways
 
 
@@ -36,13 +37,16 @@ class Reader:
         return self._read([(self._ids(text),) for text in texts], TEXT_LAYERS, pool)
 
     def read_pairs(self, pairs: Sequence[Pair]) -> Matrix:
-        """A row for each pair, which ends in the model's own logits: entailed, neutral, contradicted."""
+        """A row for each pair, which ends in the model's own logits and in how well the two texts' words match."""
 
         def pool(states: Matrix, split: int, logits: Matrix) -> Matrix:
             known, claim = states[:, 1:split], states[:, split + 1 : -1]
-            return np.append(np.stack([known.mean(axis=1), claim.mean(axis=1), claim.max(axis=1)], axis=1), logits)
+            pooled = np.stack([known.mean(axis=1), claim.mean(axis=1), claim.max(axis=1)], axis=1)
+            late = len(PAIR_LAYERS)
+            return np.concatenate([pooled[:late].ravel(), logits, _matches(known[late:], claim[late:])])
 
-        return self._read([(self._ids(known), self._ids(claim)) for known, claim in pairs], PAIR_LAYERS, pool)
+        inputs = [(self._ids(known), self._ids(claim)) for known, claim in pairs]
+        return self._read(inputs, PAIR_LAYERS + MATCH_LAYERS, pool)
 
     def _ids(self, text: str) -> list[int]:
         """Never empty, since nothing has no mean."""
@@ -71,6 +75,14 @@ class Reader:
                 own = np.stack([layer[row, : len(sequences[index])] for layer in states])
                 rows[index] = pool(own, len(inputs[index][0]) + 1, logits[row])
         return np.array([rows[index] for index in range(len(inputs))], dtype=np.float32)
+
+
+def _matches(known: Matrix, claim: Matrix) -> Matrix:
+    """Each token's cosine with its likest in the other text: the mean and the least, both ways, in each layer."""
+    known, claim = (states / np.linalg.norm(states, axis=2, keepdims=True) for states in (known, claim))
+    cosines = known @ claim.transpose(0, 2, 1)
+    likest = (cosines.max(axis=1), cosines.max(axis=2))
+    return np.concatenate([summary for each in likest for summary in (each.mean(axis=1), each.min(axis=1))])
 
 
 def _batches(sequences: list[list[int]]) -> Iterator[list[int]]:

@@ -109,7 +109,7 @@ def decide_many(request: PageRequest) -> HttpResponse:
     context = {
         "bulk": bulk,
         "action": Action(bulk.action),
-        "reason": Reason(bulk.reason).label if bulk.reason in Reason.values and bulk.action == Action.REJECT else "",
+        "reason": Reason(bulk.reason).label if bulk.reason in Reason.values and bulk.action == "reject" else "",
         "results": results,
         "accepted": [result for result in results if result.refusal is None],
         "query": query_of(read_form(Place, request.GET)),

@@ -76,8 +76,8 @@ def show_next(request: PageRequest, place: Place, after: UUID | None, news: News
     """Two reviewers can be handed the same item at once. The one who loses its lease moves on."""
     while True:
         turn = queue.whose_turn(place, request.access, after)
-        is_leased = turn.item and place.tab.is_work
-        if not is_leased or take_lease(turn.item.pk, request.user).holder_id == request.user.pk:
+        leased = turn.item if place.tab.is_work else None
+        if leased is None or take_lease(leased.pk, request.user).holder_id == request.user.pk:
             break
     place = place.model_copy(update={"cursor": turn.cursor})
     shown = turn.item and _card(request.access, place.tab, turn.item.pk)

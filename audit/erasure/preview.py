@@ -29,6 +29,6 @@ class Preview:
 def as_seen_by(access: Access, claims: QuerySet[Claim]) -> QuerySet[Claim]:
     readable = access.claims()
     known = Q(scope__in=access.scopes(Right.ERASE)) | Q(pk__in=readable.filter(pk__in=claims).values("pk"))
-    text = Subquery(readable.filter(pk=OuterRef("pk")).values("shown_text"))
-    seen = Claim.objects.filter(known, pk__in=claims).with_status().annotate(shown_text=text)
+    text = Subquery(readable.filter(pk=OuterRef("pk")).values("shown_text"))  # type: ignore[misc]
+    seen = Claim.objects.filter(known, pk__in=claims).with_status().annotate(shown_text=text)  # type: ignore[no-redef]
     return seen.select_related("scope").order_by("created_at")

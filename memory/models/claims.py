@@ -159,11 +159,11 @@ class Claim(Statement):
 
     @property
     def status_label(self) -> str:
-        return Status(self.status).label
+        return str(Status(self.status).label)
 
     @property
     def support_label(self) -> str:
-        return Support(self.support).label
+        return str(Support(self.support).label)
 
 
 class Citation(models.Model):

@@ -11,7 +11,7 @@ register = template.Library()
 
 @register.filter
 def role_name(role: str) -> str:
-    return _("Owner") if role == OWNER else Role(role).label
+    return _("Owner") if role == OWNER else str(Role(role).label)
 
 
 @register.simple_tag(takes_context=True)

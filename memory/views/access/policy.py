@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,7 +20,7 @@ YES_OR_NO = {True: _("Yes"), False: _("No")}
 class Wording:
     label: StrOrPromise
     help: StrOrPromise
-    choices: dict[Any, StrOrPromise] | None = None
+    choices: Mapping[Any, StrOrPromise] | None = None
 
 
 SECTIONS = {
