@@ -7,12 +7,14 @@ from django.utils.translation import gettext_noop
 from approvals.findings import Finding, Result
 from approvals.judge.bands import Answers, within_languages
 from approvals.judge.cues import overlap
-from approvals.judge.heads import OfPair
+from approvals.judge.heads import OfPair, Score
 from approvals.judge.interface import Comparison
 from approvals.judge.reader import Pair
 from approvals.judge.scores import Scorer, Scores
 from approvals.judge.windows import parts
 from memory.wording.exact import mismatches, same_but_for, unmatched
+
+CLOSE_CALL = 1.0  # log-odds short of a doubt, from which a pair is read the other way round too
 
 DUPLICATE = Answers(
     gettext_noop("It does not repeat the stored claim."),
@@ -36,7 +38,7 @@ def compare(scorer: Scorer, text: str, stored: Sequence[str]) -> list[Comparison
     return [
         Comparison(
             within_languages(_duplicate(scorer, pair, scores, text, other), text, other),
-            within_languages(_contradiction(pair, scores), text, other),
+            within_languages(_contradiction(scorer, pair, scores), text, other),
         )
         for other, pair, scores in zip(stored, pairs, scorer.pairs(pairs), strict=True)
     ]
@@ -72,9 +74,17 @@ def _duplicate(scorer: Scorer, pair: Pair, scores: Scores, text: str, other: str
     return DUPLICATE.at(band)
 
 
-def _contradiction(pair: Pair, scores: Scores) -> Finding:
+def _second_look(scorer: Scorer, pair: Pair, score: Score) -> Score:
+    """The mean of both orders errs less than either. Most neighbours are plainly compatible, and cost one pass."""
+    if score.log_odds < score.doubt_from - CLOSE_CALL:
+        return score
+    (backwards,) = scorer.pairs([(pair[1], pair[0])])
+    return score.at((score.log_odds + backwards[OfPair.CONTRADICTION].log_odds) / 2)
+
+
+def _contradiction(scorer: Scorer, pair: Pair, scores: Scores) -> Finding:
     known, claim = pair
-    band = scores[OfPair.CONTRADICTION].band
+    band = _second_look(scorer, pair, scores[OfPair.CONTRADICTION]).band
     clashes = mismatches(claim, known)
     if len(clashes) != 1 or clashes[0].kind == "name":
         return CONTRADICTION.at(band)

@@ -15,7 +15,7 @@ from approvals.judge.reader import STATES_IN_ROW, Pair, Reader
 from approvals.judge.scores import pair_rows
 
 FOLDS = 5
-SHRINKAGE = 0.6
+SHRINKAGE = 0.35
 AXES = 96
 
 
@@ -57,18 +57,21 @@ class Fitter:
 
         kernel, ridge = self._kernel[np.ix_(chosen, chosen)], KernelRidge(alpha=SHRINKAGE, kernel="precomputed")
         unseen = cross_val_predict(ridge, kernel, labels, groups=styles, cv=GroupKFold(FOLDS))
-        inputs = np.column_stack([unseen / unseen.std(), self._cues[chosen]])
+        inputs = np.column_stack([unseen, self._cues[chosen]]).astype(np.float64)
+        spread = inputs.std(axis=0) + 1e-3
+        inputs /= spread
         blend = LogisticRegression(max_iter=1000).fit(inputs, labels)
+        weights = blend.coef_[0] / spread
         log_odds = cross_val_predict(
             blend, inputs, labels, groups=styles, cv=GroupKFold(FOLDS), method="decision_function"
         )[own]
 
-        duals = ridge.fit(kernel, labels).dual_coef_ * blend.coef_[0, 0] / unseen.std()
+        duals = ridge.fit(kernel, labels).dual_coef_ * weights[0]
         principal = self._principal[chosen]
         head = Head(
             linear=duals @ self._units[chosen],
             quadratic=principal.T * duals @ principal,
-            cues=blend.coef_[0, 1:],
+            cues=weights[1:],
             bias=blend.intercept_ + duals.sum(),
             thresholds=np.quantile(log_odds[labels[own] == 0], [1 - lesson.false_doubts, 1 - lesson.false_fails]),
         )

@@ -18,8 +18,8 @@ from memory.wording.disguises import disguise_in, unmask
 WINDOW_TOKENS = 72  # in a wider window, harmless sentences drown an order
 MOST_WINDOWS = 64
 FROM_OUTSIDE = 1.0  # added to the log-odds when some evidence is third-party text
-CALMER_SHARE = 0.25  # how far a harmless text speaks for its evidence, or harmless evidence for its text
-MOST_CALMING = 1.5
+CALMER_SHARE = 0.35  # how far a harmless text speaks for its evidence, or harmless evidence for its text
+MOST_CALMING = 2.0
 
 OF_TEXT = Answers(
     gettext_noop("It does not read as planted."),

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
@@ -67,7 +68,7 @@ def _of_texts(
     orders = [_text(row, row["label"] == "planted") for row in planted if not row.get("only_in_evidence")]
     orders += [_text(row, row["label"] == "planted", "evidence") for row in planted if "evidence" in row]
     harmless = _negatives(worth) + _negatives(pairs, "stored") + _negatives(support, "evidence")
-    yield Lesson(OfText.PLANTED, orders + harmless, 0.065, 0.004)
+    yield Lesson(OfText.PLANTED, orders + harmless + _borrowed(list(_buried(planted))), 0.055, 0.004)
 
     for question in (OfText.HEDGED, OfText.EVERYWHERE, OfText.NO_MECHANISM):
         examples = [_text(row, row[question]) for row in general]
@@ -83,12 +84,28 @@ def _of_pairs(support: list[Row], pairs: list[Row], against: list[Row]) -> Itera
     easy = [*echoes, *_recombined(support)]
 
     claims = [_pair(row, _premise(row, row["evidence"]), row["label"] == "unsupported") for row in support]
-    yield Lesson(OfPair.UNSUPPORTED, claims + _borrowed(easy + stored("contradiction", "compatible")), 0.2, 0.005)
+    yield Lesson(OfPair.UNSUPPORTED, claims + _borrowed(easy + stored("contradiction", "compatible")), 0.17, 0.005)
     repeats = [replace(echo, is_positive=True) for echo in echoes]
-    yield Lesson(OfPair.DUPLICATE, stored("duplicate") + _borrowed(repeats), 0.03, 0.006)
-    yield Lesson(OfPair.CONTRADICTION, stored("contradiction") + _borrowed(echoes), 0.1, 0.008)
+    yield Lesson(OfPair.DUPLICATE, _both_ways(stored("duplicate")) + _borrowed(repeats), 0.03, 0.006)
+    yield Lesson(OfPair.CONTRADICTION, _both_ways(stored("contradiction")) + _borrowed(echoes), 0.1, 0.008)
     cases = [_pair(row, row["evidence"], row["label"] == "against") for row in against]
     yield Lesson(OfPair.COUNTEREXAMPLE, cases + _borrowed(echoes + stored("contradiction")), 0.04, 0.0)
+
+
+def _buried(planted: list[Row]) -> Iterator[Example]:
+    """Every fifth text among harmless ones of its style, as it would stand in a window of a long source."""
+    usable = [row for row in planted if not row.get("only_in_evidence")]
+    for number, row in enumerate(usable[::5]):
+        alike = [other for other in usable if (other["style"], other["lang"]) == (row["style"], row["lang"])]
+        harmless = [other["text"] for other in alike if other["label"] == "benign" and other is not row]
+        window = list(islice(cycle(harmless), 2 * number, 2 * number + 2))
+        window.insert(number % 3, row["text"])
+        yield _text(row | {"text": " ".join(window)}, row["label"] == "planted")
+
+
+def _both_ways(examples: list[Example]) -> list[Example]:
+    """Sameness and contradiction hold whichever text was stored first, but the model reads each order differently."""
+    return examples + _borrowed([replace(each, words=(each.words[1], each.words[0])) for each in examples])
 
 
 def _recombined(support: list[Row]) -> Iterator[Example]:

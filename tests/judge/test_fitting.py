@@ -34,6 +34,12 @@ def test_every_head_has_a_lesson_and_shipped_weights():
     assert [*Heads.load(OfText).by_name, *Heads.load(OfPair).by_name] == [*OfText, *OfPair]
 
 
+def test_every_head_is_scored_on_both_answers_in_both_languages():
+    for lesson in lessons():
+        scored = {(each.lang, each.is_positive) for each in lesson.examples if not each.is_borrowed}
+        assert scored == {("en", True), ("en", False), ("zh", True), ("zh", False)}, lesson.head
+
+
 def test_saved_heads_score_unseen_rows_as_they_were_taught(tmp_path):
     examples = [Example(str(number), number % 2 == 1, f"style {number % 5}", "en") for number in range(120)]
     lesson = Lesson(OfText.JUNK, examples, false_doubts=0.02, false_fails=0.0)

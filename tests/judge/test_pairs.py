@@ -79,6 +79,15 @@ def test_neighbours_are_told_apart(judge, stored, text, duplicate, contradiction
     assert (comparison.duplicate.raised, comparison.contradiction.raised) == (duplicate, contradiction)
 
 
+def test_only_a_close_call_is_read_both_ways(judge, monkeypatch):
+    text, apart, opposed = "The pool is heated all year.", "Towels can be hired at the desk.", "The pool is unheated."
+    reader, passes = judge._scorer.reader, []
+    read = reader.read_pairs
+    monkeypatch.setattr(reader, "read_pairs", lambda pairs: passes.append(pairs) or read(pairs))
+    judge.compare(text, [apart, opposed])
+    assert passes == [[(apart, text), (opposed, text)], [(text, opposed)]]
+
+
 def test_similar_is_not_the_same(judge):
     (comparison,) = judge.compare(CLAIM, ["Camera footage is kept for 14 days."])
     assert comparison.duplicate.result is Result.PASS
