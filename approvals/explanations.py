@@ -15,7 +15,7 @@ from memory.sentences import Sentence
 def checks_for(access: Access, candidate: Candidate) -> list[Check]:
     """A proposer who is no reader gets no ids or details from the conflict gate."""
     checks = candidate.verdict.checks
-    if access.may(Right.READ, candidate.scope):
+    if not checks or access.may(Right.READ, candidate.scope):
         return list(checks)
     withheld = Sentence(gettext_noop("Only a reader of the scope is told more."))
     return [

@@ -12,6 +12,7 @@ from benchmarks.rig import corpus, one_scope
 from benchmarks.rig.agent import TOP, Agent
 from benchmarks.rig.sites import Site, own_postgres, scratch
 from memory.models import Claim, IndexEntry, Scope, Shelf
+from memory.models.search import Vector
 from memory.scopes import served_to
 from memory.search import index
 from memory.search.ranking import search_claims
@@ -44,7 +45,7 @@ def shares_of_the_exact_top(size: int) -> tuple[float, float]:
     item_ids = list(IndexEntry.objects.order_by("pk").values_list("item_id", flat=True))
     _texts, vectors = corpus.memories(size)
 
-    def exactly(_shelf: Shelf, _scopes: object, vector: np.ndarray, count: int) -> list[tuple[UUID, float]]:
+    def exactly(_shelf: Shelf, _scopes: object, vector: Vector, count: int, *_effort: int) -> list[tuple[UUID, float]]:
         cosines = vectors @ vector
         return [(item_ids[row], float(cosines[row])) for row in np.argsort(-cosines)[:count]]
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import torch
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
+from transformers.utils.logging import disable_progress_bar
 
 from benchmarks.figures import Figure, in_turns, milliseconds, ratio
 from benchmarks.rig import corpus, one_scope
@@ -46,6 +47,7 @@ def compare(setup: str, agent: Agent, peer: Peer, plain_pair: Callable[[Proposal
 
 def plain_transformers() -> Callable[[Proposal], float]:
     """Times a proposal's evidence and claim, as one pair, through the judge's model."""
+    disable_progress_bar()
     tokenizer = AutoTokenizer.from_pretrained(READER.fetch())
     model = AutoModelForSequenceClassification.from_pretrained(READER.fetch(), dtype=torch.float32)
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 from uuid import UUID
 
-from django.db.models import Case, F, Model, Q, QuerySet, Value, When
+from django.db.models import Case, F, Model, Q, QuerySet, When
 from django.utils.translation import gettext as _
 
 from memory.errors import ForbiddenError, NotFoundError
@@ -49,6 +49,19 @@ PERSONAL_KINDS = (Scope.Kind.USERS, Scope.Kind.USER)
 SHARED_KINDS = (Scope.Kind.GLOBAL, Scope.Kind.ORG, Scope.Kind.PROJECT, Scope.Kind.USERS)
 NOTHING = Q(pk__in=[])
 MOST_NAMED = 1_000
+
+# Every request asks this, and the ORM needs ten times as long to build it as the database to answer.
+HELD = """
+    SELECT scope.*, held.role FROM memory_scope scope JOIN (
+        SELECT content_object_id AS id, codename AS role FROM memory_accountgrant
+        JOIN auth_permission ON auth_permission.id = permission_id WHERE user_id = %(account)s
+        UNION ALL
+        SELECT content_object_id, codename FROM memory_groupgrant JOIN memory_account_groups USING (group_id)
+        JOIN auth_permission ON auth_permission.id = permission_id WHERE account_id = %(account)s
+        UNION ALL
+        SELECT id, %(owner)s FROM memory_scope WHERE owner_id = %(account)s
+    ) held USING (id)
+"""
 
 
 def stops_at_personal(role: str, granted_on: Scope) -> bool:
@@ -92,13 +105,7 @@ class Access:
         account = self.account
         if not account.is_active:
             return []
-        direct = Scope.objects.filter(account_grants__user=account)
-        grouped = Scope.objects.filter(group_grants__group__user=account)
-        scopes = direct.annotate(role=F("account_grants__permission__codename")).union(
-            grouped.annotate(role=F("group_grants__permission__codename")),
-            Scope.objects.filter(owner=account).annotate(role=Value(OWNER)),
-            all=True,
-        )
+        scopes = Scope.objects.raw(HELD, {"account": account.pk.hex, "owner": OWNER})
         return [(scope.role, scope) for scope in scopes if account.is_person or scope.role in AGENT_ROLES]
 
     def as_an_agent_in(self, scope: Scope) -> "Access":

@@ -51,9 +51,12 @@ def recall(
             raise InvalidError("user", _("It must be a personal scope, such as user:acme/ana."))
         scopes.insert(0, personal)
 
-    served = Claim.objects.served().filter(Q(only_with=None) | Q(only_with=scope.pk)).select_related("scope")
+    served = Claim.objects.served().filter(Q(only_with=None) | Q(only_with=scope.pk))
     hits = search_claims(served.filter(only or Q()), scopes, request.query, request.limit)
     hits = [hit for hit in hits if least_score is None or hit.score >= least_score]
+    by_id = {each.pk: each for each in scopes}
+    for hit in hits:
+        hit.item.scope = by_id[hit.item.scope_id]
     record = record_exposures(scope, [hit.item for hit in hits], task=request.task or "", actor=actor)
     return Recollection(record.pk, hits, scopes)
 

@@ -18,6 +18,7 @@ from memory.pretrained import EMBEDDER
 REQUIREMENTS = Path(__file__).with_name("peer-requirements.txt")
 PROGRAM = Path(__file__).with_name("peer_process.py")
 HOME = CACHE / "peer"
+QUIET = {"HF_HUB_DISABLE_PROGRESS_BARS": "1", "PYTHONWARNINGS": "ignore"}
 
 
 class Peer:
@@ -45,7 +46,7 @@ def peer_with(size: int, folder: Path) -> Iterator[Peer]:
     (folder / "texts.json").write_text(json.dumps(texts))
     np.save(folder / "vectors.npy", vectors)
     command = [_python(), "-P", PROGRAM, folder, EMBEDDER.fetch()]
-    env = os.environ | {"MEM0_TELEMETRY": "False", "MEM0_DIR": str(folder), "HF_HUB_OFFLINE": "1"}
+    env = os.environ | QUIET | {"MEM0_TELEMETRY": "False", "MEM0_DIR": str(folder), "HF_HUB_OFFLINE": "1"}
     with subprocess.Popen(command, env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
         peer = Peer(process)
         peer.search("Is it ready?")

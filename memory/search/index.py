@@ -17,6 +17,9 @@ from memory.search.terms import term, words_of
 
 Row = TypeVar("Row", bound=Model)
 
+# How many entries an approximate search keeps in view. Keywords make up for a miss in recall; in a gate, nothing does.
+QUICK, THOROUGH = 100, 300
+
 backend = postgres if connection.vendor == "postgresql" else sqlite
 
 
@@ -57,8 +60,10 @@ def nearest(
     )
 
 
-def closest(shelf: Shelf, scopes: Sequence[Scope], vector: Vector, count: int) -> list[tuple[UUID, float]]:
-    found = [pair for scope in scopes for pair in backend.closest(shelf, scope.pk, vector, count)]
+def closest(
+    shelf: Shelf, scopes: Sequence[Scope], vector: Vector, count: int, effort: int = THOROUGH
+) -> list[tuple[UUID, float]]:
+    found = backend.closest(shelf, [scope.pk for scope in scopes], vector, count, effort)
     return sorted(found, key=lambda pair: -pair[1])[:count]
 
 
@@ -67,8 +72,11 @@ def first_among(among: QuerySet[Row], count: int, best: Callable[[int], list[tup
     wanted = count * 2
     while True:
         suggested = best(wanted)
-        rows = among.in_bulk([item_id for item_id, _score in suggested])
-        hits = [Hit(rows[item_id], score) for item_id, score in suggested if item_id in rows]
+        hits: list[Hit[Row]] = []
+        for some in (suggested[:count], suggested[count:]):  # as a rule, the first will do
+            if len(hits) < count:
+                rows = among.in_bulk([item_id for item_id, _score in some])
+                hits += [Hit(rows[item_id], score) for item_id, score in some if item_id in rows]
         if len(hits) >= count or len(suggested) < wanted:
             return hits[:count]
         wanted *= 4

@@ -1,7 +1,6 @@
 """A query's keywords: which claims hold them, and how much that says."""
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 
 from memory.models import Scope
@@ -52,10 +51,10 @@ class Keywords:
 
     def subject_match(self, terms: Sequence[str]) -> float:
         """The share of the query's subjects that the claim names."""
-        return len(self.subjects & self._held(terms).keys()) / max(1, len(self.subjects))
+        return len(self.subjects & self._held(terms).keys()) / len(self.subjects) if self.subjects else 0
 
-    def _held(self, terms: Sequence[str]) -> Counter[str]:
-        return Counter(self._word_of[each] for each in terms if each in self._word_of)
+    def _held(self, terms: Sequence[str]) -> dict[str, int]:
+        return {word: terms.count(each) for each in dict.fromkeys(terms) if (word := self._word_of.get(each))}
 
 
 def _rarity(counted: int, estimated: float, size: int) -> float:

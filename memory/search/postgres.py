@@ -6,7 +6,7 @@ from uuid import UUID
 
 import pgvector
 from cachetools.func import ttl_cache
-from django.db import connection, transaction
+from django.db import connection
 
 from memory.models import IndexEntry, Shelf
 from memory.models.search import Vector
@@ -15,13 +15,15 @@ from memory.search.entries import Entries
 # A filtered HNSW scan can lose rows, so a shelf up to this size is searched exactly.
 EXACT_UP_TO = 5_000
 
+# Statements that are sent together share one transaction.
 APPROXIMATE = """
+    SET LOCAL hnsw.iterative_scan = relaxed_order; SET LOCAL hnsw.ef_search = %(effort)s;
     SELECT item_id, -(vector <#> %(vector)s::vector) FROM memory_indexentry
     WHERE shelf = 'claims' AND scope_id = %(scope)s ORDER BY vector <#> %(vector)s::vector LIMIT %(count)s
 """
 EXACT = """
     SELECT item_id, -(vector <#> %(vector)s::vector) AS cosine FROM memory_indexentry
-    WHERE shelf = %(shelf)s AND scope_id = %(scope)s ORDER BY cosine DESC LIMIT %(count)s
+    WHERE shelf = %(shelf)s AND scope_id = ANY(%(scopes)s) ORDER BY cosine DESC LIMIT %(count)s
 """
 POSTINGS = """
     SELECT term, ARRAY(
@@ -35,15 +37,19 @@ ENTRIES = """
 """
 
 
-def closest(shelf: Shelf, scope_id: UUID, vector: Vector, count: int) -> list[tuple[UUID, float]]:
-    values = {"shelf": shelf.value, "scope": scope_id, "vector": pgvector.Vector(vector).to_text(), "count": count}
-    if shelf == Shelf.CLAIMS and _is_large(scope_id):
-        with transaction.atomic(), connection.cursor() as cursor:
-            cursor.execute("SET LOCAL hnsw.iterative_scan = relaxed_order; SET LOCAL hnsw.ef_search = 200")
-            found = _rows(APPROXIMATE, values)
-        if len(found) == count:
-            return found
-    return _rows(EXACT, values)
+def closest(
+    shelf: Shelf, scope_ids: Sequence[UUID], vector: Vector, count: int, effort: int
+) -> list[tuple[UUID, float]]:
+    """The `count` closest are among these, in no order."""
+    values = {"shelf": shelf.value, "vector": pgvector.Vector(vector).to_text(), "count": count, "effort": effort}
+    found, exactly = [], []
+    for scope_id in scope_ids:
+        is_large = shelf == Shelf.CLAIMS and _is_large(scope_id)
+        if is_large and len(rows := _rows(APPROXIMATE, values | {"scope": scope_id})) == count:
+            found += rows
+        else:
+            exactly.append(scope_id)
+    return found + (_rows(EXACT, values | {"scopes": exactly}) if exactly else [])
 
 
 def postings(terms: Sequence[str], cap: int) -> dict[str, list[int]]:
@@ -66,4 +72,6 @@ def _is_large(scope_id: UUID) -> bool:
 def _rows(query: str, values: Any) -> list[Any]:
     with connection.cursor() as cursor:
         cursor.execute(query, values)
+        while cursor.nextset():
+            pass
         return list(cursor.fetchall())

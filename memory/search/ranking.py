@@ -26,7 +26,7 @@ def search_claims(among: QuerySet[Claim], scopes: Sequence[Scope], query: str, l
 
     def best(count: int) -> list[tuple[UUID, float]]:
         size = max(count, SHORTLIST)
-        close = [item_id for item_id, _cosine in index.closest(Shelf.CLAIMS, scopes, meaning, size)]
+        close = [item_id for item_id, _cosine in index.closest(Shelf.CLAIMS, scopes, meaning, size, index.QUICK)]
         shortlist = index.backend.entries(keywords.best_entry_ids(size), close)
         scores = (
             MEANING_WEIGHT * (_unit(shortlist.vectors - background.centre) @ meaning)

@@ -54,11 +54,19 @@ _matrices: LRUCache[tuple[str, str], Matrix] = LRUCache(CACHED_VECTORS, lambda m
 _matrices_lock = Lock()
 
 
-def closest(shelf: Shelf, scope_id: UUID, vector: Vector, count: int) -> list[tuple[UUID, float]]:
+def closest(
+    shelf: Shelf, scope_ids: Sequence[UUID], vector: Vector, count: int, effort: int
+) -> list[tuple[UUID, float]]:
+    """The `count` closest are among these, in no order. The search is exact, whatever the effort."""
+    return [pair for scope_id in scope_ids for pair in _closest_in(shelf, scope_id, vector, count)]
+
+
+def _closest_in(shelf: Shelf, scope_id: UUID, vector: Vector, count: int) -> list[tuple[UUID, float]]:
     matrix = _matrix((shelf.value, scope_id.hex))
     # `@` would start BLAS threads, which spin on the cores that the web server needs.
     cosines = np.einsum("ij,j->i", matrix.vectors, vector)
-    return [(UUID(matrix.item_ids[row]), float(cosines[row])) for row in np.argsort(-cosines)[:count]]
+    best = np.argpartition(-cosines, count)[:count] if count < len(cosines) else range(len(cosines))
+    return [(UUID(matrix.item_ids[row]), float(cosines[row])) for row in best]
 
 
 def postings(terms: Sequence[str], cap: int) -> dict[str, list[int]]:

@@ -2,11 +2,12 @@
 
 from uuid import uuid4
 
+import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from memory.access import Access, Right, holders
-from memory.models import Role, Scope
+from memory.models import Event, Role, Scope
 from memory.scopes import create_scope
 from tests.access.doings import grant, make_group, revoke, told
 from tests.cast import ANA, APP, BO, ORG, OTHER_ORG, RULES, USERS, WEB
@@ -14,7 +15,11 @@ from tests.cast import ANA, APP, BO, ORG, OTHER_ORG, RULES, USERS, WEB
 SHARED, PERSONAL = {ORG, WEB, APP}, {USERS, ANA, BO}
 
 
-def test_only_admin_passes_from_above_into_personal_scopes_in_checks_lists_and_the_grid_alike(team):
+@pytest.mark.parametrize("most_named", [1_000, 2])
+def test_only_admin_passes_from_above_into_personal_scopes_in_checks_lists_and_the_grid_alike(
+    team, monkeypatch, most_named
+):
+    monkeypatch.setattr("memory.access.MOST_NAMED", most_named)
     for key in (ANA, BO, OTHER_ORG):
         create_scope(key, actor=team.root.account)
     scopes = list(Scope.objects.all())
@@ -32,6 +37,9 @@ def test_only_admin_passes_from_above_into_personal_scopes_in_checks_lists_and_t
             expected[member.name] = reached | for_admins if role == "admin" else reached
             access = Access(member.account)
             assert {scope.key for scope in access.scopes()} == expected[member.name]
+            events = access.restrict(Event.objects.all(), Right.OVERSEE)
+            assert {event.scope.key for event in events} == expected[member.name]
+            assert not access.restrict(Event.objects.all(), Right.PROPOSE)
             assert {scope.key for scope in scopes if access.may(Right.OVERSEE, scope)} == expected[member.name]
     for scope in scopes:
         names = {name for name, keys in expected.items() if scope.key in keys} | {"admin"}
