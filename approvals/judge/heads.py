@@ -88,9 +88,11 @@ class Heads:
 
     def scores(self, rows: Matrix) -> list[dict[str, Score]]:
         units = self.space.place(rows)
+        # `@` would start BLAS threads, which spin on the cores that the model's next pass needs.
+        principals = np.einsum("rs,as->ra", units, self.space.axes)
         return [
             {name: head.score(unit, principal, row[STATES_IN_ROW:]) for name, head in self.by_name.items()}
-            for row, unit, principal in zip(rows, units, units @ self.space.axes.T, strict=True)
+            for row, unit, principal in zip(rows, units, principals, strict=True)
         ]
 
     @classmethod
