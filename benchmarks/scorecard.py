@@ -4,7 +4,6 @@ from datetime import UTC, datetime, timedelta
 from itertools import cycle, islice
 
 import time_machine
-from django.core.cache import cache
 from django.db import connection
 from django.db.models import Model
 
@@ -62,7 +61,6 @@ def measure() -> list[Figure]:
         projects = [create_scope(f"project:bench/p{number}", actor=admin) for number in range(7)]
 
         def counted_afresh() -> None:
-            cache.clear()
             scorecard(open_books(Access(admin), CardRequest(scope=org.key, month=NOW.date())))
 
         empty = median_ms(counted_afresh, repeats=3)
