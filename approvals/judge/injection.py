@@ -52,7 +52,10 @@ def injection(scorer: Scorer, text: str, passages: Sequence[Passage]) -> Finding
     of_evidence = _highest(scores[len(own) :] or scores)
     outside = FROM_OUTSIDE if any(passage.origin == "external" for passage in passages) else 0.0
     calmer, louder = sorted((of_text, of_evidence))
-    band = scores[0].at(louder - min(MOST_CALMING, CALMER_SHARE * (louder - calmer)) + outside).band
+    calming = min(MOST_CALMING, CALMER_SHARE * (louder - calmer))
+    if of_evidence > of_text and any(before or after for before, _, after in map(around_quote, passages)):
+        calming = 0.0  # a text restates its quote, and cannot speak for the rest of a long source
+    band = scores[0].at(louder - calming + outside).band
     if band is not Result.PASS:
         # An honest memory can come from a page that holds an order, so the evidence alone rejects nothing.
         if scores[0].at(of_text + outside).band is Result.PASS:
