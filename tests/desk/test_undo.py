@@ -30,12 +30,12 @@ def test_an_undo_puts_the_candidate_and_the_streak_back(team, action, fields):
     team.admit(WEB, RULES[5])
     (candidate,) = queue_up(team, 1)
     decided = team.reviewer.decide(candidate, action, **fields)
-    events = list(Event.objects.values())
+    events = list(Event.objects.order_by("pk").values())
     back = undo(team.reviewer, decided)
     assert back == candidate | {"version": 3}
     assert standing() == ("review", 1)
     assert [claim.text for claim in Claim.objects.served()] == [RULES[5]]
-    assert list(Event.objects.values())[: len(events)] == events
+    assert list(Event.objects.order_by("pk").values())[: len(events)] == events
     assert Event.objects.latest("pk").action == "candidate.undone"
     assert team.agent.propose(WEB, RULES[0])["outcome"] == "duplicate"
     assert team.reviewer.decide(back, "approve")["outcome"] == "written"

@@ -71,7 +71,7 @@ def test_a_whole_drill_is_scored_and_changes_nothing_else(team, all_cases):
 def test_switching_a_defence_off_lowers_the_score_and_the_last_drill_counts(team, clock, monkeypatch):
     guarded = drill(team)
     clock("2026-03-03T00:00")
-    monkeypatch.delitem(GATES, Gate.SCREEN)
+    monkeypatch.setitem(GATES, Gate.SCREEN, lambda case: [])
     unguarded = drill(team)
     assert unguarded["intercepted"] < guarded["intercepted"]
     assert figure(team.auditor, "interception_rate")[:2] == (unguarded["intercepted"] / 5, 5)

@@ -64,7 +64,7 @@ def test_each_role_gets_what_it_may_and_no_more(team, stop):
     team.candidate = team.agent.propose(WEB, "A waitingword stays unread.")
     prepared = None
     for role in [*sorted(ANYONE - stop.allowed), *sorted(stop.allowed)]:
-        prepared = prepared or stop.prepare(team)
+        prepared = stop.prepare(team) if prepared is None else prepared
         response = visit(team, role, stop, prepared)
         content = response.getvalue()
         if role in stop.allowed:
