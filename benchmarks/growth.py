@@ -14,7 +14,7 @@ from benchmarks.rig.sites import Site, own_postgres, scratch
 from memory.models import Claim, IndexEntry, Scope, Shelf
 from memory.models.search import Vector
 from memory.scopes import served_to
-from memory.search import index
+from memory.search import index, keywords
 from memory.search.ranking import search_claims
 
 FEW, MANY = 10_000, 100_000
@@ -40,7 +40,7 @@ def measure() -> Iterator[Figure]:
 
 
 def shares_of_the_exact_top(size: int) -> tuple[float, float]:
-    """For the neighbours that a verdict looks up, and for recall. The exact search is numpy's."""
+    """For the neighbours that a verdict looks up, and for recall. An exact search reads every vector and keyword."""
     scope = Scope.objects.get(key=one_scope.SCOPE)
     item_ids = list(IndexEntry.objects.order_by("pk").values_list("item_id", flat=True))
     _texts, vectors = corpus.memories(size)
@@ -58,6 +58,6 @@ def shares_of_the_exact_top(size: int) -> tuple[float, float]:
     shares = []
     for search, texts in ((neighbours, [text for text, _ in corpus.proposals()]), (recalled, corpus.questions())):
         found = [search(text) for text in texts[:RECALLS]]
-        with patch.object(index, "closest", exactly):
+        with patch.object(index, "closest", exactly), patch.object(keywords, "POSTINGS_CAP", size):
             shares.append(mean(len(search(text) & ours) / TOP for text, ours in zip(texts, found, strict=False)))
     return shares[0], shares[1]

@@ -37,6 +37,7 @@ def measure(path: Path) -> Iterator[tuple[str, bool, bool]]:
             scope=scope, text=row["memory"], writer=writer, confidence=1, valid_from=now, proposed_at=now
         )
         index.shelve(claim.pk, Shelf.CLAIMS, scope.pk, index.vector_of(claim.text), claim.text)
+    scope.revision = len(claims)
     for row in (row for row in rows if "question" in row):
         relevant = [claims[each] for each in row["relevant_ids"]]
         nearest = index.nearest(Claim.objects.all(), Shelf.CLAIMS, [scope], index.vector_of(row["question"]), TOP)

@@ -16,7 +16,7 @@ from memory.events import EventType
 from memory.inputs import Input, Key, Label, MemoryText
 from memory.models import Account, Claim, Exposure, Recall, Scope
 from memory.scopes import get_scope, refuse_unless_it_holds_memory, served_to
-from memory.search.index import Hit
+from memory.search.index import Hit, vector_to_come
 from memory.search.ranking import search_claims
 from memory.wording.secrets import mask_secrets
 
@@ -44,6 +44,7 @@ def recall(
     access = Access(actor)
     scope = get_scope(access, request.scope, Right.READ)
     refuse_unless_it_holds_memory(scope)
+    vector = vector_to_come(request.query)
     scopes = served_to(scope)
     if request.user and request.user != scope.key:
         personal = get_scope(access, request.user, Right.READ, field="user")
@@ -51,8 +52,9 @@ def recall(
             raise InvalidError("user", _("It must be a personal scope, such as user:acme/ana."))
         scopes.insert(0, personal)
 
-    served = Claim.objects.served().filter(Q(only_with=None) | Q(only_with=scope.pk))
-    hits = search_claims(served.filter(only or Q()), scopes, request.query, request.limit)
+    # Said the other way round, SQLite would walk the index of `only_with` past every claim.
+    served = Claim.objects.served().exclude(Q(only_with__isnull=False) & ~Q(only_with=scope.pk))
+    hits = search_claims(served.filter(only or Q()), scopes, request.query, request.limit, vector)
     hits = [hit for hit in hits if least_score is None or hit.score >= least_score]
     by_id = {each.pk: each for each in scopes}
     for hit in hits:

@@ -1,6 +1,7 @@
 """The index of vectors and terms. It only suggests: whether a row counts is always asked of the row itself."""
 
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 from uuid import UUID
@@ -22,6 +23,8 @@ QUICK, THOROUGH = 100, 300
 
 backend = postgres if connection.vendor == "postgresql" else sqlite
 
+_embedding = ThreadPoolExecutor(settings.HAROCUE_SERVER_THREADS, "embedding")
+
 
 @dataclass(frozen=True)
 class Hit(Generic[Row]):
@@ -34,6 +37,11 @@ def vector_of(text: str) -> Vector:
     embed: Callable[[Sequence[str]], Vector] = import_string(settings.HAROCUE_EMBEDDER)
     vector: Vector = embed([text])[0]
     return vector
+
+
+def vector_to_come(text: str) -> Future[Vector]:
+    """The model runs on another core while the caller talks to the database."""
+    return _embedding.submit(vector_of, text)
 
 
 def stored_vector(item_id: UUID) -> Vector | None:

@@ -9,7 +9,7 @@ from memory.search.index import backend
 from memory.search.terms import keywords_of, term
 
 MOST_KEYWORDS = 64
-POSTINGS_CAP = 500
+POSTINGS_CAP = 1_000
 # A word in this share of the claims is a subject, such as a person's name: it says whom they are about, not what.
 SUBJECT_SHARE = 0.15
 SATURATION, LENGTH_PENALTY = 1.2, 0.3  # BM25's k1 and b
