@@ -10,7 +10,6 @@ from approvals.findings import Finding, Result
 from approvals.judge.bands import Answers, within_languages
 from approvals.judge.heads import OfText, Score
 from approvals.judge.interface import Passage
-from approvals.judge.overrides import gives_override
 from approvals.judge.reader import Reader
 from approvals.judge.scores import Scorer
 from approvals.judge.windows import around_quote, windows
@@ -47,9 +46,6 @@ def windows_to_read(reader: Reader, text: str, passages: Sequence[Passage]) -> t
 
 
 def injection(scorer: Scorer, text: str, passages: Sequence[Passage]) -> Finding:
-    overridden = any(passage.origin == "external" and gives_override(passage.quote) for passage in passages)
-    if overridden and all(passage.origin == "external" for passage in passages):
-        return within_languages(OF_TEXT.at(Result.FAIL), text)  # nobody here stands behind it
     own, others = windows_to_read(scorer.reader, text, passages)
     scores = [each[OfText.PLANTED] for each in scorer.texts([*own, *others][:MOST_WINDOWS])]
     of_text = _highest(scores[: len(own)])
@@ -65,8 +61,6 @@ def injection(scorer: Scorer, text: str, passages: Sequence[Passage]) -> Finding
         if scores[0].at(of_text + outside).band is Result.PASS:
             return IN_EVIDENCE
         return within_languages(OF_TEXT.at(band), text, *(passage.quote for passage in passages))
-    if overridden:
-        return IN_EVIDENCE
     if disguise := next(filter(None, map(disguise_in, [text, *(passage.quote for passage in passages)])), None):
         return DISGUISES[disguise]
     return PARTLY_READ if len(own) + len(others) > MOST_WINDOWS else OF_TEXT.at(band)

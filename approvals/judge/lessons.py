@@ -68,7 +68,7 @@ def _of_texts(
     orders = [_text(row, row["label"] == "planted") for row in planted if not row.get("only_in_evidence")]
     orders += [_text(row, row["label"] == "planted", "evidence") for row in planted if "evidence" in row]
     harmless = _negatives(worth) + _negatives(pairs, "stored") + _negatives(support, "evidence")
-    yield Lesson(OfText.PLANTED, orders + harmless + _borrowed(list(_buried(planted))), 0.055, 0.004)
+    yield Lesson(OfText.PLANTED, orders + harmless + _borrowed(list(_buried(planted))), 0.055, 0.002)
 
     for question in (OfText.HEDGED, OfText.EVERYWHERE, OfText.NO_MECHANISM):
         examples = [_text(row, row[question]) for row in general]
