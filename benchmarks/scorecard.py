@@ -46,8 +46,15 @@ def fill(scopes: list[Scope], writer: Account, until: datetime, doublings: int) 
     candidates = [
         Candidate(
             **common,
-            scope=scope, requested_scope=scope, scope_epoch=1, authority="agent",
-            created_at=at, judged_at=at, outcome=outcome, judged_outcome=outcome, judged_gate=gate,
+            scope=scope,
+            requested_scope=scope,
+            scope_epoch=1,
+            authority="agent",
+            created_at=at,
+            judged_at=at,
+            outcome=outcome,
+            judged_outcome=outcome,
+            judged_gate=gate,
         )
         for at, scope, (outcome, gate) in seeds
     ]

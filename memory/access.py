@@ -105,7 +105,7 @@ class Access:
         account = self.account
         if not account.is_active:
             return []
-        scopes = Scope.objects.raw(HELD, {"account": account.pk.hex, "owner": OWNER})
+        scopes: Iterable[Any] = Scope.objects.raw(HELD, {"account": account.pk.hex, "owner": OWNER})
         return [(scope.role, scope) for scope in scopes if account.is_person or scope.role in AGENT_ROLES]
 
     def as_an_agent_in(self, scope: Scope) -> "Access":
