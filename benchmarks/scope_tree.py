@@ -41,7 +41,8 @@ def _times(client: Client, numbers: range) -> dict[str, float]:
     users = Scope.objects.get(key="users:acme")
     scopes = (Scope(key=f"user:acme/p{each}", kind=Scope.Kind.USER, parent=users, org=users.org) for each in numbers)
     Scope.objects.bulk_create(scopes, batch_size=2000)
-    connection.cursor().execute("ANALYZE")
+    if connection.vendor == "postgresql":  # it analyses by itself in time; nothing analyses an SQLite file
+        connection.cursor().execute("ANALYZE")
 
     def show(path: str) -> None:
         assert client.get(path).status_code == 200
