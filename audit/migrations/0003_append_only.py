@@ -40,6 +40,6 @@ def remove(apps: object, editor: BaseDatabaseSchemaEditor) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("audit", "0004_ledger"), ("memory", "0007_ledger")]
+    dependencies = [("audit", "0002_initial"), ("memory", "0002_search_indexes")]
 
     operations = [migrations.RunPython(install, remove)]
