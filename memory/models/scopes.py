@@ -36,7 +36,11 @@ class Scope(Record):
     class Meta:
         default_permissions = ()
         permissions = [(role, role) for role in Role.values]
-        indexes = [models.Index(fields=["kind", "org"]), models.Index(fields=["parent", "created_at", "id"])]
+        indexes = [
+            models.Index(fields=["kind", "org"]),
+            models.Index(fields=["org", "kind"]),
+            models.Index(fields=["parent", "created_at", "id"]),
+        ]
 
     def __str__(self) -> str:
         return self.key
