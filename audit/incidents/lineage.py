@@ -57,7 +57,7 @@ def lineage_of(claim: Claim) -> Lineage:
             some = parents[start : start + IDS_PER_QUERY]
             showings = _showings(some)
             lineage.showings += showings
-            for claim_id, scope_id, descent in (*_copies_of(some), *_proposed_after(some, showings), *_citing(some)):
+            for claim_id, scope_id, descent in (*_related_to(some), *_proposed_after(some, showings)):
                 # A claim is met once, which is what ends a cycle.
                 if claim_id not in scope_of:
                     scope_of[claim_id], lineage.descents[claim_id] = scope_id, descent
@@ -85,16 +85,12 @@ def _copies() -> QuerySet[Relation]:
     return Relation.objects.filter(published | revised, kind=Relation.Kind.REPLACES)
 
 
-def _copies_of(parents: list[UUID]) -> Iterator[tuple[UUID, UUID, Descent]]:
-    copies = _copies().filter(other__in=parents).order_by("created_at")
-    for claim_id, scope_id, parent_id in copies.values_list("claim", "claim__scope", "other"):
-        yield claim_id, scope_id, Descent(parent_id, is_copy=True)
-
-
-def _citing(parents: list[UUID]) -> Iterator[tuple[UUID, UUID, Descent]]:
-    derived = Relation.objects.filter(kind=Relation.Kind.DERIVED_FROM, other__in=parents).order_by("created_at")
-    for claim_id, scope_id, parent_id in derived.values_list("claim", "claim__scope", "other"):
-        yield claim_id, scope_id, Descent(parent_id)
+def _related_to(parents: list[UUID]) -> Iterator[tuple[UUID, UUID, Descent]]:
+    """Their copies, and the claims that cite them."""
+    relations = _copies() | Relation.objects.filter(kind=Relation.Kind.DERIVED_FROM)
+    rows = relations.filter(other__in=parents).order_by("created_at")
+    for claim_id, scope_id, parent_id, kind in rows.values_list("claim", "claim__scope", "other", "kind"):
+        yield claim_id, scope_id, Descent(parent_id, is_copy=kind == Relation.Kind.REPLACES)
 
 
 def _showings(claim_ids: list[UUID]) -> list[Showing]:
