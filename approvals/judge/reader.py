@@ -24,6 +24,7 @@ class Reader:
     def __init__(self) -> None:
         self._session = READER.session()
         self._tokenizer = READER.tokenizer()
+        self._marks = {token.content: number for number, token in self._tokenizer.get_added_tokens_decoder().items()}
 
     def token_starts(self, text: str) -> list[int]:
         return [start for start, _ in self._tokenizer.encode(text, add_special_tokens=False).offsets]
@@ -51,7 +52,7 @@ class Reader:
     def _ids(self, text: str) -> list[int]:
         """Never empty, since nothing has no mean."""
         ids: list[int] = self._tokenizer.encode(text, add_special_tokens=False).ids
-        return ids or [self._tokenizer.token_to_id("[UNK]")]
+        return ids or [self._marks["[UNK]"]]
 
     def _read(
         self,
@@ -59,7 +60,7 @@ class Reader:
         layers: list[str],
         pool: Callable[[Matrix, int, Matrix], Matrix],
     ) -> Matrix:
-        opening, closing = self._tokenizer.token_to_id("[CLS]"), self._tokenizer.token_to_id("[SEP]")
+        opening, closing = self._marks["[CLS]"], self._marks["[SEP]"]
         sequences = [[opening, *(token for part in parts for token in (*part, closing))] for parts in inputs]
         if any(len(sequence) > MOST_TOKENS for sequence in sequences):
             raise ValueError("The reader cuts nothing: give it windows.")
