@@ -35,7 +35,7 @@ class SourceOut(Output):
         plain = ("id", "kind", "origin", "source_id", "speaker", "domain", "observed_at", "expires_at")
         return cls(
             **{name: getattr(evidence, name) or None for name in plain},
-            recorded=evidence.recorder_id not in (None, writer_id),
+            recorded=evidence.is_recorded_for(writer_id),
             text=quote and evidence.text,
             quote=quote,
             start=quoting.start,

@@ -136,7 +136,7 @@ class Exhibit(models.Model):
     @property
     def is_recorded(self) -> bool:
         """Stored beforehand by someone other than the proposer; all else is self-reported."""
-        return self.evidence.recorder_id not in (None, self.candidate.writer_id)
+        return self.evidence.is_recorded_for(self.candidate.writer_id)
 
     def quoted_into(self, scope_id: UUID) -> "Exhibit":
         """An unsaved exhibit for another scope, where only the quote goes along."""

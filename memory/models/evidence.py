@@ -50,6 +50,10 @@ class Evidence(Record):
     def span(self, start: int, end: int) -> str:
         return self.text.encode()[start:end].decode()
 
+    def is_recorded_for(self, writer_id: UUID) -> bool:
+        """What a writer stored for itself is still its own report."""
+        return self.recorder_id not in (None, writer_id)
+
     def excerpt(self, quote: str, scope_id: UUID) -> "Evidence":
         """An unsaved copy that holds the quote alone, which is all that goes along to another scope."""
         carried = ("kind", "origin", "source_id", "speaker", "domain", "costly", "observed_at", "expires_at")
