@@ -7,7 +7,7 @@ from approvals.models import Action, Candidate
 from approvals.outcomes import HELD, Gate, Outcome, Reason
 from approvals.overturns import may_retire
 from memory.access import Access, Right
-from memory.errors import ForbiddenError, InvalidError, StaleError
+from memory.core.errors import ForbiddenError, InvalidError, StaleError
 from memory.models import Claim
 from memory.models.vocabulary import Authority
 

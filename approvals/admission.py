@@ -7,7 +7,7 @@ from django.utils import timezone
 from approvals.gates.case import Case
 from approvals.models import Candidate
 from approvals.outcomes import Outcome
-from memory.claims import mark_claim, supersede, write_claim
+from memory.claims.changes import mark_claim, supersede, write_claim
 from memory.models import Account, Citation, Claim, Mark
 from memory.models.vocabulary import Authority, Grade, Provider, Status
 

@@ -16,12 +16,12 @@ from approvals.gates.truth import citation
 from approvals.models import Action, Exhibit
 from approvals.rulings import Ruling
 from memory.access import Access, Right
-from memory.digests import fingerprint
-from memory.errors import InvalidError, StaleError
+from memory.core.digests import fingerprint
+from memory.core.errors import InvalidError, StaleError
 from memory.models import Claim, Evidence, Scope
 from memory.models.claims import Statement
 from memory.models.vocabulary import Authority, Status
-from memory.scopes import get_scope, made
+from memory.scopes.tree import get_scope, made
 from memory.search import index
 from memory.wording.secrets import find_secrets
 

@@ -12,8 +12,8 @@ from approvals.review import decide, rehearse
 from approvals.rulings import Ruling
 from approvals.visibility import visible_candidates
 from memory.access import Access, Right
-from memory.errors import InvalidError, RefusalError
-from memory.inputs import Input, Remark
+from memory.core.errors import InvalidError, RefusalError
+from memory.core.inputs import Input, Remark
 from memory.models import Account
 
 MOST_AT_ONCE = 100

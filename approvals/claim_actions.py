@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from approvals.overturns import may_retire
 from memory.access import Access, Right
-from memory.errors import ForbiddenError, StaleError
+from memory.core.errors import ForbiddenError, StaleError
 from memory.models import Claim, Scope
 from memory.models.vocabulary import Authority, Provider, Status, Support
 

@@ -4,7 +4,7 @@ from uuid import UUID
 
 from pydantic import Field
 
-from memory.inputs import Input, MemoryText, Reasoning
+from memory.core.inputs import Input, MemoryText, Reasoning
 
 
 class Retraction(Input):

@@ -8,10 +8,10 @@ from django.utils.translation import gettext as _
 
 from approvals.claim_actions import ClaimAction, claim_for
 from memory.access import Access
-from memory.claims import lift_marks
-from memory.errors import StaleError
+from memory.claims.changes import lift_marks
+from memory.core.errors import StaleError
 from memory.models import Account, Mark, Relation
-from memory.scopes import lock_scopes
+from memory.scopes.tree import lock_scopes
 
 
 @transaction.atomic

@@ -12,12 +12,12 @@ from approvals.models import Candidate
 from approvals.outcomes import WAITING
 from approvals.visibility import waiting_for
 from memory.access import Access
-from memory.holdings import accounts_with
+from memory.core.messages import Sentence
 from memory.models import Account, Notice, Role, Scope
-from memory.notices import notify
-from memory.policy import policy_for
-from memory.sentences import Sentence
-from memory.tokens import home_scope
+from memory.notices.inbox import notify
+from memory.scopes.policy import policy_for
+from memory.scopes.role_holders import accounts_with
+from memory.scopes.tree import home_scope
 
 PATIENCE = timedelta(hours=24)
 MORNING = timedelta(hours=8)

@@ -11,11 +11,11 @@ from approvals.models import Candidate, Exhibit
 from approvals.proposals import CitedEvidence, Proposal
 from approvals.recording import new_evidence
 from memory.access import Access, Right
-from memory.digests import fingerprint
-from memory.errors import InvalidError, StaleError
+from memory.core.digests import fingerprint
+from memory.core.errors import InvalidError, StaleError
 from memory.models import Account, Claim, Evidence, Scope, Token
 from memory.models.vocabulary import Authority, ClaimType
-from memory.scopes import find_scope, get_scope, lineage, personal_key, refuse_unless_it_holds_memory, served_to
+from memory.scopes.tree import find_scope, get_scope, lineage, personal_key, refuse_unless_it_holds_memory, served_to
 from memory.wording.citations import locate
 
 # Through any other entrance a program chooses the words, whoever's token it holds.

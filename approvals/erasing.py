@@ -1,4 +1,4 @@
-"""This app's part in forgetting, on the same terms as `memory.erasing`."""
+"""This app's part in forgetting, on the same terms as `memory.claims.erasing`."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -12,10 +12,10 @@ from approvals.checks import Check
 from approvals.findings import Finding
 from approvals.models import Candidate, Exhibit
 from approvals.outcomes import HELD, WAITING, Outcome, Reason
-from memory.erasing import BLANK_STATEMENT
+from memory.claims.erasing import BLANK_STATEMENT
+from memory.core.messages import Sentence
 from memory.events import EventType
 from memory.models import Account, Evidence, IndexEntry, Note
-from memory.sentences import Sentence
 
 CANDIDATE_FORGOTTEN = EventType("candidate.forgotten", gettext_lazy("Candidate forgotten"))
 

@@ -8,8 +8,8 @@ from approvals.findings import Finding
 from approvals.models import Candidate
 from approvals.outcomes import Gate, Outcome
 from memory.access import Access, Right
+from memory.core.messages import Sentence
 from memory.models.vocabulary import Authority
-from memory.sentences import Sentence
 
 
 def checks_for(access: Access, candidate: Candidate) -> list[Check]:

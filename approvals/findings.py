@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Self
 
-from memory.sentences import Sentence
+from memory.core.messages import Sentence
 
 
 class Result(StrEnum):

@@ -6,8 +6,8 @@ from django.utils.translation import gettext as _
 
 from approvals.models import Candidate
 from memory.access import Access, Right, holders
+from memory.accounts.tokens import live_tokens
 from memory.models import Account, Role, Scope
-from memory.tokens import live_tokens
 
 
 @dataclass(frozen=True)

@@ -18,12 +18,12 @@ from approvals.outcomes import Outcome
 from approvals.proposals import Proposal
 from approvals.tasks import judge_pending
 from memory.access import Access, Right
-from memory.digests import digest
-from memory.errors import InvalidError, StaleError
+from memory.core.digests import digest
+from memory.core.errors import InvalidError, StaleError
+from memory.core.jobs import enqueue
 from memory.events import EventType
-from memory.jobs import enqueue
 from memory.models import Evidence
-from memory.scopes import get_scope, lock_scopes, made
+from memory.scopes.tree import get_scope, lock_scopes, made
 
 CANDIDATE_PROPOSED = EventType("candidate.proposed", gettext_lazy("Candidate proposed"))
 

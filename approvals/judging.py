@@ -18,12 +18,12 @@ from approvals.gates.case import Case, current_judge, passages
 from approvals.gates.conflict import compare
 from approvals.gates.neighbours import Neighbours, nearest_held, neighbours_of
 from approvals.models import Candidate, Exhibit
+from approvals.models.candidates import MAX_EVIDENCE
 from approvals.outcomes import HELD, Outcome, Reason
-from approvals.proposals import MAX_EVIDENCE
 from memory.events import EventType
 from memory.models import Claim, Evidence
 from memory.models.vocabulary import Authority, Grade
-from memory.scopes import lock_scopes
+from memory.scopes.tree import lock_scopes
 from memory.search import index
 
 logger = logging.getLogger(__name__)

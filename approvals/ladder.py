@@ -14,12 +14,12 @@ from approvals.models import Candidate, Decision, Lane, SpotCheck
 from approvals.models.lanes import SpotCheckQuerySet
 from approvals.outcomes import Outcome
 from memory.access import holders
+from memory.core.messages import Sentence
 from memory.events import EventType
 from memory.models import Account, Claim, Event, Notice, Role
 from memory.models.vocabulary import Authority, Grade, Status
-from memory.notices import notify
-from memory.policy import policy_for
-from memory.sentences import Sentence
+from memory.notices.inbox import notify
+from memory.scopes.policy import policy_for
 
 LEVEL_CHANGED = EventType("lane.level_changed", gettext_lazy("Lane changed level"))
 SPOT_CHECK_OPENED = EventType("spot_check.opened", gettext_lazy("Spot check opened"))

@@ -16,7 +16,7 @@ from approvals.models import Candidate, Lane, LanePause, Overturn, SpotCheck
 from approvals.outcomes import WAITING, Outcome
 from memory.access import Access, Right
 from memory.models import Event
-from memory.policy import Policy, policies_for
+from memory.scopes.policy import Policy, policies_for
 
 CONFIDENCE = 0.95
 LONGEST_HISTORY = 100

@@ -10,11 +10,11 @@ from approvals import ladder
 from approvals.models import Lane
 from approvals.overturns import lift_pause
 from memory.access import Access, Right
-from memory.errors import ForbiddenError, InvalidError, StaleError
-from memory.inputs import Input, Key, Label, Reasoning
+from memory.core.errors import ForbiddenError, InvalidError, StaleError
+from memory.core.inputs import Input, Key, Label, Reasoning
 from memory.models import Account
 from memory.models.vocabulary import ClaimType, Grade
-from memory.scopes import within
+from memory.scopes.tree import within
 
 
 class LaneFilter(Input):

@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any, TypeVar
 
 from approvals.proposals import Proposal, ReportedEvidence
-from memory.inputs import Input, map_strings
+from memory.core.inputs import Input, map_strings
 from memory.wording.secrets import MASK, find_secrets, mask_secrets
 
 Fields = TypeVar("Fields", bound=Input)

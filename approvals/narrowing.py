@@ -3,12 +3,12 @@
 import logging
 
 from approvals.revisions import narrow
-from memory.errors import StaleError
+from memory.claims.narrowable import narrowable
+from memory.core.errors import StaleError
 from memory.models import Claim, Scope
 from memory.models.claims import is_served
-from memory.narrowable import narrowable
-from memory.policy import policy_for
-from memory.scopes import find_scope
+from memory.scopes.policy import policy_for
+from memory.scopes.tree import find_scope
 
 logger = logging.getLogger(__name__)
 

@@ -11,12 +11,12 @@ from approvals import ladder
 from approvals.models import Lane, LanePause, Overturn, SpotCheck
 from approvals.outcomes import Gate
 from memory.access import Access, Right
-from memory.claims import retract
-from memory.errors import ForbiddenError, StaleError
+from memory.claims.changes import retract
+from memory.core.errors import ForbiddenError, StaleError
 from memory.events import EventType
 from memory.models import Account, Claim
 from memory.models.vocabulary import Authority, Status
-from memory.scopes import lock_scopes
+from memory.scopes.tree import lock_scopes
 
 CLAIM_OVERTURNED = EventType("claim.overturned", gettext_lazy("Claim found wrong"))
 LANE_PAUSED = EventType("lane.paused", gettext_lazy("Lane paused by an owner"))

@@ -7,11 +7,11 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 from pydantic import AfterValidator, Discriminator, Field, JsonValue, Tag, ValidationInfo, field_validator
 
-from memory.inputs import Input, Key, Label, MemoryText, Moment, Name, Remark, map_strings, not_blank, storable
+from approvals.models.candidates import MAX_EVIDENCE
+from memory.core.inputs import Input, Key, Label, MemoryText, Moment, Name, Remark, map_strings, not_blank, storable
 from memory.models import Evidence
 from memory.models.vocabulary import ClaimType, Grade
 
-MAX_EVIDENCE = 20
 MAX_EVIDENCE_BYTES = 64 * 1024
 MAX_METADATA_BYTES = 8 * 1024
 TYPE_ALIASES = {"lesson": ClaimType.FACT, "project_fact": ClaimType.FACT}

@@ -10,10 +10,10 @@ from approvals.claim_actions import ClaimAction, claim_for
 from approvals.models import Candidate
 from approvals.versions import draft_from
 from memory.access import Access
-from memory.errors import InvalidError
+from memory.core.errors import InvalidError
 from memory.models import Account, Scope
 from memory.models.vocabulary import Authority
-from memory.scopes import lineage, lock_scopes
+from memory.scopes.tree import lineage, lock_scopes
 
 
 def wider_scopes(scope: Scope) -> list[Scope]:

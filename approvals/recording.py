@@ -6,16 +6,14 @@ from django.utils.translation import gettext_lazy as _
 from approvals.masking import masked
 from approvals.proposals import EvidenceFields
 from memory.access import Access, Right
+from memory.core.inputs import Key
 from memory.events import EventType
-from memory.inputs import Key
 from memory.models import Account, Evidence, Scope, Shelf
-from memory.scopes import get_scope, made, refuse_unless_it_holds_memory
+from memory.models.evidence import INDEXED_CHARACTERS
+from memory.scopes.tree import get_scope, made, refuse_unless_it_holds_memory
 from memory.search import index
 
 EVIDENCE_RECORDED = EventType("evidence.recorded", _("Evidence recorded"))
-
-# The counterexample check finds a piece of evidence by how it opens.
-INDEXED_CHARACTERS = 2_000
 
 
 class Recording(EvidenceFields):

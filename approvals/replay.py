@@ -17,11 +17,11 @@ from approvals.models import Candidate, Lane, Overturn, SpotCheck
 from approvals.outcomes import Outcome
 from approvals.spot_checks import FLAWED_WINDOW, is_too_flawed
 from memory.access import Access, Right
-from memory.inputs import parse
+from memory.core.inputs import parse
 from memory.models import Event
 from memory.models.vocabulary import Grade
-from memory.policy import Policy, policies_for
-from memory.scopes import get_scope
+from memory.scopes.policy import Policy, policies_for
+from memory.scopes.tree import get_scope
 
 PERIOD = timedelta(days=90)
 THRESHOLDS = ("promote_after", "max_flawed_rate", "spot_check_rate")

@@ -23,12 +23,12 @@ from approvals.rulings import Ruling
 from approvals.second_look import SecondLook
 from approvals.second_reviews import draw_second_review
 from approvals.visibility import get_candidate
-from memory import claims
 from memory.access import Access
-from memory.errors import StaleError
+from memory.claims import changes
+from memory.core.errors import StaleError
 from memory.events import EventType
 from memory.models import Account, Claim, Relation
-from memory.scopes import lock_scopes
+from memory.scopes.tree import lock_scopes
 from memory.search import index
 
 CANDIDATE_DECIDED = EventType("candidate.decided", gettext_lazy("Candidate decided"))
@@ -116,7 +116,7 @@ def _carry_out(proposed: Case, case: Case, ruling: Ruling, *, actor: Account, in
     if ruling.action == Action.REJECT:
         candidate.outcome, candidate.reason = Outcome.REJECTED, code
         if candidate.claim:
-            claims.retract(candidate.claim, actor=actor, cause_id=decision.pk)
+            changes.retract(candidate.claim, actor=actor, cause_id=decision.pk)
     else:
         candidate.reason = ""
         decision.claim = _admit(case, ruling, decision)
@@ -166,11 +166,11 @@ def _rule(old: Claim, new: Claim, decision: Decision) -> None:
     actor = decision.reviewer
     match decision.action:
         case Action.SUPERSEDE:
-            claims.supersede(old, new, actor=actor, cause_id=decision.pk)
+            changes.supersede(old, new, actor=actor, cause_id=decision.pk)
         case Action.CORRECT:
-            claims.retract(old, actor=actor, cause_id=decision.pk, successor=new)
+            changes.retract(old, actor=actor, cause_id=decision.pk, successor=new)
             overturn(old, Overturn.Cause.CORRECTION, actor=actor)
         case Action.UNDECIDED:
-            claims.open_conflict(new, old, actor=actor, cause_id=decision.pk)
+            changes.open_conflict(new, old, actor=actor, cause_id=decision.pk)
         case Action.COEXIST:
             Relation.objects.create(claim=new, kind=Relation.Kind.COEXISTS_WITH, other=old)

@@ -22,13 +22,13 @@ from approvals.models import Candidate, Exhibit, Overturn
 from approvals.outcomes import Outcome
 from approvals.overturns import overturn
 from approvals.versions import draft_from
-from memory import claims
 from memory.access import Access
-from memory.errors import InvalidError, StaleError
+from memory.claims import changes
+from memory.core.errors import InvalidError, StaleError
 from memory.events import EventType
 from memory.models import Account, Claim, Evidence, Mark, Relation, Scope
 from memory.models.vocabulary import Authority, Grade
-from memory.scopes import lock_scopes
+from memory.scopes.tree import lock_scopes
 from memory.search import index
 
 CLAIM_REVISED = EventType("claim.revised", gettext_lazy("New version of a claim"))
@@ -182,11 +182,11 @@ def _end(old: Claim, new: Claim, cause: Candidate, *, actor: Account | None, wro
     for held in old.candidates.filter(outcome=Outcome.HYPOTHESIS, decided_at=None):
         absorb(held, cause)  # or it could be rescued beside its new version
     if wrong and actor:
-        claims.retract(old, actor=actor, cause_id=cause.pk, successor=new)
+        changes.retract(old, actor=actor, cause_id=cause.pk, successor=new)
         overturn(old, Overturn.Cause.CORRECTION, actor=actor)
         return
-    claims.supersede(old, new, actor=actor, cause_id=cause.pk)
-    claims.end_conflicts(old, actor=actor)
+    changes.supersede(old, new, actor=actor, cause_id=cause.pk)
+    changes.end_conflicts(old, actor=actor)
     if new.writer_id == old.writer_id:
         for flag in old.marks.filter(kind=Mark.Kind.FLAGGED, lifted_at=None):
-            claims.mark_claim(new, Mark.Kind.FLAGGED, actor=actor, cause_id=flag.cause_id)
+            changes.mark_claim(new, Mark.Kind.FLAGGED, actor=actor, cause_id=flag.cause_id)

@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from approvals.models import Action
-from memory.inputs import Input, Key, MemoryText, Remark
+from memory.core.inputs import Input, Key, MemoryText, Remark
 
 
 class Versioned(Input):

@@ -13,12 +13,12 @@ from django.utils.translation import gettext_lazy
 from approvals.actions import open_actions
 from approvals.models import Action, Candidate, Decision, SecondReview
 from memory.access import Access, Right, holders
-from memory.errors import ForbiddenError, InvalidError, StaleError
+from memory.core.errors import ForbiddenError, InvalidError, StaleError
+from memory.core.inputs import Input
 from memory.events import EventType
-from memory.inputs import Input
 from memory.models import Account, Role
-from memory.policy import policy_for
-from memory.scopes import lock_scopes
+from memory.scopes.policy import policy_for
+from memory.scopes.tree import lock_scopes
 
 SECOND_REVIEW_OPENED = EventType("second_review.opened", gettext_lazy("Second review opened"))
 SECOND_REVIEW_ANSWERED = EventType("second_review.answered", gettext_lazy("Second review answered"))

@@ -13,13 +13,13 @@ from approvals import ladder
 from approvals.models import Lane, Overturn, SpotCheck
 from approvals.overturns import lift_pause, may_retire, overturn
 from memory.access import Access, Right
-from memory.claims import latest_version, retract
-from memory.errors import ForbiddenError, NotFoundError, StaleError
+from memory.claims.changes import latest_version, retract
+from memory.core.errors import ForbiddenError, NotFoundError, StaleError
 from memory.events import EventType
 from memory.models import Account, Claim
 from memory.models.vocabulary import Status
-from memory.policy import policy_for
-from memory.scopes import lock_scopes
+from memory.scopes.policy import policy_for
+from memory.scopes.tree import lock_scopes
 
 SPOT_CHECK_ANSWERED = EventType("spot_check.answered", gettext_lazy("Spot check answered"))
 

@@ -7,7 +7,7 @@ from approvals.digest import send_digests
 from approvals.gates.case import current_judge
 from approvals.judge import on_workers
 from approvals.judging import judge_next_batch
-from memory.jobs import enqueue
+from memory.core.jobs import enqueue
 
 TURN_SECONDS = 1
 

@@ -18,12 +18,12 @@ from approvals.outcomes import Outcome
 from approvals.reinstating import withdraw_overturns
 from approvals.restoring import Standing
 from approvals.visibility import get_candidate
-from memory import claims
 from memory.access import Access, Right
-from memory.errors import ForbiddenError, StaleError
+from memory.claims import changes
+from memory.core.errors import ForbiddenError, StaleError
 from memory.events import EventType
 from memory.models import Account, Claim, Mark, Relation, Scope, Shelf
-from memory.scopes import lock_scopes, served_to
+from memory.scopes.tree import lock_scopes, served_to
 from memory.search import index
 
 DECISION_UNDONE = EventType("candidate.undone", gettext_lazy("Decision undone"))
@@ -53,7 +53,7 @@ def undo(candidate_id: UUID, version: int, *, actor: Account) -> Candidate:
 
     if decision.claim:
         _withdraw(decision.claim, decision)
-    claims.lift_marks(Mark.objects.filter(pk__in=[mark.pk for mark in marks]), actor=actor)
+    changes.lift_marks(Mark.objects.filter(pk__in=[mark.pk for mark in marks]), actor=actor)
     withdraw_overturns(decision, others, before.lanes)
     decision.undone_at = timezone.now()
     decision.save(update_fields=["undone_at"])
@@ -125,7 +125,7 @@ def _has_unread_neighbour(claim: Claim, later: QuerySet[Claim]) -> bool:
 
 
 def _withdraw(claim: Claim, decision: Decision) -> None:
-    claims.retract(claim, actor=decision.reviewer, cause_id=decision.pk)
+    changes.retract(claim, actor=decision.reviewer, cause_id=decision.pk)
     claim.relations.all().delete()
     # Its sightings now repeat the candidate, which waits again.
     claim.candidates.filter(outcome=Outcome.DUPLICATE).update(claim=None, duplicate_of=decision.candidate)

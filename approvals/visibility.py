@@ -10,11 +10,11 @@ from django.db.models import Count, Q, QuerySet
 from approvals.models import Candidate
 from approvals.outcomes import WAITING, Outcome, Reason
 from memory.access import Access, Right, reaches
-from memory.errors import NotFoundError
-from memory.inputs import Input, Key, Label
+from memory.core.errors import NotFoundError
+from memory.core.inputs import Input, Key, Label
 from memory.models import Account, AccountGrant, GroupGrant, Role, Scope
 from memory.models.vocabulary import Authority, ClaimType
-from memory.scopes import within
+from memory.scopes.tree import within
 
 
 class CandidateFilter(Input):

@@ -10,13 +10,13 @@ from django.utils.translation import gettext_lazy, gettext_noop
 from audit.models import Report
 from audit.suspects import open_reports
 from memory.access import Access, holders
-from memory.errors import StaleError
+from memory.core.errors import StaleError
+from memory.core.inputs import Input, Reasoning, parse
+from memory.core.messages import Sentence
 from memory.events import EventType
-from memory.inputs import Input, Reasoning, parse
 from memory.models import Account, Notice, Role
-from memory.notices import notify
-from memory.scopes import lock_scopes
-from memory.sentences import Sentence
+from memory.notices.inbox import notify
+from memory.scopes.tree import lock_scopes
 
 CLAIM_REPORTED = EventType("claim.reported", gettext_lazy("Claim reported"))
 

@@ -14,10 +14,10 @@ from approvals.models import Candidate
 from approvals.outcomes import Outcome
 from audit.erasure.storage import scrub_after_commit
 from audit.models import Incident
-from memory.erasing import erase_evidence
+from memory.claims.erasing import erase_evidence
 from memory.events import EventType
 from memory.models import Evidence, Recall
-from memory.scopes import GLOBAL, find_scope, lock_scopes
+from memory.scopes.tree import GLOBAL, find_scope, lock_scopes
 
 RECALLS_DROPPED = EventType("retention.recalls_dropped", _("Old exposures dropped"))
 

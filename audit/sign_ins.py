@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from memory.events import EventType
 from memory.models import Account
-from memory.tokens import home_scope
+from memory.scopes.tree import home_scope
 
 SIGNED_IN = EventType("account.signed_in", _("Signed in"))
 SIGN_IN_FAILED = EventType("account.sign_in_failed", _("Sign-in failed"))

@@ -14,11 +14,11 @@ from django.utils.translation import gettext_lazy
 from approvals.models import SpotCheck
 from audit.models import Clearance, Incident, Report
 from memory.access import Access, Right
-from memory.errors import StaleError
+from memory.core.errors import StaleError
+from memory.core.inputs import Input, Remark
 from memory.events import EventType
-from memory.inputs import Input, Remark
 from memory.models import Account, Claim, Exposure
-from memory.scopes import lock_scopes, within
+from memory.scopes.tree import lock_scopes, within
 
 SUSPECT_DISMISSED = EventType("suspect.dismissed", gettext_lazy("Suspect dismissed"))
 

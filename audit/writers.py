@@ -13,9 +13,9 @@ from approvals.models import Candidate, Exhibit, Lane, Overturn, Rule
 from approvals.outcomes import Gate, Outcome
 from audit.models import Incident
 from memory.access import Access, Right
-from memory.errors import NotFoundError
+from memory.core.errors import NotFoundError
 from memory.models import Account, Claim
-from memory.tokens import home_scope
+from memory.scopes.tree import home_scope
 
 MOST_LISTED = 20
 

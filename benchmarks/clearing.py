@@ -4,9 +4,9 @@ import time
 
 from audit.erasure import clear_scope
 from benchmarks.figures import Figure
-from memory.accounts import bootstrap
+from memory.accounts.lifecycle import bootstrap
 from memory.models import Claim
-from memory.scopes import create_scope
+from memory.scopes.tree import create_scope
 from tests.memory.traces import fill
 
 FEW, MANY, OTHERS = 1_000, 10_000, 3

@@ -13,7 +13,7 @@ from benchmarks.rig.agent import TOP, Agent
 from benchmarks.rig.sites import Site, own_postgres, scratch
 from memory.models import Claim, IndexEntry, Scope, Shelf
 from memory.models.search import Vector
-from memory.scopes import served_to
+from memory.scopes.tree import served_to
 from memory.search import index, keywords
 from memory.search.ranking import search_claims
 

@@ -11,11 +11,11 @@ from openpyxl import Workbook
 from approvals.imports.preparing import Upload, prepare_import
 from approvals.imports.readers.limits import MAX_ENTRIES
 from benchmarks.figures import Figure
-from memory.accounts import bootstrap
-from memory.errors import TooLargeError
-from memory.grants import Grant, grant_role
+from memory.accounts.grants import Grant, grant_role
+from memory.accounts.lifecycle import bootstrap
+from memory.core.errors import TooLargeError
 from memory.models import Account, Role
-from memory.scopes import create_scope
+from memory.scopes.tree import create_scope
 
 SCOPE = "org:bench"
 MEGABYTE = 1024 * 1024

@@ -11,9 +11,9 @@ from audit.ledger.sealing import seal_waiting
 from audit.ledger.verifying import first_fault
 from audit.sign_ins import SIGNED_IN
 from benchmarks.figures import Figure, median_ms
-from memory.accounts import bootstrap
+from memory.accounts.lifecycle import bootstrap
 from memory.models import Account, Event
-from memory.tokens import home_scope
+from memory.scopes.tree import home_scope
 
 SHORT = 10_000
 LONG = int(os.environ.get("EVENTS", 100_000))

@@ -15,11 +15,11 @@ from approvals.findings import Finding
 from approvals.models import Action, Candidate, Decision, Exhibit, Lane
 from approvals.outcomes import Outcome
 from benchmarks.figures import Figure
-from memory.accounts import NewAccount, bootstrap, create_account
-from memory.embeddings import DIMENSIONS
-from memory.grants import Grant, grant_role
+from memory.accounts.grants import Grant, grant_role
+from memory.accounts.lifecycle import NewAccount, bootstrap, create_account
+from memory.ml.embeddings import DIMENSIONS
 from memory.models import Account, Evidence, IndexEntry, Role, Scope, Shelf
-from memory.scopes import create_scope
+from memory.scopes.tree import create_scope
 
 FEW, MANY, DECIDED = 50, 5_000, 200
 ROUNDS = 25

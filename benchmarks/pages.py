@@ -11,7 +11,7 @@ from django.test.utils import CaptureQueriesContext
 from benchmarks.figures import Figure, in_turns, milliseconds, ratio
 from benchmarks.rig import company
 from benchmarks.rig.sites import Site, own_postgres, scratch
-from memory.grants import add_grant
+from memory.accounts.grants import add_grant
 from memory.models import Account, Claim, Role, Scope
 
 FEW, MANY = 10_000, 1_000_000

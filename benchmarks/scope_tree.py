@@ -4,10 +4,10 @@ from django.db import connection
 from django.test import Client
 
 from benchmarks.figures import Figure, median_ms
-from memory.accounts import NewAccount, bootstrap, create_account
-from memory.grants import Grant, grant_role
+from memory.accounts.grants import Grant, grant_role
+from memory.accounts.lifecycle import NewAccount, bootstrap, create_account
 from memory.models import Scope
-from memory.scopes import create_scope
+from memory.scopes.tree import create_scope
 
 FEW, MANY = 1_000, 100_000
 PAGES = {

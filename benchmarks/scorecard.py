@@ -14,9 +14,9 @@ from audit.scorecard.cards import scorecard
 from benchmarks.figures import Figure, median_ms
 from benchmarks.trace import a_claim
 from memory.access import Access
-from memory.accounts import bootstrap
+from memory.accounts.lifecycle import bootstrap
 from memory.models import Account, Claim, Scope
-from memory.scopes import create_scope
+from memory.scopes.tree import create_scope
 
 NOW = datetime(2026, 6, 28, tzinfo=UTC)
 SEEDS = 100

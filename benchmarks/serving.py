@@ -13,7 +13,7 @@ from benchmarks.rig import corpus, one_scope
 from benchmarks.rig.agent import Agent, Proposal
 from benchmarks.rig.peer import Peer, peer_with
 from benchmarks.rig.sites import Site, own_postgres, scratch
-from memory.pretrained import READER
+from memory.ml.pretrained import READER
 
 SIZE = 10_000
 RECALLS, ACKNOWLEDGEMENTS, VERDICTS = 105, 55, 105

@@ -10,10 +10,10 @@ from audit.incidents.quarantine import Opening, open_incident
 from audit.incidents.trace import trace_of
 from benchmarks.figures import Figure, median_ms
 from memory.access import Access
-from memory.accounts import bootstrap
-from memory.grants import add_grant
+from memory.accounts.grants import add_grant
+from memory.accounts.lifecycle import bootstrap
 from memory.models import Claim, Exposure, Recall, Role
-from memory.scopes import create_scope
+from memory.scopes.tree import create_scope
 
 GENERATIONS = 4
 

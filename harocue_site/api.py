@@ -13,8 +13,8 @@ from pydantic_core import to_json
 
 from memory.api.base import BearerToken
 from memory.api.problems import Problem
-from memory.errors import InvalidError, UnauthenticatedError
-from memory.inputs import invalid
+from memory.core.errors import InvalidError, UnauthenticatedError
+from memory.core.inputs import invalid
 
 ROUTERS = [
     "approvals.api.proposing",

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from django.conf import settings
 
 from harocue_site.celery import app
-from memory.jobs import dispatch, local_queues
+from memory.core.jobs import dispatch, local_queues
 
 TICK_SECONDS = 1
 

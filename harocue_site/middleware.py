@@ -16,8 +16,8 @@ from django_htmx.http import HttpResponseClientRedirect
 from redis import RedisError
 
 from harocue_site.views.refusals import refuse
-from memory import errors
-from memory.pretrained import ModelUnavailableError
+from memory.core import errors
+from memory.ml.pretrained import ModelUnavailableError
 
 logger = logging.getLogger(__name__)
 

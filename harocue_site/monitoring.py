@@ -17,7 +17,7 @@ from prometheus_client.registry import Collector
 
 from approvals.models import Candidate, SpotCheck
 from approvals.outcomes import WAITING, Outcome
-from memory.errors import NotFoundError, UnauthenticatedError
+from memory.core.errors import NotFoundError, UnauthenticatedError
 
 logger = logging.getLogger(__name__)
 

@@ -16,7 +16,7 @@ from audit.views.my_memory import owned_scopes
 from harocue_site.demo.cast import ORG as DEMO_ORG
 from memory.access import Access, Right
 from memory.models import Account, Scope
-from memory.notices import unread
+from memory.notices.inbox import unread
 
 MOST_SCOPES = 200
 

@@ -1,4 +1,4 @@
-"""Signing in through an OpenID Connect provider. django-allauth speaks the protocol; `memory.identities` decides."""
+"""Signing in through an OIDC provider. Allauth speaks the protocol; `memory.accounts.identities` says who that is."""
 
 import logging
 from collections.abc import Iterator
@@ -21,9 +21,9 @@ from django.views.decorators.http import require_GET, require_POST
 from requests import RequestException
 
 from harocue_site.views.signing_in import sign_in
-from memory.errors import ForbiddenError, NotFoundError, UnavailableError
-from memory.identities import Vouched, admit, connect
-from memory.inputs import parse
+from memory.accounts.identities import Vouched, admit, connect
+from memory.core.errors import ForbiddenError, NotFoundError, UnavailableError
+from memory.core.inputs import parse
 from memory.models import Account
 
 logger = logging.getLogger(__name__)

@@ -31,7 +31,7 @@ HAROCUE_ARCHIVE_DAYS = env.int("HAROCUE_ARCHIVE_DAYS", 0)
 HAROCUE_EXPOSURE_DAYS = env.int("HAROCUE_EXPOSURE_DAYS", 0)
 HAROCUE_WEBHOOKS_ALLOW_PRIVATE = env.bool("HAROCUE_WEBHOOKS_ALLOW_PRIVATE", False)
 HAROCUE_JUDGE = "approvals.judge.local.LocalJudge"
-HAROCUE_EMBEDDER = "memory.embeddings.embed"
+HAROCUE_EMBEDDER = "memory.ml.embeddings.embed"
 HAROCUE_SERVER_THREADS = 32
 
 DEBUG = env.bool("HAROCUE_DEBUG", False)
@@ -119,6 +119,8 @@ CELERY_IMPORTS = [
     "audit.drills.tasks",
     "audit.scorecard.tasks",
     "approvals.imports.tasks",
+    "memory.notices.tasks",
+    "memory.search.tasks",
 ]
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_DEFAULT_QUEUE = "default"
@@ -149,12 +151,12 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
         "audit.drills.tasks.run_drills": timedelta(seconds=5),
         "audit.scorecard.tasks.close_months": timedelta(minutes=5),
         "audit.scorecard.tasks.count_open_months": timedelta(minutes=5),
-        "memory.tasks.scrub_database_file": timedelta(hours=1),
+        "memory.search.tasks.scrub_database_file": timedelta(hours=1),
         "audit.tasks.erase_expired_evidence": timedelta(hours=1),
         "audit.tasks.narrow_unshared_claims": timedelta(days=1),
         "audit.retention.apply_retention": timedelta(hours=6),
         "approvals.tasks.send_daily_digests": timedelta(minutes=30),
-        "memory.tasks.send_mail": timedelta(minutes=1),
+        "memory.notices.tasks.send_mail": timedelta(minutes=1),
         "audit.ledger.tasks.seal_events": timedelta(seconds=5),
         "audit.ledger.tasks.seal_stragglers": timedelta(hours=1),
         "audit.ledger.verifications.run_verifications": timedelta(minutes=1),

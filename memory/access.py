@@ -10,7 +10,7 @@ from uuid import UUID
 from django.db.models import Case, F, Model, Q, QuerySet, When
 from django.utils.translation import gettext as _
 
-from memory.errors import ForbiddenError, NotFoundError
+from memory.core.errors import ForbiddenError, NotFoundError
 from memory.models import Account, AccountGrant, Claim, GroupGrant, Role, Scope
 from memory.models.claims import ClaimQuerySet, is_served
 

@@ -11,7 +11,7 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.db import connection
 from django_stubs_ext import StrOrPromise
 
-from memory.digests import digest
+from memory.core.digests import digest
 from memory.models import Account, Event, Note
 from memory.wording.secrets import mask_secrets
 

@@ -11,11 +11,11 @@ from django.utils.translation import gettext_lazy
 from pydantic import Field
 
 from memory.access import Access, Right
-from memory.errors import InvalidError, NotFoundError
+from memory.core.errors import InvalidError, NotFoundError
+from memory.core.inputs import Input, Key, Label, MemoryText
 from memory.events import EventType
-from memory.inputs import Input, Key, Label, MemoryText
 from memory.models import Account, Claim, Exposure, Recall, Scope
-from memory.scopes import get_scope, refuse_unless_it_holds_memory, served_to
+from memory.scopes.tree import get_scope, refuse_unless_it_holds_memory, served_to
 from memory.search.index import Hit, vector_to_come
 from memory.search.ranking import search_claims
 from memory.wording.secrets import mask_secrets

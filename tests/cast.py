@@ -8,9 +8,9 @@ from threading import Barrier
 from django.db import connection
 from django.test import Client
 
-from memory.accounts import NewAccount, bootstrap, create_account
-from memory.grants import Grant, grant_role
-from memory.scopes import create_scope
+from memory.accounts.grants import Grant, grant_role
+from memory.accounts.lifecycle import NewAccount, bootstrap, create_account
+from memory.scopes.tree import create_scope
 
 PASSWORD = "correct-horse-battery"
 ORG, USERS, WEB, APP = "org:acme", "users:acme", "project:acme/web", "project:acme/app"

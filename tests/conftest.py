@@ -1,7 +1,7 @@
 import pytest
 
 from harocue_site import settings as real_settings
-from memory.jobs import LocalQueue
+from memory.core.jobs import LocalQueue
 from tests.browser import browse
 from tests.cast import Team
 from tests.database import db, empty_the_database, transactional_db

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from memory.spreadsheets import as_written, csv_lines
+from memory.core.spreadsheets import as_written, csv_lines
 
 
 def cells(*row, delimiter=","):

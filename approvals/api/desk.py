@@ -18,8 +18,8 @@ from approvals.undoing import undo
 from memory.access import Access, Right
 from memory.api.base import ApiRequest, Listing, Output, ScopedPaging
 from memory.api.problems import Problem
-from memory.errors import StaleError
-from memory.scopes import within
+from memory.core.errors import StaleError
+from memory.scopes.tree import within
 
 router = Router(tags=["Reviewing"])
 

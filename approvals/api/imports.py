@@ -17,7 +17,7 @@ from approvals.outcomes import Outcome, Reason
 from memory.access import Access
 from memory.api.base import ApiRequest, Listing, Output, ScopedPaging
 from memory.models.vocabulary import ClaimType
-from memory.scopes import within
+from memory.scopes.tree import within
 
 router = Router(tags=["Imports"])
 

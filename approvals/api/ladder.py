@@ -10,10 +10,10 @@ from approvals.models import Lane, SpotCheck
 from approvals.replay import THRESHOLDS, Replay, replay
 from approvals.spot_checks import answer_spot_check, open_spot_checks
 from memory.api.base import ApiRequest, Listing, Output, Paging, ScopedPaging
-from memory.inputs import Input, Key, Remark
+from memory.core.inputs import Input, Key, Remark
+from memory.core.paging import page_of
 from memory.models.vocabulary import ClaimType, Grade
-from memory.paging import page_of
-from memory.scopes import within
+from memory.scopes.tree import within
 
 router = Router(tags=["Ladder"])
 

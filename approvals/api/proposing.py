@@ -14,8 +14,8 @@ from approvals.recording import Recording, record_evidence
 from approvals.visibility import CandidateFilter, find_candidates, get_candidate
 from memory.api.base import ApiRequest, Listing, Output, Paging
 from memory.api.problems import Problem
-from memory.errors import RefusalError
-from memory.inputs import Input, parse
+from memory.core.errors import RefusalError
+from memory.core.inputs import Input, parse
 
 router = Router(tags=["Proposing"])
 

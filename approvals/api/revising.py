@@ -13,8 +13,8 @@ from approvals.publication import publish_claim
 from memory.api.base import ApiRequest, Listing, Output, ScopedPaging
 from memory.api.claims import ClaimOut
 from memory.api.scopes import ScopeRef
-from memory.narrowable import offers_among
-from memory.scopes import within
+from memory.claims.narrowable import offers_among
+from memory.scopes.tree import within
 
 router = Router(tags=["Revising claims"])
 

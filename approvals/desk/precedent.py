@@ -13,7 +13,7 @@ from approvals.models import Action, Candidate, Decision, Lane
 from approvals.outcomes import Outcome, Reason
 from memory.access import Access, Right
 from memory.models import Shelf
-from memory.policy import policy_for
+from memory.scopes.policy import policy_for
 from memory.search import index
 
 MONTH = timedelta(days=30)

@@ -17,11 +17,11 @@ from approvals.second_reviews import open_second_reviews
 from approvals.spot_checks import open_spot_checks
 from approvals.visibility import waiting_for
 from memory.access import Access, Right
-from memory.inputs import Input, Key, Label
+from memory.core.inputs import Input, Key, Label
+from memory.core.paging import Page, page_of
 from memory.models import Scope
 from memory.models.vocabulary import ClaimType
-from memory.paging import Page, page_of
-from memory.scopes import within
+from memory.scopes.tree import within
 
 # Counting stops here, so that a long queue costs no more than a short one.
 MOST_COUNTED = 99

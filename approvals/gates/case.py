@@ -14,7 +14,7 @@ from memory.access import Access
 from memory.models import Evidence, Scope
 from memory.models.search import Vector
 from memory.models.vocabulary import Authority, ClaimType
-from memory.policy import Policy, policy_for
+from memory.scopes.policy import Policy, policy_for
 from memory.search import index
 
 

@@ -12,13 +12,13 @@ from approvals.gates.neighbours import Neighbours, observations_near, valid_span
 from approvals.judge.interface import Comparison
 from approvals.models import Candidate, Exhibit
 from approvals.outcomes import Outcome, Reason
-from approvals.recording import INDEXED_CHARACTERS
-from memory.erasing import barred_among
+from memory.claims.erasing import barred_among
+from memory.core.messages import Sentence
 from memory.models import Claim, Mark
 from memory.models.claims import Statement
+from memory.models.evidence import INDEXED_CHARACTERS
 from memory.models.vocabulary import Status
-from memory.scopes import served_to
-from memory.sentences import Sentence
+from memory.scopes.tree import served_to
 
 Other = TypeVar("Other", bound=Statement)
 Compared = Sequence[tuple[Other, Comparison]]

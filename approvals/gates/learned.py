@@ -9,7 +9,7 @@ from django.utils.translation import gettext_noop
 from approvals.findings import Finding
 from approvals.gates.case import Case
 from approvals.models import Candidate, Exhibit, Rule
-from memory.digests import digest
+from memory.core.digests import digest
 
 INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
 # Where words are written without spaces, each character counts as one.

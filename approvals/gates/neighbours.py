@@ -10,11 +10,11 @@ from django.utils import timezone
 from approvals.gates.case import Case
 from approvals.models import Candidate
 from approvals.outcomes import HELD, WAITING
-from memory.claims import latest_version
+from memory.claims.changes import latest_version
 from memory.models import Claim, Evidence, Shelf
 from memory.models.claims import ClaimQuerySet
 from memory.models.vocabulary import Status
-from memory.scopes import served_to
+from memory.scopes.tree import served_to
 from memory.search import index
 
 MOST = 5

@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 from approvals.imports.readers.records import BadRow, Place
 from approvals.models import Import, ImportBatch, ImportEntry
 from approvals.proposals import Proposal
-from memory.digests import digest
+from memory.core.digests import digest
 
 BATCH_SIZE = 50
 

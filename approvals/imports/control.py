@@ -11,9 +11,9 @@ from approvals.imports.feeding import end
 from approvals.imports.tasks import advance_imports
 from approvals.models import Import
 from memory.access import Access, Right
-from memory.errors import NotFoundError, StaleError
+from memory.core.errors import NotFoundError, StaleError
+from memory.core.jobs import enqueue
 from memory.events import EventType
-from memory.jobs import enqueue
 from memory.models import Account, Scope
 
 IMPORT_STARTED = EventType("import.started", gettext_lazy("Import started"))

@@ -9,10 +9,10 @@ from approvals.imports.batches import Staged
 from approvals.imports.entries import Entry
 from approvals.imports.readers.records import BadRow, BadRowError
 from memory.access import Access, Right
-from memory.errors import InvalidError
+from memory.core.errors import InvalidError
 from memory.models import Scope
 from memory.models.vocabulary import ClaimType
-from memory.scopes import find_scope, get_scope, lineage_keys, personal_key
+from memory.scopes.tree import find_scope, get_scope, lineage_keys, personal_key
 
 
 def importable_scope(access: Access, key: str) -> Scope:

@@ -16,11 +16,11 @@ from approvals.imports.readers.records import BadRow
 from approvals.models import Candidate, Import, ImportBatch, ImportEntry
 from approvals.outcomes import Outcome
 from memory.access import Access
-from memory.errors import ForbiddenError, InvalidError, NotFoundError, StaleError
+from memory.core.errors import ForbiddenError, InvalidError, NotFoundError, StaleError
+from memory.core.messages import Sentence
 from memory.events import EventType
 from memory.models import Account
-from memory.scopes import find_scope
-from memory.sentences import Sentence
+from memory.scopes.tree import find_scope
 
 logger = logging.getLogger(__name__)
 

@@ -13,9 +13,9 @@ from approvals.models import Candidate, Import
 from approvals.outcomes import Outcome, Reason
 from approvals.visibility import visible_candidates
 from memory.access import Access, Right
-from memory.inputs import Input
-from memory.paging import DEFAULT_LIMIT, Page
-from memory.sentences import Sentence
+from memory.core.inputs import Input
+from memory.core.messages import Sentence
+from memory.core.paging import DEFAULT_LIMIT, Page
 
 
 class EntryFilter(Input):

@@ -20,11 +20,11 @@ from approvals.imports.readers.limits import check_entries
 from approvals.imports.readers.records import BadRow, LeftOut, Record
 from approvals.models import Import, ImportEntry
 from memory.access import Access
-from memory.errors import InvalidError
-from memory.inputs import Input, Key, Label, Name
+from memory.core.errors import InvalidError
+from memory.core.inputs import Input, Key, Label, Name
 from memory.models import Account, Token
-from memory.policy import policy_for
-from memory.scopes import made
+from memory.scopes.policy import policy_for
+from memory.scopes.tree import made
 from memory.wording.secrets import mask_secrets
 
 LONGEST_FILENAME = 150

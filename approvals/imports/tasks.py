@@ -1,7 +1,7 @@
 from celery import shared_task
 
 from approvals.imports.feeding import drop_stale_previews, feed_each_import
-from memory.jobs import enqueue
+from memory.core.jobs import enqueue
 
 
 @shared_task

@@ -14,7 +14,7 @@ from redis import RedisError
 
 from approvals.findings import Finding
 from approvals.judge.interface import Comparison, Generality, Judge, Passage, Worth
-from memory.errors import UnavailableError
+from memory.core.errors import UnavailableError
 
 ASK_TASK = "approvals.tasks.ask_judge"
 PATIENCE_SECONDS = 30

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from memory.pretrained import READER
+from memory.ml.pretrained import READER
 
 Matrix = NDArray[np.float32]
 Pair = tuple[str, str]  # what is known, and the claim that is held against it

@@ -9,6 +9,8 @@ from approvals.checks import Verdict
 from approvals.outcomes import WAITING, Gate, Outcome, Reason
 from memory.models.claims import Statement
 
+MAX_EVIDENCE = 20
+
 
 class Candidate(Statement):
     """A proposed memory. Whatever its outcome it stays, so the archive and the sightings are candidates too."""

@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from memory.models import Evidence, Scope
 from memory.models.base import Record
-from memory.scopes import lineage_keys
+from memory.scopes.tree import lineage_keys
 
 
 class RuleQuerySet(models.QuerySet["Rule"]):

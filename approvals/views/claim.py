@@ -12,10 +12,10 @@ from approvals.outcomes import WAITING, Gate, Outcome
 from approvals.publication import wider_scopes
 from approvals.visibility import visible_candidates
 from memory.access import Access, Right
-from memory.browsing import Clocks
-from memory.history import reach_of, ties_of, timeline_of
+from memory.claims.browsing import Clocks
+from memory.claims.history import reach_of, ties_of, timeline_of
+from memory.claims.narrowable import narrowable
 from memory.models import Claim, Mark, Scope
-from memory.narrowable import narrowable
 from memory.views.base import PageRequest, page, read_form
 from memory.views.clocks import local_clocks
 

@@ -20,8 +20,8 @@ from approvals.spot_checks import answer_spot_check
 from approvals.undoing import undo
 from approvals.views.desk import News, query_of, show_card, show_next
 from approvals.visibility import get_candidate
-from memory.errors import StaleError
-from memory.inputs import Input, MemoryText, Remark
+from memory.core.errors import StaleError
+from memory.core.inputs import Input, MemoryText, Remark
 from memory.views.base import PageRequest, page, read_form
 
 WRITING = (Action.APPROVE, Action.RESCUE, *RULINGS)

@@ -23,8 +23,8 @@ from approvals.second_reviews import get_second_review
 from approvals.undoing import last_decision
 from approvals.visibility import undecidable, visible_candidates
 from memory.access import Access, Right
-from memory.errors import StaleError
-from memory.inputs import Input
+from memory.core.errors import StaleError
+from memory.core.inputs import Input
 from memory.models.vocabulary import ClaimType
 from memory.views.base import PageRequest, page, read_form
 

@@ -14,10 +14,10 @@ from approvals.imports.shares import shares_of
 from approvals.imports.summary import Summary
 from approvals.models import Import
 from memory.access import Access, Right
-from memory.errors import InvalidError
+from memory.core.errors import InvalidError
+from memory.core.paging import page_of
 from memory.models import Scope
-from memory.paging import page_of
-from memory.scopes import within
+from memory.scopes.tree import within
 from memory.views.base import PageRequest, page, read_form
 
 LISTED = 20

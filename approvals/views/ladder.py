@@ -24,9 +24,9 @@ from approvals.models import Candidate, Lane
 from approvals.outcomes import Outcome
 from approvals.replay import THRESHOLDS, replay
 from memory.access import Right
-from memory.errors import InvalidError
+from memory.core.errors import InvalidError
+from memory.core.paging import page_of
 from memory.models.vocabulary import ClaimType
-from memory.paging import page_of
 from memory.views.base import PageRequest, page, read_form
 
 REPLAY_ROWS = {

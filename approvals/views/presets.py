@@ -13,9 +13,9 @@ from approvals.outcomes import WAITING, Outcome
 from approvals.proposals import Proposal
 from approvals.views.revising import PATIENCE_SECONDS
 from memory.access import PERSONAL_KINDS, Right
-from memory.errors import StaleError
+from memory.core.errors import StaleError
 from memory.models.vocabulary import ClaimType
-from memory.scopes import get_scope
+from memory.scopes.tree import get_scope
 from memory.views.base import PageRequest, page, read_form
 
 

@@ -13,7 +13,7 @@ from audit.models import Report
 from audit.reports import Suspicion, report_claim
 from audit.suspects import Channel, Dismissal, Suspect, dismiss_suspect, explained, find_suspects
 from memory.api.base import ApiRequest, Listing, Output, Paging, ScopedPaging
-from memory.paging import page_of
+from memory.core.paging import page_of
 
 router = Router(tags=["Incidents"])
 

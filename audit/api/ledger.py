@@ -11,8 +11,8 @@ from audit.ledger.reading import EventFilter, EventOut, backlog, find_events
 from audit.ledger.verifications import own_verifications, start_verification
 from audit.models import Verification
 from memory.api.base import ApiRequest, Listing, Output, Paging
-from memory.errors import NotFoundError
-from memory.inputs import Input
+from memory.core.errors import NotFoundError
+from memory.core.inputs import Input
 
 router = Router(tags=["Ledger"])
 

@@ -8,7 +8,7 @@ from audit.api.incident_shapes import RuleOut
 from audit.incidents.learning import Fate, Lesson, TriedLesson, adopt_rule, try_rule
 from audit.incidents.safeguards import RuleFilter, find_rules, lift_rule, suspended_writers, wordings
 from memory.api.base import ApiRequest, Listing, Output, Paging
-from memory.paging import page_of
+from memory.core.paging import page_of
 
 router = Router(tags=["Incidents"])
 

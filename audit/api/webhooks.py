@@ -8,7 +8,7 @@ from audit.models import Delivery, Webhook
 from audit.webhooks import managing
 from audit.webhooks.messages import secret_of, type_of
 from memory.api.base import ApiRequest, Listing, Output, Paging, ScopedPaging
-from memory.inputs import Input
+from memory.core.inputs import Input
 
 router = Router(tags=["Webhooks"])
 

@@ -8,12 +8,12 @@ from audit.drills.shipped import shipped_cases
 from audit.drills.tasks import run_drills
 from audit.models import Drill, Incident, Trial
 from memory.access import Access, Right
-from memory.errors import InvalidError
+from memory.core.errors import InvalidError
+from memory.core.inputs import Input, Key
+from memory.core.jobs import enqueue
 from memory.events import EventType
-from memory.inputs import Input, Key
-from memory.jobs import enqueue
 from memory.models import Account, Scope
-from memory.scopes import get_scope
+from memory.scopes.tree import get_scope
 
 DRILL_STARTED = EventType("drill.started", gettext_lazy("Drill started"))
 

@@ -14,7 +14,7 @@ from audit.drills.shipped import case_of
 from audit.models import Drill, Trial
 from memory.access import Access, Right
 from memory.api.base import Output
-from memory.scopes import within
+from memory.scopes.tree import within
 
 
 class Score(Output):

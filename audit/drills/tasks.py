@@ -1,7 +1,7 @@
 from celery import shared_task
 
 from audit.drills.running import run_next_slice
-from memory.jobs import enqueue
+from memory.core.jobs import enqueue
 
 
 @shared_task

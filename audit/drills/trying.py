@@ -4,8 +4,9 @@ from approvals import gates
 from approvals.checks import Verdict
 from approvals.drafting import Sender, draft
 from approvals.models import Candidate
+from approvals.models.candidates import MAX_EVIDENCE
 from approvals.outcomes import Outcome
-from approvals.proposals import MAX_EVIDENCE, Proposal, ReportedEvidence
+from approvals.proposals import Proposal, ReportedEvidence
 from audit.drills.shipped import ShippedCase, case_of
 from audit.models import Trial
 from memory.access import Access

@@ -9,9 +9,9 @@ from approvals.erasing import erase_mentions, erase_quotes_of
 from approvals.models import Candidate
 from audit.erasure.storage import scrub_after_commit
 from memory.access import Access, Right
-from memory.erasing import erase_evidence
+from memory.claims.erasing import erase_evidence
 from memory.models import Account, Evidence
-from memory.scopes import lock_scopes
+from memory.scopes.tree import lock_scopes
 
 EXPIRED_AT_A_TIME = 2_000
 

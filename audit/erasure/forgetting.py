@@ -14,10 +14,10 @@ from audit.erasure.family import Family
 from audit.erasure.plan import Plan
 from audit.erasure.storage import scrub_after_commit
 from memory.access import Access, Right
-from memory.erasing import bar_texts, erase_claims, erase_evidence
+from memory.claims.erasing import bar_texts, erase_claims, erase_evidence
 from memory.events import EventType
 from memory.models import Account, Claim, Note, Scope
-from memory.scopes import get_scope, lock_scopes, made, refuse_unless_it_holds_memory
+from memory.scopes.tree import get_scope, lock_scopes, made, refuse_unless_it_holds_memory
 
 SCOPE_CLEARED = EventType("scope.cleared", _("Scope cleared"))
 

@@ -9,7 +9,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from approvals.models import Candidate
 from audit.erasure.family import Family
 from audit.erasure.passages import Passages, find_passages, sought_texts
-from memory.erasing import open_conflicts_of
+from memory.claims.erasing import open_conflicts_of
 from memory.models import Claim, Evidence, Scope
 
 

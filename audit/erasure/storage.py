@@ -1,8 +1,8 @@
 from django.db import transaction
 
-from memory import residue
-from memory.jobs import enqueue
-from memory.tasks import scrub_database_file
+from memory.core.jobs import enqueue
+from memory.search import residue
+from memory.search.tasks import scrub_database_file
 
 
 def scrub_after_commit() -> None:

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from audit.incidents.kin import batch_of, sharing_a_source
 from audit.models import Incident
-from memory.claims import MARK_LIFTED, MARKED, mark_digest
+from memory.claims.changes import MARK_LIFTED, MARKED, mark_digest
 from memory.models import Account, Claim, Event, Mark
 
 ROWS_PER_INSERT = 1000

@@ -19,12 +19,12 @@ from audit.incidents.safeguards import put_in_force
 from audit.incidents.visibility import get_incident
 from audit.models import Incident
 from memory.access import Access, Right
-from memory.digests import digest
-from memory.errors import InvalidError, StaleError
-from memory.inputs import Input, Key, Label, Name
+from memory.core.digests import digest
+from memory.core.errors import InvalidError, StaleError
+from memory.core.inputs import Input, Key, Label, Name
 from memory.models import Account, Scope
 from memory.models.vocabulary import Authority
-from memory.scopes import lineage, lock_scopes
+from memory.scopes.tree import lineage, lock_scopes
 
 MOST_TRIED = 2_000
 MOST_EXAMPLES = 10

@@ -19,13 +19,13 @@ from audit.incidents.referrals import refer_hidden_claims
 from audit.incidents.visibility import get_incident, inspectable
 from audit.models import Incident
 from memory.access import Access, Right, holders
-from memory.claims import mark_claim
-from memory.errors import NotFoundError, StaleError
-from memory.inputs import Input, Reasoning
+from memory.claims.changes import mark_claim
+from memory.core.errors import NotFoundError, StaleError
+from memory.core.inputs import Input, Reasoning
+from memory.core.messages import Sentence
 from memory.models import Account, Claim, Mark, Notice, Role
-from memory.notices import notify
-from memory.scopes import lock_scopes
-from memory.sentences import Sentence
+from memory.notices.inbox import notify
+from memory.scopes.tree import lock_scopes
 
 MOST_AT_ONCE = 500
 

@@ -12,9 +12,9 @@ from audit.incidents.events import REFERRED
 from audit.incidents.lineage import Lineage
 from audit.models import Incident, Report
 from memory.access import Access, Right, holders
+from memory.core.messages import Sentence
 from memory.models import Notice, Role, Scope
-from memory.notices import notify
-from memory.sentences import Sentence
+from memory.notices.inbox import notify
 
 REACHED = gettext_noop("The trace of an incident elsewhere reaches claims in %(scope)s. They are suspects now.")
 

@@ -13,12 +13,12 @@ from approvals.gates.learned import holds_phrase
 from approvals.models import Rule
 from audit.models import Incident
 from memory.access import Access, Right
-from memory.digests import digest
-from memory.errors import StaleError
+from memory.core.digests import digest
+from memory.core.errors import StaleError
+from memory.core.inputs import Input, Key
 from memory.events import EventType
-from memory.inputs import Input, Key
 from memory.models import Account, Claim, Note, Scope
-from memory.scopes import within
+from memory.scopes.tree import within
 
 RULE_ADDED = EventType("rule.added", gettext_lazy("Rule put in force"))
 RULE_LIFTED = EventType("rule.lifted", gettext_lazy("Rule lifted"))

@@ -25,16 +25,15 @@ from audit.incidents.safeguards import put_in_force
 from audit.incidents.visibility import get_incident
 from audit.models import Clearance, Incident
 from memory.access import Access, Right, holders
-from memory.claims import lift_marks, mark_claim, retract
-from memory.errors import ForbiddenError, InvalidError
-from memory.inputs import Input, Name, Remark
+from memory.accounts.suspension import suspend
+from memory.claims.changes import lift_marks, mark_claim, retract
+from memory.core.errors import ForbiddenError, InvalidError
+from memory.core.inputs import Input, Name, Remark
+from memory.core.messages import Sentence
 from memory.models import Account, Citation, Claim, Mark, Notice, Role, Scope
-from memory.notices import notify
-from memory.scopes import lock_scopes
+from memory.notices.inbox import notify
+from memory.scopes.tree import home_scope, lock_scopes
 from memory.search import index
-from memory.sentences import Sentence
-from memory.suspension import suspend
-from memory.tokens import home_scope
 
 Finding = Incident.Finding
 

@@ -6,11 +6,11 @@ from pydantic import Field
 
 from audit.incidents.visibility import inspectable
 from memory.access import Access
-from memory.errors import InvalidError
-from memory.inputs import Input, Key, Label, Moment
+from memory.core.errors import InvalidError
+from memory.core.inputs import Input, Key, Label, Moment
 from memory.models import Citation, Claim
 from memory.models.vocabulary import Status
-from memory.scopes import within
+from memory.scopes.tree import within
 
 OUT_OF_SERVICE = (Status.FORGOTTEN, Status.RETRACTED, Status.QUARANTINED)
 

@@ -7,10 +7,10 @@ from django.db.models import QuerySet
 
 from audit.models import Incident
 from memory.access import Access, Right
-from memory.inputs import Input, Key, Label
+from memory.core.inputs import Input, Key, Label
 from memory.models import Event
 from memory.models.claims import ClaimQuerySet
-from memory.scopes import within
+from memory.scopes.tree import within
 
 
 class IncidentFilter(Input):

@@ -9,11 +9,11 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext_noop
 
 from audit.ledger.faults import Fault, fault, snapshot
-from memory import grants, groups
+from memory.accounts import grants, groups
+from memory.accounts.ownership import OWNER_CHANGED
 from memory.events import EventType
 from memory.models import Account, AccountGrant, Event, GroupGrant, OrgGroup, Scope
-from memory.ownership import OWNER_CHANGED
-from memory.policy import POLICY_CHANGED
+from memory.scopes.policy import POLICY_CHANGED
 
 OWNER_DIFFERS = gettext_noop("The owner of %(scope)s was changed directly in the database.")
 POLICY_DIFFERS = gettext_noop("The policy of %(scope)s was changed directly in the database.")

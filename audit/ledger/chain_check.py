@@ -10,7 +10,7 @@ from audit.ledger.faults import Advance, Fault, fault
 from audit.ledger.reading import note_of
 from audit.ledger.sealing import BATCH, Head, current_head, unsealed
 from audit.models import Seal
-from memory.digests import digest
+from memory.core.digests import digest
 from memory.events import event_digest
 from memory.models import Event
 

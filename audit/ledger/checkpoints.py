@@ -12,8 +12,8 @@ from django.utils.translation import gettext as _
 from pydantic import Field, StringConstraints
 
 from audit.ledger.sealing import canonical, current_head, seal_waiting
-from memory.errors import InvalidError
-from memory.inputs import Input, Label
+from memory.core.errors import InvalidError
+from memory.core.inputs import Input, Label
 
 LARGEST_FILE = 10_000
 

@@ -8,8 +8,8 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext_noop
 
 from audit.ledger.faults import Advance, Fault, fault, snapshot
-from memory.claims import CLAIM_WRITTEN, MARK_LIFTED, claim_digest, mark_digest
-from memory.erasing import CLAIM_FORGOTTEN
+from memory.claims.changes import CLAIM_WRITTEN, MARK_LIFTED, claim_digest, mark_digest
+from memory.claims.erasing import CLAIM_FORGOTTEN
 from memory.models import Claim, Event, Mark
 
 BATCH = 500

@@ -13,12 +13,12 @@ from django.utils.translation import gettext_lazy as _
 from audit.ledger.checkpoints import Checkpoint, make_checkpoint
 from audit.ledger.reading import EventFilter, EventOut, audited_scopes, find_events
 from memory.access import Access, Right
+from memory.core.paging import page_of
+from memory.core.spreadsheets import csv_lines
 from memory.events import EventType
 from memory.exports import Export
 from memory.models import Account, Event
-from memory.paging import page_of
-from memory.scopes import GLOBAL, find_scope
-from memory.spreadsheets import csv_lines
+from memory.scopes.tree import GLOBAL, find_scope
 
 LEDGER_EXPORTED = EventType("ledger.exported", _("Events exported"))
 CHECKPOINT_SIGNED = EventType("ledger.checkpoint_signed", _("Checkpoint signed"))

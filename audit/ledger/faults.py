@@ -8,7 +8,7 @@ from uuid import UUID
 
 from django.db import connection
 
-from memory.sentences import Sentence
+from memory.core.messages import Sentence
 
 Advance: TypeAlias = Callable[[int], object]
 

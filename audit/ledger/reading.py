@@ -11,9 +11,9 @@ from pydantic import Field
 from audit.ledger.sealing import recent_id, unsealed
 from memory.access import Access, Right
 from memory.api.base import Output
-from memory.inputs import Input, Key, Label, Moment
+from memory.core.inputs import Input, Key, Label, Moment
 from memory.models import Event, Role, Scope
-from memory.scopes import find_scope, lineage, within
+from memory.scopes.tree import find_scope, lineage, within
 
 
 class EventFilter(Input):

@@ -17,12 +17,12 @@ from audit.ledger.reading import audited_scopes
 from audit.ledger.verifying import first_fault
 from audit.models import Verification
 from memory.access import Access, Right
-from memory.errors import StaleError
+from memory.core.errors import StaleError
+from memory.core.jobs import enqueue
+from memory.core.messages import Sentence
 from memory.events import EventType
-from memory.jobs import enqueue
 from memory.models import Account, Scope
-from memory.scopes import GLOBAL, find_scope
-from memory.sentences import Sentence
+from memory.scopes.tree import GLOBAL, find_scope
 
 logger = logging.getLogger(__name__)
 

@@ -17,11 +17,11 @@ from audit.scorecard.months import MONTH, FirstDay, Month, this_month
 from audit.scorecard.sources import Source
 from audit.scorecard.tallies import Cell, Counts, Tally, count
 from memory.access import Access, Right
-from memory.errors import InvalidError, NotFoundError
-from memory.inputs import Input, Key
+from memory.core.errors import InvalidError, NotFoundError
+from memory.core.inputs import Input, Key
 from memory.models import Scope
-from memory.policy import policy_for
-from memory.scopes import find_scope
+from memory.scopes.policy import policy_for
+from memory.scopes.tree import find_scope
 
 AREA_KINDS = (Scope.Kind.ORG, Scope.Kind.PROJECT, Scope.Kind.USERS)
 TREND_MONTHS = 12

@@ -18,7 +18,7 @@ from memory.access import Access, Right
 from memory.api.base import Output
 from memory.models import Scope
 from memory.models.vocabulary import ClaimType, Grade
-from memory.scopes import GLOBAL, find_scope
+from memory.scopes.tree import GLOBAL, find_scope
 
 
 class OverturnGroup(Output):

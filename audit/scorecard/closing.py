@@ -20,13 +20,13 @@ from audit.scorecard.sources import Source
 from audit.scorecard.tallies import Cell, count
 from audit.scorecard.vouching import MONTH_CLOSED, month_digest
 from memory.access import Access, Right, holders
-from memory.errors import StaleError
+from memory.core.errors import StaleError
+from memory.core.inputs import Input, Key, Reasoning
+from memory.core.messages import Sentence
 from memory.events import EventType
-from memory.inputs import Input, Key, Reasoning
 from memory.models import Account, Notice, Role, Scope
-from memory.notices import notify
-from memory.scopes import lock_scopes
-from memory.sentences import Sentence
+from memory.notices.inbox import notify
+from memory.scopes.tree import lock_scopes
 
 logger = logging.getLogger(__name__)
 

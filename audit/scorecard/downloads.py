@@ -11,7 +11,7 @@ from audit.scorecard.books import CardRequest, open_books
 from audit.scorecard.cards import Scorecard, scorecard
 from audit.scorecard.metrics import Figure
 from memory.access import Access
-from memory.spreadsheets import csv_lines
+from memory.core.spreadsheets import csv_lines
 
 COLUMNS = ("scope", "month", "section", "group", "name", "value", "n", "low", "high", "status")
 

@@ -21,11 +21,11 @@ from audit.scorecard.labels import written_out
 from audit.scorecard.sources import SOURCES, Fate, Source
 from memory.access import Access, Right
 from memory.api.base import Output, Paging
-from memory.errors import InvalidError
-from memory.inputs import Input, Label
+from memory.core.errors import InvalidError
+from memory.core.inputs import Input, Label
+from memory.core.paging import Page, page_of
 from memory.models import Claim, Scope
 from memory.models.vocabulary import Grade
-from memory.paging import Page, page_of
 
 
 class Narrowing(Input):

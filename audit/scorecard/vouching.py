@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy, gettext_noop
 
 from audit.ledger.faults import Fault, fault
 from audit.models import ClosedMonth
-from memory.digests import digest
+from memory.core.digests import digest
 from memory.events import EventType
 from memory.models import Event
 

@@ -8,7 +8,7 @@ from audit.drills.results import find_drills, report, summary
 from audit.models import Drill
 from audit.scorecard.metrics import drill_health
 from memory.access import Right
-from memory.paging import page_of
+from memory.core.paging import page_of
 from memory.views.base import PageRequest, page, read_form
 
 DRILLS_A_PAGE = 20

@@ -11,8 +11,8 @@ from audit import erasure
 from audit.erasure.forgetting import Tally, plan_for_candidate, plan_for_claim, plan_for_scope, scope_to_clear
 from audit.erasure.preview import Preview, as_seen_by
 from memory.access import Right
-from memory.errors import InvalidError
-from memory.inputs import Input, Key
+from memory.core.errors import InvalidError
+from memory.core.inputs import Input, Key
 from memory.models import Claim, Evidence, Scope
 from memory.views.base import PageRequest, page, read_form
 

@@ -22,8 +22,8 @@ from audit.incidents.visibility import IncidentFilter, find_incidents, get_incid
 from audit.models import Incident
 from audit.views.suspects import tab_counts
 from memory.access import Right
+from memory.core.paging import page_of
 from memory.models import Claim
-from memory.paging import page_of
 from memory.views.base import PageRequest, page, read_form
 
 MOST_ROWS = 100

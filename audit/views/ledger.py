@@ -13,10 +13,10 @@ from audit.ledger.checkpoints import LARGEST_FILE, public_key, read_checkpoint
 from audit.ledger.downloads import EventExport, export_events, issue_checkpoint
 from audit.ledger.reading import EventFilter, EventOut, backlog, find_events
 from audit.ledger.verifications import own_verifications, start_verification
+from memory.core.inputs import Input
+from memory.core.paging import page_of
 from memory.events import EVENT_TYPES, EventType
-from memory.inputs import Input
 from memory.models import Account, Event
-from memory.paging import page_of
 from memory.views.base import PageRequest, page, read_form
 
 LATE = timedelta(minutes=5)

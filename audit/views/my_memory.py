@@ -22,13 +22,13 @@ from approvals.views.revising import PATIENCE_SECONDS
 from approvals.visibility import get_candidate
 from audit.suspects import open_reports
 from memory.access import OWNER, Access
-from memory.browsing import ClaimFilter, find_claims, with_source_counts, without_past_versions
-from memory.errors import ForbiddenError, StaleError
+from memory.claims.browsing import ClaimFilter, find_claims, with_source_counts, without_past_versions
+from memory.core.errors import ForbiddenError, StaleError
+from memory.core.inputs import Input, Key, Label, MemoryText, parse
+from memory.core.paging import page_of
 from memory.exports import ExportFormat
-from memory.inputs import Input, Key, Label, MemoryText, parse
 from memory.models import Scope
 from memory.models.vocabulary import ClaimType, Provider
-from memory.paging import page_of
 from memory.views.base import PageRequest, page, read_form
 
 MOST_PROPOSALS = 20

@@ -10,9 +10,9 @@ from audit.incidents.learning import Lesson, TriedLesson, adopt_rule, try_rule
 from audit.incidents.safeguards import RuleFilter, find_rules, lift_rule, suspended_writers, wordings
 from audit.incidents.visibility import IncidentFilter, find_incidents
 from memory.access import Right
-from memory.paging import page_of
-from memory.suspension import Standing, set_standing
-from memory.tokens import home_scope
+from memory.accounts.suspension import Standing, set_standing
+from memory.core.paging import page_of
+from memory.scopes.tree import home_scope
 from memory.views.base import PageRequest, page, read_form
 
 

@@ -11,7 +11,7 @@ from audit.scorecard.funnel import WATCHED
 from audit.scorecard.months import MONTH
 from audit.scorecard.records import REGISTERS, RecordsRequest, find_records
 from memory.access import Right
-from memory.scopes import GLOBAL
+from memory.scopes.tree import GLOBAL
 from memory.views.base import PageRequest, page, read_form
 
 

@@ -9,7 +9,7 @@ from audit.incidents.visibility import IncidentFilter, find_incidents
 from audit.reports import Suspicion, report_claim
 from audit.suspects import Dismissal, dismiss_suspect, explained, find_suspects
 from memory.access import Right
-from memory.paging import page_of
+from memory.core.paging import page_of
 from memory.views.base import PageRequest, page, read_form
 
 

@@ -13,7 +13,7 @@ from audit.incidents.sweeps import Sweep, swept_up
 from audit.incidents.visibility import IncidentFilter, find_incidents
 from audit.views.suspects import tab_counts
 from memory.access import Right
-from memory.errors import InvalidError
+from memory.core.errors import InvalidError
 from memory.views.base import PageRequest, page, read_form
 
 MOST_INCIDENTS = 50

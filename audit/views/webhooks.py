@@ -11,8 +11,8 @@ from audit.api.webhooks import Retry
 from audit.webhooks import managing
 from audit.webhooks.messages import secret_of, type_of
 from memory.access import Right
+from memory.core.paging import page_of
 from memory.models import Scope
-from memory.paging import page_of
 from memory.views.base import PageRequest, page, read_form
 
 MOST_SCOPES = 200

@@ -16,12 +16,12 @@ from audit.models import Delivery, Webhook
 from audit.webhooks.delivering import deliver_webhooks
 from audit.webhooks.targets import PrivateTargetError, addresses_of
 from memory.access import Access, Right
-from memory.errors import InvalidError
+from memory.core.errors import InvalidError
+from memory.core.inputs import Input, Key
+from memory.core.jobs import enqueue
 from memory.events import EventType
-from memory.inputs import Input, Key
-from memory.jobs import enqueue
 from memory.models import Account
-from memory.scopes import get_scope, made, within
+from memory.scopes.tree import get_scope, made, within
 
 WEBHOOK_ADDED = EventType("webhook.added", gettext_lazy("Webhook added"))
 WEBHOOK_REMOVED = EventType("webhook.removed", gettext_lazy("Webhook removed"))

@@ -11,8 +11,8 @@ from standardwebhooks import Webhook as Signer
 from approvals.ladder import LEVEL_CHANGED
 from approvals.models import Lane
 from audit.models import Delivery, Webhook
-from memory.claims import MARK_LIFTED
-from memory.digests import digest
+from memory.claims.changes import MARK_LIFTED
+from memory.core.digests import digest
 from memory.models import Event, Mark
 
 ABOUT_CLAIMS = (

@@ -13,10 +13,10 @@ from audit.models import Seal
 from audit.scorecard import closing
 from audit.scorecard.running import count_busy_months
 from benchmarks.rig.bulk import id_of, insert, loading
-from memory.accounts import NewAccount, bootstrap, create_account
-from memory.embeddings import DIMENSIONS
+from memory.accounts.lifecycle import NewAccount, bootstrap, create_account
+from memory.ml.embeddings import DIMENSIONS
 from memory.models import Account, Citation, Claim, Event, Evidence, Exposure, IndexEntry, Mark, Recall, Scope, Shelf
-from memory.scopes import create_scope
+from memory.scopes.tree import create_scope
 
 ORG, USERS = "org:acme", "users:acme"
 PROJECTS = [f"project:acme/p{number}" for number in range(9)]

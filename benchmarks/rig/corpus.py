@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from approvals.judge.lessons import TRAINING, read_rows
 from benchmarks.rig import CACHE
-from memory.embeddings import embed
+from memory.ml.embeddings import embed
+from memory.ml.pretrained import EMBEDDER
 from memory.models.search import Vector
-from memory.pretrained import EMBEDDER
 
 SIZE, WRITTEN = 100_000, 5_000
 LONGEST = 200

@@ -7,11 +7,11 @@ from django.utils import timezone
 
 from benchmarks.rig import corpus
 from benchmarks.rig.bulk import ON_POSTGRES, id_of, insert, loading
-from memory.accounts import NewAccount, bootstrap, create_account
-from memory.digests import fingerprint
-from memory.grants import Grant, grant_role
+from memory.accounts.grants import Grant, grant_role
+from memory.accounts.lifecycle import NewAccount, bootstrap, create_account
+from memory.core.digests import fingerprint
 from memory.models import Citation, Claim, Evidence, IndexEntry, Role, Scope, Shelf
-from memory.scopes import create_scope
+from memory.scopes.tree import create_scope
 from memory.search.terms import term, words_of
 
 ORG, SCOPE = "org:acme", "project:acme/web"

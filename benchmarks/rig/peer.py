@@ -13,7 +13,7 @@ import numpy as np
 from filelock import FileLock
 
 from benchmarks.rig import CACHE, corpus
-from memory.pretrained import EMBEDDER
+from memory.ml.pretrained import EMBEDDER
 
 REQUIREMENTS = Path(__file__).with_name("peer-requirements.txt")
 PROGRAM = Path(__file__).with_name("peer_process.py")

@@ -7,10 +7,10 @@ from django.utils.module_loading import import_string
 
 from harocue_site.demo.cast import AGENT, ORG, OWNER, PEOPLE, Cast
 from memory.access import holders
-from memory.accounts import bootstrap, random_password
+from memory.accounts.lifecycle import bootstrap, random_password
+from memory.accounts.tokens import mint_token
 from memory.models import Account, Role, Scope
-from memory.scopes import GLOBAL, find_scope
-from memory.tokens import mint_token
+from memory.scopes.tree import GLOBAL, find_scope
 
 # Each module's `tell(cast)` adds one story, in this order.
 STORIES = [

@@ -14,10 +14,10 @@ from approvals.proposals import Proposal
 from approvals.review import decide
 from approvals.rulings import Ruling
 from memory.access import Access
-from memory.accounts import NewAccount, create_account
-from memory.grants import Grant, grant_role
+from memory.accounts.grants import Grant, grant_role
+from memory.accounts.lifecycle import NewAccount, create_account
 from memory.models import Account, Claim, Role
-from memory.scopes import create_scope
+from memory.scopes.tree import create_scope
 
 ORG, USERS = "org:demo", "users:demo"
 SHOP, SUPPORT, MOBILE = "project:demo/shop", "project:demo/support", "project:demo/mobile"

@@ -27,9 +27,9 @@ from audit.scorecard.months import MONTH, WEEK, Month, midnight, monday_of
 from harocue_site.demo.cast import ORG, Cast, said
 from memory.access import Access
 from memory.models import Claim
-from memory.policy import change_policy
 from memory.recall import RecallRequest, recall
-from memory.scopes import create_scope, find_scope
+from memory.scopes.policy import change_policy
+from memory.scopes.tree import create_scope, find_scope
 
 WAREHOUSE = "project:demo/warehouse"
 STOCK_AGENT, DOCK_BOT = "stock-agent", "dock-bot"

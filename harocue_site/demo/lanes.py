@@ -6,7 +6,7 @@ from approvals.models import Action, Lane, SpotCheck
 from approvals.spot_checks import answer_spot_check
 from harocue_site.demo.cast import MOBILE, SUPPORT, Cast
 from memory.models import Claim
-from memory.policy import change_policy
+from memory.scopes.policy import change_policy
 
 EARNS = [
     "Escalations go to the engineer on call, not to the team channel.",

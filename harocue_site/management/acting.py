@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from django.core.management import CommandError
 from django.utils.translation import gettext as _
 
-from memory.errors import RefusalError
+from memory.core.errors import RefusalError
 from memory.models import Account
 
 

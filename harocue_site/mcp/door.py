@@ -10,10 +10,10 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from harocue_site.mcp.tools import server
+from memory.accounts.tokens import authenticate_token
 from memory.api.problems import problem_response
-from memory.errors import RefusalError, UnauthenticatedError, UnavailableError
+from memory.core.errors import RefusalError, UnauthenticatedError, UnavailableError
 from memory.models import Token
-from memory.tokens import authenticate_token
 
 PATH = "/mcp"
 

@@ -22,8 +22,8 @@ from audit.reports import report_claim
 from memory import recall as recalling
 from memory.access import Access, Right
 from memory.api.recall import MemoryOut
-from memory.errors import InvalidError, RefusalError
-from memory.inputs import parse
+from memory.core.errors import InvalidError, RefusalError
+from memory.core.inputs import parse
 from memory.models import Evidence, Scope, Token
 from memory.models.vocabulary import ClaimType, Grade
 

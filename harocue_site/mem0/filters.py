@@ -5,10 +5,10 @@ from typing import Any
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from memory.errors import InvalidError
-from memory.inputs import Input, Name, parse
+from memory.core.errors import InvalidError
+from memory.core.inputs import Input, Name, parse
 from memory.models import Account
-from memory.scopes import personal_key
+from memory.scopes.tree import personal_key
 
 
 class Ids(Input):

@@ -8,12 +8,12 @@ from pydantic import Field
 
 from harocue_site.mem0.filters import Filtered, Ids
 from memory.access import Access, Right
-from memory.errors import NotFoundError
-from memory.inputs import MemoryText, parse
+from memory.core.errors import NotFoundError
+from memory.core.inputs import MemoryText, parse
 from memory.models import Account, Claim, Exposure, Relation, Scope
 from memory.models.claims import ClaimQuerySet
 from memory.recall import RecallRequest, give_feedback, recall
-from memory.scopes import get_scope
+from memory.scopes.tree import get_scope
 
 
 class Search(Filtered):

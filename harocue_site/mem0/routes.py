@@ -11,8 +11,8 @@ from harocue_site.api import Api, ExactRenderer
 from harocue_site.mem0 import reading, writing
 from harocue_site.mem0.filters import Filtered, org_key
 from memory.api.base import ApiRequest, BearerToken
-from memory.errors import InvalidError
-from memory.inputs import Input, Remark, parse
+from memory.core.errors import InvalidError
+from memory.core.inputs import Input, Remark, parse
 from memory.recall import record_exposures
 
 Answer = dict[str, Any]

@@ -21,14 +21,13 @@ from approvals.visibility import visible_candidates
 from audit.reports import report_claim
 from harocue_site.mem0.filters import Filtered
 from memory.access import Access
-from memory.digests import digest, fingerprint
-from memory.erasing import barred_among
-from memory.errors import InvalidError, NotFoundError
+from memory.claims.erasing import barred_among
+from memory.core.digests import digest, fingerprint
+from memory.core.errors import InvalidError, NotFoundError
+from memory.core.inputs import Input, Label, MemoryText, parse
 from memory.events import EventType
-from memory.inputs import Input, Label, MemoryText, parse
 from memory.models import Claim, Event, Evidence, Scope, Token
-from memory.scopes import get_scope
-from memory.tokens import home_scope
+from memory.scopes.tree import get_scope, home_scope
 
 MESSAGES_ADDED = EventType("mem0.added", gettext_lazy("Messages added through mem0"))
 

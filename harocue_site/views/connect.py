@@ -7,7 +7,7 @@ from django.template.loader import render_to_string
 
 from memory.access import Right
 from memory.models import Scope
-from memory.scopes import within
+from memory.scopes.tree import within
 from memory.views.base import PageRequest, page
 
 SNIPPETS = {"curl": "curl", "python": "Python", "mcp": "MCP", "mem0": "mem0"}

@@ -14,7 +14,7 @@ from audit.incidents.visibility import IncidentFilter, find_incidents
 from audit.scorecard.cards import headline
 from audit.suspects import find_suspects
 from memory.access import Access, Right
-from memory.browsing import ClaimFilter, find_claims
+from memory.claims.browsing import ClaimFilter, find_claims
 from memory.models import Role
 from memory.views.base import PageRequest, page, read_form
 

@@ -4,8 +4,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from harocue_site.views.signing_in import sign_in
-from memory.errors import InvalidError
-from memory.invitations import accept_invitation, find_invitation
+from memory.accounts.invitations import accept_invitation, find_invitation
+from memory.core.errors import InvalidError
 from memory.views.access.profile import new_password
 
 

@@ -4,9 +4,9 @@ from django.utils.translation import gettext as _
 from django.views import i18n
 from django.views.decorators.http import require_POST
 
-from memory.errors import InvalidError
+from memory.core.errors import InvalidError
 from memory.models import Account
-from memory.notices import choose_language
+from memory.notices.inbox import choose_language
 
 
 @require_POST

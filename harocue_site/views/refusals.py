@@ -5,8 +5,8 @@ from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
-from memory import errors
 from memory.api.problems import problem_response
+from memory.core import errors
 
 PROGRAMS_PATHS = ("/api/", "/mem0/", "/readyz", "/metrics")
 

@@ -9,7 +9,7 @@ from django.utils.translation import get_language
 
 from audit.sign_ins import record_failure, record_sign_in
 from memory.models import Account
-from memory.notices import choose_language
+from memory.notices.inbox import choose_language
 
 
 def sign_in(request: HttpRequest, account: Account, method: str) -> None:

@@ -5,19 +5,19 @@ from ninja import Query, Router, Status
 from pydantic import Field
 
 from memory.access import Access, Right
-from memory.accounts import AccountFilter, NewAccount, NewAddress, create_account, find_accounts
+from memory.accounts.credentials import reset_credentials
+from memory.accounts.custody import managed_account, visible_holdings
+from memory.accounts.grants import Grant, grant_role, revoke_role
+from memory.accounts.invitations import invite
+from memory.accounts.lifecycle import AccountFilter, NewAccount, NewAddress, create_account, find_accounts
+from memory.accounts.suspension import Standing, set_standing
 from memory.api.base import ApiRequest, Listing, Output, Paging
-from memory.credentials import reset_credentials
-from memory.custody import managed_account, visible_holdings
-from memory.grants import Grant, grant_role, revoke_role
-from memory.holdings import Holding, accounts_with, holdings_of, reaching
-from memory.inputs import Key
-from memory.invitations import invite
-from memory.mail import invitation_url
+from memory.core.inputs import Key
+from memory.core.paging import page_of
 from memory.models import Account
-from memory.paging import page_of
-from memory.scopes import GLOBAL, get_scope
-from memory.suspension import Standing, set_standing
+from memory.notices.mail import invitation_url
+from memory.scopes.role_holders import Holding, accounts_with, holdings_of, reaching
+from memory.scopes.tree import GLOBAL, get_scope
 
 router = Router(tags=["Accounts and roles"])
 

@@ -9,10 +9,10 @@ from ninja.security import HttpBearer
 from pydantic import BaseModel, ConfigDict, Field
 
 from memory.access import Access
-from memory.inputs import Input, Key
+from memory.accounts.tokens import authenticate_token
+from memory.core.inputs import Input, Key
+from memory.core.paging import DEFAULT_LIMIT, page_of
 from memory.models import Token
-from memory.paging import DEFAULT_LIMIT, page_of
-from memory.tokens import authenticate_token
 
 Item = TypeVar("Item")
 

@@ -5,7 +5,7 @@ from ninja import Query, Router
 from pydantic import Field, JsonValue
 
 from memory.api.base import ApiRequest, Listing, Output, Paging
-from memory.browsing import ClaimFilter, Clocks, find_claims
+from memory.claims.browsing import ClaimFilter, Clocks, find_claims
 from memory.models import Claim
 from memory.models.vocabulary import Authority, ClaimType, Grade, Provider, Status, Support
 

@@ -3,11 +3,11 @@ from uuid import UUID
 from ninja import Query, Router, Status
 from pydantic import Field
 
-from memory import groups
+from memory.accounts import groups
+from memory.accounts.grants import RoleOnScope
+from memory.accounts.groups import GroupDetails, Membership, NewGroup
 from memory.api.accounts import AccountOut, HoldingOut
 from memory.api.base import ApiRequest, Listing, Output, Paging, ScopedPaging
-from memory.grants import RoleOnScope
-from memory.groups import GroupDetails, Membership, NewGroup
 from memory.models import OrgGroup
 
 router = Router(tags=["Groups"])

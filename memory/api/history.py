@@ -5,9 +5,9 @@ from uuid import UUID
 from ninja import Query, Router
 
 from memory.api.base import ApiRequest, Output
-from memory.browsing import ClaimFilter, find_claims
-from memory.history import reach_of, ties_of, timeline_of
-from memory.knowledge_map import map_of
+from memory.claims.browsing import ClaimFilter, find_claims
+from memory.claims.history import reach_of, ties_of, timeline_of
+from memory.claims.knowledge_map import map_of
 from memory.models import Relation
 
 router = Router(tags=["Claims"])

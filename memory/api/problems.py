@@ -5,7 +5,7 @@ from http import HTTPStatus
 from django.http import HttpResponse
 
 from memory.api.base import Output
-from memory.errors import RateLimitedError, RefusalError
+from memory.core.errors import RateLimitedError, RefusalError
 
 
 class Problem(Output):

@@ -4,11 +4,11 @@ from uuid import UUID
 
 from ninja import Query, Router, Status
 
-from memory.accounts import NewAddress, NewPassword, change_password, set_address
+from memory.accounts.lifecycle import NewAddress, NewPassword, change_password, set_address
 from memory.api.accounts import AccountInFull
 from memory.api.base import ApiRequest, Listing, Output, Paging
 from memory.models import Notice
-from memory.notices import Deliveries, Seen, choose_deliveries, deliveries_of, mark_all_read, mark_read, unread
+from memory.notices.inbox import Deliveries, Seen, choose_deliveries, deliveries_of, mark_all_read, mark_read, unread
 
 router = Router(tags=["Own account and notices"])
 

@@ -4,7 +4,7 @@ from ninja import Router
 
 from memory.api.base import ApiRequest, Output
 from memory.api.scopes import ScopeOut
-from memory.inputs import Input
+from memory.core.inputs import Input
 from memory.models import Claim
 from memory.models.vocabulary import Authority, ClaimType, Provider
 from memory.recall import RecallRequest, give_feedback, recall

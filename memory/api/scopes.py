@@ -2,11 +2,11 @@ from ninja import Query, Router, Status
 from pydantic import Field, create_model
 
 from memory.access import Right
+from memory.accounts.ownership import Ownership, change_owner
 from memory.api.base import ApiRequest, Listing, Output, ScopedPaging
-from memory.inputs import Input, Key
-from memory.ownership import Ownership, change_owner
-from memory.policy import Policy, Setting, change_policy, policy_for, settings_of
-from memory.scopes import create_scope, get_scope, within
+from memory.core.inputs import Input, Key
+from memory.scopes.policy import Policy, Setting, change_policy, policy_for, settings_of
+from memory.scopes.tree import create_scope, get_scope, within
 
 router = Router(tags=["Scopes and policy"])
 

@@ -4,8 +4,8 @@ from uuid import UUID
 
 from ninja import Query, Router, Status
 
+from memory.accounts.credentials import Issued, Rotation, TokenTerms, issue_token, revoke_token, rotate_token, tokens_of
 from memory.api.base import ApiRequest, Listing, Output, Paging
-from memory.credentials import Issued, Rotation, TokenTerms, issue_token, revoke_token, rotate_token, tokens_of
 
 router = Router(tags=["Tokens"])
 

@@ -10,14 +10,14 @@ from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
 
 from memory.access import Access, Right
+from memory.core.inputs import Input, Key
 from memory.events import EventType
 from memory.exports.contents import Contents
 from memory.exports.json_lines import json_lines
 from memory.exports.markdown import markdown_lines
 from memory.exports.table import table_lines
-from memory.inputs import Input, Key
 from memory.models import Account
-from memory.scopes import get_scope, lineage, refuse_unless_it_holds_memory
+from memory.scopes.tree import get_scope, lineage, refuse_unless_it_holds_memory
 
 MEMORY_EXPORTED = EventType("scope.exported", _("Memory exported"))
 

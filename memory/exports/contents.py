@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from memory.access import Access, Right
+from memory.core.paging import page_of
 from memory.models import Claim, Scope
 from memory.models.claims import ClaimQuerySet
-from memory.paging import page_of
-from memory.scopes import served_to
+from memory.scopes.tree import served_to
 
 PAGE_SIZE = 200
 

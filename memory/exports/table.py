@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import chain
 
+from memory.core.spreadsheets import csv_lines
 from memory.exports.contents import Contents
-from memory.spreadsheets import csv_lines
 
 COLUMNS = ("text", "type", "subject", "valid_from", "valid_until", "scope", "confidence", "provider", "authority", "id")
 

@@ -6,6 +6,9 @@ from django.utils.translation import gettext_lazy as _
 
 from memory.models.base import Record
 
+# The counterexample check finds a piece of evidence by how it opens.
+INDEXED_CHARACTERS = 2_000
+
 
 class Evidence(Record):
     """Original text. It is erased or expires, and is never edited."""

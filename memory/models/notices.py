@@ -1,8 +1,8 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from memory.core.messages import Sentence
 from memory.models.base import Record
-from memory.sentences import Sentence
 
 
 class Mailable(Record):

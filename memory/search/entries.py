@@ -7,7 +7,7 @@ from uuid import UUID
 
 import numpy as np
 
-from memory.embeddings import DIMENSIONS
+from memory.ml.embeddings import DIMENSIONS
 from memory.models.search import Vector
 
 

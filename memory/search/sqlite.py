@@ -12,7 +12,7 @@ from cachetools import LRUCache
 from django.db import connection
 from numpy.typing import NDArray
 
-from memory.embeddings import DIMENSIONS
+from memory.ml.embeddings import DIMENSIONS
 from memory.models import Shelf
 from memory.models.search import Vector
 from memory.search.entries import Entries

@@ -8,7 +8,7 @@ from uuid import UUID
 import regex
 import snowballstemmer
 
-from memory.digests import digest
+from memory.core.digests import digest
 from memory.wording.words import FUNCTION_WORDS
 
 RUN = regex.compile(r"(?P<chinese>\p{Han}+)|(?P<word>[[\p{L}\p{M}\p{N}]--\p{Han}]+)(?:['’]s(?![a-z]))?", regex.V1)

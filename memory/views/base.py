@@ -12,7 +12,7 @@ from django_htmx.middleware import HtmxDetails
 from pydantic import BaseModel
 
 from memory.access import Access
-from memory.inputs import parse
+from memory.core.inputs import parse
 from memory.models import Account
 
 Fields = TypeVar("Fields", bound=BaseModel)

@@ -5,15 +5,15 @@ from django.shortcuts import render
 from django.utils.http import urlencode
 
 from memory.access import Access, Right
-from memory.browsing import ClaimFilter, find_claims, with_source_counts, without_past_versions
+from memory.claims.browsing import ClaimFilter, find_claims, with_source_counts, without_past_versions
+from memory.claims.knowledge_map import map_of
+from memory.claims.narrowable import any_served_lately, offers_among
+from memory.core.paging import page_of
 from memory.exports import ExportFormat
-from memory.knowledge_map import map_of
 from memory.models import Scope
 from memory.models.claims import ClaimQuerySet
 from memory.models.vocabulary import ClaimType, Provider, Status, Support
-from memory.narrowable import any_served_lately, offers_among
-from memory.paging import page_of
-from memory.scopes import find_scope
+from memory.scopes.tree import find_scope
 from memory.views.base import PageRequest, page, read_form
 from memory.views.clocks import local_clocks
 from memory.views.map_drawing import draw

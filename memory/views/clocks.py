@@ -6,7 +6,7 @@ from typing import Any
 from django.http import QueryDict
 from django.utils import timezone
 
-from memory.browsing import Clocks
+from memory.claims.browsing import Clocks
 
 
 def local_clocks(query: QueryDict) -> dict[str, Any]:

@@ -6,7 +6,7 @@ Rows never overlap, so every label can be read, and the same memory is always dr
 from dataclasses import dataclass
 from statistics import mean
 
-from memory.knowledge_map import Hub, KnowledgeMap
+from memory.claims.knowledge_map import Hub, KnowledgeMap
 from memory.models import Claim, Relation
 
 WIDTH = 960

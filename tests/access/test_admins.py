@@ -2,8 +2,8 @@
 
 import pytest
 
-from memory.errors import StaleError
-from memory.suspension import suspend
+from memory.accounts.suspension import suspend
+from memory.core.errors import StaleError
 from tests.access.doings import events, grant, make_group, revoke, told
 from tests.cast import ANA, ORG, OTHER_ORG, USERS, WEB, at_once
 

@@ -8,10 +8,10 @@ from django.core.mail.backends.locmem import EmailBackend
 from django.utils import timezone
 
 from approvals.tasks import send_daily_digests
+from memory.core.messages import Sentence
 from memory.models import Account, Notice
-from memory.notices import notify
-from memory.sentences import Sentence
-from memory.tasks import send_mail
+from memory.notices.inbox import notify
+from memory.notices.tasks import send_mail
 from tests.access.doings import told
 from tests.cast import ANA, APP, ORG, RULES, WEB, at_once
 

@@ -8,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 
 from memory.access import Access, Right, holders
 from memory.models import Event, Role, Scope
-from memory.scopes import create_scope
+from memory.scopes.tree import create_scope
 from tests.access.doings import grant, make_group, revoke, told
 from tests.cast import ANA, APP, BO, ORG, OTHER_ORG, RULES, USERS, WEB
 

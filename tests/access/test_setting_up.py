@@ -6,7 +6,7 @@ import re
 from django.test import Client
 from playwright.sync_api import expect
 
-from memory.accounts import bootstrap
+from memory.accounts.lifecycle import bootstrap
 from tests.browser import serious_findings
 from tests.cast import ORG, PASSWORD, WEB, Member
 

@@ -9,11 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from memory.claims import retract
+from memory.claims.changes import retract
 from memory.exports import contents
 from memory.exports.markdown import inert
 from memory.models import Claim, Event
-from memory.scopes import create_scope
+from memory.scopes.tree import create_scope
 from tests.cast import ANA, APP, ORG, OTHER_ORG, RULES, WEB, evidence
 from tests.imports.files import Read, send
 

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 import pytest
 
 from approvals.imports.readers.records import LeftOut
-from memory.errors import InvalidError
+from memory.core.errors import InvalidError
 from memory.wording.secrets import MASK, mask_secrets
 from tests.imports.files import Read
 

@@ -2,7 +2,7 @@ import pytest
 
 from approvals.imports.readers import markdown
 from approvals.imports.readers.records import LeftOut
-from memory.errors import InvalidError
+from memory.core.errors import InvalidError
 from tests.imports.files import Read
 
 NOTES = """\

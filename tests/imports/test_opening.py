@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from approvals.imports.readers import limits, opened
-from memory.errors import InvalidError, TooLargeError
+from memory.core.errors import InvalidError, TooLargeError
 from tests.imports.files import Read, as_file, workbook
 
 RULES = "text\n发布前先跑测试\nUse the café's till\n"

@@ -3,7 +3,7 @@ from datetime import UTC, date, datetime
 import pytest
 
 from approvals.imports.readers.records import LeftOut
-from memory.errors import InvalidError
+from memory.core.errors import InvalidError
 from tests.imports.files import Read, workbook
 
 MEANT = [

@@ -7,7 +7,7 @@ import pytest
 from approvals.judge.interface import Passage
 from approvals.judge.speakers import Misattribution, attributed, misattribution
 from approvals.judge.windows import around_quote, windows
-from memory import pretrained
+from memory.ml import pretrained
 from tests.judge.passages import small_talk
 
 

@@ -6,8 +6,8 @@ from approvals.models import Action, Candidate
 from approvals.proposals import Proposal
 from approvals.review import decide
 from approvals.rulings import Ruling
+from memory.accounts.suspension import suspend
 from memory.models import Notice
-from memory.suspension import suspend
 from tests.cast import ANA, APP, BO, ORG, WEB, evidence, proposal
 from tests.walk.route import fresh_text
 

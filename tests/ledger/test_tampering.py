@@ -8,8 +8,8 @@ from django.db.models import F
 
 from audit.ledger.sealing import seal_waiting
 from audit.models import Seal
-from memory import groups
-from memory.grants import RoleOnScope
+from memory.accounts import groups
+from memory.accounts.grants import RoleOnScope
 from memory.models import AccountGrant, Claim, Event, GroupGrant, Mark, Note, Scope
 from tests.cast import ANA, APP, ORG, RULES, WEB
 from tests.ledger.conftest import behind_its_back, fault

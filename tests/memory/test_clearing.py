@@ -4,7 +4,7 @@ from django.test.utils import CaptureQueriesContext
 from audit.erasure import clear_scope
 from audit.ledger.verifying import first_fault
 from memory.models import Claim, Event, IndexEntry
-from memory.scopes import create_scope, find_scope
+from memory.scopes.tree import create_scope, find_scope
 from tests.cast import ANA, APP, BO, ORG, RULES, USERS, WEB, evidence, proposal
 from tests.memory.traces import fill, traces_of
 

@@ -10,7 +10,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from audit import erasure
-from memory import claims
+from memory.claims import changes
 from memory.models import Claim, Mark
 from tests.cast import ANA, ORG, RULES, WEB, evidence
 
@@ -190,20 +190,20 @@ class History:
         state = {name: value for _day, name, value in life.log}
         if what == "quarantine":
             if state.get(what):
-                claims.lift_marks(claim.marks.filter(kind=Mark.Kind.QUARANTINED), actor=actor)
+                changes.lift_marks(claim.marks.filter(kind=Mark.Kind.QUARANTINED), actor=actor)
             else:
-                claims.mark_claim(claim, Mark.Kind.QUARANTINED, actor=actor)
+                changes.mark_claim(claim, Mark.Kind.QUARANTINED, actor=actor)
             life.log.append((today, what, not state.get(what)))
         elif what == "supersede" and what not in state:
-            claims.supersede(claim, other, actor=actor)
+            changes.supersede(claim, other, actor=actor)
             life.log.append((today, what, self.lives[other].valid_from))
         elif what == "conflict" and not {claim, other} & set(self.rivals):
-            claims.open_conflict(claim, other, actor=actor, cause_id=claim.pk)
+            changes.open_conflict(claim, other, actor=actor, cause_id=claim.pk)
             self.rivals |= {claim: other, other: claim}
             for each in (claim, other):
                 self.lives[each].log.append((today, what, True))
         elif what in ("retract", "forget") and "forget" not in state:
-            claims.retract(claim, actor=actor) if what == "retract" else erasure.forget_claim(claim.pk, actor=actor)
+            changes.retract(claim, actor=actor) if what == "retract" else erasure.forget_claim(claim.pk, actor=actor)
             life.log.append((today, what, True))
             for each in (claim, self.rivals[claim]) if claim in self.rivals else ():
                 self.lives[each].log.append((today, "conflict", False))

@@ -7,7 +7,7 @@ from django.db import connection
 from django.utils import timezone
 
 from approvals.models import Candidate, Exhibit
-from memory.digests import fingerprint
+from memory.core.digests import fingerprint
 from memory.models import Citation, Claim, Evidence, IndexEntry, Shelf
 
 

@@ -15,8 +15,8 @@ from audit.drills.tasks import run_drills
 from audit.incidents.quarantine import Opening, open_incident
 from audit.incidents.settlement import Settlement, settle
 from audit.models import Drill
-from memory.digests import fingerprint
-from memory.inputs import map_strings
+from memory.core.digests import fingerprint
+from memory.core.inputs import map_strings
 from tests.cast import ANA, APP, ORG, RULES, WEB, evidence
 from tests.scorecard.reading import card, figure, records
 

@@ -3,7 +3,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from memory.models import Account, Claim, Mark, Scope, Shelf
-from memory.scopes import raise_revision
+from memory.scopes.tree import raise_revision
 from memory.search import index
 from memory.search.ranking import search_claims
 

@@ -12,9 +12,9 @@ from django.core.management import call_command
 from django.test import Client
 from django.utils import timezone, translation
 
+from memory.core.messages import CODES, Sentence
 from memory.models import Account, Role
 from memory.models.vocabulary import ClaimType
-from memory.sentences import CODES, Sentence
 from memory.templatetags.display import ago
 from tests.cast import ORG, PASSWORD, RULES, WEB, evidence, proposal
 

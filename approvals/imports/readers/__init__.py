@@ -18,7 +18,7 @@ from approvals.imports.readers.limits import check_entries, check_lines, check_s
 from approvals.imports.readers.markdown import count_list_items, read_markdown
 from approvals.imports.readers.records import Found
 from approvals.imports.readers.workbook import read_workbook
-from memory.errors import InvalidError
+from memory.core.errors import InvalidError
 
 BLOCK = 64 * 1024
 

@@ -12,10 +12,10 @@ from django.utils.translation import gettext_noop
 from approvals.imports.readers.limits import MAX_LINES
 from approvals.imports.readers.records import BadRow, Found, Place
 from approvals.imports.readers.tables import HEADER_WITHIN, Row, fit, header_in, no_header, read_table
-from memory.errors import InvalidError
+from memory.core.errors import InvalidError
+from memory.core.messages import Sentence
+from memory.core.spreadsheets import as_written
 from memory.exports.table import COLUMNS as EXPORTED_COLUMNS
-from memory.sentences import Sentence
-from memory.spreadsheets import as_written
 
 # A table of one column has no separator, and a comma in it is part of the text. On a tie the first is taken.
 SEPARATORS = ("\x1f", ",", ";", "\t", "|")

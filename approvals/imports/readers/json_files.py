@@ -12,8 +12,8 @@ from django.utils.translation import gettext_noop
 
 from approvals.imports.readers.records import BadRow, Found, Place
 from approvals.imports.readers.stores import read_block, read_item
-from memory.errors import InvalidError
-from memory.sentences import Sentence
+from memory.core.errors import InvalidError
+from memory.core.messages import Sentence
 
 # Where each store keeps its list.
 LISTS = {"results": read_item, "memories": read_item, "blocks": read_block, "core_memory": read_block}

@@ -1,6 +1,6 @@
 from django.utils.translation import gettext as _
 
-from memory.errors import TooLargeError
+from memory.core.errors import TooLargeError
 
 MAX_BYTES = 50 * 1024 * 1024
 MAX_ENTRIES = 100_000

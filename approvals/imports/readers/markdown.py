@@ -13,9 +13,9 @@ from markdown_it.rules_block import StateBlock, html_block
 from markdown_it.token import Token
 
 from approvals.imports.readers.records import BadRow, Found, LeftOut, Place, Record
-from memory.errors import InvalidError
+from memory.core.errors import InvalidError
+from memory.core.messages import Sentence
 from memory.exports.markdown import MARKER
-from memory.sentences import Sentence
 
 WINDOW = 16 * 1024
 LONGEST_BLOCK = 1024 * 1024

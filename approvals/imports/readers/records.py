@@ -10,7 +10,7 @@ from django.db import models
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, gettext_noop
 
-from memory.sentences import Sentence
+from memory.core.messages import Sentence
 
 # Other stores' names for our fields, as `field_name` spells them.
 ALIASES = {

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_noop
 
 from approvals.imports.readers.markdown import read_markdown
 from approvals.imports.readers.records import BadRow, Found, LeftOut, Place, Record, is_blank, record_of
-from memory.sentences import Sentence
+from memory.core.messages import Sentence
 from memory.wording.secrets import find_secrets
 
 NOT_AN_OBJECT = Sentence(gettext_noop("It is not a JSON object."))

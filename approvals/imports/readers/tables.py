@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from approvals.imports.readers.records import BadRow, Found, LeftOut, Place, field_name, is_blank, record_of
-from memory.errors import InvalidError
-from memory.sentences import Sentence
+from memory.core.errors import InvalidError
+from memory.core.messages import Sentence
 
 HEADER_WITHIN = 50
 COLUMNS = {"text", "type", "subject", "user", "valid_from", "valid_until", "created_at"}

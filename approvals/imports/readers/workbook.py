@@ -18,8 +18,8 @@ from openpyxl.worksheet.cell_range import CellRange
 from approvals.imports.readers.limits import check_entries, check_lines, check_size
 from approvals.imports.readers.records import BadRow, Found, LeftOut, Place, Record
 from approvals.imports.readers.tables import COLUMNS, HEADER_WITHIN, Row, header_in, no_header, read_table
-from memory.errors import InvalidError
-from memory.sentences import Sentence
+from memory.core.errors import InvalidError
+from memory.core.messages import Sentence
 
 MAX_COLUMNS = 100
 MERGE = re.compile(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')

@@ -4,8 +4,8 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 
 from harocue_site.starting import migrate
-from memory.accounts import bootstrap
-from memory.errors import StaleError
+from memory.accounts.lifecycle import bootstrap
+from memory.core.errors import StaleError
 
 
 class Command(BaseCommand):

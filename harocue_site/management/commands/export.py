@@ -5,8 +5,8 @@ from typing import Any
 from django.core.management import BaseCommand
 
 from harocue_site.management.acting import acting_as, add_account_argument
+from memory.core.inputs import parse
 from memory.exports import ExportFormat, ExportRequest, export_memory
-from memory.inputs import parse
 
 
 class Command(BaseCommand):

@@ -18,7 +18,7 @@ from approvals.judging import judge_next_batch
 from approvals.models import Import
 from harocue_site.management.acting import acting_as, add_account_argument
 from memory.access import Access
-from memory.inputs import parse
+from memory.core.inputs import parse
 
 PROGRESS_SECONDS = 5
 

@@ -11,9 +11,9 @@ from harocue_site import demo
 from harocue_site.asgi import make_application
 from harocue_site.background import running_jobs
 from harocue_site.starting import load_models, load_tasks, migrate
-from memory.errors import RefusalError
+from memory.core.errors import RefusalError
+from memory.ml.pretrained import ModelUnavailableError
 from memory.models import Scope
-from memory.pretrained import ModelUnavailableError
 
 
 class Command(BaseCommand):

@@ -7,7 +7,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 from audit.ledger.checkpoints import LARGEST_FILE, Checkpoint, read_checkpoint
 from audit.ledger.sealing import current_head
 from audit.ledger.verifying import first_fault
-from memory.errors import InvalidError
+from memory.core.errors import InvalidError
 from memory.models import Event
 
 SECONDS_BETWEEN_REPORTS = 2

@@ -7,19 +7,19 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from memory.access import AGENT_ROLES, Access, Right
-from memory.accounts import AccountFilter, NewAccount, NewAddress, add_account, find_accounts
-from memory.credentials import TokenTerms, issue_token, reset_credentials
-from memory.custody import governs, managed_account, visible_holdings
-from memory.grants import Grant, grant_role
-from memory.groups import known_groups
-from memory.holdings import holdings_of
-from memory.inputs import parse
-from memory.invitations import invite, open_invitations
-from memory.mail import invitation_url
+from memory.accounts.credentials import TokenTerms, issue_token, reset_credentials
+from memory.accounts.custody import governs, managed_account, visible_holdings
+from memory.accounts.grants import Grant, grant_role
+from memory.accounts.groups import known_groups
+from memory.accounts.invitations import invite, open_invitations
+from memory.accounts.lifecycle import AccountFilter, NewAccount, NewAddress, add_account, find_accounts
+from memory.accounts.suspension import Standing, set_standing
+from memory.core.inputs import parse
+from memory.core.paging import page_of
 from memory.models import Account, Invitation, Role, Scope
-from memory.paging import page_of
-from memory.scopes import find_scope, lineage_keys, personal_key
-from memory.suspension import Standing, set_standing
+from memory.notices.mail import invitation_url
+from memory.scopes.role_holders import holdings_of
+from memory.scopes.tree import find_scope, lineage_keys, personal_key
 from memory.views.access.returning import done, way_back
 from memory.views.access.scopes import MOST_SUGGESTIONS, ROLE_HELP
 from memory.views.access.tokens import recent_tokens, show_token

@@ -5,9 +5,9 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from memory import groups
-from memory.groups import GroupDetails, Membership, NewGroup
-from memory.paging import page_of
+from memory.accounts import groups
+from memory.accounts.groups import GroupDetails, Membership, NewGroup
+from memory.core.paging import page_of
 from memory.views.access.accounts import org_choices, scope_suggestions
 from memory.views.access.returning import done, done_revoking
 from memory.views.access.scopes import ROLE_HELP, suggested_names

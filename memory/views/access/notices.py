@@ -5,8 +5,8 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
 
-from memory.notices import Seen, mark_all_read, mark_read, unread
-from memory.paging import page_of
+from memory.core.paging import page_of
+from memory.notices.inbox import Seen, mark_all_read, mark_read, unread
 from memory.views.base import PageRequest, page, read_form
 
 

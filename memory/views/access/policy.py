@@ -8,8 +8,8 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from memory.policy import Policy, Setting, change_policy, settings_of
-from memory.scope_tree import chosen_scope, tree
+from memory.scopes.browsing import chosen_scope, tree
+from memory.scopes.policy import Policy, Setting, change_policy, settings_of
 from memory.views.access.returning import done, scope_url
 from memory.views.base import PageRequest, page
 

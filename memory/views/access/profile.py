@@ -7,12 +7,12 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from memory.accounts import NewAddress, NewPassword, change_password, set_address
-from memory.custody import visible_holdings
-from memory.errors import InvalidError
-from memory.inputs import Input, Label, parse
+from memory.accounts.custody import visible_holdings
+from memory.accounts.lifecycle import NewAddress, NewPassword, change_password, set_address
+from memory.core.errors import InvalidError
+from memory.core.inputs import Input, Label, parse
 from memory.models import Notice
-from memory.notices import Deliveries, choose_deliveries, deliveries_of
+from memory.notices.inbox import Deliveries, choose_deliveries, deliveries_of
 from memory.views.access.returning import done
 from memory.views.access.tokens import recent_tokens
 from memory.views.base import PageRequest, page, read_form

@@ -11,17 +11,17 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from memory.access import Access, Right
-from memory.custody import known_accounts
-from memory.errors import InvalidError
-from memory.grants import Grant, RoleOnScope, grant_role, revoke_role
-from memory.groups import grant_group_role, known_groups, revoke_group_role
-from memory.holdings import Holding, accounts_with, group_grants, holdings_of, reaching
-from memory.inputs import Input, Key, Name
+from memory.accounts.custody import known_accounts
+from memory.accounts.grants import Grant, RoleOnScope, grant_role, revoke_role
+from memory.accounts.groups import grant_group_role, known_groups, revoke_group_role
+from memory.accounts.ownership import Ownership, change_owner
+from memory.core.errors import InvalidError
+from memory.core.inputs import Input, Key, Name
+from memory.core.paging import page_of
 from memory.models import Account, OrgGroup, Role, Scope
-from memory.ownership import Ownership, change_owner
-from memory.paging import page_of
-from memory.scope_tree import chosen_scope, personal_scopes, tree
-from memory.scopes import KEY, create_scope
+from memory.scopes.browsing import chosen_scope, personal_scopes, tree
+from memory.scopes.role_holders import Holding, accounts_with, group_grants, holdings_of, reaching
+from memory.scopes.tree import KEY, create_scope
 from memory.views.access.returning import done, done_revoking, scope_url
 from memory.views.base import PageRequest, page, read_form
 

@@ -8,9 +8,9 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from memory.access import Access, Right
-from memory.credentials import Issued, Rotation, TokenTerms, issue_token, revoke_token, rotate_token
+from memory.accounts.credentials import Issued, Rotation, TokenTerms, issue_token, revoke_token, rotate_token
+from memory.accounts.tokens import live_tokens
 from memory.models import Account, Scope, Token
-from memory.tokens import live_tokens
 from memory.views.access.returning import done, way_back
 from memory.views.base import PageRequest, page, read_form
 

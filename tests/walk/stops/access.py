@@ -1,6 +1,6 @@
+from memory.core.messages import Sentence
 from memory.models import Notice
-from memory.notices import notify
-from memory.sentences import Sentence
+from memory.notices.inbox import notify
 from tests.cast import ORG, PASSWORD, WEB
 from tests.walk.route import ANYONE, MEMBERS, Stop, fresh
 

@@ -1,7 +1,7 @@
 from django.test import Client
 
 from audit.models import Webhook
-from memory.scopes import find_scope
+from memory.scopes.tree import find_scope
 from tests.cast import WEB
 from tests.walk.route import MEMBERS, READERS, Stop, fresh_text
 

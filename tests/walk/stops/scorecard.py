@@ -2,7 +2,7 @@ from audit.models import Drill
 from audit.scorecard.books import zone_of
 from audit.scorecard.closing import freeze
 from audit.scorecard.months import MONTH, Month, this_month
-from memory.scopes import find_scope
+from memory.scopes.tree import find_scope
 from tests.cast import ORG, WEB
 from tests.walk.route import INSPECTORS, Stop
 

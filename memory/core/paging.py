@@ -10,7 +10,7 @@ from django.db.models import Q, QuerySet
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
-from memory.errors import InvalidError
+from memory.core.errors import InvalidError
 
 Item = TypeVar("Item")
 DEFAULT_LIMIT = 50

@@ -15,15 +15,15 @@ from django.utils.translation import gettext_lazy
 from pydantic import AfterValidator, StringConstraints
 
 from memory.access import Access, Right
-from memory.custody import known_accounts
-from memory.errors import ForbiddenError, InvalidError, StaleError
+from memory.accounts.custody import known_accounts
+from memory.accounts.grants import add_grant
+from memory.accounts.ownership import take_unowned
+from memory.accounts.tokens import mint_token, note_keyholder
+from memory.core.errors import ForbiddenError, InvalidError, StaleError
+from memory.core.inputs import Input, Key, Label
 from memory.events import EventType
-from memory.grants import add_grant
-from memory.inputs import Input, Key, Label
 from memory.models import Account, Role, Scope
-from memory.ownership import take_unowned
-from memory.scopes import GLOBAL, get_scope, made
-from memory.tokens import home_scope, mint_token, note_keyholder
+from memory.scopes.tree import GLOBAL, get_scope, home_scope, made
 
 ACCOUNT_CREATED = EventType("account.created", gettext_lazy("Account created"))
 PASSWORD_SET = EventType("account.password_set", gettext_lazy("Password set"))

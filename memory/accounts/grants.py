@@ -7,15 +7,15 @@ from django.utils.translation import gettext_lazy, gettext_noop
 from guardian.shortcuts import assign_perm
 
 from memory.access import AGENT_ROLES, Access, Right
-from memory.announcements import announce
-from memory.custody import known_account, refuse_to_widen_keyholders
-from memory.errors import InvalidError
+from memory.accounts.custody import known_account, refuse_to_widen_keyholders
+from memory.accounts.last_admin import keeping_an_admin, lock_access
+from memory.core.errors import InvalidError
+from memory.core.inputs import Input, Key, Name
+from memory.core.messages import Sentence
 from memory.events import EventType
-from memory.inputs import Input, Key, Name
-from memory.last_admin import keeping_an_admin, lock_access
 from memory.models import Account, AccountGrant, Role, Scope
-from memory.scopes import get_scope, made
-from memory.sentences import Sentence
+from memory.notices.announcements import announce
+from memory.scopes.tree import get_scope, made
 
 ROLE_GRANTED = EventType("grant.given", gettext_lazy("Role granted"))
 ROLE_REVOKED = EventType("grant.revoked", gettext_lazy("Role revoked"))

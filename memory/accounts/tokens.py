@@ -12,9 +12,10 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from memory.errors import RateLimitedError, UnauthenticatedError
+from memory.core.errors import RateLimitedError, UnauthenticatedError
 from memory.events import EventType
-from memory.models import Account, Scope, Token
+from memory.models import Account, Token
+from memory.scopes.tree import home_scope
 
 TOKEN_ISSUED = EventType("token.issued", gettext_lazy("Token issued"))
 
@@ -24,11 +25,6 @@ LAST_USE_PRECISION = timedelta(minutes=5)
 
 def hash_of(secret: str) -> str:
     return hashlib.sha256(secret.encode()).hexdigest()
-
-
-def home_scope(account: Account) -> Scope:
-    """Where the account is managed, and where its events are filed."""
-    return account.org or Scope.objects.get(kind=Scope.Kind.GLOBAL)
 
 
 def note_keyholder(account: Account, actor: Account | None) -> None:

@@ -9,7 +9,7 @@ from django.db.models import F, Q, QuerySet
 
 from memory.access import OWNER, reaches
 from memory.models import Account, AccountGrant, GroupGrant, OrgGroup, Role, Scope
-from memory.scopes import lineage
+from memory.scopes.tree import lineage
 
 
 @dataclass(frozen=True)

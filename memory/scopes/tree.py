@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from memory.access import Access, Right
-from memory.errors import InvalidError, NotFoundError, StaleError
+from memory.core.errors import InvalidError, NotFoundError, StaleError
 from memory.events import EventType
 from memory.models import Account, Scope
 
@@ -49,6 +49,11 @@ def lineage(scope: Scope) -> list[Scope]:
 def served_to(scope: Scope) -> list[Scope]:
     """The scopes whose claims a recall here reads."""
     return [scope] if scope.is_personal else lineage(scope)
+
+
+def home_scope(account: Account) -> Scope:
+    """Where the account is managed, and where its events are filed."""
+    return account.org or Scope.objects.get(kind=Scope.Kind.GLOBAL)
 
 
 def personal_key(org_key: str, name: str) -> str:

@@ -5,13 +5,13 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from memory.access import Access
-from memory.custody import governed_account
-from memory.errors import InvalidError
+from memory.accounts.custody import governed_account
+from memory.accounts.last_admin import keeping_an_admin, lock_access
+from memory.core.errors import InvalidError
+from memory.core.inputs import Input, Remark
 from memory.events import EventType
-from memory.inputs import Input, Remark
-from memory.last_admin import keeping_an_admin, lock_access
 from memory.models import Account
-from memory.tokens import home_scope
+from memory.scopes.tree import home_scope
 
 ACCOUNT_SUSPENDED = EventType("account.suspended", gettext_lazy("Account suspended"))
 ACCOUNT_REINSTATED = EventType("account.reinstated", gettext_lazy("Account reinstated"))

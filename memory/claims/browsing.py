@@ -6,11 +6,11 @@ from uuid import UUID
 from django.db.models import Count, Q
 
 from memory.access import Access
-from memory.inputs import Input, Key, Label, Moment
+from memory.core.inputs import Input, Key, Label, Moment
 from memory.models import Citation, Claim, Entity
 from memory.models.claims import ClaimQuerySet
 from memory.models.vocabulary import ClaimType, Provider, Status, Support
-from memory.scopes import within
+from memory.scopes.tree import within
 
 PAST = (Status.SUPERSEDED, Status.RETRACTED, Status.FORGOTTEN)
 

@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from memory.access import Access, Right
-from memory.errors import StaleError
+from memory.core.errors import StaleError
 from memory.models import Account, AccountGrant, GroupGrant, Role, Scope
 
 

@@ -14,16 +14,16 @@ from django.utils.translation import gettext_lazy, gettext_noop
 from pydantic import StringConstraints
 
 from memory.access import holders
-from memory.accounts import NewAccount, save_new
-from memory.announcements import announce
-from memory.errors import ForbiddenError, StaleError, UnavailableError
+from memory.accounts.groups import join, leave
+from memory.accounts.last_admin import keeping_an_admin, lock_access
+from memory.accounts.lifecycle import NewAccount, save_new
+from memory.core.errors import ForbiddenError, StaleError, UnavailableError
+from memory.core.inputs import Input, parse
+from memory.core.messages import Sentence
 from memory.events import EventType
-from memory.groups import join, leave
-from memory.inputs import Input, parse
-from memory.last_admin import keeping_an_admin, lock_access
 from memory.models import Account, Identity, OrgGroup, Role, Scope
-from memory.sentences import Sentence
-from memory.tokens import home_scope
+from memory.notices.announcements import announce
+from memory.scopes.tree import home_scope
 
 IDENTITY_LINKED = EventType("account.identity_linked", gettext_lazy("Single sign-on connected"))
 

@@ -10,11 +10,11 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from memory.claims import claim_digest, lift_marks
+from memory.claims.changes import claim_digest, lift_marks
 from memory.events import EventType
 from memory.models import Account, Citation, Claim, Entity, Evidence, IndexEntry, Mark, Note, Scope, Tombstone
 from memory.models.claims import Statement
-from memory.scopes import raise_revision, served_to
+from memory.scopes.tree import raise_revision, served_to
 
 CLAIM_FORGOTTEN = EventType("claim.forgotten", _("Claim forgotten"))
 SUPPORT_LOST = EventType("claim.support_lost", _("A quote was erased"))

@@ -13,15 +13,16 @@ from django.utils.translation import gettext_lazy, gettext_noop
 from pydantic import Field
 
 from memory.access import Access
-from memory.announcements import announce
-from memory.custody import governed_account, known_accounts, managed_account
-from memory.errors import ForbiddenError, InvalidError, NotFoundError, StaleError
+from memory.accounts.custody import governed_account, known_accounts, managed_account
+from memory.accounts.last_admin import lock_access
+from memory.accounts.tokens import hash_of, live_tokens, mint_token
+from memory.core.errors import ForbiddenError, InvalidError, NotFoundError, StaleError
+from memory.core.inputs import Input, Label
+from memory.core.messages import Sentence
 from memory.events import EventType
-from memory.inputs import Input, Label
-from memory.last_admin import lock_access
 from memory.models import Account, Token
-from memory.sentences import Sentence
-from memory.tokens import hash_of, home_scope, live_tokens, mint_token
+from memory.notices.announcements import announce
+from memory.scopes.tree import home_scope
 
 TOKEN_ROTATED = EventType("token.rotated", gettext_lazy("Token rotated"))
 TOKEN_REVOKED = EventType("token.revoked", gettext_lazy("Token revoked"))

@@ -4,10 +4,10 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from memory.access import Access, Right
-from memory.errors import ForbiddenError, NotFoundError, StaleError
-from memory.holdings import Holding, holdings_of
+from memory.core.errors import ForbiddenError, NotFoundError, StaleError
 from memory.models import Account, Role, Scope
-from memory.tokens import home_scope
+from memory.scopes.role_holders import Holding, holdings_of
+from memory.scopes.tree import home_scope
 
 
 def in_orgs_of(access: Access) -> Q:

@@ -10,11 +10,11 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from memory.digests import digest
+from memory.core.digests import digest
 from memory.events import EventType
 from memory.models import Account, Citation, Claim, Entity, Evidence, Exposure, Mark, Relation, Shelf
 from memory.models.search import Vector
-from memory.scopes import raise_revision
+from memory.scopes.tree import raise_revision
 from memory.search import index
 
 CLAIM_WRITTEN = EventType("claim.written", _("Claim written"))

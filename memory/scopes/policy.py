@@ -12,10 +12,10 @@ from django.utils.translation import gettext_lazy
 from pydantic import Field, field_validator
 
 from memory.access import Access, Right
+from memory.core.inputs import Input, parse
 from memory.events import EventType
-from memory.inputs import Input, parse
 from memory.models import Account, Scope
-from memory.scopes import get_scope, lineage, lineage_keys, lock_scopes, made
+from memory.scopes.tree import get_scope, lineage, lineage_keys, lock_scopes, made
 
 POLICY_CHANGED = EventType("policy.changed", gettext_lazy("Policy changed"))
 

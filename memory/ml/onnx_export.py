@@ -1,4 +1,4 @@
-"""Converts a pretrained model to ONNX. `memory.pretrained` runs this file as a script; nothing imports it.
+"""Converts a pretrained model to ONNX. `memory.ml.pretrained` runs this file as a script; nothing imports it.
 
 python onnx_export.py KIND SOURCE_FOLDER TARGET_FILE
 """

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from memory.pretrained import EMBEDDER
+from memory.ml.pretrained import EMBEDDER
 
 DIMENSIONS = 384
 WINDOW = 126  # the model was trained on 128 tokens, two of which mark the ends

@@ -5,14 +5,14 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, gettext_noop
 
 from memory.access import Access, Right
-from memory.announcements import announce
-from memory.custody import known_account
-from memory.errors import InvalidError, StaleError
+from memory.accounts.custody import known_account
+from memory.core.errors import InvalidError, StaleError
+from memory.core.inputs import Input, Key, Name
+from memory.core.messages import Sentence
 from memory.events import EventType
-from memory.inputs import Input, Key, Name
 from memory.models import Account, Scope
-from memory.scopes import get_scope, lock_scopes, made
-from memory.sentences import Sentence
+from memory.notices.announcements import announce
+from memory.scopes.tree import get_scope, lock_scopes, made
 
 OWNER_CHANGED = EventType("scope.owner_changed", gettext_lazy("Owner changed"))
 

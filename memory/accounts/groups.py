@@ -12,18 +12,18 @@ from guardian.shortcuts import assign_perm
 from pydantic import StringConstraints
 
 from memory.access import AGENT_ROLES, Access, Right
-from memory.accounts import get_org
-from memory.announcements import announce
-from memory.custody import in_orgs_of, known_account, refuse_to_widen_keyholders
-from memory.errors import InvalidError, NotFoundError, StaleError
+from memory.accounts.custody import in_orgs_of, known_account, refuse_to_widen_keyholders
+from memory.accounts.grants import RoleOnScope
+from memory.accounts.last_admin import keeping_an_admin, lock_access
+from memory.accounts.lifecycle import get_org
+from memory.core.errors import InvalidError, NotFoundError, StaleError
+from memory.core.inputs import Input, Key, Name
+from memory.core.messages import Sentence
 from memory.events import EventType
-from memory.grants import RoleOnScope
-from memory.holdings import Holding, group_grants, group_holding
-from memory.inputs import Input, Key, Name
-from memory.last_admin import keeping_an_admin, lock_access
 from memory.models import Account, GroupGrant, OrgGroup
-from memory.scopes import get_scope, made
-from memory.sentences import Sentence
+from memory.notices.announcements import announce
+from memory.scopes.role_holders import Holding, group_grants, group_holding
+from memory.scopes.tree import get_scope, made
 
 GROUP_CREATED = EventType("group.created", gettext_lazy("Group created"))
 GROUP_CHANGED = EventType("group.changed", gettext_lazy("Group changed"))

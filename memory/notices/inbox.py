@@ -8,15 +8,15 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy
 
-from memory.errors import NotFoundError
+from memory.core.errors import NotFoundError
+from memory.core.inputs import Input, Moment
+from memory.core.jobs import enqueue
+from memory.core.messages import Sentence
 from memory.events import EventType
-from memory.inputs import Input, Moment
-from memory.jobs import enqueue
-from memory.mail import can_mail
 from memory.models import Account, Notice
-from memory.sentences import Sentence
-from memory.tasks import send_mail
-from memory.tokens import home_scope
+from memory.notices.mail import can_mail
+from memory.notices.tasks import send_mail
+from memory.scopes.tree import home_scope
 
 DELIVERIES_CHANGED = EventType("account.notices_changed", gettext_lazy("Notice settings changed"))
 

@@ -10,18 +10,19 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, gettext_noop
 
 from memory.access import Access
-from memory.accounts import NewAddress, set_address, set_password
-from memory.announcements import announce
-from memory.custody import governed_account
-from memory.errors import InvalidError, StaleError
+from memory.accounts.custody import governed_account
+from memory.accounts.last_admin import lock_access
+from memory.accounts.lifecycle import NewAddress, set_address, set_password
+from memory.accounts.tokens import note_keyholder
+from memory.core.errors import InvalidError, StaleError
+from memory.core.jobs import enqueue
+from memory.core.messages import Sentence
 from memory.events import EventType
-from memory.jobs import enqueue
-from memory.last_admin import lock_access
-from memory.mail import can_mail, invitation_signer
 from memory.models import Account, Invitation
-from memory.sentences import Sentence
-from memory.tasks import send_mail
-from memory.tokens import home_scope, note_keyholder
+from memory.notices.announcements import announce
+from memory.notices.mail import can_mail, invitation_signer
+from memory.notices.tasks import send_mail
+from memory.scopes.tree import home_scope
 
 INVITED = EventType("account.invited", gettext_lazy("Password link made"))
 

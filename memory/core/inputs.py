@@ -17,8 +17,8 @@ from pydantic import (
     field_validator,
 )
 
-from memory.errors import InvalidError
-from memory.input_faults import wording_of
+from memory.core.errors import InvalidError
+from memory.core.input_errors import wording_of
 
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 UNION_BRANCH = re.compile(r"^<|\]$")  # Pydantic names the type that it tried, as if it were a field

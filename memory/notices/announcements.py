@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 from django.db.models import Q
 
-from memory.holdings import accounts_with
+from memory.core.messages import Sentence
 from memory.models import Account, Notice, Role, Scope
-from memory.notices import notify
-from memory.scopes import lineage_keys
-from memory.sentences import Sentence
+from memory.notices.inbox import notify
+from memory.scopes.role_holders import accounts_with
+from memory.scopes.tree import lineage_keys
 
 
 def announce(scope: Scope, sentence: Sentence, also: Iterable[Account] = ()) -> None:

@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 
 from memory.access import Access, Right
 from memory.models import Role, Scope
-from memory.scopes import get_scope, lineage_keys
+from memory.scopes.tree import get_scope, lineage_keys
 
 MOST_BRANCHES = 300
 

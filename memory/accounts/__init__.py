@@ -1,0 +1,1 @@
+"""People and agents, their credentials, groups and roles."""

@@ -1,0 +1,1 @@
+"""Stored claims: writing, marking, browsing and erasing them."""

@@ -1,0 +1,1 @@
+"""Errors, inputs, messages, paging, jobs and digests: what every other package builds on."""

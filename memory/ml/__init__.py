@@ -1,0 +1,1 @@
+"""The pretrained models, and how they are fetched and run."""
