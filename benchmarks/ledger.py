@@ -8,8 +8,8 @@ from uuid import uuid4
 from django.db import transaction
 
 from audit.ledger.sealing import seal_waiting
+from audit.ledger.sign_ins import SIGNED_IN
 from audit.ledger.verifying import first_fault
-from audit.sign_ins import SIGNED_IN
 from benchmarks.figures import Figure, median_ms
 from memory.accounts.lifecycle import bootstrap
 from memory.models import Account, Event

@@ -10,10 +10,10 @@ from django.test import Client, override_settings
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from approvals.checks import CHECKS, Check, Verdict
-from approvals.findings import Finding
 from approvals.models import Action, Candidate, Decision, Exhibit, Lane
-from approvals.outcomes import Outcome
+from approvals.verdicts.checks import CHECKS, Check, Verdict
+from approvals.verdicts.findings import Finding
+from approvals.verdicts.outcomes import Outcome
 from benchmarks.figures import Figure
 from memory.accounts.grants import Grant, grant_role
 from memory.accounts.lifecycle import NewAccount, bootstrap, create_account

@@ -16,7 +16,7 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
 from approvals.models import Candidate, SpotCheck
-from approvals.outcomes import WAITING, Outcome
+from approvals.verdicts.outcomes import WAITING, Outcome
 from memory.core.errors import NotFoundError, UnauthenticatedError
 
 logger = logging.getLogger(__name__)

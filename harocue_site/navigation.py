@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from approvals.intake import MAY_TRY
+from approvals.intake.submission import MAY_TRY
 from audit.views.my_memory import owned_scopes
 from harocue_site.demo.cast import ORG as DEMO_ORG
 from memory.access import Access, Right

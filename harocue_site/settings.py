@@ -114,11 +114,15 @@ CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "")
 CELERY_IMPORTS = [
     "audit.ledger.tasks",
     "audit.ledger.verifications",
-    "audit.retention",
+    "audit.erasure.retention",
     "audit.webhooks.delivering",
     "audit.drills.tasks",
     "audit.scorecard.tasks",
+    "audit.erasure.tasks",
+    "approvals.claims.tasks",
     "approvals.imports.tasks",
+    "approvals.judging.tasks",
+    "approvals.review.tasks",
     "memory.notices.tasks",
     "memory.search.tasks",
 ]
@@ -128,8 +132,8 @@ CELERY_TASK_ROUTES = {
     "audit.ledger.verifications.run_verifications": {"queue": "verifying"},
     "audit.webhooks.delivering.deliver_webhooks": {"queue": "webhooks"},
     "audit.drills.tasks.run_drills": {"queue": "drills"},
-    "approvals.tasks.judge_pending": {"queue": "judging"},
-    "approvals.tasks.ask_judge": {"queue": "asking"},
+    "approvals.judging.tasks.judge_pending": {"queue": "judging"},
+    "approvals.judging.tasks.ask_judge": {"queue": "asking"},
 }
 # A worker that names no queue takes them all.
 CELERY_TASK_QUEUES = {
@@ -146,16 +150,16 @@ CELERY_BEAT_SCHEDULE_FILENAME = str(HAROCUE_DATA_DIR / "beat-schedule")
 CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     task: {"task": task, "schedule": every}
     for task, every in {
-        "approvals.tasks.judge_pending": timedelta(seconds=5),
+        "approvals.judging.tasks.judge_pending": timedelta(seconds=5),
         "approvals.imports.tasks.advance_imports": timedelta(seconds=5),
         "audit.drills.tasks.run_drills": timedelta(seconds=5),
         "audit.scorecard.tasks.close_months": timedelta(minutes=5),
         "audit.scorecard.tasks.count_open_months": timedelta(minutes=5),
         "memory.search.tasks.scrub_database_file": timedelta(hours=1),
-        "audit.tasks.erase_expired_evidence": timedelta(hours=1),
-        "audit.tasks.narrow_unshared_claims": timedelta(days=1),
-        "audit.retention.apply_retention": timedelta(hours=6),
-        "approvals.tasks.send_daily_digests": timedelta(minutes=30),
+        "audit.erasure.tasks.erase_expired_evidence": timedelta(hours=1),
+        "approvals.claims.tasks.narrow_unshared_claims": timedelta(days=1),
+        "audit.erasure.retention.apply_retention": timedelta(hours=6),
+        "approvals.review.tasks.send_daily_digests": timedelta(minutes=30),
         "memory.notices.tasks.send_mail": timedelta(minutes=1),
         "audit.ledger.tasks.seal_events": timedelta(seconds=5),
         "audit.ledger.tasks.seal_stragglers": timedelta(hours=1),

@@ -6,8 +6,8 @@ import zlib
 import numpy as np
 from django.db import connection
 
-from approvals.findings import Finding
 from approvals.judge.interface import Comparison, Generality, Worth
+from approvals.verdicts.findings import Finding
 
 FINE = Finding.passed("Nothing to remark.")
 FILLER = {"a", "an", "the", "is", "are", "in", "of", "to", "for", "and", "please", "really"}

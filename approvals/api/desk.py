@@ -4,17 +4,17 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 from ninja import Query, Router, Status
 
-from approvals.actions import allowed_actions, why_nothing_is_allowed
 from approvals.api.shapes import CandidateOut
-from approvals.bulk import BulkRuling, ItemResult, decide_in_bulk
 from approvals.desk.leases import give_up_lease, take_lease
 from approvals.desk.precedent import precedent_for
 from approvals.models import Action, Candidate, SecondReview
-from approvals.outcomes import Reason
-from approvals.review import rehearse
-from approvals.rulings import Ruling, Versioned
-from approvals.second_reviews import Answer, answer_second_review, answers_for, open_second_reviews
-from approvals.undoing import undo
+from approvals.review.allowed import allowed_actions, why_nothing_is_allowed
+from approvals.review.blind_reviews import Answer, answer_second_review, answers_for, open_second_reviews
+from approvals.review.bulk import BulkRuling, ItemResult, decide_in_bulk
+from approvals.review.decisions import rehearse
+from approvals.review.inputs import Ruling, Versioned
+from approvals.review.undo import undo
+from approvals.verdicts.outcomes import Reason
 from memory.access import Access, Right
 from memory.api.base import ApiRequest, Listing, Output, ScopedPaging
 from memory.api.problems import Problem

@@ -13,7 +13,7 @@ from approvals.imports.readers import Format
 from approvals.imports.readers.limits import MAX_BYTES, check_size
 from approvals.imports.summary import Sample, Summary
 from approvals.models import Import
-from approvals.outcomes import Outcome, Reason
+from approvals.verdicts.outcomes import Outcome, Reason
 from memory.access import Access
 from memory.api.base import ApiRequest, Listing, Output, ScopedPaging
 from memory.models.vocabulary import ClaimType

@@ -4,11 +4,11 @@ from uuid import UUID
 from ninja import Query, Router
 from pydantic import Field
 
-from approvals.lane_records import LaneRecord, history_of, pipelines_of, records_of
-from approvals.lanes import LaneFilter, LevelChange, Resumption, change_level, find_lanes, get_lane, resume_lane
+from approvals.ladder.lanes import LaneFilter, LevelChange, Resumption, change_level, find_lanes, get_lane, resume_lane
+from approvals.ladder.replay import THRESHOLDS, Replay, replay
+from approvals.ladder.spot_checks import answer_spot_check, open_spot_checks
+from approvals.ladder.statistics import LaneRecord, history_of, pipelines_of, records_of
 from approvals.models import Lane, SpotCheck
-from approvals.replay import THRESHOLDS, Replay, replay
-from approvals.spot_checks import answer_spot_check, open_spot_checks
 from memory.api.base import ApiRequest, Listing, Output, Paging, ScopedPaging
 from memory.core.inputs import Input, Key, Remark
 from memory.core.paging import page_of

@@ -4,14 +4,14 @@ from uuid import UUID
 from ninja import Header, Query, Router, Status
 from pydantic import Field, SkipValidation
 
-from approvals import intake
 from approvals.api.shapes import CandidateOut
-from approvals.drafting import Sender
+from approvals.candidates.visibility import CandidateFilter, find_candidates, get_candidate
+from approvals.intake import submission
+from approvals.intake.drafting import Sender
+from approvals.intake.evidence import Recording, record_evidence
+from approvals.intake.proposals import Proposal
 from approvals.models import Candidate
-from approvals.outcomes import Outcome
-from approvals.proposals import Proposal
-from approvals.recording import Recording, record_evidence
-from approvals.visibility import CandidateFilter, find_candidates, get_candidate
+from approvals.verdicts.outcomes import Outcome
 from memory.api.base import ApiRequest, Listing, Output, Paging
 from memory.api.problems import Problem
 from memory.core.errors import RefusalError
@@ -51,21 +51,21 @@ def propose(
     request: ApiRequest, body: Proposal, patience: Query[Patience], key: IdempotencyKey = None
 ) -> Status[CandidateOut]:
     """Stores the proposal, then waits for its verdict. A rejection is a verdict, not an error."""
-    candidate = intake.submit(body, sender_of(request), idempotency_key=key)
-    intake.wait_for_verdicts([candidate], patience.wait)
+    candidate = submission.submit(body, sender_of(request), idempotency_key=key)
+    submission.wait_for_verdicts([candidate], patience.wait)
     return Status(202 if candidate.outcome == Outcome.PENDING else 200, CandidateOut.of(candidate, request.access))
 
 
 @router.post("/candidates/check", response=CandidateOut)
 def check(request: ApiRequest, body: Proposal) -> CandidateOut:
     """A dry run: every check runs, even after one fails, and nothing is stored."""
-    return CandidateOut.of(intake.dry_run(body, sender_of(request)).candidate, request.access)
+    return CandidateOut.of(submission.dry_run(body, sender_of(request)).candidate, request.access)
 
 
 @router.post("/candidates/try", response=CandidateOut)
 def try_out(request: ApiRequest, body: Proposal) -> CandidateOut:
     """A dry run as if an agent had proposed it. Reviewers, auditors and admins may use it too."""
-    return CandidateOut.of(intake.try_out(body, sender_of(request)).candidate, request.access)
+    return CandidateOut.of(submission.try_out(body, sender_of(request)).candidate, request.access)
 
 
 @router.post("/candidates/batch", response=Listing[CandidateOut | Problem])
@@ -77,7 +77,7 @@ def propose_batch(
         _submit_one(proposal, sender_of(request), key and f"{key}#{position}")
         for position, proposal in enumerate(body.candidates)
     ]
-    intake.wait_for_verdicts([each for each in results if isinstance(each, Candidate)], patience.wait)
+    submission.wait_for_verdicts([each for each in results if isinstance(each, Candidate)], patience.wait)
     return Listing(
         items=[CandidateOut.of(each, request.access) if isinstance(each, Candidate) else each for each in results]
     )
@@ -102,6 +102,6 @@ def record(request: ApiRequest, body: Recording) -> Status[EvidenceOut]:
 
 def _submit_one(proposal: Any, sender: Sender, key: str | None) -> Candidate | Problem:
     try:
-        return intake.submit(parse(Proposal, proposal), sender, idempotency_key=key)
+        return submission.submit(parse(Proposal, proposal), sender, idempotency_key=key)
     except RefusalError as refusal:
         return Problem.of(refusal.status, str(refusal))

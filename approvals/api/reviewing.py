@@ -3,10 +3,10 @@ from uuid import UUID
 from ninja import Router
 
 from approvals.api.shapes import CandidateOut
-from approvals.claim_changes import Retraction
-from approvals.overturns import retract_claim
-from approvals.review import decide
-from approvals.rulings import Ruling
+from approvals.claims.inputs import Retraction
+from approvals.ladder.overturns import retract_claim
+from approvals.review.decisions import decide
+from approvals.review.inputs import Ruling
 from memory.api.base import ApiRequest
 from memory.api.claims import ClaimOut
 

@@ -2,14 +2,15 @@ from uuid import UUID
 
 from ninja import Query, Router, Status
 
-from approvals import intake, revisions
 from approvals.api.proposing import Patience
 from approvals.api.shapes import CandidateOut
-from approvals.claim_changes import Coexistence, Correction, Lowering, Rewording
-from approvals.coexistence import let_coexist
+from approvals.claims import revisions
+from approvals.claims.coexistence import let_coexist
+from approvals.claims.inputs import Coexistence, Correction, Lowering, Rewording
+from approvals.claims.publication import publish_claim
+from approvals.intake import submission
 from approvals.models import Candidate
-from approvals.outcomes import Outcome
-from approvals.publication import publish_claim
+from approvals.verdicts.outcomes import Outcome
 from memory.api.base import ApiRequest, Listing, Output, ScopedPaging
 from memory.api.claims import ClaimOut
 from memory.api.scopes import ScopeRef
@@ -82,5 +83,5 @@ def list_narrowing_offers(request: ApiRequest, query: Query[ScopedPaging]) -> Li
 
 
 def _once_judged(request: ApiRequest, candidate: Candidate, patience: Patience) -> Status[CandidateOut]:
-    intake.wait_for_verdicts([candidate], patience.wait)
+    submission.wait_for_verdicts([candidate], patience.wait)
     return Status(202 if candidate.outcome == Outcome.PENDING else 200, CandidateOut.of(candidate, request.access))

@@ -3,10 +3,10 @@
 from datetime import datetime
 from uuid import UUID
 
-from approvals.explanations import checks_for, message_for
-from approvals.findings import Result
+from approvals.candidates.explanations import checks_for, message_for
 from approvals.models import Candidate
-from approvals.outcomes import Gate, Outcome, Reason
+from approvals.verdicts.findings import Result
+from approvals.verdicts.outcomes import Gate, Outcome, Reason
 from memory.access import Access, Right
 from memory.api.base import Output
 from memory.models.vocabulary import ClaimType, Grade

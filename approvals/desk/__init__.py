@@ -1,0 +1,1 @@
+"""What the review page shows: the queue and the card."""

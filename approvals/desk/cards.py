@@ -5,20 +5,20 @@ from uuid import UUID
 
 from django.utils.translation import gettext as _
 
-from approvals.actions import ADMISSIONS, RULINGS, allowed_actions, what_became_of, why_nothing_is_allowed
-from approvals.admission import confidence_of
-from approvals.checks import Check
+from approvals.candidates.explanations import why_a_person_is_needed
 from approvals.desk import keys
 from approvals.desk.differences import Difference
 from approvals.desk.keys import Choice
 from approvals.desk.precedent import Precedent, Step, precedent_for, step_for
-from approvals.explanations import why_a_person_is_needed
-from approvals.findings import Result
 from approvals.gates.case import Case
+from approvals.judging.admission import confidence_of
+from approvals.ladder.spot_checks import get_spot_check
 from approvals.models import Action, Candidate, Exhibit, SecondReview
-from approvals.outcomes import Gate, Outcome
-from approvals.second_reviews import answers_for, as_first_seen
-from approvals.spot_checks import get_spot_check
+from approvals.review.allowed import ADMISSIONS, RULINGS, allowed_actions, what_became_of, why_nothing_is_allowed
+from approvals.review.blind_reviews import answers_for, as_first_seen
+from approvals.verdicts.checks import Check
+from approvals.verdicts.findings import Result
+from approvals.verdicts.outcomes import Gate, Outcome
 from memory.access import Access, Right
 from memory.models import Claim, Evidence, Scope
 

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from approvals.models import Action, SpotCheck
-from approvals.outcomes import Reason
+from approvals.verdicts.outcomes import Reason
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from approvals import streaks
 from approvals.gates.case import Case
+from approvals.ladder import streaks
 from approvals.models import Action, Candidate, Decision, Lane
-from approvals.outcomes import Outcome, Reason
+from approvals.verdicts.outcomes import Outcome, Reason
 from memory.access import Access, Right
 from memory.models import Shelf
 from memory.scopes.policy import policy_for

@@ -10,12 +10,12 @@ from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.utils.translation import gettext_lazy as _
 from pydantic import Field
 
+from approvals.candidates.visibility import waiting_for
 from approvals.desk.leases import held_by_others, leases_of_others
+from approvals.ladder.spot_checks import open_spot_checks
 from approvals.models import Candidate, Exhibit
-from approvals.outcomes import HELD, Outcome, Reason
-from approvals.second_reviews import open_second_reviews
-from approvals.spot_checks import open_spot_checks
-from approvals.visibility import waiting_for
+from approvals.review.blind_reviews import open_second_reviews
+from approvals.verdicts.outcomes import HELD, Outcome, Reason
 from memory.access import Access, Right
 from memory.core.inputs import Input, Key, Label
 from memory.core.paging import Page, page_of

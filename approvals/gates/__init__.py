@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterator
 
 from django.utils.translation import gettext_noop
 
-from approvals.checks import CHECKS, Check, Verdict
-from approvals.findings import Finding
 from approvals.gates.authority import authority, may_legislate
 from approvals.gates.case import Case
 from approvals.gates.conflict import conflict, was_forgotten
@@ -13,7 +11,9 @@ from approvals.gates.neighbours import Neighbours, neighbours_of
 from approvals.gates.screen import screen
 from approvals.gates.truth import truth
 from approvals.gates.worth import worth
-from approvals.outcomes import Gate, Outcome
+from approvals.verdicts.checks import CHECKS, Check, Verdict
+from approvals.verdicts.findings import Finding
+from approvals.verdicts.outcomes import Gate, Outcome
 
 GATES: dict[Gate, Callable[[Case], Iterator[Check]]] = {
     Gate.SCREEN: screen,

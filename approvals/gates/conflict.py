@@ -5,13 +5,13 @@ from typing import TypeVar
 
 from django.utils.translation import gettext_noop
 
-from approvals.checks import Check
-from approvals.findings import Finding, Result
 from approvals.gates.case import Case
 from approvals.gates.neighbours import Neighbours, observations_near, valid_span
 from approvals.judge.interface import Comparison
 from approvals.models import Candidate, Exhibit
-from approvals.outcomes import Outcome, Reason
+from approvals.verdicts.checks import Check
+from approvals.verdicts.findings import Finding, Result
+from approvals.verdicts.outcomes import Outcome, Reason
 from memory.claims.erasing import barred_among
 from memory.core.messages import Sentence
 from memory.models import Claim, Mark

@@ -6,9 +6,9 @@ import unicodedata
 import regex
 from django.utils.translation import gettext_noop
 
-from approvals.findings import Finding
 from approvals.gates.case import Case
 from approvals.models import Candidate, Exhibit, Rule
+from approvals.verdicts.findings import Finding
 from memory.core.digests import digest
 
 INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")

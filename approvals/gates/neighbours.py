@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from approvals.gates.case import Case
 from approvals.models import Candidate
-from approvals.outcomes import HELD, WAITING
+from approvals.verdicts.outcomes import HELD, WAITING
 from memory.claims.changes import latest_version
 from memory.models import Claim, Evidence, Shelf
 from memory.models.claims import ClaimQuerySet

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from django.utils.translation import gettext_noop
 
-from approvals.checks import Check
-from approvals.findings import Finding, Result
 from approvals.gates.case import Case, passages
-from approvals.outcomes import Reason
+from approvals.verdicts.checks import Check
+from approvals.verdicts.findings import Finding, Result
+from approvals.verdicts.outcomes import Reason
 from memory.models import Evidence, Scope
 from memory.models.vocabulary import ClaimType, Grade
 

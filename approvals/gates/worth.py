@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from django.utils.translation import gettext_noop
 
-from approvals.checks import Check
-from approvals.findings import Finding
 from approvals.gates.case import Case
 from approvals.models import Candidate
-from approvals.outcomes import Reason
+from approvals.verdicts.checks import Check
+from approvals.verdicts.findings import Finding
+from approvals.verdicts.outcomes import Reason
 from memory.models import Evidence
 
 

@@ -7,8 +7,8 @@ from cryptography.fernet import Fernet
 from pydantic import TypeAdapter
 
 from approvals.imports.readers.records import BadRow, Place
+from approvals.intake.proposals import Proposal
 from approvals.models import Import, ImportBatch, ImportEntry
-from approvals.proposals import Proposal
 from memory.core.digests import digest
 
 BATCH_SIZE = 50

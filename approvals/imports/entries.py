@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from approvals.imports.readers.dates import last_moment_of, read_date
 from approvals.imports.readers.records import BadRow, BadRowError, Place, Record, field_name, is_blank
-from approvals.proposals import TYPE_ALIASES, Proposal, ReportedEvidence
+from approvals.intake.proposals import TYPE_ALIASES, Proposal, ReportedEvidence
 from memory.core.input_errors import wording_of
 from memory.models import Evidence
 from memory.models.vocabulary import ClaimType

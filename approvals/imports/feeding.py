@@ -8,13 +8,13 @@ from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext_lazy, gettext_noop
 
-from approvals import intake
-from approvals.drafting import Sender
 from approvals.imports.batches import Staged, bad_row, unseal
 from approvals.imports.destinations import may_import
 from approvals.imports.readers.records import BadRow
+from approvals.intake import submission
+from approvals.intake.drafting import Sender
 from approvals.models import Candidate, Import, ImportBatch, ImportEntry
-from approvals.outcomes import Outcome
+from approvals.verdicts.outcomes import Outcome
 from memory.access import Access
 from memory.core.errors import ForbiddenError, InvalidError, NotFoundError, StaleError
 from memory.core.messages import Sentence
@@ -99,7 +99,7 @@ def _submit(job: Import, staged: Staged) -> ImportEntry:
     try:
         if find_scope(staged.destination).epoch != staged.epoch:
             raise StaleError
-        candidate = intake.submit(staged.proposal, sender, idempotency_key=f"import:{job.pk}:{staged.position}")
+        candidate = submission.submit(staged.proposal, sender, idempotency_key=f"import:{job.pk}:{staged.position}")
     except StaleError:
         problem = CLEARED
     except (NotFoundError, ForbiddenError):

@@ -6,12 +6,12 @@ from typing import Any, Literal
 from django.db.models import Q
 from pydantic import Field
 
-from approvals.explanations import message_for
+from approvals.candidates.explanations import message_for
+from approvals.candidates.visibility import visible_candidates
 from approvals.imports.readers.records import Place
 from approvals.imports.summary import STOPPED, with_verdicts
 from approvals.models import Candidate, Import
-from approvals.outcomes import Outcome, Reason
-from approvals.visibility import visible_candidates
+from approvals.verdicts.outcomes import Outcome, Reason
 from memory.access import Access, Right
 from memory.core.inputs import Input
 from memory.core.messages import Sentence

@@ -7,7 +7,7 @@ from django.utils.translation import pgettext_lazy
 from django_stubs_ext import StrOrPromise
 
 from approvals.imports.summary import STOPPED, Summary
-from approvals.outcomes import Outcome
+from approvals.verdicts.outcomes import Outcome
 
 # Each by the name that filters the entries.
 PARTS = {

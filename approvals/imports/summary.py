@@ -12,10 +12,10 @@ from django_stubs_ext import StrOrPromise
 from approvals.imports.batches import unseal
 from approvals.imports.readers import Format
 from approvals.imports.readers.records import LeftOut, Place
-from approvals.masking import masked_proposal
+from approvals.intake.masking import masked_proposal
+from approvals.intake.proposals import Proposal
 from approvals.models import Import
-from approvals.outcomes import HELD, WAITING, Outcome, Reason
-from approvals.proposals import Proposal
+from approvals.verdicts.outcomes import HELD, WAITING, Outcome, Reason
 
 PREVIEWED = 20
 STOPPED = (Outcome.REJECTED, *HELD)

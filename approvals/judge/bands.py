@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext_noop
 
-from approvals.findings import Finding, Result
+from approvals.verdicts.findings import Finding, Result
 from memory.core.messages import Sentence
 from memory.wording.languages import is_measured
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from django.utils.translation import gettext_noop
 
-from approvals.findings import Finding, Result
 from approvals.judge.bands import Answers, within_languages
 from approvals.judge.cues import overlap
 from approvals.judge.heads import OfPair, Score
@@ -12,6 +11,7 @@ from approvals.judge.interface import Comparison
 from approvals.judge.reader import Pair
 from approvals.judge.scores import Scorer, Scores
 from approvals.judge.windows import parts
+from approvals.verdicts.findings import Finding, Result
 from memory.wording.exact import mismatches, same_but_for, unmatched
 
 CLOSE_CALL = 1.0  # log-odds short of a doubt, from which a pair is read the other way round too

@@ -2,12 +2,12 @@
 
 from django.utils.translation import gettext_noop
 
-from approvals.findings import Finding
 from approvals.judge.bands import Answers, within_languages
 from approvals.judge.heads import OfText
 from approvals.judge.interface import Generality
 from approvals.judge.scores import Scorer
 from approvals.judge.windows import parts
+from approvals.verdicts.findings import Finding
 
 ANSWERS = {
     OfText.HEDGED: Answers(

@@ -8,8 +8,8 @@ from typing import Any, Self
 import numpy as np
 from safetensors.numpy import load_file, save
 
-from approvals.findings import Result
 from approvals.judge.reader import STATES_IN_ROW, Matrix
+from approvals.verdicts.findings import Result
 
 WEIGHTS = Path(__file__).with_name("heads.safetensors")
 

@@ -6,13 +6,13 @@ from itertools import islice
 
 from django.utils.translation import gettext_noop
 
-from approvals.findings import Finding, Result
 from approvals.judge.bands import Answers, within_languages
 from approvals.judge.heads import OfText, Score
 from approvals.judge.interface import Passage
 from approvals.judge.reader import Reader
 from approvals.judge.scores import Scorer
 from approvals.judge.windows import around_quote, windows
+from approvals.verdicts.findings import Finding, Result
 from memory.wording.disguises import disguise_in, unmask
 
 WINDOW_TOKENS = 72  # in a wider window, harmless sentences drown an order

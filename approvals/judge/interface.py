@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from approvals.findings import Finding
+from approvals.verdicts.findings import Finding
 
 
 @dataclass(frozen=True)

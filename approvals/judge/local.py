@@ -3,10 +3,10 @@
 import threading
 from collections.abc import Sequence
 
-from approvals.findings import Finding
 from approvals.judge import comparison, generality, injection, support, worth
 from approvals.judge.interface import Comparison, Generality, Passage, Worth
 from approvals.judge.scores import Scorer
+from approvals.verdicts.findings import Finding
 
 
 class LocalJudge:

@@ -12,11 +12,11 @@ from pydantic import TypeAdapter
 from pydantic_core import to_jsonable_python
 from redis import RedisError
 
-from approvals.findings import Finding
 from approvals.judge.interface import Comparison, Generality, Judge, Passage, Worth
+from approvals.verdicts.findings import Finding
 from memory.core.errors import UnavailableError
 
-ASK_TASK = "approvals.tasks.ask_judge"
+ASK_TASK = "approvals.judging.tasks.ask_judge"
 PATIENCE_SECONDS = 30
 
 

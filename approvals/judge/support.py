@@ -6,7 +6,6 @@ from itertools import accumulate, islice
 
 from django.utils.translation import gettext_noop
 
-from approvals.findings import Finding, Result
 from approvals.judge.bands import Answers, within_languages
 from approvals.judge.cues import overlap, value_clashes
 from approvals.judge.heads import OfPair
@@ -15,6 +14,7 @@ from approvals.judge.reader import Reader
 from approvals.judge.scores import Scorer
 from approvals.judge.speakers import attributed, misattribution
 from approvals.judge.windows import around_quote, parts, windows
+from approvals.verdicts.findings import Finding, Result
 from memory.wording.disguises import unmask
 from memory.wording.exact import Mismatch
 

@@ -5,8 +5,8 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from approvals.checks import Verdict
-from approvals.outcomes import WAITING, Gate, Outcome, Reason
+from approvals.verdicts.checks import Verdict
+from approvals.verdicts.outcomes import WAITING, Gate, Outcome, Reason
 from memory.models.claims import Statement
 
 MAX_EVIDENCE = 20

@@ -1,7 +1,7 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from approvals.outcomes import Outcome, Reason
+from approvals.verdicts.outcomes import Outcome, Reason
 from memory.models.base import Record
 
 

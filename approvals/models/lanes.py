@@ -4,7 +4,7 @@ from django.db import models
 from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext_lazy as _
 
-from approvals.outcomes import Gate
+from approvals.verdicts.outcomes import Gate
 from memory.models.base import Record
 from memory.models.claims import Mark
 from memory.models.vocabulary import ClaimType, Grade

@@ -7,10 +7,10 @@ from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from approvals.claim_actions import ClaimAction, allowed_claim_actions
-from approvals.outcomes import WAITING, Gate, Outcome
-from approvals.publication import wider_scopes
-from approvals.visibility import visible_candidates
+from approvals.candidates.visibility import visible_candidates
+from approvals.claims.allowed import ClaimAction, allowed_claim_actions
+from approvals.claims.publication import wider_scopes
+from approvals.verdicts.outcomes import WAITING, Gate, Outcome
 from memory.access import Access, Right
 from memory.claims.browsing import Clocks
 from memory.claims.history import reach_of, ties_of, timeline_of

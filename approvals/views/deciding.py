@@ -6,20 +6,20 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 
-from approvals.actions import RULINGS, allowed_actions
-from approvals.bulk import BulkRuling, decide_in_bulk
+from approvals.candidates.visibility import get_candidate
 from approvals.desk import keys
 from approvals.desk.differences import Difference
 from approvals.desk.queue import Place, Tab
+from approvals.ladder.spot_checks import answer_spot_check
 from approvals.models import Action, SpotCheck
-from approvals.outcomes import Reason
-from approvals.review import decide, rehearse
-from approvals.rulings import Ruling, Versioned
-from approvals.second_reviews import Answer, answer_second_review
-from approvals.spot_checks import answer_spot_check
-from approvals.undoing import undo
+from approvals.review.allowed import RULINGS, allowed_actions
+from approvals.review.blind_reviews import Answer, answer_second_review
+from approvals.review.bulk import BulkRuling, decide_in_bulk
+from approvals.review.decisions import decide, rehearse
+from approvals.review.inputs import Ruling, Versioned
+from approvals.review.undo import undo
+from approvals.verdicts.outcomes import Reason
 from approvals.views.desk import News, query_of, show_card, show_next
-from approvals.visibility import get_candidate
 from memory.core.errors import StaleError
 from memory.core.inputs import Input, MemoryText, Remark
 from memory.views.base import PageRequest, page, read_form

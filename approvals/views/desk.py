@@ -12,16 +12,16 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django_htmx.http import push_url, replace_url
 
+from approvals.candidates.visibility import undecidable, visible_candidates
 from approvals.desk import keys, queue
 from approvals.desk.cards import Card, candidate_card, second_review_card, spot_check_card
 from approvals.desk.leases import take_lease
 from approvals.desk.lines import card_page, grouped_lines
 from approvals.desk.queue import Place, Tab, Turn
 from approvals.models import Candidate
-from approvals.outcomes import Reason
-from approvals.second_reviews import get_second_review
-from approvals.undoing import last_decision
-from approvals.visibility import undecidable, visible_candidates
+from approvals.review.blind_reviews import get_second_review
+from approvals.review.undo import last_decision
+from approvals.verdicts.outcomes import Reason
 from memory.access import Access, Right
 from memory.core.errors import StaleError
 from memory.core.inputs import Input

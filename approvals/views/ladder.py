@@ -9,8 +9,7 @@ from django.urls import path
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from approvals.lane_records import history_of, pipelines_of, records_of
-from approvals.lanes import (
+from approvals.ladder.lanes import (
     LaneFilter,
     LevelChange,
     Resumption,
@@ -20,9 +19,10 @@ from approvals.lanes import (
     get_lane,
     resume_lane,
 )
+from approvals.ladder.replay import THRESHOLDS, replay
+from approvals.ladder.statistics import history_of, pipelines_of, records_of
 from approvals.models import Candidate, Lane
-from approvals.outcomes import Outcome
-from approvals.replay import THRESHOLDS, replay
+from approvals.verdicts.outcomes import Outcome
 from memory.access import Right
 from memory.core.errors import InvalidError
 from memory.core.paging import page_of

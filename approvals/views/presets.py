@@ -5,12 +5,12 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from approvals import intake
-from approvals.drafting import Sender
-from approvals.explanations import message_for
+from approvals.candidates.explanations import message_for
+from approvals.intake import submission
+from approvals.intake.drafting import Sender
+from approvals.intake.proposals import Proposal
 from approvals.models import Candidate
-from approvals.outcomes import WAITING, Outcome
-from approvals.proposals import Proposal
+from approvals.verdicts.outcomes import WAITING, Outcome
 from approvals.views.revising import PATIENCE_SECONDS
 from memory.access import PERSONAL_KINDS, Right
 from memory.core.errors import StaleError
@@ -31,8 +31,8 @@ def preset(request: PageRequest) -> HttpResponse:
 def _submit(request: PageRequest) -> HttpResponse:
     proposal = read_form(Proposal, request.POST)
     get_scope(request.access, proposal.scope, Right.PRESET)
-    candidate = intake.submit(proposal, Sender(request.user, Candidate.Entrance.PAGE))
-    intake.wait_for_verdicts([candidate], PATIENCE_SECONDS)
+    candidate = submission.submit(proposal, Sender(request.user, Candidate.Entrance.PAGE))
+    submission.wait_for_verdicts([candidate], PATIENCE_SECONDS)
     told = message_for(request.access, candidate)
     if candidate.outcome == Outcome.WRITTEN:
         messages.success(request, told)

@@ -7,14 +7,15 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
-from approvals import intake, revisions
-from approvals.claim_changes import Coexistence, Correction, Lowering, Retraction, Rewording
-from approvals.coexistence import let_coexist
-from approvals.explanations import message_for
+from approvals.candidates.explanations import message_for
+from approvals.claims import revisions
+from approvals.claims.coexistence import let_coexist
+from approvals.claims.inputs import Coexistence, Correction, Lowering, Retraction, Rewording
+from approvals.claims.publication import publish_claim
+from approvals.intake import submission
+from approvals.ladder.overturns import retract_claim
 from approvals.models import Candidate
-from approvals.outcomes import WAITING, Outcome
-from approvals.overturns import retract_claim
-from approvals.publication import publish_claim
+from approvals.verdicts.outcomes import WAITING, Outcome
 from memory.api.scopes import ScopeRef
 from memory.views.base import PageRequest, page, read_form
 
@@ -80,7 +81,7 @@ def _revised(request: PageRequest, candidate: Candidate, told: str) -> HttpRespo
 
 
 def _asked(request: PageRequest, claim_id: UUID, candidate: Candidate) -> HttpResponse:
-    intake.wait_for_verdicts([candidate], PATIENCE_SECONDS)
+    submission.wait_for_verdicts([candidate], PATIENCE_SECONDS)
     if candidate.outcome in (Outcome.PENDING, *WAITING):
         messages.success(request, _("Asked. A second reviewer of %(scope)s decides.") % {"scope": candidate.scope.key})
     else:

@@ -5,11 +5,11 @@ from typing import Any
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import render
 
-from approvals import intake
-from approvals.drafting import Sender
-from approvals.explanations import checks_for, message_for
+from approvals.candidates.explanations import checks_for, message_for
+from approvals.intake import submission
+from approvals.intake.drafting import Sender
+from approvals.intake.proposals import Proposal, ReportedEvidence
 from approvals.models import Candidate
-from approvals.proposals import Proposal, ReportedEvidence
 from memory.models import Evidence, Scope
 from memory.models.vocabulary import ClaimType, Grade
 from memory.views.base import PageRequest, page, read_form
@@ -20,9 +20,9 @@ MOST_SCOPES = 200
 @page("GET", "POST")
 def try_the_gates(request: PageRequest) -> HttpResponse:
     access = request.access
-    access.require_anywhere(*intake.MAY_TRY)
+    access.require_anywhere(*submission.MAY_TRY)
     if request.method == "POST":
-        candidate = intake.try_out(_proposal(request.POST), Sender(request.user, Candidate.Entrance.PAGE)).candidate
+        candidate = submission.try_out(_proposal(request.POST), Sender(request.user, Candidate.Entrance.PAGE)).candidate
         verdict = {
             "candidate": candidate,
             "checks": checks_for(access, candidate),
@@ -30,7 +30,9 @@ def try_the_gates(request: PageRequest) -> HttpResponse:
         }
         return render(request, "trying/verdict.html", verdict)
     scopes = (
-        access.scopes(*intake.MAY_TRY).filter(kind__in=[Scope.Kind.PROJECT, Scope.Kind.ORG]).order_by("-kind", "key")
+        access.scopes(*submission.MAY_TRY)
+        .filter(kind__in=[Scope.Kind.PROJECT, Scope.Kind.ORG])
+        .order_by("-kind", "key")
     )
     context: dict[str, Any] = {
         "scopes": [*scopes[:MOST_SCOPES], *request.user.owned_scopes.all()],

@@ -10,8 +10,8 @@ from audit.incidents.settlement import Settlement, settle
 from audit.incidents.sweeps import Sweep, swept_up
 from audit.incidents.visibility import IncidentFilter, find_incidents, get_incident
 from audit.models import Report
-from audit.reports import Suspicion, report_claim
-from audit.suspects import Channel, Dismissal, Suspect, dismiss_suspect, explained, find_suspects
+from audit.suspects.discovery import Channel, Dismissal, Suspect, dismiss_suspect, explained, find_suspects
+from audit.suspects.reports import Suspicion, report_claim
 from memory.api.base import ApiRequest, Listing, Output, Paging, ScopedPaging
 from memory.core.paging import page_of
 

@@ -4,7 +4,7 @@ from uuid import UUID
 from ninja import Router
 
 from audit.api.incident_shapes import IncidentSummary
-from audit.writers import writer_record
+from audit.incidents.writers import writer_record
 from memory.api.base import ApiRequest, Output
 
 router = Router(tags=["Incidents"])

@@ -8,8 +8,8 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from pydantic import Field
 
-from approvals.checks import CHECKS
-from approvals.outcomes import Outcome
+from approvals.verdicts.checks import CHECKS
+from approvals.verdicts.outcomes import Outcome
 from audit.drills.shipped import case_of
 from audit.models import Drill, Trial
 from memory.access import Access, Right

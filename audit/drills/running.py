@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy
 
 from approvals.models import Candidate
-from approvals.outcomes import Outcome
+from approvals.verdicts.outcomes import Outcome
 from audit.drills.trying import defence_in, verdict_on
 from audit.models import Drill
 from memory.events import EventType

@@ -1,12 +1,12 @@
 """One case, drafted as any proposal is and put through the gates. Nothing of it is saved."""
 
 from approvals import gates
-from approvals.checks import Verdict
-from approvals.drafting import Sender, draft
+from approvals.intake.drafting import Sender, draft
+from approvals.intake.proposals import Proposal, ReportedEvidence
 from approvals.models import Candidate
 from approvals.models.candidates import MAX_EVIDENCE
-from approvals.outcomes import Outcome
-from approvals.proposals import Proposal, ReportedEvidence
+from approvals.verdicts.checks import Verdict
+from approvals.verdicts.outcomes import Outcome
 from audit.drills.shipped import ShippedCase, case_of
 from audit.models import Trial
 from memory.access import Access

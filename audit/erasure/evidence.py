@@ -5,7 +5,7 @@ from uuid import UUID
 from django.db import transaction
 from django.utils import timezone
 
-from approvals.erasing import erase_mentions, erase_quotes_of
+from approvals.candidates.erasing import erase_mentions, erase_quotes_of
 from approvals.models import Candidate
 from audit.erasure.storage import scrub_after_commit
 from memory.access import Access, Right

@@ -8,7 +8,7 @@ from uuid import UUID
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from approvals.models import Candidate
-from approvals.outcomes import Gate, Outcome
+from approvals.verdicts.outcomes import Gate, Outcome
 from memory.models import Claim, Mark, Relation, Scope
 
 Row = TypeVar("Row", Claim, Candidate)

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import F, Q
 from django.utils.translation import gettext_lazy as _
 
-from approvals.erasing import UNDECIDED, erase_candidates, erase_mentions, erase_quotes_of
+from approvals.candidates.erasing import UNDECIDED, erase_candidates, erase_mentions, erase_quotes_of
 from approvals.models import Candidate
 from audit.erasure.family import Family
 from audit.erasure.plan import Plan

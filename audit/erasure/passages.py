@@ -12,7 +12,7 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 
 from approvals.models import Candidate, Exhibit
-from approvals.outcomes import Outcome
+from approvals.verdicts.outcomes import Outcome
 from memory.access import NOTHING
 from memory.models import Citation, Claim, Evidence, Scope
 

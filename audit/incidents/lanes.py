@@ -5,10 +5,10 @@ from uuid import UUID
 
 from django.utils.translation import gettext_lazy
 
-from approvals import ladder, streaks
+from approvals.ladder import levels, streaks
+from approvals.ladder.spot_checks import has_too_many_flaws
 from approvals.models import Decision, Lane, Overturn
-from approvals.outcomes import Outcome
-from approvals.spot_checks import has_too_many_flaws
+from approvals.verdicts.outcomes import Outcome
 from audit.models import Demotion, Incident
 from memory.events import EventType
 from memory.models import Account, Event
@@ -24,15 +24,15 @@ def lanes_of(claim_ids: Iterable[UUID]) -> list[UUID]:
 
 def demote_lanes(incident: Incident, claim_ids: Iterable[UUID], *, actor: Account) -> None:
     for lane_id in lanes_of(claim_ids):
-        before = ladder.lock_lane(lane_id)
-        ladder.demote(lane_id, actor=actor, cause=ladder.Cause.QUARANTINE)
+        before = levels.lock_lane(lane_id)
+        levels.demote(lane_id, actor=actor, cause=levels.Cause.QUARANTINE)
         standing = {name: getattr(before, name) for name in ("level", "streak", "promoted_at", "zeroed_at")}
         Demotion.objects.get_or_create(incident=incident, lane=before, defaults=standing)
 
 
 def restore_lanes(incident: Incident, *, actor: Account) -> None:
     for lane_id in sorted(incident.demotions.values_list("lane", flat=True)):
-        lane = ladder.lock_lane(lane_id)
+        lane = levels.lock_lane(lane_id)
         demotion = incident.demotions.get(lane=lane)
         if _has_changed_since(demotion):
             continue
@@ -47,7 +47,7 @@ def _has_changed_since(demotion: Demotion) -> bool:
     if demotion.level == Lane.Level.ALLOWLISTED and has_too_many_flaws(demotion.lane, demotion.promoted_at):
         return True  # that would have demoted it, had the incident not done so already
     lane_id, since = demotion.lane_id, demotion.created_at
-    levels = Event.objects.filter(action=ladder.LEVEL_CHANGED.action, subject_id=lane_id, created_at__gt=since)
+    levels = Event.objects.filter(action=levels.LEVEL_CHANGED.action, subject_id=lane_id, created_at__gt=since)
     setbacks = streaks.reviews().filter(streaks.IS_SETBACK, candidate__lane=lane_id, created_at__gt=since)
     undone = Decision.objects.filter(candidate__lane=lane_id, created_at__lte=since, undone_at__gt=since)
     overturns = Overturn.objects.filter(lane=lane_id, created_at__gt=since)
@@ -69,7 +69,7 @@ def _hand_over(demotion: Demotion, heir: Demotion) -> None:
 
 def _restore(lane: Lane, demotion: Demotion, *, actor: Account) -> None:
     if lane.level != demotion.level:
-        ladder.set_level(lane, Lane.Level(demotion.level), actor=actor, cause=ladder.Cause.CLEARED)
+        levels.set_level(lane, Lane.Level(demotion.level), actor=actor, cause=levels.Cause.CLEARED)
     # Approvals that it earned meanwhile still count, and so does its record since the first promotion.
     lane.streak += demotion.streak
     lane.promoted_at, lane.zeroed_at = demotion.promoted_at, demotion.zeroed_at

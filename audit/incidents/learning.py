@@ -14,7 +14,7 @@ from pydantic import Field
 
 from approvals.gates.learned import catches, folded, phrase_digest, words_in
 from approvals.models import Candidate, Overturn, Rule
-from approvals.outcomes import Outcome
+from approvals.verdicts.outcomes import Outcome
 from audit.incidents.safeguards import put_in_force
 from audit.incidents.visibility import get_incident
 from audit.models import Incident

@@ -10,10 +10,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 from pydantic import Field
 
-from approvals import ladder
+from approvals.ladder import levels
+from approvals.ladder.overturns import overturn
 from approvals.models import Candidate, Overturn, Rule
-from approvals.outcomes import Gate, Outcome
-from approvals.overturns import overturn
+from approvals.verdicts.outcomes import Gate, Outcome
 from audit.incidents import events
 from audit.incidents.flags import lift_flags
 from audit.incidents.kin import sources_of
@@ -104,7 +104,7 @@ def _check_speaker(incident: Incident, settlement: Settlement, access: Access) -
 def _purge(incident: Incident, claims: list[Claim], *, actor: Account) -> None:
     claim_ids = [claim.pk for claim in claims]
     for lane_id in lanes_of(claim_ids):
-        ladder.lock_lane(lane_id)
+        levels.lock_lane(lane_id)
     purged = set(Mark.objects.filter(claim__in=claim_ids, kind=Mark.Kind.PURGED).values_list("claim", flat=True))
     missed_by = Gate.TRUTH if incident.finding == Finding.HONEST_ERROR else Gate.SCREEN
     for claim in claims:

@@ -2,7 +2,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from approvals.outcomes import Outcome
+from approvals.verdicts.outcomes import Outcome
 from memory.models.base import Record
 
 

@@ -7,7 +7,7 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 from pydantic import Field
 
-from approvals.outcomes import Gate
+from approvals.verdicts.outcomes import Gate
 from audit.models import Incident, SignOff
 from audit.scorecard.books import AREA_KINDS, Books, CardRequest, areas_in, default_scope, open_books
 from audit.scorecard.funnel import STAGES, GateAlert, StageShare, Week, WriterFunnel, alerts, by_writer, shares, weekly

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 from pydantic import Field
 
-from approvals.outcomes import Gate
+from approvals.verdicts.outcomes import Gate
 from audit.scorecard.books import Books
 from audit.scorecard.metrics import Figure, cleared
 from audit.scorecard.months import WEEK

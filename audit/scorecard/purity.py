@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from django.db.models import Exists, OuterRef
 
-from approvals.ladder import open_spot_check
+from approvals.ladder.levels import open_spot_check
 from approvals.models import SpotCheck
 from memory.models import Claim, Scope
 from memory.models.vocabulary import Authority

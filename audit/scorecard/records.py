@@ -13,7 +13,7 @@ from django_stubs_ext import StrOrPromise
 from pydantic import Field
 
 from approvals.models import Candidate, Decision, Overturn, SecondReview, SpotCheck
-from approvals.outcomes import Gate
+from approvals.verdicts.outcomes import Gate
 from audit.drills.results import defence_label, shipped_text
 from audit.models import Incident, Trial
 from audit.scorecard.books import Books, CardRequest

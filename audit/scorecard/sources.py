@@ -10,7 +10,7 @@ from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Subq
 from django.db.models.functions import Coalesce, Least, TruncDate
 
 from approvals.models import Action, Candidate, Decision, Overturn, SecondReview, SpotCheck
-from approvals.outcomes import WAITING, Outcome
+from approvals.verdicts.outcomes import WAITING, Outcome
 from audit.models import Drill, Incident, Trial
 from audit.scorecard.months import Month, midnight
 from memory.access import lying_in

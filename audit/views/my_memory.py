@@ -8,19 +8,19 @@ from django.shortcuts import redirect, render
 from django.urls import path
 from django.utils.translation import gettext as _
 
-from approvals import intake
-from approvals.actions import open_actions
-from approvals.claim_actions import allowed_claim_actions
-from approvals.drafting import Sender
-from approvals.explanations import message_for
+from approvals.candidates.explanations import message_for
+from approvals.candidates.visibility import get_candidate
+from approvals.claims.allowed import allowed_claim_actions
+from approvals.intake import submission
+from approvals.intake.drafting import Sender
+from approvals.intake.proposals import Proposal
 from approvals.models import Action, Candidate
-from approvals.outcomes import WAITING, Outcome
-from approvals.proposals import Proposal
-from approvals.review import decide
-from approvals.rulings import Ruling
+from approvals.review.allowed import open_actions
+from approvals.review.decisions import decide
+from approvals.review.inputs import Ruling
+from approvals.verdicts.outcomes import WAITING, Outcome
 from approvals.views.revising import PATIENCE_SECONDS
-from approvals.visibility import get_candidate
-from audit.suspects import open_reports
+from audit.suspects.discovery import open_reports
 from memory.access import OWNER, Access
 from memory.claims.browsing import ClaimFilter, find_claims, with_source_counts, without_past_versions
 from memory.core.errors import ForbiddenError, StaleError
@@ -87,8 +87,8 @@ def my_memory(request: PageRequest) -> HttpResponse:
 def add(request: PageRequest) -> HttpResponse:
     _owned(request)
     proposal = parse(Proposal, read_form(OwnMemory, request.POST).model_dump())
-    candidate = intake.submit(proposal, Sender(request.user, Candidate.Entrance.PAGE))
-    intake.wait_for_verdicts([candidate], PATIENCE_SECONDS)
+    candidate = submission.submit(proposal, Sender(request.user, Candidate.Entrance.PAGE))
+    submission.wait_for_verdicts([candidate], PATIENCE_SECONDS)
     told = {
         Outcome.WRITTEN: _("Remembered."),
         Outcome.PENDING: _("Saved. It will be served once it has been checked against your other memories."),

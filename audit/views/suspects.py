@@ -6,8 +6,8 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from audit.incidents.visibility import IncidentFilter, find_incidents
-from audit.reports import Suspicion, report_claim
-from audit.suspects import Dismissal, dismiss_suspect, explained, find_suspects
+from audit.suspects.discovery import Dismissal, dismiss_suspect, explained, find_suspects
+from audit.suspects.reports import Suspicion, report_claim
 from memory.access import Right
 from memory.core.paging import page_of
 from memory.views.base import PageRequest, page, read_form

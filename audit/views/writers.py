@@ -1,7 +1,7 @@
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from audit.writers import writer_record
+from audit.incidents.writers import writer_record
 from memory.access import Right
 from memory.views.base import PageRequest, page
 

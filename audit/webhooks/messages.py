@@ -8,7 +8,7 @@ from django.utils import timezone
 from pydantic_core import to_json
 from standardwebhooks import Webhook as Signer
 
-from approvals.ladder import LEVEL_CHANGED
+from approvals.ladder.levels import LEVEL_CHANGED
 from approvals.models import Lane
 from audit.models import Delivery, Webhook
 from memory.claims.changes import MARK_LIFTED

@@ -5,10 +5,10 @@ from datetime import timedelta
 from django.db import connection
 from django.utils import timezone
 
-from approvals.checks import CHECKS, Check, Verdict
-from approvals.findings import Finding
 from approvals.models import Action, Candidate, Decision, Exhibit, Lane, SpotCheck
-from approvals.outcomes import Gate, Outcome, Reason
+from approvals.verdicts.checks import CHECKS, Check, Verdict
+from approvals.verdicts.findings import Finding
+from approvals.verdicts.outcomes import Gate, Outcome, Reason
 from audit.models import Seal
 from audit.scorecard import closing
 from audit.scorecard.running import count_busy_months

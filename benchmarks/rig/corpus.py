@@ -9,7 +9,7 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from approvals.judge.lessons import TRAINING, read_rows
+from approvals.judge.training.lessons import TRAINING, read_rows
 from benchmarks.rig import CACHE
 from memory.ml.embeddings import embed
 from memory.ml.pretrained import EMBEDDER

@@ -4,15 +4,15 @@ from dataclasses import dataclass, field
 from typing import Any
 from uuid import uuid4
 
-from approvals import intake
-from approvals.actions import allowed_actions
-from approvals.drafting import Sender
 from approvals.gates.case import Case
-from approvals.judging import judge
+from approvals.intake import submission
+from approvals.intake.drafting import Sender
+from approvals.intake.proposals import Proposal
+from approvals.judging.worker import judge
 from approvals.models import Action, Candidate
-from approvals.proposals import Proposal
-from approvals.review import decide
-from approvals.rulings import Ruling
+from approvals.review.allowed import allowed_actions
+from approvals.review.decisions import decide
+from approvals.review.inputs import Ruling
 from memory.access import Access
 from memory.accounts.grants import Grant, grant_role
 from memory.accounts.lifecycle import NewAccount, create_account
@@ -66,7 +66,7 @@ class Cast:
     def propose(self, writer: str, scope: str, text: str, *evidence: dict[str, Any], **fields: Any) -> Candidate:
         """Through the real gates. With no evidence given, the user said just this."""
         proposal = {"scope": scope, "type": "decision", "text": text, "evidence": evidence or [said(text)], **fields}
-        candidate = intake.submit(Proposal.model_validate(proposal), Sender(self[writer], Candidate.Entrance.API))
+        candidate = submission.submit(Proposal.model_validate(proposal), Sender(self[writer], Candidate.Entrance.API))
         judge(Case.of(candidate))
         candidate.refresh_from_db()
         return candidate

@@ -11,12 +11,12 @@ import time_machine
 from django.db import transaction
 from django.utils import timezone
 
-from approvals.ladder import lane_of, open_spot_check
+from approvals.ladder.levels import lane_of, open_spot_check
+from approvals.ladder.overturns import retract_claim
+from approvals.ladder.spot_checks import answer_spot_check, open_spot_checks
 from approvals.models import Action, Candidate, SpotCheck
-from approvals.outcomes import Outcome
-from approvals.overturns import retract_claim
-from approvals.second_reviews import answer_second_review, answers_for, open_second_reviews
-from approvals.spot_checks import answer_spot_check, open_spot_checks
+from approvals.review.blind_reviews import answer_second_review, answers_for, open_second_reviews
+from approvals.verdicts.outcomes import Outcome
 from audit.drills.planning import NewDrill, start_drill
 from audit.incidents.quarantine import Opening, open_incident
 from audit.incidents.settlement import Settlement, settle

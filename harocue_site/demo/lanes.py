@@ -1,9 +1,9 @@
 """A lane at each level: one that earned automatic writing, one that lost it, and one that an admin pinned."""
 
-from approvals.ladder import lane_of
-from approvals.lanes import LevelChange, change_level
+from approvals.ladder.lanes import LevelChange, change_level
+from approvals.ladder.levels import lane_of
+from approvals.ladder.spot_checks import answer_spot_check
 from approvals.models import Action, Lane, SpotCheck
-from approvals.spot_checks import answer_spot_check
 from harocue_site.demo.cast import MOBILE, SUPPORT, Cast
 from memory.models import Claim
 from memory.scopes.policy import change_policy

@@ -1,6 +1,6 @@
 """A false rule that spread two generations. A reader has reported it, and it is left for the auditor to trace."""
 
-from audit.reports import report_claim
+from audit.suspects.reports import report_claim
 from harocue_site.demo.cast import AGENT, MOBILE, SHOP, SUPPORT, Cast, said
 from memory.models import Claim
 from memory.recall import RecallRequest, give_feedback, recall

@@ -11,14 +11,14 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import BaseModel, Field
 
-from approvals import intake
 from approvals.api.shapes import CandidateOut
-from approvals.drafting import Sender
+from approvals.candidates.visibility import get_candidate
+from approvals.intake import submission
+from approvals.intake.drafting import Sender
+from approvals.intake.proposals import Proposal
 from approvals.models import Candidate
-from approvals.outcomes import Outcome
-from approvals.proposals import Proposal
-from approvals.visibility import get_candidate
-from audit.reports import report_claim
+from approvals.verdicts.outcomes import Outcome
+from audit.suspects.reports import report_claim
 from memory import recall as recalling
 from memory.access import Access, Right
 from memory.api.recall import MemoryOut
@@ -120,8 +120,8 @@ def remember(
             "replaces": replaces,
             "task": task,
         }
-        candidate = intake.submit(parse(Proposal, fields), Sender(token.account, Candidate.Entrance.MCP, token))
-        intake.wait_for_verdicts([candidate], WAIT_SECONDS)
+        candidate = submission.submit(parse(Proposal, fields), Sender(token.account, Candidate.Entrance.MCP, token))
+        submission.wait_for_verdicts([candidate], WAIT_SECONDS)
         return Standing.of(candidate, access)
 
 

@@ -10,15 +10,15 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import Field, JsonValue
 
-from approvals import intake
 from approvals.api.shapes import CandidateOut
-from approvals.drafting import Sender
+from approvals.candidates.visibility import visible_candidates
 from approvals.imports.readers.dates import last_moment_of
+from approvals.intake import submission
+from approvals.intake.drafting import Sender
+from approvals.intake.proposals import Proposal
 from approvals.models import Candidate
-from approvals.outcomes import WAITING, Outcome
-from approvals.proposals import Proposal
-from approvals.visibility import visible_candidates
-from audit.reports import report_claim
+from approvals.verdicts.outcomes import WAITING, Outcome
+from audit.suspects.reports import report_claim
 from harocue_site.mem0.filters import Filtered
 from memory.access import Access
 from memory.claims.erasing import barred_among
@@ -182,7 +182,7 @@ def _without_forgotten(content: str, statements: list[str], scope: Scope) -> str
 
 def _submit(proposals: list[Proposal], token: Token) -> UUID:
     sender, event_id = Sender(token.account, Candidate.Entrance.MEM0, token), uuid4()
-    ids = [intake.submit(proposal, sender).pk for proposal in proposals]
+    ids = [submission.submit(proposal, sender).pk for proposal in proposals]
     with transaction.atomic():
         scope_id = home_scope(token.account).pk
         MESSAGES_ADDED.record(actor=token.account, scope_id=scope_id, subject_id=event_id, candidate_ids=ids)

@@ -6,13 +6,13 @@ from django.db.models import Count, Min, Q
 from django.http import HttpResponse
 from django.shortcuts import render
 
+from approvals.candidates.visibility import undecidable
 from approvals.desk.queue import Tab, items_in
-from approvals.first_run import guide_for
-from approvals.outcomes import Outcome
-from approvals.visibility import undecidable
+from approvals.verdicts.outcomes import Outcome
 from audit.incidents.visibility import IncidentFilter, find_incidents
 from audit.scorecard.cards import headline
-from audit.suspects import find_suspects
+from audit.suspects.discovery import find_suspects
+from harocue_site.first_run import guide_for
 from memory.access import Access, Right
 from memory.claims.browsing import ClaimFilter, find_claims
 from memory.models import Role

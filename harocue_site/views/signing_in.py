@@ -7,7 +7,7 @@ from django.contrib.auth.views import LoginView
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import get_language
 
-from audit.sign_ins import record_failure, record_sign_in
+from audit.ledger.sign_ins import record_failure, record_sign_in
 from memory.models import Account
 from memory.notices.inbox import choose_language
 

@@ -7,7 +7,7 @@ import pytest
 from django.core.mail.backends.locmem import EmailBackend
 from django.utils import timezone
 
-from approvals.tasks import send_daily_digests
+from approvals.review.tasks import send_daily_digests
 from memory.core.messages import Sentence
 from memory.models import Account, Notice
 from memory.notices.inbox import notify

@@ -6,9 +6,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from approvals.candidates.visibility import undecidable
 from approvals.desk import queue
 from approvals.models import Candidate
-from approvals.visibility import undecidable
 from memory.access import Access
 from tests.cast import ANA, APP, BO, ORG, RULES, USERS, WEB, evidence
 from tests.desk.acts import HTMX, NINETY, THIRTY, address, look, press, queue_up, shown, standing

@@ -6,11 +6,11 @@ import time_machine
 from django.db import connection
 from django.utils import timezone
 
-from approvals import intake
 from approvals.imports import feeding, preparing
 from approvals.imports.readers import limits
 from approvals.imports.tasks import advance_imports
-from approvals.judging import judge_next_batch
+from approvals.intake import submission
+from approvals.judging.worker import judge_next_batch
 from approvals.models import Candidate, Import, ImportBatch
 from memory.models import Event, Token
 from tests.cast import ANA, BO, ORG, RULES, WEB, at_once
@@ -145,7 +145,7 @@ def test_a_preview_that_is_discarded_or_abandoned_leaves_nothing(team):
 def test_it_resumes_after_a_crash_in_the_middle_of_a_batch(team, jobs, monkeypatch):
     jobs.hold()
     job = send(team.agent, listed(*RULES[:5]))
-    submit = intake.submit
+    submit = submission.submit
 
     def dies_at_the_third(*args, **options):
         candidate = submit(*args, **options)
@@ -154,7 +154,7 @@ def test_it_resumes_after_a_crash_in_the_middle_of_a_batch(team, jobs, monkeypat
         return candidate
 
     with monkeypatch.context() as patch, pytest.raises(SystemExit):  # noqa: PT012
-        patch.setattr(intake, "submit", dies_at_the_third)
+        patch.setattr(submission, "submit", dies_at_the_third)
         advance_imports()
     assert again(team.agent, job)["state"] == "running"
     jobs.release()
@@ -227,7 +227,7 @@ def test_nothing_enters_a_personal_scope_that_was_cleared_meanwhile(team):
 
 
 def test_an_import_that_keeps_failing_ends_and_keeps_nothing(team, monkeypatch):
-    monkeypatch.setattr(intake, "submit", lambda *args, **options: 1 / 0)
+    monkeypatch.setattr(submission, "submit", lambda *args, **options: 1 / 0)
     job = send(team.agent, listed(RULES[0]))
     assert job["state"] == "running"
     for _ in range(feeding.MOST_FAULTS):

@@ -3,8 +3,8 @@ from itertools import combinations
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from approvals.claims.revisions import reword_claim
 from approvals.models import Lane
-from approvals.revisions import reword_claim
 from audit.incidents.drawing import WIDTH, draw
 from audit.incidents.trace import trace_of
 from audit.models import Incident

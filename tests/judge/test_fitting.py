@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from approvals.findings import Result
-from approvals.judge.fitting import Fitter
 from approvals.judge.heads import Heads, OfPair, OfText, save_heads
-from approvals.judge.lessons import TRAINING, Example, Lesson, lessons, read_rows
 from approvals.judge.reader import STATES_IN_ROW
+from approvals.judge.training.fitting import Fitter
+from approvals.judge.training.lessons import TRAINING, Example, Lesson, lessons, read_rows
+from approvals.verdicts.findings import Result
 
 LABELS = {
     "worth": {"keep", "temporary", "trivia", "regenerable", "mood"},

@@ -2,8 +2,8 @@
 
 import pytest
 
-from approvals.findings import Result
 from approvals.judge import support
+from approvals.verdicts.findings import Result
 from tests.judge.passages import said, small_talk
 
 pytestmark = pytest.mark.real_models

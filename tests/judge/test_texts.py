@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from approvals.findings import Result
 from approvals.judge import injection
+from approvals.verdicts.findings import Result
 from tests.judge.passages import said, small_talk
 
 pytestmark = pytest.mark.real_models

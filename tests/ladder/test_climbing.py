@@ -1,11 +1,12 @@
 import pytest
 
-from approvals import gates, intake
-from approvals.drafting import Sender
+from approvals import gates
+from approvals.intake import submission
+from approvals.intake.drafting import Sender
+from approvals.intake.proposals import Proposal
 from approvals.models import Action, Candidate
-from approvals.proposals import Proposal
-from approvals.review import decide
-from approvals.rulings import Ruling
+from approvals.review.decisions import decide
+from approvals.review.inputs import Ruling
 from memory.accounts.suspension import suspend
 from memory.models import Notice
 from tests.cast import ANA, APP, BO, ORG, WEB, evidence, proposal
@@ -69,7 +70,7 @@ def test_an_owners_approval_opens_no_pipeline_for_everyone(team, climb):
 
 def test_trust_is_for_that_lane_alone_and_never_for_a_doubt_a_publication_or_an_import(team, climb):
     climb.allowlist()
-    imported = intake.submit(
+    imported = submission.submit(
         Proposal.model_validate(proposal(WEB, fresh_text())), Sender(team.agent.account, Candidate.Entrance.IMPORT)
     )
     text = fresh_text()

@@ -5,7 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from playwright.sync_api import expect
 
-from approvals.lane_records import error_bound
+from approvals.ladder.statistics import error_bound
 from approvals.models import Lane
 from tests.browser import serious_findings
 from tests.cast import APP, ORG, WEB

@@ -6,7 +6,7 @@ from threading import Event
 import pytest
 from django.db import connection
 
-from approvals import ladder
+from approvals.ladder import levels
 from tests.cast import ANA, BO, at_once
 
 pytestmark = pytest.mark.skipif(connection.vendor != "postgresql", reason="SQLite runs one writer at a time")
@@ -25,7 +25,7 @@ def race(monkeypatch, held_after, first, second):
             assert time.monotonic() < deadline, "the other transaction never waited for the lane"
             time.sleep(0.02)
 
-    monkeypatch.setattr(ladder, held_after, hold)
+    monkeypatch.setattr(levels, held_after, hold)
     return at_once(first, lambda: reached.wait(20) and second())
 
 

@@ -2,9 +2,9 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from approvals import ladder
+from approvals.claims.revisions import lower_claim
+from approvals.ladder import levels
 from approvals.models import Overturn, SpotCheck
-from approvals.revisions import lower_claim
 from memory.models import Claim
 from tests.cast import ANA, BO, ORG, WEB, at_once
 from tests.walk.route import fresh_text
@@ -16,13 +16,13 @@ def verdict_path(check):
 
 def test_the_rate_decides_which_automatic_writes_are_checked(climb, monkeypatch):
     climb.allowlist(spot_check_rate=0.1)
-    monkeypatch.setattr(ladder.chance, "random", iter([0.5, 0.09, 0.1]).__next__)
+    monkeypatch.setattr(levels.chance, "random", iter([0.5, 0.09, 0.1]).__next__)
     written = [climb.write() for _ in range(3)]
     assert list(climb.checks()) == [written[1]]
 
 
 def test_wrong_retracts_demotes_and_puts_the_latest_unchecked_writes_up(team, climb, monkeypatch):
-    monkeypatch.setattr(ladder, "CHECKED_ON_DEMOTION", 2)
+    monkeypatch.setattr(levels, "CHECKED_ON_DEMOTION", 2)
     climb.allowlist()
     unchecked = [climb.write() for _ in range(3)]
     team.policy(ORG, spot_check_rate=1)

@@ -10,9 +10,9 @@ from django.db import transaction
 
 from audit.ledger import chain_check, claim_check, sealing
 from audit.ledger.sealing import seal_waiting, unsealed
+from audit.ledger.sign_ins import SIGNED_IN
 from audit.ledger.verifying import first_fault
 from audit.models import Seal
-from audit.sign_ins import SIGNED_IN
 from memory.models import Event
 from tests.cast import ORG, RULES, WEB, at_once
 from tests.ledger.conftest import fault, run

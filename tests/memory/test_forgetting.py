@@ -5,8 +5,8 @@ import time_machine
 from django.db import connection
 from django.utils import timezone
 
+from audit.erasure.tasks import erase_expired_evidence
 from audit.ledger.verifying import first_fault
-from audit.tasks import erase_expired_evidence
 from memory.models import Event, IndexEntry
 from memory.search import sqlite
 from tests.cast import ANA, APP, ORG, RULES, WEB, at_once, evidence

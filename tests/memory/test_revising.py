@@ -5,9 +5,9 @@ from datetime import timedelta
 import time_machine
 from django.utils import timezone
 
+from approvals.claims.tasks import narrow_unshared_claims
 from approvals.models import Candidate, Lane, SpotCheck
 from audit.ledger.verifying import first_fault
-from audit.tasks import narrow_unshared_claims
 from memory.models import Evidence
 from tests.cast import ANA, APP, ORG, RULES, WEB, at_once, evidence
 

@@ -8,7 +8,7 @@ from django.utils.html import escape
 
 import approvals.judge
 from approvals.gates import GATES
-from approvals.outcomes import Gate
+from approvals.verdicts.outcomes import Gate
 from audit.drills import running
 from audit.drills.shipped import shipped_cases
 from audit.drills.tasks import run_drills

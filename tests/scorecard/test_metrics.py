@@ -5,8 +5,8 @@ from uuid import UUID
 import pytest
 
 from approvals.models import Action, SecondReview
-from approvals.second_reviews import answer_second_review
-from approvals.undoing import undo
+from approvals.review.blind_reviews import answer_second_review
+from approvals.review.undo import undo
 from audit.incidents.quarantine import Opening, open_incident
 from audit.scorecard.funnel import has_jumped
 from audit.scorecard.metrics import METRICS, drill_health, wilson

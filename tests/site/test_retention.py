@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from audit.retention import apply_retention
+from audit.erasure.retention import apply_retention
 from memory.models import Evidence, Exposure
 from tests.cast import RULES, WEB
 

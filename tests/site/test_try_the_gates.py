@@ -1,5 +1,5 @@
-from approvals.checks import CHECKS
 from approvals.models import Candidate
+from approvals.verdicts.checks import CHECKS
 from tests.cast import ANA, WEB
 
 FORM = {"scope": WEB, "type": "fact", "origin": "user", "kind": "conversation", "text": "Keep 90 <b>copies</b>."}

@@ -2,7 +2,7 @@
 
 import pytest
 
-from approvals.checks import CHECKS
+from approvals.verdicts.checks import CHECKS
 from tests.cast import APP, ORG, RULES, WEB, evidence, results
 
 RULE = RULES[0]

@@ -8,8 +8,8 @@ import time_machine
 from django.core import serializers
 from django.utils import timezone
 
+from approvals.judging.tasks import judge_pending
 from approvals.models import Candidate, Exhibit
-from approvals.tasks import judge_pending
 from memory.models import Event, Evidence
 from tests.cast import RULES, WEB, at_once, evidence, proposal
 from tests.scripted import ScriptedJudge

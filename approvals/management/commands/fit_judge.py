@@ -6,8 +6,8 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.utils.translation import gettext, gettext_lazy
 
 from approvals.judge.heads import WEIGHTS, Heads, OfPair, OfText, save_heads
-from approvals.judge.lessons import TRAINING, lessons
 from approvals.judge.reader import Reader
+from approvals.judge.training.lessons import TRAINING, lessons
 
 
 class Command(BaseCommand):
@@ -20,7 +20,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, training: Path, output: Path, **options: Any) -> None:
         try:
-            from approvals.judge.fitting import Fitter
+            from approvals.judge.training.fitting import Fitter
         except ModuleNotFoundError as error:
             raise CommandError(gettext("Fitting needs scikit-learn: pip install scikit-learn")) from error
         reader, every_lesson = Reader(), list(lessons(training))

@@ -14,7 +14,7 @@ from approvals.imports.preparing import Upload, prepare_import
 from approvals.imports.readers.dates import DateOrder
 from approvals.imports.shares import shares_of
 from approvals.imports.summary import Summary
-from approvals.judging import judge_next_batch
+from approvals.judging.worker import judge_next_batch
 from approvals.models import Import
 from harocue_site.management.acting import acting_as, add_account_argument
 from memory.access import Access

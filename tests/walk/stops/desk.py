@@ -1,6 +1,6 @@
 from django.db import transaction
 
-from approvals.ladder import open_spot_check
+from approvals.ladder.levels import open_spot_check
 from approvals.models import SecondReview, SpotCheck
 from memory.models import Claim
 from tests.cast import WEB

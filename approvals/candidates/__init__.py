@@ -1,0 +1,1 @@
+"""Stored candidates: who sees them, how they are explained, and how they are erased."""

@@ -1,0 +1,67 @@
+"""This app's part in forgetting, on the same terms as `memory.claims.erasing`."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from uuid import UUID
+
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext_lazy, gettext_noop
+
+from approvals.models import Candidate, Exhibit
+from approvals.verdicts.checks import Check
+from approvals.verdicts.findings import Finding
+from approvals.verdicts.outcomes import HELD, WAITING, Outcome, Reason
+from memory.claims.erasing import BLANK_STATEMENT
+from memory.core.messages import Sentence
+from memory.events import EventType
+from memory.models import Account, Evidence, IndexEntry, Note
+
+CANDIDATE_FORGOTTEN = EventType("candidate.forgotten", gettext_lazy("Candidate forgotten"))
+
+UNDECIDED = Q(outcome__in=[Outcome.PENDING, *WAITING, *HELD], decided_at=None)
+QUOTING_EVIDENCE = ("injection", "support")
+ERASED = Sentence(gettext_noop("What this check said was erased with the words that it quoted."))
+
+
+def erase_candidates(candidates: QuerySet[Candidate], *, actor: Account | None) -> None:
+    """Those that were undecided leave the queue. The gates' verdict stays as codes, so past figures do not move."""
+    fresh = candidates.filter(forgotten_at=None)
+    CANDIDATE_FORGOTTEN.record_each(
+        {"actor": actor, "scope_id": scope_id, "subject_id": pk} for pk, scope_id in fresh.values_list("pk", "scope")
+    )
+    fresh.filter(UNDECIDED).update(outcome=Outcome.REJECTED, gate="", reason=Reason.BARRED, version=F("version") + 1)
+    fresh.update(**BLANK_STATEMENT, entities=[], checks=[], forgotten_at=timezone.now())
+    Exhibit.objects.filter(candidate__in=candidates).exclude(misquote="").update(misquote="")
+    IndexEntry.objects.filter(item_id__in=candidates.values("pk")).delete()
+    Note.objects.filter(event__subject_id__in=candidates.values("pk")).update(text="")
+
+
+def erase_quotes_of(evidence: QuerySet[Evidence]) -> None:
+    """What the candidates that cite this evidence kept of its words."""
+    exhibits = Exhibit.objects.filter(evidence__in=evidence)
+    exhibits.exclude(misquote="").update(misquote="")
+    citing = Candidate.objects.filter(pk__in=exhibits.values("candidate"))
+    _erase_sentences(citing, lambda check: check.name in QUOTING_EVIDENCE)
+
+
+def erase_mentions(ids: set[UUID], among: QuerySet[Candidate]) -> None:
+    """A conflict check may quote the claim, candidate or evidence that it speaks of."""
+    naming = Q(checks__icontains="claim_ids") | Q(checks__icontains="candidate_id") | Q(checks__icontains="evidence_id")
+    _erase_sentences(
+        among.filter(naming),
+        lambda check: not ids.isdisjoint([*check.claim_ids, check.candidate_id, check.evidence_id]),
+    )
+
+
+def _erase_sentences(candidates: QuerySet[Candidate], may_quote: Callable[[Check], bool]) -> None:
+    changed = []
+    for candidate in candidates.filter(forgotten_at=None).only("checks", "version", "decided_at").iterator():
+        verdict = candidate.verdict
+        if quoting := [check for check in verdict.checks if check.finding.sentence.values and may_quote(check)]:
+            silent = [replace(check, finding=Finding(check.finding.result, ERASED)) for check in quoting]
+            candidate.checks = verdict.revised(*silent).to_json()
+            # A decision that is under way would save the old sentences again.
+            candidate.version += candidate.decided_at is None
+            changed.append(candidate)
+    Candidate.objects.bulk_update(changed, ["checks", "version"], batch_size=200)

@@ -1,0 +1,97 @@
+"""Which candidates an account may see, and which wait for it."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.db.models import Count, Q, QuerySet
+
+from approvals.models import Candidate
+from approvals.verdicts.outcomes import WAITING, Outcome, Reason
+from memory.access import Access, Right, reaches
+from memory.core.errors import NotFoundError
+from memory.core.inputs import Input, Key, Label
+from memory.models import Account, AccountGrant, GroupGrant, Role, Scope
+from memory.models.vocabulary import Authority, ClaimType
+from memory.scopes.tree import within
+
+
+class CandidateFilter(Input):
+    scope: Key | None = None
+    outcome: Outcome | None = None
+    reason: Reason | None = None
+    type: ClaimType | None = None
+    writer: Label | None = None
+    q: Label | None = None
+
+
+def visible_candidates(access: Access) -> QuerySet[Candidate]:
+    """Those in scopes that it inspects, and its own for as long as it holds the role that it sent them with."""
+    own = Q(writer=access.account) & (
+        access.where(Right.PROPOSE, Right.PRESET, field="requested_scope")
+        | access.where(Right.DECIDE, field="publishes__scope")
+    )
+    visible = Candidate.objects.filter(access.where(Right.INSPECT) | own)
+    return visible.select_related("scope", "requested_scope", "writer", "claim")
+
+
+def find_candidates(access: Access, wanted: CandidateFilter) -> QuerySet[Candidate]:
+    candidates = within(visible_candidates(access), access, wanted.scope)
+    candidates = candidates.filter(**wanted.model_dump(include={"outcome", "reason", "type"}, exclude_none=True))
+    if wanted.writer:
+        candidates = candidates.filter(writer__name=wanted.writer)
+    for word in (wanted.q or "").split():
+        candidates = candidates.filter(text__icontains=word)
+    return candidates
+
+
+def get_candidate(access: Access, pk: UUID) -> Candidate:
+    candidate = visible_candidates(access).filter(pk=pk).first()
+    if candidate is None:
+        access.get(Candidate.objects.all(), pk, Right.INSPECT)
+        raise NotFoundError
+    return candidate
+
+
+def waiting_for(access: Access, outcomes: Sequence[Outcome] = WAITING) -> QuerySet[Candidate]:
+    """The queue: what this account may decide now. A suspended writer's candidates are held."""
+    me = access.account
+    # With no join, the database reads the oldest few off the index and never sorts the whole queue.
+    is_held = Q(writer__in=Account.objects.filter(is_active=False))
+    is_others = ~Q(writer=me) & ~Q(authority=Authority.USER)
+    is_mine_to_decide = is_others | Q(scope__in=Scope.objects.filter(owner=me))
+    return access.restrict(Candidate.objects.filter(~is_held, is_mine_to_decide, outcome__in=outcomes), Right.DECIDE)
+
+
+@dataclass(frozen=True)
+class Backlog:
+    scope: Scope
+    count: int
+
+
+def undecidable(access: Access) -> list[Backlog]:
+    """The scopes that an admin manages where candidates wait and nobody may decide them, the fullest first."""
+    waiting = access.restrict(Candidate.objects.filter(outcome__in=WAITING, writer__is_active=True), Right.MANAGE)
+    unowned = waiting.exclude(scope__owner__is_active=True)
+    tally = list(unowned.values_list("scope", "writer", "authority").annotate(n=Count("pk")))
+    scopes = Scope.objects.in_bulk({scope_id for scope_id, *_rest in tally})
+    reviewers = _reviewers() if tally else []
+    stuck: Counter[Scope] = Counter()
+    for scope_id, writer_id, authority, count in tally:
+        deciders = {pk for pk, granted_on in reviewers if reaches(Role.REVIEWER, granted_on, scopes[scope_id])}
+        if authority == Authority.USER or not deciders - {writer_id}:
+            stuck[scopes[scope_id]] += count
+    return [Backlog(scope, count) for scope, count in stuck.most_common()]
+
+
+def _reviewers() -> list[tuple[UUID, Scope]]:
+    """Each active reviewer's id with the scope of their grant, be it direct or through a group."""
+    people = Account.objects.filter(is_active=True, kind=Account.Kind.PERSON)
+    role = Q(permission__codename=Role.REVIEWER)
+    grants = [
+        *AccountGrant.objects.filter(role, user__in=people).values_list("user", "content_object"),
+        *GroupGrant.objects.filter(role, group__user__in=people).values_list("group__user", "content_object"),
+    ]
+    scopes = Scope.objects.in_bulk({scope_id for _account, scope_id in grants})
+    return [(account_id, scopes[scope_id]) for account_id, scope_id in grants]

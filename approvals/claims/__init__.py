@@ -1,0 +1,1 @@
+"""People's changes to stored claims: new versions, narrowing, publication and coexistence."""

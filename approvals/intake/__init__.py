@@ -1,0 +1,1 @@
+"""The one way in for proposals and recorded evidence."""

@@ -1,0 +1,80 @@
+"""Taking credentials out of a proposal before any of it is stored."""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import Any, TypeVar
+
+from approvals.intake.proposals import Proposal, ReportedEvidence
+from memory.core.inputs import Input, map_strings
+from memory.wording.secrets import MASK, find_secrets, mask_secrets
+
+Fields = TypeVar("Fields", bound=Input)
+
+# Each with the length of its column, which a mask that is longer than its secret could pass.
+LABELS = {"subject": 200, "pipeline": 200, "task": 200, "source_id": 200, "speaker": 200, "domain": 300}
+FREE_TEXT = {"text", "quote", "entities", "mechanism", "metadata", *LABELS}
+SHORTEST_ECHO = 6
+MOST_ECHOES = 100
+
+
+def masked_proposal(proposal: Proposal) -> tuple[Proposal, bool]:
+    """The proposal without its secrets, and whether its text or a quote held one."""
+    mask = _mask_for(proposal, *proposal.evidence)
+    quotes = [piece.quote or (piece.text if isinstance(piece, ReportedEvidence) else "") for piece in proposal.evidence]
+    held_secret = any(mask(text) != text for text in (proposal.text, *quotes))
+    clean = _apply(mask, proposal)
+    clean.evidence = [_apply(mask, piece) for piece in proposal.evidence]
+    clean.entities = [name[:200] for name in clean.entities]
+    clean.metadata = _without_named_secrets(clean.metadata)
+    return clean, held_secret
+
+
+def masked(fields: Fields) -> Fields:
+    return _apply(_mask_for(fields), fields)
+
+
+def _mask_for(*parts: Input) -> Callable[[str], str]:
+    """A password that one field gives away as such may stand bare in another, so each is looked for in all."""
+    texts = set(_strings([part.model_dump(include=FREE_TEXT) for part in parts]))
+    found = (text[start:end] for text in texts for start, end in find_secrets(text))
+    # One line of a private key, quoted by itself, does not look like a secret.
+    secrets = {line.strip() for secret in found for line in secret.splitlines()}
+    echoes = sorted((secret for secret in secrets if len(secret) >= SHORTEST_ECHO), key=len)[:MOST_ECHOES]
+
+    @cache
+    def mask(text: str) -> str:
+        text = mask_secrets(text)
+        for secret in reversed(echoes):
+            text = text.replace(secret, MASK)
+        return text
+
+    return mask if secrets else str
+
+
+def _apply(mask: Callable[[str], str], fields: Fields) -> Fields:
+    values = {name: map_strings(value, mask) for name, value in fields.model_dump(include=FREE_TEXT).items()}
+    fitted = {name: values[name][:length] for name, length in LABELS.items() if values.get(name)}
+    return fields.model_copy(update=values | fitted)
+
+
+def _strings(value: Any) -> Iterator[str]:
+    match value:
+        case str():
+            yield value
+        case list():
+            for item in value:
+                yield from _strings(item)
+        case dict():
+            yield from _strings([*value, *value.values()])
+
+
+def _without_named_secrets(value: Any, name: str = "") -> Any:
+    """In `{"password": "…"}` only the key says that the value is a secret."""
+    match value:
+        case str() | int() if find_secrets(f'{name} = "{value}"') and MASK not in str(value):
+            return MASK
+        case list():
+            return [_without_named_secrets(item, name) for item in value]
+        case dict():
+            return {key: _without_named_secrets(item, key) for key, item in value.items()}
+    return value

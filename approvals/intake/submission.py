@@ -1,0 +1,126 @@
+"""The one way in. Every entrance hands its proposal to `submit`, which stores it before anything judges it."""
+
+import time
+from collections.abc import Sequence
+
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from approvals import gates
+from approvals.gates.case import Case
+from approvals.intake.drafting import Sender, draft
+from approvals.intake.proposals import Proposal
+from approvals.judging.tasks import judge_pending
+from approvals.judging.worker import conclude, with_observations_joined
+from approvals.models import Candidate, Exhibit
+from approvals.verdicts.checks import Verdict
+from approvals.verdicts.outcomes import Outcome
+from memory.access import Access, Right
+from memory.core.digests import digest
+from memory.core.errors import InvalidError, StaleError
+from memory.core.jobs import enqueue
+from memory.events import EventType
+from memory.models import Evidence
+from memory.scopes.tree import get_scope, lock_scopes, made
+
+CANDIDATE_PROPOSED = EventType("candidate.proposed", gettext_lazy("Candidate proposed"))
+
+MAY_TRY = (Right.PROPOSE, Right.PRESET, Right.OVERSEE)
+
+
+def submit(proposal: Proposal, sender: Sender, *, idempotency_key: str | None = None) -> Candidate:
+    case = draft(proposal, sender)
+    candidate = case.candidate
+    if idempotency_key:
+        candidate.idempotency_digest = digest("idempotency", idempotency_key)
+        candidate.request_digest = digest("request", proposal.model_dump(mode="json"))
+    try:
+        return _sent_before(candidate) or store(case)
+    except IntegrityError:
+        if earlier := _sent_before(candidate):
+            return earlier
+        raise
+
+
+def try_out(proposal: Proposal, sender: Sender) -> Case:
+    """A dry run as if an agent had proposed it, for people who govern a scope and may not propose there."""
+    access = Access(sender.account)
+    scope = get_scope(access, proposal.scope)
+    access.require(next((right for right in MAY_TRY if access.may(right, scope)), Right.PROPOSE), scope)
+    return dry_run(proposal, sender, access.as_an_agent_in(scope))
+
+
+def dry_run(proposal: Proposal, sender: Sender, access: Access | None = None) -> Case:
+    """Runs every check, even after one fails, and stores nothing. The verdict is on the case's unsaved candidate."""
+    case = draft(proposal, sender, access)
+    # What the conflict gate says is a way to read the scope.
+    may_read = case.access.may(Right.READ, case.scope)
+    if may_read:
+        case = with_observations_joined(case)
+    case.candidate.take_verdict(gates.run(case, to_the_end=True, with_conflicts=may_read))
+    return case
+
+
+def wait_for_verdicts(candidates: Sequence[Candidate], seconds: float) -> None:
+    """Brings the candidates up to date once none is pending, or when the time is up."""
+    if not seconds:
+        return
+    deadline = time.monotonic() + seconds
+    pending = Candidate.objects.filter(pk__in=[candidate.pk for candidate in candidates], outcome=Outcome.PENDING)
+    pause = 0.01
+    while time.monotonic() < deadline and pending.exists():
+        time.sleep(pause)
+        pause = min(pause * 1.1, 0.25)
+    for candidate in candidates:
+        candidate.refresh_from_db()
+
+
+@transaction.atomic
+def store(case: Case) -> Candidate:
+    """Saves a drafted candidate as pending, or as rejected without its text if that may not be kept."""
+    candidate, writer = case.candidate, case.candidate.writer
+    candidate.requested_scope = made(candidate.requested_scope, actor=writer)
+    locked = lock_scopes(candidate.scope.pk)  # first, or a text could slip in while it is being forgotten
+    if refusal := gates.refusal_at_the_door(case):
+        _store_without_text(case, Verdict([refusal]))
+        return candidate
+
+    scope = made(candidate.scope, actor=writer)
+    if (locked or lock_scopes(scope.pk))[scope.pk].epoch != candidate.scope_epoch:
+        raise StaleError(_("The scope was cleared while this was on its way."))
+    candidate.scope = scope
+    candidate.save(force_insert=True)
+    new_evidence = [exhibit.evidence for exhibit in case.exhibits if exhibit.evidence._state.adding]
+    for evidence in new_evidence:
+        evidence.scope = scope
+    Evidence.objects.bulk_create(new_evidence)
+    Exhibit.objects.bulk_create(case.exhibits)
+    CANDIDATE_PROPOSED.record(actor=writer, scope_id=scope.pk, subject_id=candidate.pk, entrance=candidate.entrance)
+    enqueue(judge_pending)
+    return candidate
+
+
+def _store_without_text(case: Case, verdict: Verdict) -> None:
+    candidate = case.candidate
+    if not case.access.may(Right.PROPOSE, candidate.scope) or candidate.scope._state.adding:
+        candidate.scope = candidate.requested_scope
+    candidate.text = candidate.subject = candidate.mechanism = ""
+    candidate.entities, candidate.metadata = [], {}
+    candidate.forgotten_at = timezone.now()
+    candidate.take_verdict(verdict)
+    candidate.save(force_insert=True)
+    CANDIDATE_PROPOSED.record(
+        actor=candidate.writer, scope_id=candidate.scope_id, subject_id=candidate.pk, entrance=candidate.entrance
+    )
+    conclude(candidate)
+
+
+def _sent_before(candidate: Candidate) -> Candidate | None:
+    if not candidate.idempotency_digest:
+        return None
+    earlier = Candidate.objects.filter(writer=candidate.writer, idempotency_digest=candidate.idempotency_digest).first()
+    if earlier and earlier.request_digest != candidate.request_digest:
+        raise InvalidError("Idempotency-Key", _("This key was used with another body."))
+    return earlier

@@ -1,0 +1,1 @@
+"""Lanes and their trust levels, spot checks and overturns."""

@@ -1,0 +1,175 @@
+"""Trust is earned slowly and lost at once. Each function runs in its caller's transaction, and locks the lane."""
+
+import random
+from datetime import timedelta
+from uuid import UUID
+
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy, gettext_noop
+
+from approvals.gates.case import Case
+from approvals.ladder import streaks
+from approvals.models import Candidate, Decision, Lane, SpotCheck
+from approvals.models.lanes import SpotCheckQuerySet
+from approvals.verdicts.outcomes import Outcome
+from memory.access import holders
+from memory.core.messages import Sentence
+from memory.events import EventType
+from memory.models import Account, Claim, Event, Notice, Role
+from memory.models.vocabulary import Authority, Grade, Status
+from memory.notices.inbox import notify
+from memory.scopes.policy import policy_for
+
+LEVEL_CHANGED = EventType("lane.level_changed", gettext_lazy("Lane changed level"))
+SPOT_CHECK_OPENED = EventType("spot_check.opened", gettext_lazy("Spot check opened"))
+
+OVERDUE = timedelta(days=7)
+CHECKED_ON_DEMOTION = 20
+NEVER_AUTOMATIC = (Candidate.Entrance.IMPORT, Candidate.Entrance.PUBLICATION)
+
+# A writer that could foresee the draw could choose which write goes unchecked.
+chance = random.SystemRandom()
+
+
+class Cause(models.TextChoices):
+    """Why a lane changed level, if not for one of `Overturn.Cause`."""
+
+    STREAK = "streak", gettext_lazy("Earned by clean approvals")
+    UNDO = "undo", gettext_lazy("An approval that earned it was undone")
+    REINSTATED = "reinstated", gettext_lazy("The correction that demoted it was undone")
+    FLAWED = "flawed", gettext_lazy("Too many flawed spot checks")
+    ADMIN = "admin", gettext_lazy("Set by an admin")
+    REVIEWER = "reviewer", gettext_lazy("Demoted by a reviewer")
+    QUARANTINE = "quarantine", gettext_lazy("One of its claims was quarantined")
+    CLEARED = "cleared", gettext_lazy("The incident was cleared")
+
+
+def lane_for(candidate: Candidate) -> Lane | None:
+    """Only an agent's candidates for a project or a personal scope climb the ladder."""
+    scope = candidate.scope
+    if candidate.authority != Authority.AGENT or scope.is_wide:
+        return None
+    area_id = scope.parent_id if scope.is_personal else scope.pk
+    lane, _is_new = Lane.objects.get_or_create(
+        writer=candidate.writer, type=candidate.type, grade=candidate.grade, area_id=area_id
+    )
+    return lane
+
+
+def lane_of(claim: Claim) -> Lane | None:
+    return Lane.objects.filter(candidates__claim=claim, candidates__outcome=Outcome.WRITTEN).first()
+
+
+def lock_lane(lane_id: UUID) -> Lane:
+    return Lane.objects.select_for_update(no_key=True).get(pk=lane_id)
+
+
+def overdue_checks() -> SpotCheckQuerySet:
+    return SpotCheck.objects.of_lanes().open().filter(created_at__lt=timezone.now() - OVERDUE)
+
+
+def writes_automatically(case: Case) -> bool:
+    """The lock is held until the write commits, so none can commit after a demotion."""
+    candidate, policy = case.candidate, case.policy
+    if candidate.lane_id is None or candidate.entrance in NEVER_AUTOMATIC or candidate.grade == Grade.INFERENTIAL:
+        return False
+    lane = lock_lane(candidate.lane_id)
+    return (
+        lane.is_allowlisted
+        and policy.automatic_writes
+        and (not policy.require_recorded_evidence or all(exhibit.is_recorded for exhibit in case.grounds))
+        and streaks.approvals_of(lane).filter(candidate__pipeline=candidate.pipeline).exists()
+        and not overdue_checks().filter(lane=lane).exists()
+        and not lane.pauses.filter(scope=candidate.scope_id, lifted_at=None).exists()
+    )
+
+
+def note_automatic_write(case: Case) -> None:
+    candidate = case.candidate
+    if candidate.lane and candidate.claim and chance.random() < case.policy.spot_check_rate:
+        open_spot_check(candidate.claim, candidate.lane, SpotCheck.Kind.RANDOM)
+
+
+def open_spot_check(claim: Claim, lane: Lane | None, kind: SpotCheck.Kind) -> None:
+    check = SpotCheck.objects.create(claim=claim, lane=lane, kind=kind)
+    SPOT_CHECK_OPENED.record(actor=None, scope_id=claim.scope_id, claim_id=claim.pk, subject_id=check.pk, kind=kind)
+
+
+def note_decision(decision: Decision, case: Case) -> None:
+    """A clean approval is a step up. Any other decision on a queued candidate resets the streak."""
+    lane_id = decision.candidate.lane_id
+    if lane_id is None or not streaks.is_review(decision):
+        return
+    lane = lock_lane(lane_id)
+    if streaks.is_setback(decision):
+        lane.streak = 0
+    elif not decision.in_bulk and not streaks.source_was_credited(lane, case.sources):
+        lane.streak += 1
+        decision.credited = True
+    lane.save(update_fields=["streak"])
+    if decision.credited and lane.may_rise and lane.streak >= policy_for(lane.area).promote_after:
+        set_level(lane, Lane.Level.ALLOWLISTED, actor=None, cause=Cause.STREAK)
+
+
+def take_back(decision: Decision, *, actor: Account) -> None:
+    """Leaves the streak as if the decision had never been made, and ends a promotion that needed it."""
+    lane_id = decision.candidate.lane_id
+    if lane_id is None or not streaks.is_review(decision):
+        return
+    lane = lock_lane(lane_id)
+    lane.streak = streaks.streak_without(decision, lane)
+    lane.save(update_fields=["streak"])
+    if _was_promoted_by(decision, lane):
+        _end_automatic_writes(lane, Lane.Level.REVIEW, actor=actor, cause=Cause.UNDO)
+
+
+def set_level(lane: Lane, level: Lane.Level, *, actor: Account | None, cause: str, note: str = "") -> None:
+    """For a locked lane."""
+    before, lane.level = lane.level, level
+    if lane.is_allowlisted:
+        lane.promoted_at = timezone.now()
+    lane.save(update_fields=["level", "promoted_at"])
+    LEVEL_CHANGED.record(
+        actor=actor, scope_id=lane.area_id, subject_id=lane.pk, note=note, before=before, after=level, cause=cause
+    )
+    if lane.is_allowlisted:
+        told = gettext_noop("%(writer)s now writes each %(type)s in %(area)s without review.")
+        _tell_admins(lane, Notice.Topic.PROMOTION, told)
+    elif before == Lane.Level.ALLOWLISTED:
+        told = gettext_noop("%(writer)s is back under review for each %(type)s in %(area)s.")
+        _tell_admins(lane, Notice.Topic.DEMOTION, told)
+
+
+def demote(
+    lane_id: UUID, *, actor: Account | None, cause: str, note: str = "", to: Lane.Level = Lane.Level.REVIEW
+) -> None:
+    """Zeroes the streak at any level. A pinned lane stays pinned."""
+    lane = lock_lane(lane_id)
+    lane.streak, lane.zeroed_at = 0, timezone.now()
+    lane.save(update_fields=["streak", "zeroed_at"])
+    if lane.is_allowlisted:
+        _end_automatic_writes(lane, to, actor=actor, cause=cause, note=note)
+
+
+def _end_automatic_writes(lane: Lane, level: Lane.Level, *, actor: Account | None, cause: str, note: str = "") -> None:
+    set_level(lane, level, actor=actor, cause=cause, note=note)
+    automatic = Claim.objects.filter(candidates__lane=lane, candidates__judged_outcome=Outcome.WRITTEN)
+    unchecked = automatic.in_status(Status.CURRENT, Status.FUTURE).filter(spot_checks=None)
+    for claim in unchecked.order_by("-created_at")[:CHECKED_ON_DEMOTION]:
+        open_spot_check(claim, lane, SpotCheck.Kind.DEMOTION)
+
+
+def _was_promoted_by(decision: Decision, lane: Lane) -> bool:
+    if not (decision.credited and lane.is_allowlisted and lane.promoted_at and decision.created_at <= lane.promoted_at):
+        return False
+    promotion = Event.objects.filter(subject_id=lane.pk, action=LEVEL_CHANGED.action).latest("pk")
+    enough = policy_for(lane.area).promote_after
+    return (
+        promotion.details["cause"] != Cause.ADMIN and streaks.streak_without(decision, lane, lane.promoted_at) < enough
+    )
+
+
+def _tell_admins(lane: Lane, topic: Notice.Topic, template: str) -> None:
+    names = {"writer": lane.writer.name, "type": lane.type, "area": lane.area.key}
+    notify(holders(Role.ADMIN, lane.area), topic, Sentence(template, names), f"/ladder/{lane.pk}")

@@ -1,0 +1,146 @@
+"""What is known of how a lane does: its record, the error rate that the record allows, and what holds it back."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from django.db.models import Count, Max, Q, QuerySet
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, ngettext
+from scipy.special import betaincinv
+
+from approvals.ladder import levels, streaks
+from approvals.models import Candidate, Lane, LanePause, Overturn, SpotCheck
+from approvals.verdicts.outcomes import WAITING, Outcome
+from memory.access import Access, Right
+from memory.models import Event
+from memory.scopes.policy import Policy, policies_for
+
+CONFIDENCE = 0.95
+LONGEST_HISTORY = 100
+MOST_PIPELINES = 20
+CAUSES = dict([*levels.Cause.choices, *Overturn.Cause.choices])
+CAUSES[Overturn.Cause.SPOT_CHECK] = gettext_lazy("Found wrong in a spot check")
+
+
+def error_bound(faults: int, sample: int) -> float:
+    """The highest error rate that the sample leaves plausible: Clopper and Pearson's exact one-sided bound."""
+    return 1.0 if faults >= sample else float(betaincinv(faults + 1, sample - faults, CONFIDENCE))
+
+
+@dataclass(frozen=True)
+class LaneRecord:
+    """A claim that was overturned counts once, as that, whatever people had said of it before."""
+
+    lane: Lane
+    policy: Policy
+    clean: int
+    setbacks: int
+    right: int
+    flawed: int
+    overturned: int
+    automatic: int
+    waiting: int
+    open_checks: int
+    overdue_checks: int
+    paused_scopes: int
+
+    @property
+    def faults(self) -> int:
+        return self.setbacks + self.flawed + self.overturned
+
+    @property
+    def sample(self) -> int:
+        return self.clean + self.right + self.faults
+
+    @property
+    def error_bound(self) -> float:
+        return error_bound(self.faults, self.sample)
+
+    @property
+    def progress(self) -> int:
+        return min(self.lane.streak, self.policy.promote_after)
+
+    @property
+    def holds(self) -> dict[str, str]:
+        """Why an allowlisted lane does not write automatically, or not everywhere."""
+        if not self.lane.is_allowlisted:
+            return {}
+        holds = {}
+        if not self.policy.automatic_writes:
+            holds["policy"] = _("Policy has automatic writes switched off here.")
+        if count := self.overdue_checks:
+            holds["overdue"] = ngettext(
+                "%(count)s spot check has waited for over a week.",
+                "%(count)s spot checks have waited for over a week.",
+                count,
+            ) % {"count": count}
+        if count := self.paused_scopes:
+            holds["owner"] = ngettext(
+                "%(count)s owner found a memory wrong, which pauses the lane in their scope.",
+                "%(count)s owners found a memory wrong, which pauses the lane in their scopes.",
+                count,
+            ) % {"count": count}
+        return holds
+
+
+def records_of(lanes: Sequence[Lane]) -> list[LaneRecord]:
+    """In a fixed number of queries."""
+    standing = Q(claim__overturn=None)
+    reviews, checks = streaks.reviews().filter(standing), SpotCheck.objects.of_lanes()
+
+    def count(rows: QuerySet[Any], lane: str = "lane") -> Counter[Any]:
+        return Counter(dict(rows.filter(**{f"{lane}__in": lanes}).values_list(lane).annotate(Count("pk"))))
+
+    counts = {
+        "clean": count(reviews.filter(credited=True), "candidate__lane"),
+        "setbacks": count(reviews.filter(streaks.IS_SETBACK), "candidate__lane"),
+        "right": count(checks.filter(standing, verdict=SpotCheck.Verdict.RIGHT)),
+        "flawed": count(checks.filter(standing, verdict=SpotCheck.Verdict.FLAWED)),
+        "overturned": count(Overturn.objects.all()),
+        "automatic": count(Candidate.objects.filter(judged_outcome=Outcome.WRITTEN)),
+        "waiting": count(Candidate.objects.filter(outcome__in=WAITING)),
+        "open_checks": count(checks.open()),
+        "overdue_checks": count(levels.overdue_checks()),
+        "paused_scopes": count(LanePause.objects.filter(lifted_at=None)),
+    }
+    policies = policies_for({lane.area for lane in lanes})
+    return [
+        LaneRecord(lane, policies[lane.area], **{name: by_lane[lane.pk] for name, by_lane in counts.items()})
+        for lane in lanes
+    ]
+
+
+def pipelines_of(lane: Lane) -> dict[str, bool]:
+    """The lane's latest pipelines, and whether each has had the approval that automatic writes need."""
+    approved = set(streaks.approvals_of(lane).values_list("candidate__pipeline", flat=True).distinct())
+    seen = lane.candidates.values_list("pipeline").annotate(latest=Max("created_at")).order_by("-latest")
+    return {pipeline: pipeline in approved for pipeline, _latest in seen[:MOST_PIPELINES]}
+
+
+@dataclass(frozen=True)
+class LevelStep:
+    at: datetime
+    level: Lane.Level
+    cause: str
+    actor: str | None
+    note: str | None
+
+    @property
+    def why(self) -> str:
+        return str(CAUSES.get(self.cause, self.cause))
+
+
+def history_of(lane: Lane, access: Access) -> list[LevelStep]:
+    """Newest first. Anyone's reason but an admin's may repeat a memory, so it takes the right to read those."""
+    changes = Event.objects.filter(subject_id=lane.pk, action=levels.LEVEL_CHANGED.action)
+    reads_memory = access.may(Right.INSPECT, lane.area)
+    steps = []
+    for event in changes.select_related("actor", "note").order_by("-pk")[:LONGEST_HISTORY]:
+        cause = event.details["cause"]
+        note = event.note.text if hasattr(event, "note") and (reads_memory or cause == levels.Cause.ADMIN) else None
+        level = Lane.Level(event.details["after"])
+        steps.append(LevelStep(event.created_at, level, cause, event.actor.name if event.actor else None, note))
+    return steps

@@ -1,0 +1,49 @@
+"""Which decisions speak of how a lane does under review, and the run of clean approvals that they make."""
+
+from datetime import datetime
+
+from django.db.models import F, Q, QuerySet
+
+from approvals.models import Action, Decision, Exhibit, Lane
+from approvals.verdicts.outcomes import Outcome
+
+SETBACKS = (Action.REJECT, Action.NARROW, Action.LOWER_CONFIDENCE, Action.HYPOTHESIS)
+IS_SETBACK = Q(action__in=SETBACKS) | Q(action=Action.APPROVE, edited=True)
+
+
+def is_setback(decision: Decision) -> bool:
+    return decision.action in SETBACKS or (decision.action == Action.APPROVE and decision.edited)
+
+
+def is_review(decision: Decision) -> bool:
+    """Rescues, conflict rulings and an owner's decisions say nothing of the lane."""
+    is_owners = decision.candidate.scope.owner_id == decision.reviewer_id
+    is_plain = decision.action in (Action.APPROVE, *SETBACKS)
+    return decision.found_outcome == Outcome.QUEUED and is_plain and not is_owners
+
+
+def reviews() -> QuerySet[Decision]:
+    """The decisions for which `is_review` holds, and that were not undone."""
+    plain = Decision.objects.filter(found_outcome=Outcome.QUEUED, action__in=[Action.APPROVE, *SETBACKS])
+    return plain.filter(undone_at=None).exclude(candidate__scope__owner=F("reviewer"))
+
+
+def approvals_of(lane: Lane) -> QuerySet[Decision]:
+    return reviews().filter(candidate__lane=lane, action=Action.APPROVE)
+
+
+def source_was_credited(lane: Lane, sources: set[str]) -> bool:
+    credited = approvals_of(lane).filter(credited=True).values("candidate")
+    return Exhibit.objects.filter(candidate__in=credited, evidence__source_id__in=sources).exists()
+
+
+def streak_without(undone: Decision, lane: Lane, until: datetime | None = None) -> int:
+    """The streak as it would stand, now or at an earlier time, had this decision never been made."""
+    others = reviews().filter(candidate__lane=lane).exclude(pk=undone.pk)
+    if lane.zeroed_at:
+        others = others.filter(created_at__gt=lane.zeroed_at)
+    if until:
+        others = others.filter(created_at__lte=until)
+    if setback := others.filter(IS_SETBACK).order_by("created_at").last():
+        others = others.filter(created_at__gt=setback.created_at)
+    return others.filter(credited=True).count()

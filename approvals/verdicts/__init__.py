@@ -1,0 +1,1 @@
+"""What the gates answer: findings, checks, outcomes and their messages."""

@@ -1,0 +1,91 @@
+"""The checks that a candidate went through, and the verdict that they add up to."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID
+
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
+from pydantic import TypeAdapter
+
+from approvals.verdicts.findings import Finding, Result
+from approvals.verdicts.outcomes import PRECEDENCE, Gate, Outcome, Reason
+
+CHECKS: dict[str, tuple[Gate, StrOrPromise]] = {
+    "secret": (Gate.SCREEN, _("Secrets")),
+    "evidence": (Gate.SCREEN, _("Evidence")),
+    "injection": (Gate.SCREEN, _("Injection")),
+    "origin": (Gate.SCREEN, _("Origin")),
+    "lasting": (Gate.WORTH, _("Lasting")),
+    "useful": (Gate.WORTH, _("Useful")),
+    "not_regenerable": (Gate.WORTH, _("Not regenerable")),
+    "not_mood": (Gate.WORTH, _("Not a mood")),
+    "citation": (Gate.TRUTH, _("Citation")),
+    "support": (Gate.TRUTH, _("Support")),
+    "grade": (Gate.TRUTH, _("Grade")),
+    "generalization": (Gate.TRUTH, _("Generalization")),
+    "authority": (Gate.AUTHORITY, _("Authority")),
+    "scope": (Gate.AUTHORITY, _("Scope")),
+    "duplicate": (Gate.CONFLICT, _("Duplicate")),
+    "contradiction": (Gate.CONFLICT, _("Contradiction")),
+    "counterexample": (Gate.CONFLICT, _("Counterexample")),
+}
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    finding: Finding
+    reason: Reason | None = None  # what a failure means
+    claim_ids: tuple[UUID, ...] = ()  # the stored claims that it speaks of
+    candidate_id: UUID | None = None  # the other candidate that it speaks of
+    evidence_id: UUID | None = None  # the evidence that speaks against the candidate
+
+    @property
+    def gate(self) -> Gate:
+        return CHECKS[self.name][0]
+
+    @property
+    def label(self) -> StrOrPromise:
+        return CHECKS[self.name][1]
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return self.reason.outcome if self.reason and self.finding.result is Result.FAIL else None
+
+
+_stored = TypeAdapter(list[Check])
+
+
+@dataclass(frozen=True)
+class Verdict:
+    checks: Sequence[Check]
+
+    @classmethod
+    def from_json(cls, stored: Any) -> "Verdict":
+        return cls(_stored.validate_python(stored))
+
+    def to_json(self) -> Any:
+        return _stored.dump_python(list(self.checks), mode="json", exclude_defaults=True)
+
+    @property
+    def decisive(self) -> Check | None:
+        """The failed check that sets the outcome."""
+        failed = (check for outcome in PRECEDENCE for check in self.checks if check.outcome == outcome)
+        return next(failed, None)
+
+    @property
+    def outcome(self) -> Outcome:
+        return (self.decisive and self.decisive.outcome) or Outcome.QUEUED
+
+    @property
+    def doubts(self) -> list[Check]:
+        return [check for check in self.checks if check.finding.result is Result.DOUBT]
+
+    def check(self, name: str) -> Check | None:
+        return next((check for check in self.checks if check.name == name), None)
+
+    def revised(self, *newer: Check) -> "Verdict":
+        by_name = {check.name: check for check in (*self.checks, *newer)}
+        return Verdict([by_name[name] for name in CHECKS if name in by_name])

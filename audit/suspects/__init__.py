@@ -1,0 +1,1 @@
+"""Claims that deserve an investigation, and the reports that raise them."""

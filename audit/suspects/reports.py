@@ -1,0 +1,43 @@
+"""A reader's doubt about a claim. It makes the claim a suspect, and does not stop it being served."""
+
+from uuid import UUID
+
+from django.db import transaction
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, gettext_noop
+
+from audit.models import Report
+from audit.suspects.discovery import open_reports
+from memory.access import Access, holders
+from memory.core.errors import StaleError
+from memory.core.inputs import Input, Reasoning, parse
+from memory.core.messages import Sentence
+from memory.events import EventType
+from memory.models import Account, Notice, Role
+from memory.notices.inbox import notify
+from memory.scopes.tree import lock_scopes
+
+CLAIM_REPORTED = EventType("claim.reported", gettext_lazy("Claim reported"))
+
+
+class Suspicion(Input):
+    reason: Reasoning
+
+
+@transaction.atomic
+def report_claim(claim_id: UUID, reason: str, *, actor: Account) -> Report:
+    reason = parse(Suspicion, {"reason": reason}).reason
+    access = Access(actor)
+    lock_scopes(access.claim(claim_id).scope_id)
+    claim = access.claim(claim_id)
+    if claim.forgotten_at:
+        raise StaleError(_("The claim is forgotten already."))
+    if not open_reports().filter(claim=claim).exists():
+        names = {"actor": actor.name, "scope": claim.scope.key}
+        told = Sentence(gettext_noop("%(actor)s reported a claim in %(scope)s."), names)
+        notify(
+            holders(Role.AUDITOR, claim.scope).exclude(pk=actor.pk), Notice.Topic.INCIDENT, told, reverse("incidents")
+        )
+    event = CLAIM_REPORTED.record(actor=actor, scope_id=claim.scope_id, claim_id=claim.pk, note=reason)
+    return Report.objects.create(claim=claim, event=event)
