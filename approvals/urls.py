@@ -1,13 +1,43 @@
-from django.urls import include, path
+from django.urls import path
 
-from approvals.views.presets import preset
-from approvals.views.trying import try_the_gates
+from approvals.views import claim, deciding, desk, imports, ladder, presets, revising, trying
 
 urlpatterns = [
-    path("preset", preset, name="preset"),
-    path("try", try_the_gates, name="try"),
-    path("", include("approvals.views.desk_urls")),
-    path("", include("approvals.views.memory_urls")),
-    path("", include("approvals.imports.urls")),
-    path("", include("approvals.views.ladder")),
+    # Proposing
+    path("preset", presets.preset, name="preset"),
+    path("try", trying.try_the_gates, name="try"),
+    # Imports
+    path("imports", imports.imports, name="imports"),
+    path("imports/upload", imports.upload, name="import-upload"),
+    path("imports/<uuid:import_id>", imports.detail, name="import"),
+    path("imports/<uuid:import_id>/start", imports.start, name="import-start"),
+    path("imports/<uuid:import_id>/stop", imports.stop, name="import-stop"),
+    # Review
+    path("review", desk.review, name="review"),
+    path("review/tabs", desk.tabs, name="review-tabs"),
+    path("review/bulk", deciding.decide_many, name="decide-many"),
+    path("review/<uuid:candidate_id>", desk.card, name="card"),
+    path("review/<uuid:candidate_id>/decide", deciding.decide_card, name="decide-card"),
+    path("review/<uuid:candidate_id>/preview", deciding.preview_edit, name="preview-edit"),
+    path("review/<uuid:candidate_id>/undo", deciding.undo_decision, name="undo-decision"),
+    path("review/spot-checks/<uuid:spot_check_id>", desk.spot_check, name="spot-check-card"),
+    path("review/spot-checks/<uuid:spot_check_id>/answer", deciding.answer_check, name="answer-spot-check"),
+    path("review/second-reviews/<uuid:review_id>", desk.second_review, name="second-review-card"),
+    path("review/second-reviews/<uuid:review_id>/answer", deciding.answer_review, name="answer-second-review"),
+    # Claims
+    path("memory/<uuid:claim_id>", claim.claim_page, name="claim"),
+    path("memory/<uuid:claim_id>/confirm", revising.confirm, name="confirm-claim"),
+    path("memory/<uuid:claim_id>/correct", revising.correct, name="correct-claim"),
+    path("memory/<uuid:claim_id>/reword", revising.reword, name="reword-claim"),
+    path("memory/<uuid:claim_id>/lower", revising.lower, name="lower-claim"),
+    path("memory/<uuid:claim_id>/narrow", revising.narrow, name="narrow-claim"),
+    path("memory/<uuid:claim_id>/publish", revising.publish, name="publish-claim"),
+    path("memory/<uuid:claim_id>/coexist", revising.coexist, name="coexist-claim"),
+    path("memory/<uuid:claim_id>/retract", revising.retract, name="retract-claim"),
+    # The ladder
+    path("ladder", ladder.ladder, name="ladder"),
+    path("ladder/preview", ladder.policy_preview, name="policy-preview"),
+    path("ladder/<uuid:lane_id>", ladder.lane, name="lane"),
+    path("ladder/<uuid:lane_id>/level", ladder.set_level, name="lane-level"),
+    path("ladder/<uuid:lane_id>/resume", ladder.resume, name="lane-resume"),
 ]

@@ -1,10 +1,65 @@
-from django.urls import include, path
+from django.urls import path
+
+from audit.views import (
+    drills,
+    erasure,
+    incidents,
+    ledger,
+    my_memory,
+    safeguards,
+    scorecard,
+    suspects,
+    sweeps,
+    webhooks,
+    writers,
+)
 
 urlpatterns = [
-    path("", include("audit.webhooks.urls")),
-    path("", include("audit.views.my_memory")),
-    path("", include("audit.erasure.urls")),
-    path("", include("audit.views.ledger")),
-    path("", include("audit.scorecard.urls")),
-    path("", include("audit.incidents.urls")),
+    # Webhooks
+    path("webhooks", webhooks.webhooks, name="webhooks"),
+    path("webhooks/<uuid:webhook_id>", webhooks.webhook, name="webhook"),
+    path("webhooks/<uuid:webhook_id>/retry", webhooks.retry, name="retry-webhook"),
+    path("webhooks/<uuid:webhook_id>/remove", webhooks.remove, name="remove-webhook"),
+    # My memory
+    path("my-memory", my_memory.my_memory, name="my-memory"),
+    path("my-memory/add", my_memory.add, name="add-my-memory"),
+    path("my-memory/proposals/<uuid:candidate_id>", my_memory.answer, name="answer-proposal"),
+    # Erasure
+    path("memory/<uuid:claim_id>/forget", erasure.forget_claim, name="forget-claim"),
+    path("memory/candidates/<uuid:candidate_id>/forget", erasure.forget_candidate, name="forget-candidate"),
+    path("memory/evidence/<uuid:evidence_id>/delete", erasure.delete_evidence, name="delete-evidence"),
+    path("memory/clear", erasure.clear_scope, name="clear-scope"),
+    # The ledger
+    path("ledger", ledger.ledger, name="ledger"),
+    path("ledger/verification", ledger.verification, name="ledger-verification"),
+    path("ledger/checkpoint", ledger.checkpoint, name="ledger-checkpoint"),
+    path("ledger/export", ledger.export, name="ledger-export"),
+    # The scorecard and drills
+    path("scorecard", scorecard.month, name="scorecard"),
+    path("scorecard/records", scorecard.records, name="scorecard-records"),
+    path("scorecard/download", scorecard.download, name="scorecard-download"),
+    path("scorecard/sign-off", scorecard.sign_off, name="scorecard-sign-off"),
+    path("drills", drills.drills, name="drills"),
+    path("drills/start", drills.start, name="start-drill"),
+    path("drills/<uuid:drill_id>", drills.drill, name="drill"),
+    # Suspects and incidents
+    path("memory/<uuid:claim_id>/report", suspects.report, name="report-claim"),
+    path("memory/<uuid:claim_id>/quarantine", incidents.open_on_claim, name="open-incident"),
+    path("incidents", suspects.listing, name="incidents"),
+    path("incidents/suspects/<uuid:claim_id>/dismiss", suspects.dismiss, name="dismiss-suspect"),
+    path("incidents/open", incidents.listing, {"state": "open"}, name="open-incidents"),
+    path("incidents/settled", incidents.listing, {"state": "settled"}, name="settled-incidents"),
+    path("incidents/bulk", sweeps.preview, name="sweep"),
+    path("incidents/bulk/quarantine", sweeps.quarantine, name="quarantine-sweep"),
+    path("incidents/<uuid:incident_id>", incidents.detail, name="incident"),
+    path("incidents/<uuid:incident_id>/quarantine", incidents.quarantine, name="quarantine-more"),
+    path("incidents/<uuid:incident_id>/settle", incidents.conclude, name="settle-incident"),
+    path("incidents/<uuid:incident_id>/report", incidents.printable, name="incident-report"),
+    path("incidents/<uuid:incident_id>/report.json", incidents.download, name="incident-json"),
+    path("incidents/<uuid:incident_id>/rules/trial", safeguards.trial, name="try-rule"),
+    path("incidents/<uuid:incident_id>/rules", safeguards.adopt, name="adopt-rule"),
+    path("safeguards", safeguards.listing, name="safeguards"),
+    path("safeguards/<uuid:rule_id>/lift", safeguards.lift, name="lift-rule"),
+    path("safeguards/writers/<str:name>/reinstate", safeguards.reinstate, name="reinstate-writer"),
+    path("writers/<str:name>", writers.writer, name="writer"),
 ]

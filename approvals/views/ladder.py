@@ -5,7 +5,6 @@ from django.contrib import messages
 from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import path
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -102,12 +101,3 @@ def policy_preview(request: PageRequest) -> HttpResponse:
     ]
     changed = [(label, current, proposed, proposed - current) for label, current, proposed in rows]
     return render(request, "ladder/preview.html", {"replay": result, "rows": changed})
-
-
-urlpatterns = [
-    path("ladder", ladder, name="ladder"),
-    path("ladder/preview", policy_preview, name="policy-preview"),
-    path("ladder/<uuid:lane_id>", lane, name="lane"),
-    path("ladder/<uuid:lane_id>/level", set_level, name="lane-level"),
-    path("ladder/<uuid:lane_id>/resume", resume, name="lane-resume"),
-]

@@ -4,7 +4,6 @@ from typing import Any
 
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
-from django.urls import path
 from django.utils import timezone
 from django.utils.http import content_disposition_header
 from pydantic import Field
@@ -98,11 +97,3 @@ def _families() -> dict[str, list[EventType]]:
     for action, kind in sorted(EVENT_TYPES.items()):
         families.setdefault(action.partition(".")[0], []).append(kind)
     return families
-
-
-urlpatterns = [
-    path("ledger", ledger, name="ledger"),
-    path("ledger/verification", verification, name="ledger-verification"),
-    path("ledger/checkpoint", checkpoint, name="ledger-checkpoint"),
-    path("ledger/export", export, name="ledger-export"),
-]

@@ -5,7 +5,6 @@ from uuid import UUID
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import path
 from django.utils.translation import gettext as _
 
 from approvals.candidates.explanations import message_for
@@ -116,10 +115,3 @@ def _owned(request: PageRequest) -> list[Scope]:
     if not (owned := owned_scopes(request.access)):
         raise ForbiddenError(_("You own no personal scope. An admin can give you one."))
     return owned
-
-
-urlpatterns = [
-    path("my-memory", my_memory, name="my-memory"),
-    path("my-memory/add", add, name="add-my-memory"),
-    path("my-memory/proposals/<uuid:candidate_id>", answer, name="answer-proposal"),
-]
