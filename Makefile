@@ -15,7 +15,7 @@ fuzz: $(INSTALLED)
 	$(BIN)/pytest -m fuzz --numprocesses=auto --maxprocesses=4 tests/site/test_openapi.py
 
 package: $(INSTALLED)
-	$(BIN)/pytest -m package tests/processes/test_package.py
+	$(BIN)/pytest -m package tests/site/processes/test_package.py
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -7,7 +7,7 @@ from benchmarks.figures import Figure
 from memory.accounts.lifecycle import bootstrap
 from memory.models import Claim
 from memory.scopes.tree import create_scope
-from tests.memory.traces import fill
+from tests.audit.erasure.traces import fill
 
 FEW, MANY, OTHERS = 1_000, 10_000, 3
 

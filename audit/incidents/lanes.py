@@ -47,14 +47,14 @@ def _has_changed_since(demotion: Demotion) -> bool:
     if demotion.level == Lane.Level.ALLOWLISTED and has_too_many_flaws(demotion.lane, demotion.promoted_at):
         return True  # that would have demoted it, had the incident not done so already
     lane_id, since = demotion.lane_id, demotion.created_at
-    levels = Event.objects.filter(action=levels.LEVEL_CHANGED.action, subject_id=lane_id, created_at__gt=since)
+    moves = Event.objects.filter(action=levels.LEVEL_CHANGED.action, subject_id=lane_id, created_at__gt=since)
     setbacks = streaks.reviews().filter(streaks.IS_SETBACK, candidate__lane=lane_id, created_at__gt=since)
     undone = Decision.objects.filter(candidate__lane=lane_id, created_at__lte=since, undone_at__gt=since)
     overturns = Overturn.objects.filter(lane=lane_id, created_at__gt=since)
     upheld = Demotion.objects.filter(
         lane=lane_id, incident__finding__in=Incident.UPHELD, incident__settled_at__gt=since
     )
-    return any(changes.exists() for changes in (levels, setbacks, undone, overturns, upheld))
+    return any(changes.exists() for changes in (moves, setbacks, undone, overturns, upheld))
 
 
 def _hand_over(demotion: Demotion, heir: Demotion) -> None:

@@ -9,7 +9,7 @@ from audit.ledger.chain_check import chain_faults
 from audit.ledger.checkpoints import Checkpoint
 from audit.ledger.claim_check import claim_faults
 from audit.ledger.faults import Fault
-from audit.scorecard.vouching import month_faults
+from audit.ledger.month_check import month_faults
 from memory.models import Claim, Event
 
 

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, gettext_noop
 
 from audit.drills.planning import plan_drill
+from audit.ledger.month_check import MONTH_CLOSED, month_digest
 from audit.models import ClosedMonth, Sheet, SignOff
 from audit.scorecard.books import CardRequest, areas_in, open_books, zone_of
 from audit.scorecard.labels import written_out
@@ -18,7 +19,6 @@ from audit.scorecard.months import MONTH, FirstDay, Month
 from audit.scorecard.purity import draw_sample, queue_sample
 from audit.scorecard.sources import Source
 from audit.scorecard.tallies import Cell, count
-from audit.scorecard.vouching import MONTH_CLOSED, month_digest
 from memory.access import Access, Right, holders
 from memory.core.errors import StaleError
 from memory.core.inputs import Input, Key, Reasoning

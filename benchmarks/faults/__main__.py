@@ -17,7 +17,7 @@ import redis
 from benchmarks.faults.postgres import Postgres
 from benchmarks.faults.traffic import Traffic
 from benchmarks.figures import Figure
-from tests.processes.installation import JUDGING, OTHERS, Caller, Installation, set_up_org, wait_until
+from tests.site.processes.installation import JUDGING, OTHERS, Caller, Installation, set_up_org, wait_until
 
 PROPOSALS, CLIENTS, REVIEWERS = 2_000, 8, 2
 PATIENCE_SECONDS = 1_800

@@ -5,7 +5,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from tests.processes.installation import free_port
+from tests.site.processes.installation import free_port
 
 
 class Postgres:

@@ -8,7 +8,7 @@ from typing import Any
 
 import httpx
 
-from tests.processes.installation import Caller
+from tests.site.processes.installation import Caller
 
 ATTEMPTS = 600
 

@@ -5,7 +5,7 @@ from typing import Any
 from uuid import uuid4
 
 from benchmarks.rig.one_scope import SCOPE
-from tests.processes.installation import Caller, wait_until
+from tests.site.processes.installation import Caller, wait_until
 
 TOP = 10
 Proposal = tuple[str, str]  # a claim and its evidence

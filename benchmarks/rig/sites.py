@@ -13,7 +13,7 @@ import django
 from django.core.management import call_command
 
 from benchmarks.faults.postgres import Postgres
-from tests.processes.installation import Installation
+from tests.site.processes.installation import Installation
 
 
 class Site(Installation):
