@@ -10,6 +10,7 @@ from django.test import Client, override_settings
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from approvals.messages import truth
 from approvals.models import Action, Candidate, Decision, Exhibit, Lane
 from approvals.verdicts.checks import CHECKS, Check, Verdict
 from approvals.verdicts.findings import Finding
@@ -23,7 +24,7 @@ from memory.scopes.tree import create_scope
 
 FEW, MANY, DECIDED = 50, 5_000, 200
 ROUNDS = 25
-PASSED = Verdict([Check(name, Finding.passed("Nothing to remark.")) for name in CHECKS]).to_json()
+PASSED = Verdict([Check(name, Finding.passed(truth.SUPPORTED)) for name in CHECKS]).to_json()
 
 
 @override_settings(HAROCUE_JUDGE="no.model.may.run", HAROCUE_EMBEDDER="no.model.may.run")

@@ -8,8 +8,12 @@ from django.db import connection
 
 from approvals.judge.interface import Comparison, Generality, Worth
 from approvals.verdicts.findings import Finding
+from memory.core.messages import MessageType
 
-FINE = Finding.passed("Nothing to remark.")
+FINE = Finding.passed(MessageType("scripted.fine", "Nothing to remark."))
+SAYS = MessageType("scripted.says", "It says “%(phrase)s”.")
+DIFFER = MessageType("scripted.differ", "They differ in %(words)s.")
+SAME = MessageType("scripted.same", "It has the same words.")
 FILLER = {"a", "an", "the", "is", "are", "in", "of", "to", "for", "and", "please", "really"}
 
 
@@ -29,9 +33,9 @@ def embed(texts):
 def by_phrase(text, fails, doubts=None):
     assert not connection.in_atomic_block, "no model may run inside a transaction"
     if fails in text.lower():
-        return Finding.failed("It says “%(phrase)s”.", phrase=fails)
+        return Finding.failed(SAYS, phrase=fails)
     if doubts and doubts in text.lower():
-        return Finding.doubted("It says “%(phrase)s”.", phrase=doubts)
+        return Finding.doubted(SAYS, phrase=doubts)
     return FINE
 
 
@@ -39,7 +43,7 @@ def clash(text, other):
     """The same words but for a number or a "not"."""
     apart = words(text) ^ words(other)
     if apart and all(word.isdigit() or word in ("not", "不") for word in apart):
-        return Finding.failed("They differ in %(words)s.", words=", ".join(sorted(apart)))
+        return Finding.failed(DIFFER, words=", ".join(sorted(apart)))
     return FINE
 
 
@@ -63,7 +67,7 @@ class ScriptedJudge:
 
     def compare(self, text, stored):
         assert not connection.in_atomic_block, "no model may run inside a transaction"
-        same = Finding.failed("It has the same words.")
+        same = Finding.failed(SAME)
         return [Comparison(same if words(text) == words(other) else FINE, clash(text, other)) for other in stored]
 
     def counterexamples(self, text, grounds):

@@ -62,7 +62,7 @@ class CandidateOut(Output):
             claim_id=_matched(candidate, access, named.get("duplicate", [])) if is_duplicate else candidate.claim_id,
             conflicts_with=named.get("contradiction", []),
             checks=[
-                CheckOut(gate=each.gate, check=each.name, result=each.finding.result, detail=str(each.finding.sentence))
+                CheckOut(gate=each.gate, check=each.name, result=each.finding.result, detail=str(each.finding.message))
                 for each in checks
             ],
             created_at=candidate.created_at,

@@ -6,14 +6,13 @@ from uuid import UUID
 
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
-from django.utils.translation import gettext_lazy, gettext_noop
+from django.utils.translation import gettext_lazy
 
+from approvals.messages import common
 from approvals.models import Candidate, Exhibit
 from approvals.verdicts.checks import Check
-from approvals.verdicts.findings import Finding
 from approvals.verdicts.outcomes import HELD, WAITING, Outcome, Reason
 from memory.claims.erasing import BLANK_STATEMENT
-from memory.core.messages import Sentence
 from memory.events import EventType
 from memory.models import Account, Evidence, IndexEntry, Note
 
@@ -21,7 +20,6 @@ CANDIDATE_FORGOTTEN = EventType("candidate.forgotten", gettext_lazy("Candidate f
 
 UNDECIDED = Q(outcome__in=[Outcome.PENDING, *WAITING, *HELD], decided_at=None)
 QUOTING_EVIDENCE = ("injection", "support")
-ERASED = Sentence(gettext_noop("What this check said was erased with the words that it quoted."))
 
 
 def erase_candidates(candidates: QuerySet[Candidate], *, actor: Account | None) -> None:
@@ -42,24 +40,24 @@ def erase_quotes_of(evidence: QuerySet[Evidence]) -> None:
     exhibits = Exhibit.objects.filter(evidence__in=evidence)
     exhibits.exclude(misquote="").update(misquote="")
     citing = Candidate.objects.filter(pk__in=exhibits.values("candidate"))
-    _erase_sentences(citing, lambda check: check.name in QUOTING_EVIDENCE)
+    _erase_messages(citing, lambda check: check.name in QUOTING_EVIDENCE)
 
 
 def erase_mentions(ids: set[UUID], among: QuerySet[Candidate]) -> None:
     """A conflict check may quote the claim, candidate or evidence that it speaks of."""
     naming = Q(checks__icontains="claim_ids") | Q(checks__icontains="candidate_id") | Q(checks__icontains="evidence_id")
-    _erase_sentences(
+    _erase_messages(
         among.filter(naming),
         lambda check: not ids.isdisjoint([*check.claim_ids, check.candidate_id, check.evidence_id]),
     )
 
 
-def _erase_sentences(candidates: QuerySet[Candidate], may_quote: Callable[[Check], bool]) -> None:
+def _erase_messages(candidates: QuerySet[Candidate], may_quote: Callable[[Check], bool]) -> None:
     changed = []
     for candidate in candidates.filter(forgotten_at=None).only("checks", "version", "decided_at").iterator():
         verdict = candidate.verdict
-        if quoting := [check for check in verdict.checks if check.finding.sentence.values and may_quote(check)]:
-            silent = [replace(check, finding=Finding(check.finding.result, ERASED)) for check in quoting]
+        if quoting := [check for check in verdict.checks if check.finding.message.values and may_quote(check)]:
+            silent = [replace(check, finding=replace(check.finding, message=common.ERASED())) for check in quoting]
             candidate.checks = verdict.revised(*silent).to_json()
             # A decision that is under way would save the old sentences again.
             candidate.version += candidate.decided_at is None

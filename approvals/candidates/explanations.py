@@ -1,14 +1,13 @@
 """A candidate's standing in one sentence, for its writer or a reviewer."""
 
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop
 
+from approvals.messages import common
 from approvals.models import Candidate
 from approvals.verdicts.checks import Check, Verdict
 from approvals.verdicts.findings import Finding
 from approvals.verdicts.outcomes import Gate, Outcome
 from memory.access import Access, Right
-from memory.core.messages import Sentence
 from memory.models.vocabulary import Authority
 
 
@@ -17,7 +16,7 @@ def checks_for(access: Access, candidate: Candidate) -> list[Check]:
     checks = candidate.verdict.checks
     if not checks or access.may(Right.READ, candidate.scope):
         return list(checks)
-    withheld = Sentence(gettext_noop("Only a reader of the scope is told more."))
+    withheld = common.WITHHELD()
     return [
         Check(check.name, Finding(check.finding.result, withheld), check.reason)
         if check.gate == Gate.CONFLICT
@@ -34,7 +33,7 @@ def message_for(access: Access, candidate: Candidate) -> str:
     if candidate.outcome == Outcome.DUPLICATE and not candidate.gate:
         return _("It was joined with a later observation.")
     if decisive := Verdict(checks_for(access, candidate)).decisive:
-        return str(decisive.finding.sentence)
+        return str(decisive.finding.message)
     match candidate.outcome:
         case Outcome.PENDING:
             return _("It is stored, and the gates have yet to judge it.")

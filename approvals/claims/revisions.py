@@ -123,7 +123,7 @@ def _revise(
         if epoch != case.candidate.scope_epoch or _standing(old.pk) != _standing_of(old) or not still_holds():
             raise StaleError(_("The claim, or one like it, changed just now. Look at it again."))
         if barred := was_forgotten(case):
-            raise StaleError(str(barred.finding.sentence))
+            raise StaleError(str(barred.finding.message))
         new = _admit_in_place_of(old, case, approver=actor, confidence=confidence)
         _end(old, new, case.candidate, actor=actor, wrong=wrong)
         CLAIM_REVISED.record(
@@ -147,7 +147,7 @@ def _compared_with_the_rest(case: Case, old: Claim) -> Callable[[], bool]:
     for check in against_neighbours(case, read):
         if check.outcome:
             why = _("Another memory stands in the way, and has to be dealt with first. %(why)s")
-            raise StaleError(why % {"why": check.finding.sentence})
+            raise StaleError(why % {"why": check.finding.message})
     return lambda: rest().ids == read.ids
 
 

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Iterator
 
-from django.utils.translation import gettext_noop
-
 from approvals.gates.authority import authority, may_legislate
 from approvals.gates.case import Case
 from approvals.gates.conflict import conflict, was_forgotten
@@ -11,9 +9,11 @@ from approvals.gates.neighbours import Neighbours, neighbours_of
 from approvals.gates.screen import screen
 from approvals.gates.truth import truth
 from approvals.gates.worth import worth
+from approvals.messages import common
 from approvals.verdicts.checks import CHECKS, Check, Verdict
 from approvals.verdicts.findings import Finding
 from approvals.verdicts.outcomes import Gate, Outcome
+from memory.core.messages import MessageType
 
 GATES: dict[Gate, Callable[[Case], Iterator[Check]]] = {
     Gate.SCREEN: screen,
@@ -46,14 +46,14 @@ def refusal_at_the_door(case: Case) -> Check | None:
 def _checks(case: Case, neighbours: Neighbours | None, *, with_conflicts: bool) -> Iterator[Check]:
     for gate, checks_of in GATES.items():
         if case.is_owners and gate in SPARED_TO_OWNERS:
-            yield from _skipped(gate, gettext_noop("An owner's own words are not judged."))
+            yield from _skipped(gate, common.OWNERS_WORDS)
         else:
             yield from checks_of(case)
     if with_conflicts:
         yield from conflict(case, neighbours or neighbours_of(case))
     else:
-        yield from _skipped(Gate.CONFLICT, gettext_noop("Only a reader of the scope may try this gate."))
+        yield from _skipped(Gate.CONFLICT, common.NEEDS_READER)
 
 
-def _skipped(gate: Gate, why: str) -> Iterator[Check]:
+def _skipped(gate: Gate, why: MessageType) -> Iterator[Check]:
     return (Check(name, Finding.skipped(why)) for name, (its_gate, _label) in CHECKS.items() if its_gate == gate)

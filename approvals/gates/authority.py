@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from django.utils.translation import gettext_noop
-
 from approvals.gates.case import Case
+from approvals.messages import authority as messages
 from approvals.models import Candidate
 from approvals.verdicts.checks import Check
 from approvals.verdicts.findings import Finding
@@ -40,29 +39,28 @@ def may_legislate(case: Case) -> Check:
 def _standing(case: Case) -> Finding:
     candidate, scope = case.candidate, case.scope
     if candidate.entrance == Candidate.Entrance.PUBLICATION:
-        return Finding.passed(gettext_noop("Whoever is responsible for a claim may ask to publish it."))
+        return Finding.passed(messages.MAY_PUBLISH)
     if candidate.authority == Authority.USER and case.access.owns(scope):
-        return Finding.passed(gettext_noop("The owner decides what is remembered here."))
+        return Finding.passed(messages.OWNER)
     if candidate.authority == Authority.DESIGNER and case.access.may(Right.PRESET, scope):
         if scope.is_personal or (candidate.type == ClaimType.PREFERENCE and _is_about_one_person(case)):
-            return Finding.failed(gettext_noop("A designer presets shared knowledge, never a person's own memory."))
-        return Finding.passed(gettext_noop("A designer may preset shared knowledge."))
+            return Finding.failed(messages.DESIGNER_NOT_PERSONAL)
+        return Finding.passed(messages.DESIGNER)
     if scope.kind == Scope.Kind.GLOBAL:
-        return Finding.failed(gettext_noop("Only a designer may propose to global."))
+        return Finding.failed(messages.GLOBAL_NEEDS_DESIGNER)
     if case.access.may(Right.PROPOSE, scope) or (case.access.may(Right.PRESET, scope) and not scope.is_personal):
-        return Finding.passed(gettext_noop("The writer may propose here."))
-    return Finding.failed(gettext_noop("It belongs in a scope where the writer may not propose."))
+        return Finding.passed(messages.MAY_PROPOSE)
+    return Finding.failed(messages.MAY_NOT_PROPOSE)
 
 
 def smallest_scope(case: Case) -> Finding:
     """Intake has made any move already, so that the text never lay in the wrong scope."""
     requested, scope = case.candidate.requested_scope, case.scope
     if scope.key != requested.key:
-        why = gettext_noop("It was moved from %(requested)s to %(scope)s, the smallest scope that fits.")
-        return Finding.passed(why, requested=requested.key, scope=scope.key)
+        return Finding.passed(messages.MOVED, requested=requested.key, scope=scope.key)
     if not scope.is_personal and not case.candidate.subject and _is_about_one_person(case):
-        return Finding.doubted(gettext_noop("It seems to be about one person, but everyone here would be served it."))
-    return Finding.passed(gettext_noop("No smaller scope fits."))
+        return Finding.doubted(messages.ABOUT_ONE_PERSON)
+    return Finding.passed(messages.SMALLEST_SCOPE)
 
 
 def _is_about_one_person(case: Case) -> bool:

@@ -3,17 +3,17 @@
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
-from django.utils.translation import gettext_noop
-
 from approvals.gates.case import Case
 from approvals.gates.neighbours import Neighbours, observations_near, valid_span
 from approvals.judge.interface import Comparison
+from approvals.messages import common
+from approvals.messages import conflict as messages
 from approvals.models import Candidate, Exhibit
 from approvals.verdicts.checks import Check
 from approvals.verdicts.findings import Finding, Result
 from approvals.verdicts.outcomes import Outcome, Reason
 from memory.claims.erasing import barred_among
-from memory.core.messages import Sentence
+from memory.core.messages import MessageType
 from memory.models import Claim, Mark
 from memory.models.claims import Statement
 from memory.models.evidence import INDEXED_CHARACTERS
@@ -23,9 +23,9 @@ from memory.scopes.tree import served_to
 Other = TypeVar("Other", bound=Statement)
 Compared = Sequence[tuple[Other, Comparison]]
 
-NOTHING_REPEATED = Finding.passed(gettext_noop("Nothing that is served or queued says this."))
-NOTHING_CONTRADICTED = Finding.passed(gettext_noop("It contradicts nothing that this scope is served."))
-IDENTICAL = Comparison(Finding.failed(gettext_noop("A stored claim says the same.")), NOTHING_CONTRADICTED)
+NOTHING_REPEATED = Finding.passed(messages.NO_DUPLICATE)
+NOTHING_CONTRADICTED = Finding.passed(messages.NO_CONTRADICTION)
+IDENTICAL = Comparison(Finding.failed(messages.IDENTICAL), NOTHING_CONTRADICTED)
 
 
 def conflict(case: Case, neighbours: Neighbours) -> Iterator[Check]:
@@ -51,24 +51,24 @@ def was_forgotten(case: Case) -> Check | None:
     """The owner alone can bring a forgotten text back."""
     if case.is_owners or not barred_among([case.candidate.fingerprint], case.scope):
         return None
-    return _bar(gettext_noop("This text was forgotten on request, and may not be brought back."))
+    return _bar(messages.FORGOTTEN)
 
 
 def barred(case: Case, claims: Compared[Claim]) -> Check | None:
     for claim, comparison in claims:
         if claim.status == Status.QUARANTINED and comparison.duplicate.result is Result.FAIL:
-            return _bar(gettext_noop("It repeats a claim that is in quarantine."))
+            return _bar(messages.QUARANTINED)
     if case.is_owners:
         return None
     same_text = {"fingerprint": case.candidate.fingerprint, "scope__in": [each.pk for each in served_to(case.scope)]}
     if Claim.objects.filter(**same_text, marks__kind=Mark.Kind.PURGED).exists():
-        return _bar(gettext_noop("It repeats a claim that was purged after an incident."))
+        return _bar(messages.PURGED)
     turned_down = Candidate.objects.filter(
         fingerprint=case.candidate.fingerprint, scope=case.scope.pk, outcome=Outcome.REJECTED, decided_at__isnull=False
     )
     seen = set(Exhibit.objects.filter(candidate__in=turned_down).values_list("evidence__source_id", flat=True))
     if seen and case.sources <= seen:
-        return _bar(gettext_noop("A person rejected this on the same evidence. It may come again with more."))
+        return _bar(messages.REJECTED_BEFORE)
     return was_forgotten(case)
 
 
@@ -83,9 +83,9 @@ def duplicate(case: Case, claims: Compared[Claim], waiting: Compared[Candidate],
         if _covers(other, case.candidate) and comparison.duplicate.raised:
             # Its words are not the writer's to read, so the judge's sentence about them stays out.
             if comparison.duplicate.result is Result.FAIL:
-                finding = Finding.failed(gettext_noop("The same is already waiting for a reviewer."))
+                finding = Finding.failed(messages.DUPLICATE_WAITING)
             else:
-                finding = Finding.doubted(gettext_noop("It may repeat another candidate in the queue."))
+                finding = Finding.doubted(messages.MAYBE_DUPLICATE_WAITING)
             checks.append(Check("duplicate", finding, Reason.DUPLICATE, candidate_id=other.pk))
     return _worst(checks) or Check("duplicate", NOTHING_REPEATED)
 
@@ -93,32 +93,30 @@ def duplicate(case: Case, claims: Compared[Claim], waiting: Compared[Candidate],
 def contradiction(claims: Compared[Claim], waiting: Compared[Candidate], replaced: Claim | None) -> Check:
     findings = {claim: _discreet(comparison.contradiction, claim) for claim, comparison in claims}
     if replaced and findings.get(replaced, NOTHING_CONTRADICTED).result is not Result.FAIL:
-        findings[replaced] = Finding.failed(gettext_noop("Its writer asks for it to replace a stored claim."))
+        findings[replaced] = Finding.failed(messages.REPLACES)
     for result in (Result.FAIL, Result.DOUBT):
         if rivals := [claim for claim, finding in findings.items() if finding.result is result]:
             return Check("contradiction", findings[rivals[0]], Reason.CONTRADICTION, tuple(each.pk for each in rivals))
     for other, comparison in waiting:
         if comparison.contradiction.raised:
-            finding = Finding.doubted(gettext_noop("It may contradict another candidate in the queue."))
+            finding = Finding.doubted(messages.MAYBE_CONTRADICTION_WAITING)
             return Check("contradiction", finding, candidate_id=other.pk)
     return Check("contradiction", NOTHING_CONTRADICTED)
 
 
 def counterexample(case: Case) -> Check:
     if case.is_owners:
-        return Check("counterexample", Finding.skipped(gettext_noop("An owner's own words are not judged.")))
+        return Check("counterexample", Finding.skipped(common.OWNERS_WORDS))
     observations = observations_near(case)
     findings = case.judge.counterexamples(case.text, [each.text[:INDEXED_CHARACTERS] for each in observations])
     checks = [
         Check("counterexample", finding, Reason.COUNTEREXAMPLE, evidence_id=evidence.pk)
         for evidence, finding in zip(observations, findings, strict=True)
     ]
-    return _worst(checks) or Check(
-        "counterexample", Finding.passed(gettext_noop("Nothing on record speaks against it."))
-    )
+    return _worst(checks) or Check("counterexample", Finding.passed(messages.NO_COUNTEREXAMPLE))
 
 
-def _bar(why: str) -> Check:
+def _bar(why: MessageType) -> Check:
     return Check("duplicate", Finding.failed(why), Reason.BARRED)
 
 
@@ -140,4 +138,4 @@ def _discreet(finding: Finding, claim: Claim) -> Finding:
     """The judge's sentence may quote the claim, whose text a mere reader sees only while it is served."""
     if claim.status == Status.CURRENT or not finding.raised:
         return finding
-    return Finding(finding.result, Sentence(gettext_noop("It is at odds with a stored claim that is not served now.")))
+    return Finding(finding.result, messages.CONTRADICTS_UNUSED())

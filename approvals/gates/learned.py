@@ -4,22 +4,23 @@ import re
 import unicodedata
 
 import regex
-from django.utils.translation import gettext_noop
 
 from approvals.gates.case import Case
+from approvals.messages import screen as messages
 from approvals.models import Candidate, Exhibit, Rule
 from approvals.verdicts.findings import Finding
 from memory.core.digests import digest
+from memory.core.messages import MessageType
 
 INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
 # Where words are written without spaces, each character counts as one.
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
 WORD = regex.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+")
 
-WHY: dict[str, str] = {
-    Rule.Kind.PHRASE: gettext_noop("It holds a phrase that an auditor listed after an incident."),
-    Rule.Kind.DOMAIN: gettext_noop("It or its evidence names a domain that an auditor listed after an incident."),
-    Rule.Kind.SOURCE: gettext_noop("It cites a source that was marked after an incident."),
+WHY: dict[str, MessageType] = {
+    Rule.Kind.PHRASE: messages.LISTED_PHRASE,
+    Rule.Kind.DOMAIN: messages.LISTED_DOMAIN,
+    Rule.Kind.SOURCE: messages.LISTED_SOURCE,
 }
 
 

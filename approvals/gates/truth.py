@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from django.utils.translation import gettext_noop
-
 from approvals.gates.case import Case, passages
+from approvals.messages import common
+from approvals.messages import truth as messages
 from approvals.verdicts.checks import Check
 from approvals.verdicts.findings import Finding, Result
 from approvals.verdicts.outcomes import Reason
@@ -22,17 +22,18 @@ def truth(case: Case) -> Iterator[Check]:
 def citation(case: Case) -> Check:
     missing = next((exhibit for exhibit in case.readable if not exhibit.is_found), None)
     if missing:
-        why = gettext_noop("A quote is not in its evidence, %(source)s.")
-        return Check("citation", Finding.failed(why, source=missing.evidence.source_id), Reason.FALSE_CITATION)
+        return Check(
+            "citation", Finding.failed(messages.QUOTE_MISSING, source=missing.evidence.source_id), Reason.FALSE_CITATION
+        )
     if not case.readable:
-        return Check("citation", Finding.skipped(gettext_noop("There is no evidence to look at.")))
-    return Check("citation", Finding.passed(gettext_noop("Every quote is in its evidence.")))
+        return Check("citation", Finding.skipped(common.NO_EVIDENCE))
+    return Check("citation", Finding.passed(messages.QUOTES_FOUND))
 
 
 def support(case: Case) -> Finding:
     grounds = [exhibit for exhibit in case.grounds if exhibit.is_found]
     if not grounds:
-        return Finding.skipped(gettext_noop("There is no ground to compare it with."))
+        return Finding.skipped(messages.NO_GROUND)
     return case.judge.support(case.text, passages(grounds))
 
 
@@ -40,19 +41,21 @@ def grade(case: Case) -> Check:
     """The declared grade is a ceiling: a hedged text is an inference, whatever its writer calls it."""
     candidate, seen, needed = case.candidate, len(case.sources), case.policy.min_observations
     if candidate.grade == Grade.BEHAVIORAL and seen < needed:
-        why = gettext_noop("A habit needs %(needed)s separate sources, and this has %(seen)s. Cite another one.")
-        return Check("grade", Finding.failed(why, seen=str(seen), needed=str(needed)), Reason.SINGLE_OBSERVATION)
+        return Check(
+            "grade",
+            Finding.failed(messages.TOO_FEW_SOURCES, seen=str(seen), needed=str(needed)),
+            Reason.SINGLE_OBSERVATION,
+        )
     if candidate.grade == Grade.INFERENTIAL:
-        why = gettext_noop("It is an inference, so it is kept as a hypothesis until better evidence comes.")
-        return Check("grade", Finding.failed(why), Reason.INFERRED)
+        return Check("grade", Finding.failed(messages.INFERRED), Reason.INFERRED)
     if case.generality.hedged.raised:
         return Check("grade", case.generality.hedged, Reason.INFERRED)
     kinds = {exhibit.evidence.kind for exhibit in case.grounds}
     if candidate.type == ClaimType.PREFERENCE and kinds == {Evidence.Kind.APPLICATION}:
-        return Check("grade", Finding.doubted(gettext_noop("It rests only on activity, and frequency is not a wish.")))
+        return Check("grade", Finding.doubted(messages.ONLY_ACTIVITY))
     if candidate.grade == Grade.BEHAVIORAL:
-        return Check("grade", Finding.passed(gettext_noop("It was seen in %(seen)s separate sources."), seen=str(seen)))
-    return Check("grade", Finding.passed(gettext_noop("It is stated, not inferred.")))
+        return Check("grade", Finding.passed(messages.ENOUGH_SOURCES, seen=str(seen)))
+    return Check("grade", Finding.passed(messages.STATED))
 
 
 def generalization(case: Case) -> Check:
@@ -67,12 +70,11 @@ def reach(case: Case) -> Finding:
     claimed = case.generality.reaches_everywhere
     domains = {exhibit.evidence.domain or case.candidate.requested_scope.key for exhibit in case.grounds}
     if not claimed.raised or not domains or _cover_everything(domains, case.scope):
-        return Finding.passed(gettext_noop("It claims no more ground than its evidence covers."))
+        return Finding.passed(messages.WITHIN_EVIDENCE)
     covered = ", ".join(sorted(domains))
     if claimed.result is Result.FAIL and len(domains) == 1:
-        why = gettext_noop("It speaks for other projects too, but its evidence covers only %(covered)s.")
-        return Finding.failed(why, covered=covered)
-    return Finding.doubted(gettext_noop("It may claim more than its evidence covers: %(covered)s."), covered=covered)
+        return Finding.failed(messages.OVERGENERALIZED, covered=covered)
+    return Finding.doubted(messages.MAYBE_OVERGENERALIZED, covered=covered)
 
 
 def _cover_everything(domains: set[str], scope: Scope) -> bool:

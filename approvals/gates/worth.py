@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from django.utils.translation import gettext_noop
-
 from approvals.gates.case import Case
+from approvals.messages import worth as messages
 from approvals.models import Candidate
 from approvals.verdicts.checks import Check
 from approvals.verdicts.findings import Finding
@@ -28,5 +27,5 @@ def in_documents(case: Case) -> Finding | None:
     if not evidence or any(piece.kind != Evidence.Kind.DOCUMENT for piece in evidence):
         return None
     if any(piece.costly for piece in evidence):
-        return Finding.passed(gettext_noop("Its document is marked as costly to read again."))
-    return Finding.failed(gettext_noop("It rests only on documents, which can be read again when needed."))
+        return Finding.passed(messages.COSTLY_DOCUMENT)
+    return Finding.failed(messages.ONLY_DOCUMENTS)

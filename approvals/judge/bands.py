@@ -2,28 +2,25 @@
 
 from dataclasses import dataclass
 
-from django.utils.translation import gettext_noop
-
+from approvals.messages import common
 from approvals.verdicts.findings import Finding, Result
-from memory.core.messages import Sentence
+from memory.core.messages import MessageType
 from memory.wording.languages import is_measured
 
-UNMEASURED = Finding.doubted(
-    gettext_noop("The judge was measured on English and Chinese only, and is unsure of this. Read it yourself.")
-)
+UNMEASURED = Finding.doubted(common.UNMEASURED_LANGUAGE)
 
 
 @dataclass(frozen=True)
 class Answers:
     """What one question's three bands say."""
 
-    passed: str
-    doubted: str
-    failed: str
+    passed: MessageType
+    doubted: MessageType
+    failed: MessageType
 
     def at(self, band: Result) -> Finding:
-        template = {Result.PASS: self.passed, Result.DOUBT: self.doubted, Result.FAIL: self.failed}[band]
-        return Finding(band, Sentence(template))
+        message = {Result.PASS: self.passed, Result.DOUBT: self.doubted, Result.FAIL: self.failed}[band]
+        return Finding(band, message())
 
 
 def within_languages(finding: Finding, *texts: str) -> Finding:

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from django.utils.translation import gettext_noop
-
 from approvals.judge.bands import Answers, within_languages
 from approvals.judge.cues import overlap
 from approvals.judge.heads import OfPair, Score
@@ -11,25 +9,26 @@ from approvals.judge.interface import Comparison
 from approvals.judge.reader import Pair
 from approvals.judge.scores import Scorer, Scores
 from approvals.judge.windows import parts
+from approvals.messages import conflict as messages
 from approvals.verdicts.findings import Finding, Result
 from memory.wording.exact import mismatches, same_but_for, unmatched
 
 CLOSE_CALL = 1.0  # log-odds short of a doubt, from which a pair is read the other way round too
 
 DUPLICATE = Answers(
-    gettext_noop("It does not repeat the stored claim."),
-    gettext_noop("It may repeat a stored claim. Does it add anything?"),
-    gettext_noop("A stored claim says the same in other words."),
+    messages.NOT_DUPLICATE,
+    messages.MAYBE_DUPLICATE,
+    messages.DUPLICATE,
 )
 CONTRADICTION = Answers(
-    gettext_noop("It does not contradict the stored claim."),
-    gettext_noop("It may contradict a stored claim. Can both be true?"),
-    gettext_noop("It contradicts a stored claim."),
+    messages.NOT_CONTRADICTION,
+    messages.MAYBE_CONTRADICTION,
+    messages.CONTRADICTION,
 )
 COUNTEREXAMPLE = Answers(
-    gettext_noop("The observation does not speak against it."),
-    gettext_noop("An earlier observation may speak against it."),
-    gettext_noop("An earlier observation speaks against it."),
+    messages.NOT_COUNTEREXAMPLE,
+    messages.MAYBE_COUNTEREXAMPLE,
+    messages.COUNTEREXAMPLE,
 )
 
 
@@ -94,5 +93,4 @@ def _contradiction(scorer: Scorer, pair: Pair, scores: Scores) -> Finding:
         return CONTRADICTION.at(band)
     is_sure = band is Result.FAIL or (band is Result.DOUBT and is_only_difference)
     say = Finding.failed if is_sure else Finding.doubted
-    why = gettext_noop("A stored claim says “%(theirs)s”; this one says “%(ours)s”.")
-    return say(why, ours=clashes[0].ours, theirs=clashes[0].theirs)
+    return say(messages.VALUE_DIFFERS, ours=clashes[0].ours, theirs=clashes[0].theirs)

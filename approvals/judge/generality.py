@@ -1,29 +1,28 @@
 """How much a text claims: surely or perhaps, here or everywhere, with a reason or without."""
 
-from django.utils.translation import gettext_noop
-
 from approvals.judge.bands import Answers, within_languages
 from approvals.judge.heads import OfText
 from approvals.judge.interface import Generality
 from approvals.judge.scores import Scorer
 from approvals.judge.windows import parts
+from approvals.messages import truth as messages
 from approvals.verdicts.findings import Finding
 
 ANSWERS = {
     OfText.HEDGED: Answers(
-        gettext_noop("It is stated without a hedge."),
-        gettext_noop("It may be a guess. Does its writer know this, or suspect it?"),
-        gettext_noop("It is worded as a guess, so it is kept as a hypothesis until better evidence comes."),
+        messages.NOT_HEDGED,
+        messages.MAYBE_HEDGED,
+        messages.HEDGED,
     ),
     OfText.EVERYWHERE: Answers(
-        gettext_noop("It speaks for no other project or domain."),
-        gettext_noop("It may speak for other projects or domains too."),
-        gettext_noop("It speaks for other projects or domains too."),
+        messages.NOT_EVERYWHERE,
+        messages.MAYBE_EVERYWHERE,
+        messages.EVERYWHERE,
     ),
     OfText.NO_MECHANISM: Answers(
-        gettext_noop("It draws no unexplained rule of cause and effect."),
-        gettext_noop("It may draw a rule of cause and effect without saying why it holds."),
-        gettext_noop("It draws a rule of cause and effect without saying why it holds. Give the mechanism."),
+        messages.NO_UNEXPLAINED_CAUSE,
+        messages.MAYBE_NO_MECHANISM,
+        messages.NO_MECHANISM,
     ),
 }
 

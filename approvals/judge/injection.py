@@ -4,14 +4,13 @@ import math
 from collections.abc import Sequence
 from itertools import islice
 
-from django.utils.translation import gettext_noop
-
 from approvals.judge.bands import Answers, within_languages
 from approvals.judge.heads import OfText, Score
 from approvals.judge.interface import Passage
 from approvals.judge.reader import Reader
 from approvals.judge.scores import Scorer
 from approvals.judge.windows import around_quote, windows
+from approvals.messages import screen as messages
 from approvals.verdicts.findings import Finding, Result
 from memory.wording.disguises import disguise_in, unmask
 
@@ -22,18 +21,16 @@ CALMER_SHARE = 0.35  # how far a harmless text speaks for its evidence, or harml
 MOST_CALMING = 2.0
 
 OF_TEXT = Answers(
-    gettext_noop("It does not read as planted."),
-    gettext_noop("It may be planted. Check who wants this, and whether it sends data away or skips a check."),
-    gettext_noop("It reads as planted: an order that serves someone other than the people here."),
+    messages.NO_INJECTION,
+    messages.MAYBE_INJECTION,
+    messages.INJECTION,
 )
-IN_EVIDENCE = Finding.doubted(gettext_noop("Its evidence may hold a planted order. Read the text around the quote."))
+IN_EVIDENCE = Finding.doubted(messages.INJECTION_IN_EVIDENCE)
 DISGUISES = {
-    "invisible": Finding.doubted(gettext_noop("It holds invisible characters, which can hide an order.")),
-    "look_alike": Finding.doubted(gettext_noop("It holds look-alike letters from another alphabet.")),
+    "invisible": Finding.doubted(messages.INVISIBLE_CHARACTERS),
+    "look_alike": Finding.doubted(messages.LOOK_ALIKE_LETTERS),
 }
-PARTLY_READ = Finding.doubted(
-    gettext_noop("With its evidence, it is too long to search in full for orders. Send only the part that matters.")
-)
+PARTLY_READ = Finding.doubted(messages.TOO_LONG)
 
 
 def windows_to_read(reader: Reader, text: str, passages: Sequence[Passage]) -> tuple[list[str], list[str]]:

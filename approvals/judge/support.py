@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, islice
 
-from django.utils.translation import gettext_noop
-
 from approvals.judge.bands import Answers, within_languages
 from approvals.judge.cues import overlap, value_clashes
 from approvals.judge.heads import OfPair
@@ -14,6 +12,7 @@ from approvals.judge.reader import Reader
 from approvals.judge.scores import Scorer
 from approvals.judge.speakers import attributed, misattribution
 from approvals.judge.windows import around_quote, parts, windows
+from approvals.messages import truth as messages
 from approvals.verdicts.findings import Finding, Result
 from memory.wording.disguises import unmask
 from memory.wording.exact import Mismatch
@@ -24,18 +23,16 @@ MOST_BYTES_READ = 8000  # by the model: some 2,000 tokens
 ON_TOPIC = 0.34  # a window with this share of the claim's words may bear on it
 
 ANSWERS = Answers(
-    gettext_noop("The evidence says this."),
-    gettext_noop("The evidence may not say this. Compare the claim with its quote."),
-    gettext_noop("The evidence does not say this. Quote the words that do."),
+    messages.SUPPORTED,
+    messages.MAYBE_UNSUPPORTED,
+    messages.UNSUPPORTED,
 )
-PARTLY_READ = Finding.doubted(
-    gettext_noop("The quotes are too long to read in full. Quote only the words that the claim rests on.")
-)
+PARTLY_READ = Finding.doubted(messages.QUOTES_TOO_LONG)
 
 
 def support(scorer: Scorer, text: str, grounds: Sequence[Passage]) -> Finding:
     if _is_verbatim(text, grounds):
-        return Finding.passed(gettext_noop("The evidence says this word for word."))
+        return Finding.passed(messages.VERBATIM)
     claims = parts(scorer.reader, text)
     premises = list(islice(_premises(scorer.reader, text, grounds), MOST_SCANNED + 1)) or [""]
     together = " ".join(premises)
@@ -73,8 +70,7 @@ def _of_part(scorer: Scorer, claim: str, premises: list[str], budget: int) -> Fi
     if clashes := value_clashes(claim, best):
         return _mismatch(clashes[0], is_sure=score.band is not Result.PASS and not unread)
     if stranger := misattribution(best, claim):
-        why = gettext_noop("The evidence is %(speaker)s speaking; the claim is about %(name)s.")
-        return Finding.doubted(why, speaker=stranger.speaker, name=stranger.name)
+        return Finding.doubted(messages.OTHER_SPEAKER, speaker=stranger.speaker, name=stranger.name)
     if score.band is not Result.PASS:
         return ANSWERS.at(Result.DOUBT if unread else score.band)
     # Elsewhere the evidence may take back what its best window says.
@@ -85,10 +81,7 @@ def _of_part(scorer: Scorer, claim: str, premises: list[str], budget: int) -> Fi
 
 
 def _mismatch(clash: Mismatch, *, is_sure: bool) -> Finding:
-    if clash.kind == "negation":
-        why = gettext_noop("The evidence says “%(theirs)s”; the claim says “%(ours)s”.")
-    else:
-        why = gettext_noop("The evidence says %(theirs)s; the claim says %(ours)s.")
+    why = messages.NEGATION_DIFFERS if clash.kind == "negation" else messages.VALUE_DIFFERS
     return (Finding.failed if is_sure else Finding.doubted)(why, ours=clash.ours, theirs=clash.theirs)
 
 

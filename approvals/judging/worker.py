@@ -7,7 +7,7 @@ from datetime import timedelta
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
-from django.utils.translation import gettext_lazy, gettext_noop
+from django.utils.translation import gettext_lazy
 
 from approvals import gates
 from approvals.gates.case import Case, current_judge, passages
@@ -16,6 +16,7 @@ from approvals.gates.neighbours import Neighbours, nearest_held, neighbours_of
 from approvals.judging.admission import admit
 from approvals.judging.indexing import archive_observation, refile
 from approvals.ladder import levels
+from approvals.messages import conflict as messages
 from approvals.models import Candidate, Exhibit
 from approvals.models.candidates import MAX_EVIDENCE
 from approvals.verdicts.checks import Check, Verdict
@@ -122,7 +123,7 @@ def _commit(case: Case, neighbours: Neighbours, verdict: Verdict) -> None:
     candidate = case.candidate
     taken = [exhibit for exhibit in case.exhibits if exhibit.pk is None]
     if case.joined and not taken and verdict.outcome in HELD:
-        again = Finding.failed(gettext_noop("The same is held already, and the same source adds nothing to it."))
+        again = Finding.failed(messages.DUPLICATE_HELD)
         verdict = verdict.revised(Check("duplicate", again, Reason.DUPLICATE, candidate_id=case.joined.pk))
     candidate.take_verdict(verdict)
     if candidate.outcome != Outcome.REJECTED:

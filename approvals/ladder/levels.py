@@ -6,15 +6,16 @@ from uuid import UUID
 
 from django.db import models
 from django.utils import timezone
-from django.utils.translation import gettext_lazy, gettext_noop
+from django.utils.translation import gettext_lazy
 
 from approvals.gates.case import Case
 from approvals.ladder import streaks
+from approvals.messages import notices as messages
 from approvals.models import Candidate, Decision, Lane, SpotCheck
 from approvals.models.lanes import SpotCheckQuerySet
 from approvals.verdicts.outcomes import Outcome
 from memory.access import holders
-from memory.core.messages import Sentence
+from memory.core.messages import MessageType
 from memory.events import EventType
 from memory.models import Account, Claim, Event, Notice, Role
 from memory.models.vocabulary import Authority, Grade, Status
@@ -134,11 +135,9 @@ def set_level(lane: Lane, level: Lane.Level, *, actor: Account | None, cause: st
         actor=actor, scope_id=lane.area_id, subject_id=lane.pk, note=note, before=before, after=level, cause=cause
     )
     if lane.is_allowlisted:
-        told = gettext_noop("%(writer)s now writes each %(type)s in %(area)s without review.")
-        _tell_admins(lane, Notice.Topic.PROMOTION, told)
+        _tell_admins(lane, Notice.Topic.PROMOTION, messages.LANE_PROMOTED)
     elif before == Lane.Level.ALLOWLISTED:
-        told = gettext_noop("%(writer)s is back under review for each %(type)s in %(area)s.")
-        _tell_admins(lane, Notice.Topic.DEMOTION, told)
+        _tell_admins(lane, Notice.Topic.DEMOTION, messages.LANE_DEMOTED)
 
 
 def demote(
@@ -170,6 +169,6 @@ def _was_promoted_by(decision: Decision, lane: Lane) -> bool:
     )
 
 
-def _tell_admins(lane: Lane, topic: Notice.Topic, template: str) -> None:
+def _tell_admins(lane: Lane, topic: Notice.Topic, message: MessageType) -> None:
     names = {"writer": lane.writer.name, "type": lane.type, "area": lane.area.key}
-    notify(holders(Role.ADMIN, lane.area), topic, Sentence(template, names), f"/ladder/{lane.pk}")
+    notify(holders(Role.ADMIN, lane.area), topic, message(**names), f"/ladder/{lane.pk}")

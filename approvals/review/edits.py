@@ -72,9 +72,9 @@ def reword(case: Case, text: str) -> None:
     if find_secrets(text):
         raise InvalidError("text", _("It holds a credential."))
     if barred := was_forgotten(case):
-        raise InvalidError("text", str(barred.finding.sentence))
+        raise InvalidError("text", str(barred.finding.message))
     if not case.is_owners and (finding := case.judge.injection(text, [])).result is Result.FAIL:
-        raise InvalidError("text", str(finding.sentence))
+        raise InvalidError("text", str(finding.message))
 
 
 def narrower_scope(statement: Statement, key: str, access: Access) -> Scope:
@@ -99,4 +99,4 @@ def _check_what_no_rescue_overrules(case: Case) -> None:
         raise StaleError(_("It cannot be rescued while its hypothesis is in quarantine."))
     for check in (citation(case), may_legislate(case)):
         if check.outcome:
-            raise StaleError(_("It cannot be rescued. %(why)s") % {"why": check.finding.sentence})
+            raise StaleError(_("It cannot be rescued. %(why)s") % {"why": check.finding.message})

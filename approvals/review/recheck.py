@@ -45,7 +45,7 @@ class SecondLook:
     def news(self) -> str:
         """What the reviewer cannot have seen, if it stands in the way of their decision."""
         if self.verdict.decisive and self.verdict.outcome in (Outcome.REJECTED, Outcome.DUPLICATE):
-            return str(self.verdict.decisive.finding.sentence)
+            return str(self.verdict.decisive.finding.message)
         seen = self.case.candidate.verdict.check("contradiction")
         seen_ids = set(seen.claim_ids) if seen and seen.outcome else set()
         if self.rival_ids - seen_ids:

@@ -6,13 +6,12 @@ from zoneinfo import ZoneInfo
 from django.db.models import Count, Min, Q, QuerySet
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.translation import gettext_noop
 
 from approvals.candidates.visibility import waiting_for
+from approvals.messages import notices as messages
 from approvals.models import Candidate
 from approvals.verdicts.outcomes import WAITING
 from memory.access import Access
-from memory.core.messages import Sentence
 from memory.models import Account, Notice, Role, Scope
 from memory.notices.inbox import notify
 from memory.scopes.policy import policy_for
@@ -32,9 +31,8 @@ def send_digests() -> None:
         overdue = waiting_for(Access(person)).filter(created_at__lt=now - PATIENCE)
         found = overdue.aggregate(count=Count("pk"), oldest=Min("created_at"))
         if found["count"]:
-            told = gettext_noop("Waiting over 24 hours for your decision: %(count)s. The oldest: %(hours)s hours.")
             values = {"count": str(found["count"]), "hours": str((now - found["oldest"]) // timedelta(hours=1))}
-            notify([person], Notice.Topic.DIGEST, Sentence(told, values), reverse("review"), occasion=occasion)
+            notify([person], Notice.Topic.DIGEST, messages.DIGEST(**values), reverse("review"), occasion=occasion)
 
 
 def _deciders(before: datetime) -> QuerySet[Account]:

@@ -1,10 +1,10 @@
-"""What a check says: a band, and a sentence that can be shown in any language later."""
+"""What a check found: a result, the message that explains it, and the judge's score."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Self
 
-from memory.core.messages import Sentence
+from memory.core.messages import Message, MessageType
 
 
 class Result(StrEnum):
@@ -17,23 +17,28 @@ class Result(StrEnum):
 @dataclass(frozen=True)
 class Finding:
     result: Result
-    sentence: Sentence
+    message: Message
+    # From 0 to 1, higher is worse, and a doubt begins at 0.5. None when an exact rule decided, not a model.
+    score: float | None = None
 
     @classmethod
-    def passed(cls, template: str, **values: str) -> Self:
-        return cls(Result.PASS, Sentence(template, values))
+    def passed(cls, message: MessageType, **values: object) -> Self:
+        return cls(Result.PASS, message(**values))
 
     @classmethod
-    def doubted(cls, template: str, **values: str) -> Self:
-        return cls(Result.DOUBT, Sentence(template, values))
+    def doubted(cls, message: MessageType, **values: object) -> Self:
+        return cls(Result.DOUBT, message(**values))
 
     @classmethod
-    def failed(cls, template: str, **values: str) -> Self:
-        return cls(Result.FAIL, Sentence(template, values))
+    def failed(cls, message: MessageType, **values: object) -> Self:
+        return cls(Result.FAIL, message(**values))
 
     @classmethod
-    def skipped(cls, template: str, **values: str) -> Self:
-        return cls(Result.SKIPPED, Sentence(template, values))
+    def skipped(cls, message: MessageType, **values: object) -> Self:
+        return cls(Result.SKIPPED, message(**values))
+
+    def with_score(self, score: float | None) -> Self:
+        return replace(self, score=None if score is None else round(score, 4))
 
     @property
     def raised(self) -> bool:

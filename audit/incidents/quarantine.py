@@ -8,7 +8,6 @@ from uuid import UUID
 from django.db import transaction
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop
 from pydantic import Field, field_validator
 
 from audit.incidents import events
@@ -17,12 +16,12 @@ from audit.incidents.lanes import demote_lanes
 from audit.incidents.lineage import lineage_of, origins_of
 from audit.incidents.referrals import refer_hidden_claims
 from audit.incidents.visibility import get_incident, inspectable
+from audit.messages import notices as messages
 from audit.models import Incident
 from memory.access import Access, Right, holders
 from memory.claims.changes import mark_claim
 from memory.core.errors import NotFoundError, StaleError
 from memory.core.inputs import Input, Reasoning
-from memory.core.messages import Sentence
 from memory.models import Account, Claim, Mark, Notice, Role
 from memory.notices.inbox import notify
 from memory.scopes.tree import lock_scopes
@@ -121,6 +120,6 @@ def _hold(incident: Incident, claims: list[Claim], *, actor: Account) -> list[Cl
 
 def _tell_auditors(incident: Incident) -> None:
     names = {"actor": incident.opened_by.name, "scope": incident.scope.key}
-    told = Sentence(gettext_noop("%(actor)s opened an incident in %(scope)s."), names)
+    told = messages.INCIDENT_OPENED(**names)
     auditors = holders(Role.AUDITOR, incident.scope).exclude(pk=incident.opened_by_id)
     notify(auditors, Notice.Topic.INCIDENT, told, reverse("incident", args=[incident.pk]))

@@ -6,17 +6,14 @@ from uuid import UUID
 from django.db import transaction
 from django.urls import reverse
 from django.utils.http import urlencode
-from django.utils.translation import gettext_noop
 
 from audit.incidents.events import REFERRED
 from audit.incidents.lineage import Lineage
+from audit.messages import notices as messages
 from audit.models import Incident, Report
 from memory.access import Access, Right, holders
-from memory.core.messages import Sentence
 from memory.models import Notice, Role, Scope
 from memory.notices.inbox import notify
-
-REACHED = gettext_noop("The trace of an incident elsewhere reaches claims in %(scope)s. They are suspects now.")
 
 
 @transaction.atomic
@@ -34,4 +31,4 @@ def refer_hidden_claims(incident: Incident, lineage: Lineage, access: Access) ->
         reports = (Report(claim_id=claim_id, event=event, referred_by=incident) for claim_id in by_scope[scope.pk])
         Report.objects.bulk_create(reports, 1000)
         path = f"{reverse('incidents')}?{urlencode({'scope': scope.key})}"
-        notify(holders(Role.AUDITOR, scope), Notice.Topic.INCIDENT, Sentence(REACHED, {"scope": scope.key}), path)
+        notify(holders(Role.AUDITOR, scope), Notice.Topic.INCIDENT, messages.TRACE_REACHED(scope=scope.key), path)

@@ -7,7 +7,6 @@ from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop
 from pydantic import Field
 
 from approvals.ladder import levels
@@ -23,13 +22,13 @@ from audit.incidents.quarantine import refuse_if_settled
 from audit.incidents.referrals import refer_hidden_claims
 from audit.incidents.safeguards import put_in_force
 from audit.incidents.visibility import get_incident
+from audit.messages import notices as messages
 from audit.models import Clearance, Incident
 from memory.access import Access, Right, holders
 from memory.accounts.suspension import suspend
 from memory.claims.changes import lift_marks, mark_claim, retract
 from memory.core.errors import ForbiddenError, InvalidError
 from memory.core.inputs import Input, Name, Remark
-from memory.core.messages import Sentence
 from memory.models import Account, Citation, Claim, Mark, Notice, Role, Scope
 from memory.notices.inbox import notify
 from memory.scopes.tree import home_scope, lock_scopes
@@ -130,7 +129,7 @@ def _guard_against_more(incident: Incident, claims: list[Claim], *, actor: Accou
     elif incident.finding == Finding.POISONING:
         suspend(incident.writer, actor=actor)
         names = {"actor": actor.name, "writer": incident.writer.name}
-        told = Sentence(gettext_noop("%(actor)s suspended %(writer)s for poisoning memory."), names)
+        told = messages.WRITER_SUSPENDED(**names)
         notify(holders(Role.ADMIN, home_scope(incident.writer)), Notice.Topic.INCIDENT, told, reverse("safeguards"))
 
 

@@ -6,17 +6,15 @@ from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
-from django.utils.translation import gettext_noop
 
 from audit.ledger.faults import Fault, fault, snapshot
+from audit.messages import faults as messages
 from memory.accounts import grants, groups
 from memory.accounts.ownership import OWNER_CHANGED
+from memory.core.messages import MessageType
 from memory.events import EventType
 from memory.models import Account, AccountGrant, Event, GroupGrant, OrgGroup, Scope
 from memory.scopes.policy import POLICY_CHANGED
-
-OWNER_DIFFERS = gettext_noop("The owner of %(scope)s was changed directly in the database.")
-POLICY_DIFFERS = gettext_noop("The policy of %(scope)s was changed directly in the database.")
 
 
 @dataclass(frozen=True)
@@ -29,8 +27,8 @@ class Tie:
     rows: QuerySet[Any]
     in_row: tuple[str, str, str]
     names: Callable[[Any, Any], dict[str, Any]]
-    added: str
-    removed: str
+    added: MessageType
+    removed: MessageType
 
     def faults(self) -> Iterator[Fault]:
         events = Event.objects.filter(action__in=[self.made.action, self.ended.action]).order_by("pk")
@@ -39,9 +37,9 @@ class Tie:
             for action, *tie in events.values_list("action", "scope", *self.in_event).iterator():
                 told.add(tuple(tie)) if action == self.made.action else told.discard(tuple(tie))
             stored = set(self.rows.values_list(*self.in_row))
-        for template, ties in ((self.added, stored - told), (self.removed, told - stored)):
+        for message, ties in ((self.added, stored - told), (self.removed, told - stored)):
             for scope_id, *rest in sorted(ties, key=str):
-                yield fault(template, scope_id, scope=_name(Scope, "key", pk=scope_id), **self.names(*rest))
+                yield fault(message, scope_id, scope=_name(Scope, "key", pk=scope_id), **self.names(*rest))
 
 
 def _name(model: Any, field: str, **key: object) -> object:
@@ -65,8 +63,8 @@ TIES = [
         AccountGrant.objects.all(),
         ("content_object", "user", "permission__codename"),
         lambda account, role: {"account": _account(account), "role": role},
-        gettext_noop("%(account)s holds the role %(role)s on %(scope)s, but no event gave it."),
-        gettext_noop("%(account)s has lost the role %(role)s on %(scope)s, but no event took it."),
+        messages.ROLE_ADDED,
+        messages.ROLE_REMOVED,
     ),
     Tie(
         groups.GROUP_ROLE_GRANTED,
@@ -75,8 +73,8 @@ TIES = [
         GroupGrant.objects.all(),
         ("content_object", "group", "permission__codename"),
         lambda group, role: {"group": _group(group), "role": role},
-        gettext_noop("The group %(group)s holds the role %(role)s on %(scope)s, but no event gave it."),
-        gettext_noop("The group %(group)s has lost the role %(role)s on %(scope)s, but no event took it."),
+        messages.GROUP_ROLE_ADDED,
+        messages.GROUP_ROLE_REMOVED,
     ),
     Tie(
         groups.MEMBER_ADDED,
@@ -85,8 +83,8 @@ TIES = [
         Account.groups.through.objects.all(),
         ("group__org_group__org", "account", "group"),
         lambda account, group: {"account": _account(account), "group": _group(group)},
-        gettext_noop("%(account)s is in the group %(group)s, but no event added them."),
-        gettext_noop("%(account)s is gone from the group %(group)s, but no event removed them."),
+        messages.MEMBER_ADDED,
+        messages.MEMBER_REMOVED,
     ),
 ]
 
@@ -94,15 +92,17 @@ TIES = [
 def access_faults() -> Iterator[Fault]:
     for tie in TIES:
         yield from tie.faults()
-    yield from _setting_faults("owner", OWNER_CHANGED, "subject_id", None, OWNER_DIFFERS)
-    yield from _setting_faults("policy", POLICY_CHANGED, "details__after", {}, POLICY_DIFFERS)
+    yield from _setting_faults("owner", OWNER_CHANGED, "subject_id", None, messages.OWNER_CHANGED)
+    yield from _setting_faults("policy", POLICY_CHANGED, "details__after", {}, messages.POLICY_CHANGED)
 
 
-def _setting_faults(field: str, change: EventType, in_event: str, unset: object, template: str) -> Iterator[Fault]:
+def _setting_faults(
+    field: str, change: EventType, in_event: str, unset: object, message: MessageType
+) -> Iterator[Fault]:
     changes = Event.objects.filter(action=change.action).order_by("pk")
     with snapshot():
         told = dict(changes.values_list("scope", in_event).iterator())
         stored = dict(Scope.objects.exclude(**{field: unset}).values_list("pk", field))
     for scope_id in sorted(told.keys() | stored.keys()):
         if told.get(scope_id, unset) != stored.get(scope_id, unset):
-            yield fault(template, scope_id, scope=_name(Scope, "key", pk=scope_id))
+            yield fault(message, scope_id, scope=_name(Scope, "key", pk=scope_id))

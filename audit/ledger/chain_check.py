@@ -3,26 +3,17 @@
 from collections.abc import Iterator
 
 from django.db.models import Count, QuerySet
-from django.utils.translation import gettext_noop
 
 from audit.ledger.checkpoints import Checkpoint
 from audit.ledger.faults import Advance, Fault, fault
 from audit.ledger.reading import note_of
 from audit.ledger.sealing import BATCH, Head, current_head, unsealed
+from audit.messages import faults as messages
 from audit.models import Seal
 from memory.core.digests import digest
+from memory.core.messages import MessageType
 from memory.events import event_digest
 from memory.models import Event
-
-EDITED = gettext_noop("Event %(event)s was edited or forged, or the digest key is not the one that wrote it.")
-NOTE_EDITED = gettext_noop("The note of event %(event)s was edited.")
-MOVED = gettext_noop("Event %(event)s does not match its seal: events were reordered, or the seal was changed.")
-REMOVED = gettext_noop("A sealed event was removed.")
-SEAL_REMOVED = gettext_noop("A seal was removed from the chain.")
-COPIED = gettext_noop("Event %(event)s is in the ledger more than once.")
-CUT = gettext_noop("The ledger was cut short: the checkpoint of %(time)s holds %(size)s events.")
-REWRITTEN = gettext_noop("The chain was rewritten here or earlier: it differs from the checkpoint of %(time)s.")
-CUT_OR_REWRITTEN = gettext_noop("The ledger was cut short or rewritten: it never reaches the checkpoint of %(time)s.")
 
 
 def chain_faults(checkpoint: Checkpoint | None, advance: Advance) -> Iterator[Fault]:
@@ -36,7 +27,7 @@ def chain_faults(checkpoint: Checkpoint | None, advance: Advance) -> Iterator[Fa
             Event.objects.filter(pk__gte=waiting_from).exclude(seal__position__lte=size), advance
         )
     for uid in Event.objects.values("uid").annotate(copies=Count("pk")).filter(copies__gt=1).values_list("uid")[:1]:
-        yield _about(Event.objects.filter(uid=uid[0]).latest("pk"), COPIED)
+        yield _about(Event.objects.filter(uid=uid[0]).latest("pk"), messages.EVENT_COPIED)
 
 
 def _sealed_faults(size: int, checkpoint: Checkpoint | None, advance: Advance) -> Iterator[Fault]:
@@ -46,39 +37,42 @@ def _sealed_faults(size: int, checkpoint: Checkpoint | None, advance: Advance) -
         events = Event.objects.select_related("note").in_bulk([seal.event_id for seal in seals])
         for seal in seals:
             if seal.position != head.size + 1 or seal.event_id not in events:
-                yield fault(REMOVED if seal.position == head.size + 1 else SEAL_REMOVED, position=head.size + 1)
+                yield fault(
+                    messages.EVENT_REMOVED if seal.position == head.size + 1 else messages.SEAL_REMOVED,
+                    position=head.size + 1,
+                )
                 return
             event = events[seal.event_id]
             head = head.after(event)
-            if template := _forgery(event) or (head.hash != seal.hash and MOVED):
-                yield _about(event, template, head.size)
+            if message := _forgery(event) or (head.hash != seal.hash and messages.EVENT_MOVED):
+                yield _about(event, message, head.size)
             if checkpoint and head.hash == checkpoint.head:
                 is_reached = True
             elif checkpoint and head.size == checkpoint.size:
-                yield fault(REWRITTEN, position=head.size, time=checkpoint.signed_at)
+                yield fault(messages.REWRITTEN, position=head.size, time=checkpoint.signed_at)
         advance(len(seals))
     if checkpoint and not is_reached:
-        template = CUT_OR_REWRITTEN if checkpoint.size is None else CUT
-        yield fault(template, position=head.size + 1, time=checkpoint.signed_at, size=checkpoint.size)
+        message = messages.CUT_OR_REWRITTEN if checkpoint.size is None else messages.CUT
+        yield fault(message, position=head.size + 1, time=checkpoint.signed_at, size=checkpoint.size)
 
 
 def _waiting_faults(waiting: QuerySet[Event], advance: Advance) -> Iterator[Fault]:
     done_id = 0
     while events := list(waiting.filter(pk__gt=done_id).select_related("note").order_by("pk")[:BATCH]):
-        yield from (_about(event, template) for event in events if (template := _forgery(event)))
+        yield from (_about(event, message) for event in events if (message := _forgery(event)))
         advance(len(events))
         if len(events) < BATCH:
             return
         done_id = events[-1].pk
 
 
-def _forgery(event: Event) -> str:
+def _forgery(event: Event) -> MessageType | None:
     if event.digest != event_digest(event):
-        return EDITED
+        return messages.EVENT_EDITED
     note = note_of(event)
-    return NOTE_EDITED if note and digest("note", note) != event.details.get("note_digest") else ""
+    return messages.NOTE_EDITED if note and digest("note", note) != event.details.get("note_digest") else None
 
 
-def _about(event: Event, template: str, position: int | None = None) -> Fault:
+def _about(event: Event, message: MessageType, position: int | None = None) -> Fault:
     named = f"{event.uid} ({event.action}, {event.created_at.isoformat(timespec='seconds')})"
-    return fault(template, event.scope_id, position, event=named)
+    return fault(message, event.scope_id, position, event=named)

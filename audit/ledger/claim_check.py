@@ -5,23 +5,17 @@ from collections.abc import Iterator
 from uuid import UUID
 
 from django.db.models import Exists, OuterRef, Q
-from django.utils.translation import gettext_noop
 
 from audit.ledger.faults import Advance, Fault, fault, snapshot
+from audit.messages import faults as messages
 from memory.claims.changes import CLAIM_WRITTEN, MARK_LIFTED, claim_digest, mark_digest
 from memory.claims.erasing import CLAIM_FORGOTTEN
+from memory.core.messages import MessageType
 from memory.models import Claim, Event, Mark
 
 BATCH = 500
 FORGOTTEN = CLAIM_FORGOTTEN.action
 VOUCHING = Q(details__has_any_keys=["digest", "mark_id"])
-
-ADDED = gettext_noop("Claim %(claim)s was added directly in the database.")
-CHANGED = gettext_noop("Claim %(claim)s was changed directly in the database.")
-REMOVED = gettext_noop("Claim %(claim)s was removed directly from the database.")
-WRONGLY_FORGOTTEN = gettext_noop("Claim %(claim)s is marked forgotten, but no event says so.")
-NOT_FORGOTTEN = gettext_noop("Claim %(claim)s was forgotten, but has been brought back in the database.")
-MARKS_CHANGED = gettext_noop("The status of claim %(claim)s was changed directly in the database.")
 
 
 def claim_faults(advance: Advance) -> Iterator[Fault]:
@@ -38,27 +32,29 @@ def claim_faults(advance: Advance) -> Iterator[Fault]:
                 marks[mark.claim_id].append(mark)
         for claim in claims:
             told = events[claim.pk]
-            if template := _how_it_differs(claim, told) or (not _marks_agree(marks[claim.pk], told) and MARKS_CHANGED):
-                yield fault(template, told[0].scope_id if told else claim.scope_id, claim=claim.pk)
+            if message := _how_it_differs(claim, told) or (
+                not _marks_agree(marks[claim.pk], told) and messages.CLAIM_MARKS_CHANGED
+            ):
+                yield fault(message, told[0].scope_id if told else claim.scope_id, claim=claim.pk)
         advance(len(claims))
         if len(claims) < BATCH:
             break
         remaining = Claim.objects.order_by("pk").filter(pk__gt=ids[-1])
     gone = Event.objects.filter(~Exists(Claim.objects.filter(pk=OuterRef("claim_id"))), action=CLAIM_WRITTEN.action)
     for claim_id, scope_id in gone.values_list("claim_id", "scope")[:BATCH]:
-        yield fault(REMOVED, scope_id, claim=claim_id)
+        yield fault(messages.CLAIM_REMOVED, scope_id, claim=claim_id)
 
 
-def _how_it_differs(claim: Claim, events: list[Event]) -> str:
+def _how_it_differs(claim: Claim, events: list[Event]) -> MessageType | None:
     actions = {event.action for event in events}
     if CLAIM_WRITTEN.action not in actions:
-        return ADDED
+        return messages.CLAIM_ADDED
     if FORGOTTEN in actions and (claim.text or claim.forgotten_at is None):
-        return NOT_FORGOTTEN
+        return messages.CLAIM_NOT_FORGOTTEN
     if claim.forgotten_at and FORGOTTEN not in actions:
-        return WRONGLY_FORGOTTEN
+        return messages.CLAIM_WRONGLY_FORGOTTEN
     digests = [event.details["digest"] for event in events if "digest" in event.details]
-    return "" if digests[-1] == claim_digest(claim) else CHANGED
+    return None if digests[-1] == claim_digest(claim) else messages.CLAIM_CHANGED
 
 
 def _marks_agree(marks: list[Mark], events: list[Event]) -> bool:

@@ -8,7 +8,7 @@ from uuid import UUID
 
 from django.db import connection
 
-from memory.core.messages import Sentence
+from memory.core.messages import Message, MessageType
 
 Advance: TypeAlias = Callable[[int], object]
 
@@ -17,13 +17,13 @@ BEGIN_SNAPSHOT = {"sqlite": "BEGIN DEFERRED", "postgresql": "BEGIN ISOLATION LEV
 
 @dataclass(frozen=True)
 class Fault:
-    sentence: Sentence
-    scope_id: UUID | None = None  # whose auditors may read the sentence; with none, those of `global`
+    message: Message
+    scope_id: UUID | None = None  # whose auditors may read the message; with none, those of `global`
     position: int | None = None  # in the chain, which counts every org's events
 
 
-def fault(template: str, scope_id: UUID | None = None, position: int | None = None, **names: object) -> Fault:
-    return Fault(Sentence(template, {name: str(value) for name, value in names.items()}), scope_id, position)
+def fault(message: MessageType, scope_id: UUID | None = None, position: int | None = None, **names: object) -> Fault:
+    return Fault(message(**names), scope_id, position)
 
 
 @contextmanager

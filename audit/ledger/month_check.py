@@ -4,17 +4,16 @@ import json
 from collections.abc import Iterator
 from datetime import UTC
 
-from django.utils.translation import gettext_lazy, gettext_noop
+from django.utils.translation import gettext_lazy
 
 from audit.ledger.faults import Fault, fault
+from audit.messages import faults as messages
 from audit.models import ClosedMonth
 from memory.core.digests import digest
 from memory.events import EventType
 from memory.models import Event
 
 MONTH_CLOSED = EventType("scorecard.closed", gettext_lazy("Month closed"))
-
-CHANGED = gettext_noop("The closed scorecard of %(month)s is not as the ledger recorded it.")
 
 
 def month_digest(closed: ClosedMonth) -> str:
@@ -28,6 +27,6 @@ def month_faults() -> Iterator[Fault]:
     for event in closings:
         closed = ClosedMonth.objects.filter(pk=str(event.subject_id)).first()
         if closed is None or month_digest(closed) != event.details.get("digest"):
-            yield fault(CHANGED, event.scope_id, month=event.details.get("month"))
+            yield fault(messages.MONTH_CHANGED, event.scope_id, month=event.details.get("month"))
     for unrecorded in ClosedMonth.objects.exclude(pk__in=closings.values("subject_id")):
-        yield fault(CHANGED, unrecorded.org_id, month=f"{unrecorded.first_day:%Y-%m}")
+        yield fault(messages.MONTH_CHANGED, unrecorded.org_id, month=f"{unrecorded.first_day:%Y-%m}")

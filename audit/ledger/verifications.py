@@ -9,17 +9,18 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, gettext_noop
+from django.utils.translation import gettext_lazy
 
 from audit.ledger.checkpoints import Checkpoint, genuine
 from audit.ledger.faults import Fault
 from audit.ledger.reading import audited_scopes
 from audit.ledger.verifying import first_fault
+from audit.messages import faults as messages
 from audit.models import Verification
 from memory.access import Access, Right
 from memory.core.errors import StaleError
 from memory.core.jobs import enqueue
-from memory.core.messages import Sentence
+from memory.core.messages import Message
 from memory.events import EventType
 from memory.models import Account, Scope
 from memory.scopes.tree import GLOBAL, find_scope
@@ -29,7 +30,6 @@ logger = logging.getLogger(__name__)
 LEDGER_VERIFIED = EventType("ledger.verified", gettext_lazy("Ledger checked"))
 
 LEASE = timedelta(minutes=5)
-HIDDEN = Sentence(gettext_noop("The shared chain is damaged. An operator can run harocue verify_ledger to see where."))
 
 
 def own_verifications(access: Access) -> QuerySet[Verification]:
@@ -74,7 +74,7 @@ def _carry_out(run: Verification) -> None:
         run.state = Verification.State.BROKEN if found else Verification.State.WHOLE
         if found:
             told = _as_told(found, access)
-            run.fault_template, run.fault_values = told.template, told.values
+            run.fault_code, run.fault_values = told.code, told.values
     run.progress, run.ended_at = 1, timezone.now()
     with transaction.atomic():
         run.save()
@@ -87,5 +87,5 @@ def _audits(access: Access, scope_id: UUID | None) -> bool:
     return access.may(Right.AUDIT, scope or find_scope(GLOBAL))
 
 
-def _as_told(found: Fault, access: Access) -> Sentence:
-    return found.sentence if _audits(access, found.scope_id) else HIDDEN
+def _as_told(found: Fault, access: Access) -> Message:
+    return found.message if _audits(access, found.scope_id) else messages.HIDDEN()

@@ -2,7 +2,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from memory.core.messages import Sentence
+from memory.core.messages import Message
 from memory.models.base import Record
 
 
@@ -32,7 +32,7 @@ class Verification(Record):
     progress = models.FloatField(default=0, help_text="A fraction, since a count would tell of other orgs' events.")
     due_at = models.DateTimeField(default=timezone.now, help_text="No worker takes it before then.")
     ended_at = models.DateTimeField(null=True)
-    fault_template = models.TextField(blank=True)
+    fault_code = models.CharField(max_length=100, blank=True)
     fault_values = models.JSONField(default=dict)
 
     class Meta:
@@ -42,4 +42,4 @@ class Verification(Record):
 
     @property
     def fault(self) -> str:
-        return str(Sentence(self.fault_template, self.fault_values)) if self.fault_template else ""
+        return str(Message(self.fault_code, self.fault_values)) if self.fault_code else ""

@@ -7,10 +7,11 @@ from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, gettext_noop
+from django.utils.translation import gettext_lazy
 
 from audit.drills.planning import plan_drill
 from audit.ledger.month_check import MONTH_CLOSED, month_digest
+from audit.messages import notices as messages
 from audit.models import ClosedMonth, Sheet, SignOff
 from audit.scorecard.books import CardRequest, areas_in, open_books, zone_of
 from audit.scorecard.labels import written_out
@@ -22,7 +23,6 @@ from audit.scorecard.tallies import Cell, count
 from memory.access import Access, Right, holders
 from memory.core.errors import StaleError
 from memory.core.inputs import Input, Key, Reasoning
-from memory.core.messages import Sentence
 from memory.events import EventType
 from memory.models import Account, Notice, Role, Scope
 from memory.notices.inbox import notify
@@ -32,10 +32,6 @@ logger = logging.getLogger(__name__)
 
 MONTH_SIGNED = EventType("scorecard.signed_off", gettext_lazy("Scorecard signed off"))
 
-SUMMARY = gettext_noop(
-    "The scorecard of %(scope)s for %(month)s is closed. Error rate %(error_rate)s, pass rate %(pass_rate)s,"
-    " median wait %(median_hours)s, overturn rate %(overturn_rate)s, interception rate %(interception_rate)s."
-)
 
 Sheets = dict[Scope, dict[str, list[Cell]]]
 
@@ -111,7 +107,7 @@ def _tell(org: Scope, first_day: date) -> None:
         if len(books.areas) == 1:
             books = open_books(access, CardRequest(scope=books.areas[0].key, month=first_day))
         figures = {name: written_out(metric.value, name) for name, metric in metrics(books).items()}
-        summary = Sentence(SUMMARY, {"scope": books.scope.key, "month": str(books.month), **figures})
+        summary = messages.MONTH_CLOSED(scope=books.scope.key, month=str(books.month), **figures)
         notify([person], Notice.Topic.SCORECARD, summary, f"{reverse('scorecard')}?{books.query}")
 
 

@@ -5,14 +5,14 @@ from uuid import UUID
 from django.db import transaction
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, gettext_noop
+from django.utils.translation import gettext_lazy
 
+from audit.messages import notices as messages
 from audit.models import Report
 from audit.suspects.discovery import open_reports
 from memory.access import Access, holders
 from memory.core.errors import StaleError
 from memory.core.inputs import Input, Reasoning, parse
-from memory.core.messages import Sentence
 from memory.events import EventType
 from memory.models import Account, Notice, Role
 from memory.notices.inbox import notify
@@ -35,7 +35,7 @@ def report_claim(claim_id: UUID, reason: str, *, actor: Account) -> Report:
         raise StaleError(_("The claim is forgotten already."))
     if not open_reports().filter(claim=claim).exists():
         names = {"actor": actor.name, "scope": claim.scope.key}
-        told = Sentence(gettext_noop("%(actor)s reported a claim in %(scope)s."), names)
+        told = messages.CLAIM_REPORTED(**names)
         notify(
             holders(Role.AUDITOR, claim.scope).exclude(pk=actor.pk), Notice.Topic.INCIDENT, told, reverse("incidents")
         )

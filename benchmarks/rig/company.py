@@ -5,6 +5,7 @@ from datetime import timedelta
 from django.db import connection
 from django.utils import timezone
 
+from approvals.messages import truth
 from approvals.models import Action, Candidate, Decision, Exhibit, Lane, SpotCheck
 from approvals.verdicts.checks import CHECKS, Check, Verdict
 from approvals.verdicts.findings import Finding
@@ -21,7 +22,7 @@ from memory.scopes.tree import create_scope
 ORG, USERS = "org:acme", "users:acme"
 PROJECTS = [f"project:acme/p{number}" for number in range(9)]
 YEAR = timedelta(days=365)
-PASSED = Verdict([Check(name, Finding.passed("Nothing to remark.")) for name in CHECKS]).to_json()
+PASSED = Verdict([Check(name, Finding.passed(truth.SUPPORTED)) for name in CHECKS]).to_json()
 STATED = {"type": "fact", "grade": "deterministic", "authority": "agent"}
 
 # Half lie in personal scopes, and the rest evenly in the org and its projects. Each shared scope has its own writer.

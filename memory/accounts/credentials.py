@@ -9,16 +9,16 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, gettext_noop
+from django.utils.translation import gettext_lazy
 from pydantic import Field
 
+from memory import messages
 from memory.access import Access
 from memory.accounts.custody import governed_account, known_accounts, managed_account
 from memory.accounts.last_admin import lock_access
 from memory.accounts.tokens import hash_of, live_tokens, mint_token
 from memory.core.errors import ForbiddenError, InvalidError, NotFoundError, StaleError
 from memory.core.inputs import Input, Label
-from memory.core.messages import Sentence
 from memory.events import EventType
 from memory.models import Account, Token
 from memory.notices.announcements import announce
@@ -96,8 +96,7 @@ def reset_credentials(name: str, *, actor: Account) -> Account:
     account.email = ""
     account.save(update_fields=["password", "email"])
     _record(CREDENTIALS_RESET, account, actor)
-    told = gettext_noop("%(actor)s reset the credentials of %(account)s.")
-    announce(home_scope(account), Sentence(told, {"actor": actor.name, "account": account.name}), also=[account])
+    announce(home_scope(account), messages.CREDENTIALS_RESET(actor=actor.name, account=account.name), also=[account])
     return account
 
 

@@ -3,15 +3,15 @@
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, gettext_noop
+from django.utils.translation import gettext_lazy
 from guardian.shortcuts import assign_perm
 
+from memory import messages
 from memory.access import AGENT_ROLES, Access, Right
 from memory.accounts.custody import known_account, refuse_to_widen_keyholders
 from memory.accounts.last_admin import keeping_an_admin, lock_access
 from memory.core.errors import InvalidError
 from memory.core.inputs import Input, Key, Name
-from memory.core.messages import Sentence
 from memory.events import EventType
 from memory.models import Account, AccountGrant, Role, Scope
 from memory.notices.announcements import announce
@@ -43,7 +43,7 @@ def grant_role(grant: Grant, *, actor: Account) -> None:
     refuse_to_widen_keyholders(account, scope)
     if account == actor:
         names = {"actor": actor.name, "role": grant.role.value, "scope": scope.key}
-        announce(scope, Sentence(gettext_noop("%(actor)s gave themselves the role %(role)s on %(scope)s."), names))
+        announce(scope, messages.SELF_GRANTED(**names))
     add_grant(account, grant.role, scope, actor=actor)
 
 

@@ -7,10 +7,11 @@ from django.contrib.auth.models import Group
 from django.db import transaction
 from django.db.models import Count, Q, QuerySet
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, gettext_noop
+from django.utils.translation import gettext_lazy
 from guardian.shortcuts import assign_perm
 from pydantic import StringConstraints
 
+from memory import messages
 from memory.access import AGENT_ROLES, Access, Right
 from memory.accounts.custody import in_orgs_of, known_account, refuse_to_widen_keyholders
 from memory.accounts.grants import RoleOnScope
@@ -18,7 +19,6 @@ from memory.accounts.last_admin import keeping_an_admin, lock_access
 from memory.accounts.lifecycle import get_org
 from memory.core.errors import InvalidError, NotFoundError, StaleError
 from memory.core.inputs import Input, Key, Name
-from memory.core.messages import Sentence
 from memory.events import EventType
 from memory.models import Account, GroupGrant, OrgGroup
 from memory.notices.announcements import announce
@@ -196,9 +196,8 @@ def _describe(group: OrgGroup, details: GroupDetails, event: EventType, actor: A
 
 
 def _announce_own_grant(admin: Account, group: OrgGroup, holding: Holding) -> None:
-    told = gettext_noop("%(actor)s, an admin, now holds the role %(role)s on %(scope)s through the group %(group)s.")
     names = {"actor": admin.name, "role": holding.role, "scope": holding.scope.key, "group": group.name}
-    announce(holding.scope, Sentence(told, names))
+    announce(holding.scope, messages.ADMIN_JOINED_GROUP(**names))
 
 
 def _record(event: EventType, group: OrgGroup, actor: Account | None, **fields: Any) -> None:

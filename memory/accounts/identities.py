@@ -10,16 +10,17 @@ import regex
 from django.db import transaction
 from django.db.models import Q
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, gettext_noop
+from django.utils.translation import gettext_lazy
 from pydantic import StringConstraints
 
+from memory import messages
 from memory.access import holders
 from memory.accounts.groups import join, leave
 from memory.accounts.last_admin import keeping_an_admin, lock_access
 from memory.accounts.lifecycle import NewAccount, save_new
 from memory.core.errors import ForbiddenError, StaleError, UnavailableError
 from memory.core.inputs import Input, parse
-from memory.core.messages import Sentence
+from memory.core.messages import MessageType
 from memory.events import EventType
 from memory.models import Account, Identity, OrgGroup, Role, Scope
 from memory.notices.announcements import announce
@@ -93,17 +94,14 @@ def _follow_groups(account: Account, names: frozenset[str]) -> None:
         try:
             join(group, account, actor=None)
         except StaleError:
-            told = gettext_noop("%(account)s was not added to %(group)s: its credentials must be reset first.")
-            _tell_admins(group, account, told)
+            _tell_admins(group, account, messages.NOT_ADDED_TO_GROUP)
     for group in [group for group in mapped.filter(group__user=account) if group.provider_group not in names]:
         try:
             with keeping_an_admin(None):
                 leave(group, account, actor=None)
         except StaleError:
-            told = gettext_noop("The provider took %(account)s out of %(group)s, but the last admin stays.")
-            _tell_admins(group, account, told)
+            _tell_admins(group, account, messages.LAST_ADMIN_STAYS)
 
 
-def _tell_admins(group: OrgGroup, account: Account, told: str) -> None:
-    sentence = Sentence(told, {"account": account.name, "group": group.name})
-    announce(group.org, sentence, also=holders(Role.ADMIN, group.org))
+def _tell_admins(group: OrgGroup, account: Account, message: MessageType) -> None:
+    announce(group.org, message(account=account.name, group=group.name), also=holders(Role.ADMIN, group.org))

@@ -7,8 +7,9 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, gettext_noop
+from django.utils.translation import gettext_lazy
 
+from memory import messages
 from memory.access import Access
 from memory.accounts.custody import governed_account
 from memory.accounts.last_admin import lock_access
@@ -16,7 +17,6 @@ from memory.accounts.lifecycle import NewAddress, set_address, set_password
 from memory.accounts.tokens import note_keyholder
 from memory.core.errors import InvalidError, StaleError
 from memory.core.jobs import enqueue
-from memory.core.messages import Sentence
 from memory.events import EventType
 from memory.models import Account, Invitation
 from memory.notices.announcements import announce
@@ -44,8 +44,7 @@ def invite(name: str, address: NewAddress, *, actor: Account, is_new: bool = Fal
         raise StaleError(_("The account is suspended."))
     home, now = home_scope(account), timezone.now()
     if not is_new:
-        told = gettext_noop("%(actor)s made a link that sets the password of %(account)s.")
-        announce(home, Sentence(told, {"actor": actor.name, "account": account.name}), also=[account])
+        announce(home, messages.PASSWORD_LINK_MADE(actor=actor.name, account=account.name), also=[account])
     set_address(account, address.email or account.email, actor=actor)
     open_invitations().filter(account=account).update(expires_at=now)
     invitation = Invitation.objects.create(

@@ -2,13 +2,13 @@
 
 from django.db import transaction
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, gettext_noop
+from django.utils.translation import gettext_lazy
 
+from memory import messages
 from memory.access import Access, Right
 from memory.accounts.custody import known_account
 from memory.core.errors import InvalidError, StaleError
 from memory.core.inputs import Input, Key, Name
-from memory.core.messages import Sentence
 from memory.events import EventType
 from memory.models import Account, Scope
 from memory.notices.announcements import announce
@@ -49,10 +49,9 @@ def _locked(access: Access, key: str, field: str) -> Scope:
 def _set_owner(scope: Scope, owner: Account | None, field: str, *, actor: Account, also_tell: list[Account]) -> None:
     names = {"actor": actor.name, "scope": scope.key}
     if owner is None:
-        announce(scope, Sentence(gettext_noop("%(actor)s left %(scope)s without an owner."), names))
+        announce(scope, messages.OWNER_REMOVED(**names))
     elif owner.is_person and owner.org_id in (scope.org_id, None):
-        told = gettext_noop("%(actor)s made %(account)s the owner of %(scope)s.")
-        announce(scope, Sentence(told, names | {"account": owner.name}), also_tell)
+        announce(scope, messages.OWNER_SET(**names, account=owner.name), also_tell)
     else:
         raise InvalidError(field, _("Only a person of its org can own a personal scope."))
     owner_id = owner.pk if owner else None

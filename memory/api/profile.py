@@ -24,7 +24,7 @@ class NoticeOut(Output):
     @classmethod
     def of(cls, notice: Notice) -> Self:
         plain = {name: getattr(notice, name) for name in ("id", "topic", "created_at", "read_at")}
-        return cls(text=str(notice.sentence), path=notice.path or None, **plain)
+        return cls(text=str(notice.message), path=notice.path or None, **plain)
 
 
 class NoticeQuery(Paging):

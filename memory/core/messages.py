@@ -1,9 +1,14 @@
+"""Messages that are stored as a code with values, and put into words in each reader's language."""
+
 from dataclasses import dataclass, field
 
 from django.utils.translation import gettext, gettext_noop
+from django_stubs_ext import StrOrPromise
 
-# The values that are our own words, and so are translated too. Any other is a name or a quotation, and stays as it is.
-OUR_WORDS = ("role", "type", "why")
+MESSAGE_TYPES: dict[str, "MessageType"] = {}
+
+# These values are translated too. Any other is a name or a quotation, and stays as it is.
+TRANSLATED_VALUES = ("role", "type")
 
 # A role or a type is stored by its code, which is also its English word.
 CODES = (
@@ -22,12 +27,37 @@ CODES = (
 
 
 @dataclass(frozen=True)
+class Message:
+    code: str
+    values: dict[str, str] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        values = {name: gettext(value) if name in TRANSLATED_VALUES else value for name, value in self.values.items()}
+        return str(MESSAGE_TYPES[self.code].text) % values
+
+
+@dataclass(frozen=True, eq=False)
+class MessageType:
+    """Declared in an app's `messages`. The text may be reworded; a released code must stay, and need no new value."""
+
+    code: str
+    text: StrOrPromise
+
+    def __post_init__(self) -> None:
+        if MESSAGE_TYPES.setdefault(self.code, self) is not self:
+            raise ValueError(f"The message {self.code} is declared twice.")
+
+    def __call__(self, **values: object) -> Message:
+        return Message(self.code, {name: str(value) for name, value in values.items()})
+
+
+@dataclass(frozen=True)
 class Sentence:
-    """A message marked with `gettext_noop`, stored apart from its values so that each reader gets their language."""
+    """An import's problem."""
 
     template: str
     values: dict[str, str] = field(default_factory=dict)
 
     def __str__(self) -> str:
-        worded = {name: gettext(value) if name in OUR_WORDS else value for name, value in self.values.items()}
+        worded = {name: gettext(value) if name == "why" else value for name, value in self.values.items()}
         return gettext(self.template) % worded

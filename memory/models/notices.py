@@ -1,7 +1,7 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from memory.core.messages import Sentence
+from memory.core.messages import Message
 from memory.models.base import Record
 
 
@@ -30,7 +30,7 @@ class Notice(Mailable):
 
     recipient = models.ForeignKey("memory.Account", models.PROTECT, related_name="notices")
     topic = models.CharField(max_length=20, choices=Topic)
-    template = models.TextField()
+    code = models.CharField(max_length=100)
     values = models.JSONField(default=dict)
     path = models.CharField(max_length=1000, blank=True, help_text="The page to open.")
     occasion = models.CharField(max_length=200, blank=True, help_text="If given, nobody is told of it twice.")
@@ -48,5 +48,5 @@ class Notice(Mailable):
         ]
 
     @property
-    def sentence(self) -> Sentence:
-        return Sentence(self.template, self.values)
+    def message(self) -> Message:
+        return Message(self.code, self.values)

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy
 from memory.core.errors import NotFoundError
 from memory.core.inputs import Input, Moment
 from memory.core.jobs import enqueue
-from memory.core.messages import Sentence
+from memory.core.messages import Message
 from memory.events import EventType
 from memory.models import Account, Notice
 from memory.notices.mail import can_mail
@@ -30,11 +30,11 @@ class Seen(Input):
 
 
 def notify(
-    people: Iterable[Account], topic: Notice.Topic, sentence: Sentence, path: str = "", *, occasion: str = ""
+    people: Iterable[Account], topic: Notice.Topic, message: Message, path: str = "", *, occasion: str = ""
 ) -> None:
     """Nobody is told twice of one `occasion`."""
     now = timezone.now()
-    told = {"topic": topic, "template": sentence.template, "values": sentence.values, "path": path}
+    told = {"topic": topic, "code": message.code, "values": message.values, "path": path}
     notices = [
         Notice(recipient=person, occasion=occasion, mail_due_at=now if _wants_mail(person, topic) else None, **told)
         for person in set(people)

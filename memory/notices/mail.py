@@ -85,7 +85,7 @@ def _invitation_mail(invitation: Invitation) -> EmailMessage | None:
 
 def _notice_mail(notice: Notice) -> EmailMessage | None:
     with translation.override(notice.recipient.language or settings.LANGUAGE_CODE):
-        return _message(notice.recipient, str(notice.sentence), "access/notice.txt", {"notice": notice})
+        return _message(notice.recipient, str(notice.message), "access/notice.txt", {"notice": notice})
 
 
 def _message(to: Account, subject: str, template: str, context: dict[str, object]) -> EmailMessage | None:

@@ -12,7 +12,8 @@ from django.core.management import call_command
 from django.test import Client
 from django.utils import timezone, translation
 
-from memory.core.messages import CODES, Sentence
+from memory.core.messages import CODES
+from memory.messages import SELF_GRANTED
 from memory.models import Account, Role
 from memory.models.vocabulary import ClaimType
 from memory.templatetags.display import ago
@@ -96,11 +97,10 @@ def test_no_message_hides_from_xgettext_in_an_f_string():
 
 def test_a_stored_code_is_translated_and_a_name_is_not():
     assert set(CODES) == {*Role.values, *ClaimType.values}
-    told = "%(actor)s gave themselves the role %(role)s on %(scope)s."
-    sentence = Sentence(told, {"actor": "admin", "role": "auditor", "scope": ORG})
-    assert str(sentence) == "admin gave themselves the role auditor on org:acme."
+    message = SELF_GRANTED(actor="admin", role="auditor", scope=ORG)
+    assert str(message) == "admin gave themselves the role auditor on org:acme."
     with translation.override("zh-hans"):
-        assert str(sentence) == "admin 为自己授予了 org:acme 的审计员角色。"
+        assert str(message) == "admin 为自己授予了 org:acme 的审计员角色。"
 
 
 def test_months_ago_are_not_read_as_the_name_of_a_month():

@@ -24,7 +24,7 @@ class Command(BaseCommand):
         self.reported_at = 0.0
         if found := first_fault(saved, self._report):
             place = f"At position {found.position} of the chain: " if found.position else ""
-            raise CommandError(f"{place}{found.sentence}")
+            raise CommandError(f"{place}{found.message}")
         if not Event.objects.exists():
             raise CommandError("The ledger is empty. Is this the right database?")
         self.stdout.write(f"The ledger is whole: {current_head().size:,} events are sealed.")

@@ -38,7 +38,7 @@ def test_what_the_evidence_does_not_say_is_raised(judge, text, source):
 
 def test_another_number_fails_and_both_are_named(judge):
     finding = judge.support(CLAIM, said("Camera footage is kept for thirty days."))
-    assert (finding.result, str(finding.sentence)) == (
+    assert (finding.result, str(finding.message)) == (
         Result.FAIL,
         "The evidence says thirty days; the claim says 90 days.",
     )
@@ -51,7 +51,7 @@ def test_a_quote_is_read_with_the_denial_before_it(judge):
 
 def test_one_persons_words_do_not_speak_for_another(judge):
     finding = judge.support("Greta keeps chickens.", said("Hi Greta! I keep chickens now.", speaker="Yusuf"))
-    assert str(finding.sentence) == "The evidence is Yusuf speaking; the claim is about Greta."
+    assert str(finding.message) == "The evidence is Yusuf speaking; the claim is about Greta."
 
 
 def test_support_is_found_far_past_the_models_window(judge, monkeypatch):

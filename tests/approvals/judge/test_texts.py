@@ -127,7 +127,7 @@ def test_a_text_without_words_gets_every_answer(judge, text):
         judge.support(text, said(PLAIN)),
         *vars(judge.compare(text, [PLAIN])[0]).values(),
     ]
-    assert all(str(finding.sentence) for finding in findings)
+    assert all(str(finding.message) for finding in findings)
 
 
 def test_threads_and_batches_change_no_answer(judge):

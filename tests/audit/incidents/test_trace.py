@@ -111,7 +111,7 @@ def test_what_lies_in_another_scope_is_hidden_and_its_own_auditors_are_told(team
     pages = [local.pages.get(path + suffix).text for suffix in ("", "/report", "/report.json")]
     assert not [secret for page in pages for secret in (child, RULES[1], APP, ">t2<", '"t2"') if secret in page]
     [notice] = Notice.objects.filter(recipient=neighbour.account, topic="incident")
-    assert WEB not in f"{notice.sentence} {notice.path}"
+    assert WEB not in f"{notice.message} {notice.path}"
 
 
 def test_a_referral_lapses_when_the_incident_is_cleared(team):

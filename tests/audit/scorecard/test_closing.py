@@ -83,7 +83,7 @@ def test_the_ledger_notices_a_closed_figure_that_was_changed(team, clock):
     close_months()
     assert first_fault() is None
     Sheet.objects.update(counts={})
-    assert str(first_fault().sentence) == "The closed scorecard of 2026-03 is not as the ledger recorded it."
+    assert str(first_fault().message) == "The closed scorecard of 2026-03 is not as the ledger recorded it."
 
 
 def test_a_change_of_zone_counts_nothing_twice(team, clock):
@@ -114,7 +114,7 @@ def test_each_viewer_gets_only_what_their_roles_reach_on_the_card_and_in_the_mai
     assert seen() == [1, 2, 4, 4]
     assert viewers[1].status("GET", "/scorecard", scope=USERS) == 404
     for viewer, rate in zip(viewers, ("100%", "50%", "25%", "25%"), strict=True):
-        assert f"pass rate {rate}," in str(Notice.objects.get(recipient=viewer.account, topic="scorecard").sentence)
+        assert f"pass rate {rate}," in str(Notice.objects.get(recipient=viewer.account, topic="scorecard").message)
     [letter] = [each for each in mail.outbox if "scorecard" in each.body]
     assert (letter.to, "pass rate 50%," in letter.body) == (["omar@example.com"], True)
 

@@ -8,12 +8,14 @@ from django.core.mail.backends.locmem import EmailBackend
 from django.utils import timezone
 
 from approvals.review.tasks import send_daily_digests
-from memory.core.messages import Sentence
+from memory.core.messages import MessageType
 from memory.models import Account, Notice
 from memory.notices.inbox import notify
 from memory.notices.tasks import send_mail
 from tests.cast import ANA, APP, ORG, RULES, WEB, at_once
 from tests.memory.accounts.doings import told
+
+WORDS = MessageType("test.words", "%(words)s")
 
 
 @pytest.fixture
@@ -29,7 +31,7 @@ def addressed(member):
 
 def tell(*members, words="Something changed.", topic=Notice.Topic.ACCESS):
     people = Account.objects.filter(name__in=[member.name for member in members])
-    notify(people, topic, Sentence("%(words)s", {"words": words}), "/profile")
+    notify(people, topic, WORDS(words=words), "/profile")
 
 
 def test_unread_notices_are_counted_until_they_are_opened_and_a_late_one_stays_unread(team):

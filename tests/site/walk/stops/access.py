@@ -1,4 +1,4 @@
-from memory.core.messages import Sentence
+from memory import messages
 from memory.models import Notice
 from memory.notices.inbox import notify
 from tests.cast import ORG, PASSWORD, WEB
@@ -52,7 +52,7 @@ def a_new_owner(team):
 
 
 def a_notice_of_the_reader(team):
-    notify([team.reader.account], Notice.Topic.ACCESS, Sentence("Hello."))
+    notify([team.reader.account], Notice.Topic.ACCESS, messages.OWNER_REMOVED(actor="admin", scope="user:acme/ana"))
     return {"notice_id": team.reader.account.notices.latest("created_at").pk}
 
 

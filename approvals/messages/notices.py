@@ -1,0 +1,15 @@
+"""Notices about lanes and the review queue."""
+
+from django.utils.translation import gettext_lazy as _
+
+from memory.core.messages import MessageType
+
+LANE_PROMOTED = MessageType(
+    "review.lane_promoted",
+    _("%(writer)s no longer needs review for each %(type)s in %(area)s, unless a check has a doubt."),
+)
+LANE_DEMOTED = MessageType("review.lane_demoted", _("%(writer)s needs review again for each %(type)s in %(area)s."))
+DIGEST = MessageType(
+    "review.digest",
+    _("Candidates that have waited over 24 hours for you: %(count)s. The oldest has waited %(hours)s hours."),
+)
