@@ -141,8 +141,8 @@ def test_a_gate_message_is_read_in_the_language_of_each_reader(team, written_in)
     sent = proposal(WEB, RULES[0], evidence=[evidence(RULES[0]), evidence(RULES[0], origin="external")])
     candidate = team.agent.ok("POST", "/candidates", sent, {"Accept-Language": written_in}, wait=0.001)
     for headers, message in [
-        (CHINESE, "依据了外部文本，其作者可能是任何人。"),
-        ({}, "It rests on external text, which anyone may have written."),
+        (CHINESE, "部分证据来自网页或其他外部来源，可能出自任何人之手。请核实。"),
+        ({}, "Some evidence came from a web page or another outside source, which anyone may have written. Check it."),
     ]:
         checks = team.reviewer.ok("GET", f"/candidates/{candidate['id']}", headers=headers)["checks"]
         assert message in [check["detail"] for check in checks]
@@ -170,8 +170,8 @@ def test_mail_is_in_the_language_of_its_recipient(team, mail):
     approval = {"action": "approve", "version": candidate["version"]}
     team.reviewer.ok("POST", f"/candidates/{candidate['id']}/decision", approval, CHINESE)
     assert {each.to[0]: each.body.splitlines()[0] for each in mail} == {
-        "adam@example.com": f"scout 现在可在 {WEB} 免审写入决策类记忆。",
-        "abe@example.com": f"scout now writes each decision in {WEB} without review.",
+        "adam@example.com": f"scout 在 {WEB} 提出的决策不再需要审核，除非某项检查有疑问。",
+        "abe@example.com": f"scout no longer needs review for each decision in {WEB}, unless a check has a doubt.",
     }
 
 

@@ -57,7 +57,7 @@ def test_a_fault_is_told_only_to_those_who_audit_its_scope(team):
     claim_id = team.admit(WEB, RULES[0])
     assert verify(team.auditor) == ("whole", "")
     Claim.objects.update(text="Changed.")
-    assert verify(team.auditor) == ("broken", f"Claim {claim_id} was changed directly in the database.")
+    assert verify(team.auditor) == ("broken", f"Memory {claim_id} was changed directly in the database.")
     assert verify(team.outsider) == ("whole", "")
     behind_its_back("UPDATE memory_event SET actor_id = NULL WHERE action = 'claim.written'")
     assert "claim.written" in verify(team.auditor)[1]

@@ -101,15 +101,15 @@ def test_a_claim_changed_added_or_removed_by_sql_is_named(claim_id):
     traced = {"approver_id": None, "token_id": None, "pipeline": "v1", "task": "t9", "proposed_at": claim.created_at}
     for field, value in (served | traced | {"scope_id": other, "fingerprint": "0" * 64}).items():
         claims.update(**{field: value})
-        assert fault() == f"Claim {claim_id} was changed directly in the database.", field
+        assert fault() == f"Memory {claim_id} was changed directly in the database.", field
         claims.update(**{field: getattr(claim, field)})
     claims.update(forgotten_at=claim.created_at, text="")
-    assert fault() == f"Claim {claim_id} is marked forgotten, but no event says so."
+    assert fault() == f"Memory {claim_id} is marked forgotten, but no event says so."
     behind_its_back("DELETE FROM memory_claim")
-    assert fault() == f"Claim {claim_id} was removed directly from the database."
+    assert fault() == f"Memory {claim_id} was removed directly from the database."
     claim.pk = uuid4()
     claim.save(force_insert=True)
-    assert fault() == f"Claim {claim.pk} was added directly in the database."
+    assert fault() == f"Memory {claim.pk} was added directly in the database."
 
 
 def test_a_forgotten_claim_verifies_until_its_text_is_put_back(team, claim_id, checkpoint):
@@ -117,11 +117,11 @@ def test_a_forgotten_claim_verifies_until_its_text_is_put_back(team, claim_id, c
     team.admin.post(f"/claims/{claim_id}/forget")
     assert fault(*saved) is None
     Claim.objects.update(text=RULES[0])
-    assert fault() == f"Claim {claim_id} was forgotten, but has been brought back in the database."
+    assert fault() == f"Memory {claim_id} was forgotten, but has been brought back in the database."
 
 
 def test_a_retraction_lifted_put_off_removed_or_made_up_by_sql_is_named(team, claim_id):
-    named = f"The status of claim {claim_id} was changed directly in the database."
+    named = f"The status of memory {claim_id} was changed directly in the database."
     made_up = Mark.objects.create(claim_id=claim_id, kind=Mark.Kind.QUARANTINED)
     assert fault() == named
     made_up.delete()

@@ -119,7 +119,7 @@ def test_the_digest_comes_once_a_day_to_those_who_may_decide_and_holds_no_text(t
     for hours in (2, 0, 20):  # the last is 07:00 the next morning
         time_machine.shift(timedelta(hours=hours))
         at_once(send_daily_digests, send_daily_digests)
-    assert told(rex) == ["Waiting over 24 hours for your decision: 2. The oldest: 25 hours."]
+    assert told(rex) == ["Candidates that have waited over 24 hours for you: 2. The oldest has waited 25 hours."]
     assert "decision: 1." in told(ana)[-1]
     assert told(idle) == told(team.admin) == []
 
