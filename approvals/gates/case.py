@@ -1,20 +1,19 @@
-"""A candidate with all that the gates need to know about it. Each part is worked out once, when first asked for."""
+"""What the gates run on: a cited candidate, its writer's rights, and the models' cached readings of its text."""
 
 from dataclasses import dataclass
 from functools import cache, cached_property
+from typing import Self
 
 from celery import current_task
 from django.conf import settings
 from django.utils.module_loading import import_string
 
+from approvals.gates.evidence import CitedCandidate
 from approvals.judge.interface import Generality, Judge, Passage
 from approvals.judge.on_workers import WorkersJudge
-from approvals.models import Candidate, Exhibit, Rule
+from approvals.models import Candidate, Exhibit
 from memory.access import Access
-from memory.models import Evidence, Scope
 from memory.models.search import Vector
-from memory.models.vocabulary import Authority, ClaimType
-from memory.scopes.policy import Policy, policy_for
 from memory.search import index
 
 
@@ -32,39 +31,17 @@ def current_judge() -> Judge:
 
 
 @dataclass
-class Case:
-    candidate: Candidate
-    exhibits: list[Exhibit]
+class Case(CitedCandidate):
     access: Access  # the writer's
     joined: Candidate | None = None  # a held candidate whose evidence this one takes over
 
-    def __post_init__(self) -> None:
-        for exhibit in self.exhibits:
-            exhibit.candidate = self.candidate
-
     @classmethod
-    def of(cls, candidate: Candidate) -> "Case":
+    def of(cls, candidate: Candidate) -> Self:
         return cls(candidate, list(candidate.exhibits.select_related("evidence")), Access(candidate.writer))
 
     @property
     def judge(self) -> Judge:
         return current_judge()
-
-    @property
-    def text(self) -> str:
-        return self.candidate.text
-
-    @property
-    def scope(self) -> Scope:
-        return self.candidate.scope
-
-    @property
-    def is_owners(self) -> bool:
-        return self.candidate.authority == Authority.USER
-
-    @cached_property
-    def policy(self) -> Policy:
-        return policy_for(self.scope)
 
     @cached_property
     def vector(self) -> Vector:
@@ -73,31 +50,6 @@ class Case:
     @cached_property
     def generality(self) -> Generality:
         return self.judge.generality(self.text)
-
-    @cached_property
-    def readable(self) -> list[Exhibit]:
-        return [exhibit for exhibit in self.exhibits if exhibit.evidence.is_readable]
-
-    @cached_property
-    def rules(self) -> list[Rule]:
-        """What incidents taught, where it was sent and where it would lie. None applies to an owner's own words."""
-        return [] if self.is_owners else list(Rule.objects.live_in(self.scope, self.candidate.requested_scope))
-
-    def distrusts(self, evidence: Evidence) -> bool:
-        return any(rule.distrusts(evidence) for rule in self.rules)
-
-    @cached_property
-    def grounds(self) -> list[Exhibit]:
-        """What the user said or the agent saw. Where policy lets a person review external facts, those stand in."""
-        heeded = [exhibit for exhibit in self.readable if not self.distrusts(exhibit.evidence)]
-        grounds = [exhibit for exhibit in heeded if exhibit.evidence.is_ground]
-        if not grounds and self.candidate.type == ClaimType.FACT and self.policy.external_facts == "review":
-            return [exhibit for exhibit in heeded if exhibit.evidence.origin == Evidence.Origin.EXTERNAL]
-        return grounds
-
-    @property
-    def sources(self) -> set[str]:
-        return {exhibit.evidence.source_id for exhibit in self.grounds}
 
 
 def passages(exhibits: list[Exhibit]) -> list[Passage]:
