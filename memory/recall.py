@@ -52,8 +52,7 @@ def recall(
             raise InvalidError("user", _("It must be a personal scope, such as user:acme/ana."))
         scopes.insert(0, personal)
 
-    # Said the other way round, SQLite would walk the index of `only_with` past every claim.
-    served = Claim.objects.served().exclude(Q(only_with__isnull=False) & ~Q(only_with=scope.pk))
+    served = Claim.objects.served_in(scope)
     hits = search_claims(served.filter(only or Q()), scopes, request.query, request.limit, vector)
     hits = [hit for hit in hits if least_score is None or hit.score >= least_score]
     by_id = {each.pk: each for each in scopes}

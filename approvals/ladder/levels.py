@@ -5,6 +5,7 @@ from datetime import timedelta
 from uuid import UUID
 
 from django.db import models
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 from django.utils.translation import gettext_lazy
 
@@ -154,7 +155,8 @@ def demote(
 def _end_automatic_writes(lane: Lane, level: Lane.Level, *, actor: Account | None, cause: str, note: str = "") -> None:
     set_level(lane, level, actor=actor, cause=cause, note=note)
     automatic = Claim.objects.filter(candidates__lane=lane, candidates__judged_outcome=Outcome.WRITTEN)
-    unchecked = automatic.in_status(Status.CURRENT, Status.FUTURE).filter(spot_checks=None)
+    checks = SpotCheck.objects.filter(claim=OuterRef("pk"))
+    unchecked = automatic.in_status(Status.CURRENT, Status.FUTURE).exclude(Exists(checks))
     for claim in unchecked.order_by("-created_at")[:CHECKED_ON_DEMOTION]:
         open_spot_check(claim, lane, SpotCheck.Kind.DEMOTION)
 

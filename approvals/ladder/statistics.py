@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Count, Max, Q, QuerySet
+from django.db.models import Count, Exists, Max, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 from scipy.special import betaincinv
@@ -88,7 +88,7 @@ class LaneRecord:
 
 def records_of(lanes: Sequence[Lane]) -> list[LaneRecord]:
     """In a fixed number of queries."""
-    standing = Q(claim__overturn=None)
+    standing = ~Exists(Overturn.objects.filter(claim=OuterRef("claim")))
     reviews, checks = streaks.reviews().filter(standing), SpotCheck.objects.of_lanes()
 
     def count(rows: QuerySet[Any], lane: str = "lane") -> Counter[Any]:

@@ -30,6 +30,7 @@ class Decision(Record):
     reason = models.CharField(max_length=30, choices=Reason, blank=True, help_text="Free text is the event's note.")
     edited = models.BooleanField(default=False)
     in_bulk = models.BooleanField(default=False)
+    self_reviewed = models.BooleanField(default=False, help_text="A project's only reviewer decided their own import.")
     seconds = models.FloatField(null=True, help_text="How long the card was open.")
     credited = models.BooleanField(default=False, help_text="It added a step to its lane's streak.")
     claim = models.ForeignKey("memory.Claim", models.PROTECT, null=True, related_name="decisions")

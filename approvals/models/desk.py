@@ -1,7 +1,7 @@
 from django.db import models
 
 from approvals.models.decisions import Action, Decision
-from memory.models.base import Record
+from memory.models.base import ReversibleRecord
 
 
 class Lease(models.Model):
@@ -15,7 +15,7 @@ class Lease(models.Model):
         return f"lease on {self.item_id}"
 
 
-class SecondReview(Record):
+class SecondReview(ReversibleRecord):
     """A decision that is put, blind, to another reviewer. The answer is measured and changes nothing."""
 
     decision = models.OneToOneField(Decision, models.PROTECT, related_name="second_review")

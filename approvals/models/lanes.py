@@ -5,7 +5,7 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext_lazy as _
 
 from approvals.verdicts.outcomes import Gate
-from memory.models.base import Record
+from memory.models.base import NotWithdrawn, Record, ReversibleRecord
 from memory.models.claims import Mark
 from memory.models.vocabulary import ClaimType, Grade
 
@@ -58,7 +58,10 @@ class SpotCheckQuerySet(models.QuerySet["SpotCheck"]):
         return self.exclude(kind=SpotCheck.Kind.PURITY)
 
 
-class SpotCheck(Record):
+SpotCheckManager = NotWithdrawn.from_queryset(SpotCheckQuerySet)
+
+
+class SpotCheck(ReversibleRecord):
     class Kind(models.TextChoices):
         RANDOM = "random", _("A random automatic write")
         DEMOTION = "demotion", _("Written just before its lane was demoted")
@@ -77,13 +80,13 @@ class SpotCheck(Record):
     reviewer = models.ForeignKey("memory.Account", models.PROTECT, null=True, related_name="+")
     answered_at = models.DateTimeField(null=True, db_index=True)
 
-    objects = SpotCheckQuerySet.as_manager()
+    objects = SpotCheckManager()
 
     class Meta:
         indexes = [models.Index(fields=["lane", "created_at"], condition=Q(verdict=""), name="unanswered_spot_checks")]
 
 
-class Overturn(Record):
+class Overturn(ReversibleRecord):
     """A written claim was found wrong."""
 
     class Cause(models.TextChoices):
@@ -92,8 +95,13 @@ class Overturn(Record):
         RETRACTION = "retraction", _("Retracted as wrong")
         INCIDENT = "incident", _("Incident upheld")
 
-    claim = models.OneToOneField("memory.Claim", models.PROTECT, related_name="overturn")
+    claim = models.ForeignKey("memory.Claim", models.PROTECT, related_name="overturns")
     lane = models.ForeignKey(Lane, models.PROTECT, null=True, related_name="overturns")
     cause = models.CharField(max_length=20, choices=Cause)
     missed_by = models.CharField(max_length=20, choices=Gate, help_text="The gate that should have caught it.")
     actor = models.ForeignKey("memory.Account", models.PROTECT, related_name="+")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["claim"], condition=Q(withdrawn_at=None), name="one_overturn_per_claim")
+        ]

@@ -1,4 +1,5 @@
 import uuid
+from typing import ClassVar, Self, TypeVar
 
 from django.db import models
 from django.utils import timezone
@@ -16,3 +17,22 @@ class Record(models.Model):
     def __str__(self) -> str:
         # Never memory text: this ends up in logs and tracebacks.
         return str(self.id)
+
+
+Row = TypeVar("Row", bound="ReversibleRecord")
+
+
+class NotWithdrawn(models.Manager[Row]):
+    def get_queryset(self) -> models.QuerySet[Row]:
+        return super().get_queryset().filter(withdrawn_at=None)
+
+
+class ReversibleRecord(Record):
+    """A row that an undo withdraws instead of deleting. `objects` leaves withdrawn rows out; a join does not."""
+
+    withdrawn_at = models.DateTimeField(null=True)
+
+    objects: ClassVar[NotWithdrawn[Self]] = NotWithdrawn()
+
+    class Meta:
+        abstract = True

@@ -2,12 +2,13 @@ from datetime import UTC, datetime
 from typing import Self
 
 from django.db import models
-from django.db.models import Case, Q, Value, When
+from django.db.models import Case, Exists, OuterRef, Q, Value, When
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from memory.models.base import Record
+from memory.models.base import Record, ReversibleRecord
 from memory.models.conditions import Holds
+from memory.models.scopes import Scope
 from memory.models.vocabulary import Authority, ClaimType, Grade, Provider, Status, Support
 
 END_OF_TIME = datetime(9000, 1, 1, tzinfo=UTC)
@@ -63,6 +64,12 @@ def is_served() -> Q:
 class ClaimQuerySet(models.QuerySet["Claim"]):
     def served(self) -> Self:
         return self.filter(is_served())
+
+    def served_in(self, scope: Scope) -> Self:
+        """`served`, without the claims that this scope has an exception to, or that are tied to another project."""
+        # Said the other way round, SQLite would walk the index of `only_with` past every claim.
+        served = self.served().exclude(Q(only_with__isnull=False) & ~Q(only_with=scope.pk))
+        return served.exclude(pk__in=list(exceptions_in(scope).values_list("other", flat=True)))
 
     def with_status(self, known_at: datetime | None = None, valid_at: datetime | None = None) -> Self:
         """What had been recorded by `known_at`, each with its `status`, `support` and `flagged`."""
@@ -136,6 +143,7 @@ class Claim(Statement):
     provider = models.CharField(max_length=20, choices=Provider)
     confidence = models.FloatField()
     approver = models.ForeignKey("memory.Account", models.PROTECT, null=True, related_name="approved_claims")
+    is_edited = models.BooleanField(default=False, help_text="Its approver wrote this wording.")
     valid_from = models.DateTimeField()
     proposed_at = models.DateTimeField()
 
@@ -198,6 +206,7 @@ class Mark(Record):
         SUPERSEDED = "superseded", _("Superseded")
         RETRACTED = "retracted", _("Retracted")
         PURGED = "purged", _("Purged")
+        WRONG_COPY = "wrong_copy", _("Another copy of it was found wrong")
         CONFLICT = "conflict", _("In conflict")
         HYPOTHESIS = "hypothesis", _("Hypothesis")
         QUARANTINED = "quarantined", _("Quarantined")
@@ -214,16 +223,26 @@ class Mark(Record):
         indexes = [models.Index(fields=["claim", "kind"])]
 
 
-class Relation(Record):
+class Relation(ReversibleRecord):
     class Kind(models.TextChoices):
         REPLACES = "replaces", _("Replaces")
         CONFLICTS_WITH = "conflicts_with", _("Conflicts with")
         COEXISTS_WITH = "coexists_with", _("Coexists with")
         DERIVED_FROM = "derived_from", _("Derived from")
+        EXCEPTION_TO = "exception_to", _("Is an exception to")
 
     claim = models.ForeignKey(Claim, models.PROTECT, related_name="relations")
     kind = models.CharField(max_length=20, choices=Kind)
     other = models.ForeignKey(Claim, models.PROTECT, related_name="inverse_relations")
+
+    class Meta:
+        indexes = [models.Index(fields=["claim"], condition=Q(kind="exception_to"), name="exceptions")]
+
+
+def exceptions_in(scope: Scope) -> models.QuerySet[Relation]:
+    """The exceptions in force in a scope: each hides the wider claim `other` for as long as `claim` is served."""
+    here = Relation.objects.filter(kind=Relation.Kind.EXCEPTION_TO, claim__scope__in=[scope.pk, scope.org_id])
+    return here.filter(Exists(Claim.objects.served().filter(pk=OuterRef("claim"))))
 
 
 class Entity(models.Model):
