@@ -1,7 +1,7 @@
 """The checks that a candidate went through, and the verdict that they add up to."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 from uuid import UUID
 
@@ -41,6 +41,7 @@ class Check:
     claim_ids: tuple[UUID, ...] = ()  # the stored claims that it speaks of
     candidate_id: UUID | None = None  # the other candidate that it speaks of
     evidence_id: UUID | None = None  # the evidence that speaks against the candidate
+    judged_as: Result | None = None  # the judge's own result, if a calibration or a second opinion changed it
 
     @property
     def gate(self) -> Gate:
@@ -53,6 +54,12 @@ class Check:
     @property
     def outcome(self) -> Outcome | None:
         return self.reason.outcome if self.reason and self.finding.result is Result.FAIL else None
+
+    def overruled(self, finding: Finding) -> "Check":
+        """This check with another finding. It keeps the judge's score and first result, which calibration reads."""
+        check = Check(self.name, self.finding, self.reason) if finding.result is Result.PASS else self
+        judged_as = self.judged_as or self.finding.result
+        return replace(check, finding=finding.with_score(self.finding.score), judged_as=judged_as)
 
 
 _stored = TypeAdapter(list[Check])

@@ -1,5 +1,6 @@
 """What a check found: a result, the message that explains it, and the judge's score."""
 
+import math
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Self
@@ -43,3 +44,8 @@ class Finding:
     @property
     def raised(self) -> bool:
         return self.result in (Result.DOUBT, Result.FAIL)
+
+    @property
+    def severity(self) -> tuple[bool, bool, float]:
+        """A sort key. An exact rule's finding outranks any score, so that clearing a model's doubt hides no other."""
+        return self.result is Result.FAIL, self.raised, math.inf if self.score is None else self.score
