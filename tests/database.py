@@ -4,9 +4,11 @@ Django's own way to clean up after that is slow, so `db` is replaced with a quic
 """
 
 import sqlite3
-from contextlib import closing
+from contextlib import closing, contextmanager
+from pathlib import Path
 
 import pytest
+from django.contrib.contenttypes.models import ContentType
 from django.core.cache import cache
 from django.db import connection
 
@@ -45,3 +47,34 @@ def db(empty_the_database, django_db_blocker):
 @pytest.fixture
 def transactional_db(db):
     pass
+
+
+@contextmanager
+def another_database():
+    """An empty database, with no tables, takes the place of the tests' own."""
+    usual = connection.settings_dict["NAME"]
+    other = f"{usual}_other"
+
+    def use(name):
+        connection.close()
+        if connection.vendor == "postgresql":
+            connection.close_pool()
+        connection.settings_dict["NAME"] = name
+        ContentType.objects.clear_cache()
+        cache.clear()
+
+    def drop():
+        if connection.vendor == "postgresql":
+            connection.cursor().execute(f'DROP DATABASE IF EXISTS "{other}" WITH (FORCE)')
+        else:
+            Path(other).unlink(missing_ok=True)
+
+    drop()
+    if connection.vendor == "postgresql":
+        connection.cursor().execute(f'CREATE DATABASE "{other}"')
+    use(other)
+    try:
+        yield
+    finally:
+        use(usual)
+        drop()
