@@ -38,13 +38,14 @@ RIGHTS: dict[str, set[Right]] = {
     Role.READER: {Right.READ},
     Role.PROPOSER: {Right.PROPOSE},
     Role.RECORDER: {Right.RECORD},
+    Role.DELEGATE: set(),  # it gives nothing until the account acts for a person
     Role.DESIGNER: {Right.READ, Right.PRESET},
     Role.REVIEWER: {Right.READ, Right.INSPECT, Right.DECIDE, Right.QUARANTINE, Right.DEMOTE, Right.OVERSEE},
     Role.AUDITOR: {Right.READ, Right.INSPECT, Right.QUARANTINE, Right.AUDIT, Right.OVERSEE},
     Role.ADMIN: {Right.MANAGE, Right.ERASE, Right.DEMOTE, Right.OVERSEE},
     OWNER: {Right.READ, Right.INSPECT, Right.PROPOSE, Right.DECIDE, Right.ERASE},
 }
-AGENT_ROLES = {Role.READER, Role.PROPOSER, Role.RECORDER}
+AGENT_ROLES = {Role.READER, Role.PROPOSER, Role.RECORDER, Role.DELEGATE}
 PERSONAL_KINDS = (Scope.Kind.USERS, Scope.Kind.USER)
 SHARED_KINDS = (Scope.Kind.GLOBAL, Scope.Kind.ORG, Scope.Kind.PROJECT, Scope.Kind.USERS)
 NOTHING = Q(pk__in=[])
@@ -100,13 +101,27 @@ class Access:
         self.account = account
 
     @cached_property
-    def held(self) -> list[tuple[str, Scope]]:
+    def granted(self) -> list[tuple[str, Scope]]:
         """Each role with the scope that it was granted on: directly, through a group, or as the owner."""
         account = self.account
         if not account.is_active:
             return []
         scopes: Iterable[Any] = Scope.objects.raw(HELD, {"account": account.pk.hex, "owner": OWNER})
         return [(scope.role, scope) for scope in scopes if account.is_person or scope.role in AGENT_ROLES]
+
+    @cached_property
+    def held(self) -> list[tuple[str, Scope]]:
+        """The roles in force. A delegate that acts for a person owns that scope, and holds nothing else."""
+        if person := self.account.acting_for:
+            return [(OWNER, person)] if self.may_act_for(person) else []
+        return [(role, scope) for role, scope in self.granted if role != Role.DELEGATE]
+
+    def is_delegate_in(self, scope: Scope) -> bool:
+        return any(role == Role.DELEGATE and reaches(role, on, scope) for role, on in self.granted)
+
+    def may_act_for(self, scope: Scope) -> bool:
+        """A person who has an account speaks for themselves."""
+        return scope.is_personal and scope.owner_id is None and self.is_delegate_in(scope)
 
     def as_an_agent_in(self, scope: Scope) -> "Access":
         """For dry runs only: the rights of an agent that proposes there, and reads no more than this account."""

@@ -63,6 +63,10 @@ class EventType:
         """An unsaved event, for a change that saves many at once."""
         if not connection.in_atomic_block:
             raise RuntimeError("An event belongs in the transaction of its change.")
+        if actor and actor.acting_for:
+            details["on_behalf_of"] = actor.acting_for.pk
+        if actor and actor.link_id:
+            details["link_id"] = actor.link_id
         event = Event(
             action=self.action,
             actor=actor,

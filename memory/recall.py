@@ -74,8 +74,8 @@ def record_exposures(scope: Scope, shown: Sequence[Claim], *, task: str = "", ac
 @transaction.atomic
 def give_feedback(recall_id: UUID, claim_id: UUID, *, corrected: bool, note: str = "", actor: Account) -> None:
     """Says whether a claim that this account was shown had to be corrected."""
-    record = Recall.objects.filter(pk=recall_id, account=actor).first()
-    if record is None:
+    record = Recall.objects.filter(pk=recall_id, account=actor).select_related("scope").first()
+    if record is None or (actor.acting_for and not actor.owns(record.scope)):
         raise NotFoundError
     Access(actor).require_anywhere(Right.READ)
     exposure = record.exposures.filter(claim=claim_id).select_related("claim").first()

@@ -1,6 +1,7 @@
 """One org and its people, shared by all tests. They act through the API and the pages, as real ones do."""
 
 from concurrent.futures import ThreadPoolExecutor
+from copy import copy
 from functools import cached_property
 from itertools import count
 from threading import Barrier
@@ -65,6 +66,8 @@ def at_once(*calls):
 
 
 class Member:
+    headers = {}
+
     def __init__(self, credentials):
         self.account, self.name, self.token = credentials.account, credentials.account.name, credentials.token
 
@@ -75,9 +78,15 @@ class Member:
         client.force_login(self.account, "django.contrib.auth.backends.ModelBackend")
         return client
 
+    def acting_for(self, scope):
+        """The same member, sending `On-Behalf-Of` with each call."""
+        acting = copy(self)
+        acting.headers = {"On-Behalf-Of": scope}
+        return acting
+
     def call(self, method, path, body=None, headers=None, **query):
         """The API's response, whatever its status. A bytes body goes as it is."""
-        client = Client(headers={"Authorization": f"Bearer {self.token}", **(headers or {})})
+        client = Client(headers={"Authorization": f"Bearer {self.token}", **self.headers, **(headers or {})})
         sent = {} if method == "GET" else {"data": {} if body is None else body, "content_type": "application/json"}
         return getattr(client, method.lower())(f"/api/v1{path}", query_params=query, **sent)
 
@@ -130,6 +139,7 @@ class Team:
     agent = member("scout", "agent", proposer=[ORG, USERS], reader=[ORG, USERS])
     proposer = member("blind-bot", "agent", proposer=[ORG])
     recorder = member("runtime", "agent", recorder=[ORG])
+    delegate = member("shop-app", "agent", delegate=[USERS])
     reader = member("rita", reader=[WEB])
     designer = member("dev", designer=[ORG])
     reviewer = member("rex", reviewer=[ORG, USERS])

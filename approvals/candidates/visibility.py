@@ -60,7 +60,7 @@ def waiting_for(access: Access, outcomes: Sequence[Outcome] = WAITING) -> QueryS
     # With no join, the database reads the oldest few off the index and never sorts the whole queue.
     is_held = Q(writer__in=Account.objects.filter(is_active=False))
     is_others = ~Q(writer=me) & ~Q(authority=Authority.USER)
-    is_mine_to_decide = is_others | Q(scope__in=Scope.objects.filter(owner=me))
+    is_mine_to_decide = Q() if me.acting_for else is_others | Q(scope__in=Scope.objects.filter(owner=me))
     return access.restrict(Candidate.objects.filter(~is_held, is_mine_to_decide, outcome__in=outcomes), Right.DECIDE)
 
 

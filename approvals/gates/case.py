@@ -13,6 +13,7 @@ from approvals.judge.interface import Generality, Judge, Passage
 from approvals.judge.on_workers import WorkersJudge
 from approvals.models import Candidate, Exhibit
 from memory.access import Access
+from memory.accounts.delegation import act_for_if_delegate
 from memory.models.search import Vector
 from memory.search import index
 
@@ -37,6 +38,7 @@ class Case(CitedCandidate):
 
     @classmethod
     def of(cls, candidate: Candidate) -> Self:
+        candidate.writer = act_for_if_delegate(candidate.writer, candidate.requested_scope)
         return cls(candidate, list(candidate.exhibits.select_related("evidence")), Access(candidate.writer))
 
     @property

@@ -16,6 +16,7 @@ from approvals.intake.drafting import Sender
 from approvals.models import Candidate, Import, ImportBatch, ImportEntry
 from approvals.verdicts.outcomes import Outcome
 from memory.access import Access
+from memory.accounts.delegation import act_for_if_delegate
 from memory.core.errors import ForbiddenError, InvalidError, NotFoundError, StaleError
 from memory.core.messages import Sentence
 from memory.events import EventType
@@ -80,6 +81,7 @@ def _feed(job: Import) -> bool:
 def _obstacle(job: Import) -> Import.Failure | None:
     if job.scope.epoch != job.scope_epoch:
         return Import.Failure.CLEARED
+    job.writer = act_for_if_delegate(job.writer, job.scope)
     if not may_import(Access(job.writer), job.scope) or (job.token and job.token.revoked_at):
         return Import.Failure.NO_RIGHT
     return None

@@ -34,7 +34,9 @@ def submit(proposal: Proposal, sender: Sender, *, idempotency_key: str | None = 
     case = draft(proposal, sender)
     candidate = case.candidate
     if idempotency_key:
-        candidate.idempotency_digest = digest("idempotency", idempotency_key)
+        # Each person that a delegate acts for has keys of their own.
+        person = [sender.account.acting_for.key] if sender.account.acting_for else []
+        candidate.idempotency_digest = digest("idempotency", idempotency_key, *person)
         candidate.request_digest = digest("request", proposal.model_dump(mode="json"))
     try:
         return _sent_before(candidate) or store(case)

@@ -51,7 +51,7 @@ def admit(
 ) -> Claim:
     """Runs inside the caller's transaction, under the scope's lock. The caller saves the candidate."""
     candidate, scope = case.candidate, case.scope
-    is_owners = case.is_owners or (approver is not None and scope.owner_id == approver.pk)
+    is_owners = case.is_owners or (approver is not None and approver.owns(scope))
     claim = Claim(
         **{name: getattr(candidate, name) for name in CARRIED},
         scope=scope,

@@ -50,7 +50,7 @@ def overturn(claim: Claim, cause: Overturn.Cause, *, actor: Account, missed_by: 
         CLAIM_OVERTURNED.record(actor=actor, scope_id=claim.scope_id, claim_id=claim.pk, cause=cause)
     if lane is None:
         return
-    if claim.scope.owner_id == actor.pk:
+    if actor.owns(claim.scope):
         # Many people share this lane, so one person's word pauses it only for them until a reviewer has looked.
         if LanePause.objects.get_or_create(lane=levels.lock_lane(lane.pk), scope=claim.scope, lifted_at=None)[1]:
             LANE_PAUSED.record(actor=actor, scope_id=claim.scope_id, subject_id=lane.pk)

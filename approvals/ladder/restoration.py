@@ -35,7 +35,7 @@ def withdraw_overturns(decision: Decision, claims: set[Claim], lanes: list[LaneS
     Overturn.objects.filter(by_the_ruling, claim__in=claims).delete()
     for before in lanes:
         lane = levels.lock_lane(before.id)
-        if decision.candidate.scope.owner_id == actor.pk:
+        if decision.is_owners:
             SpotCheck.objects.filter(by_the_ruling, lane=lane, verdict="").delete()
             lift_pause(lane, decision.candidate.scope_id, actor=actor)
         elif ruled_at and not _has_moved(lane, since=ruled_at):

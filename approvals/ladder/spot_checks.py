@@ -30,7 +30,7 @@ def open_spot_checks(access: Access) -> QuerySet[SpotCheck]:
     """Those that this account may answer: of no claim that it wrote, and of none in its own personal scope."""
     me = access.account
     checks = access.restrict(SpotCheck.objects.open(), Right.DECIDE, field="claim__scope")
-    others = checks.exclude(claim__scope__owner=me).exclude(claim__writer=me)
+    others = checks.none() if me.acting_for else checks.exclude(claim__scope__owner=me).exclude(claim__writer=me)
     return others.select_related("claim__scope", "claim__writer", "lane")
 
 

@@ -3,6 +3,7 @@ from approvals.models.decisions import Action, Decision
 from approvals.models.desk import Lease, SecondReview
 from approvals.models.imports import Import, ImportBatch, ImportEntry
 from approvals.models.lanes import Lane, LanePause, Overturn, SpotCheck
+from approvals.models.removals import RemovalRequest
 from approvals.models.rules import Rule
 
 __all__ = [
@@ -17,6 +18,7 @@ __all__ = [
     "LanePause",
     "Lease",
     "Overturn",
+    "RemovalRequest",
     "Rule",
     "SecondReview",
     "SpotCheck",

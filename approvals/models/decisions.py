@@ -31,6 +31,7 @@ class Decision(Record):
     edited = models.BooleanField(default=False)
     in_bulk = models.BooleanField(default=False)
     self_reviewed = models.BooleanField(default=False, help_text="A project's only reviewer decided their own import.")
+    delegated = models.BooleanField(default=False, db_default=False, help_text="A delegate made it for the person.")
     seconds = models.FloatField(null=True, help_text="How long the card was open.")
     credited = models.BooleanField(default=False, help_text="It added a step to its lane's streak.")
     claim = models.ForeignKey("memory.Claim", models.PROTECT, null=True, related_name="decisions")
@@ -39,3 +40,7 @@ class Decision(Record):
     class Meta:
         indexes = [models.Index(fields=["created_at"]), models.Index(fields=["reviewer", "created_at"])]
         constraints = [models.UniqueConstraint(fields=["candidate", "version"], name="one_decision_per_version")]
+
+    @property
+    def is_owners(self) -> bool:
+        return self.delegated or self.candidate.scope.owner_id == self.reviewer_id

@@ -33,7 +33,7 @@ class Answer(Input):
 def draw_second_review(decision: Decision, seen: Candidate) -> None:
     """In the decision's transaction. An owner has the last word, and none is drawn that nobody could answer."""
     scope = seen.scope
-    if not seen.is_waiting or scope.owner_id == decision.reviewer_id:
+    if not seen.is_waiting or decision.is_owners:
         return
     others = [decision.reviewer_id, seen.writer_id]
     is_drawn = chance.random() < policy_for(scope).second_review_rate
@@ -45,6 +45,8 @@ def draw_second_review(decision: Decision, seen: Candidate) -> None:
 def open_second_reviews(access: Access) -> QuerySet[SecondReview]:
     me = access.account
     unanswered = SecondReview.objects.filter(answered_at=None, decision__candidate__forgotten_at=None)
+    if me.acting_for:
+        return unanswered.none()
     others = unanswered.exclude(decision__reviewer=me).exclude(decision__candidate__writer=me)
     return access.restrict(others, Right.DECIDE).select_related("scope", "decision__candidate__writer")
 

@@ -110,6 +110,7 @@ def _carry_out(proposed: Case, case: Case, ruling: Ruling, *, actor: Account, in
         reason=code,
         edited=case.text != seen.text,
         in_bulk=in_bulk,
+        delegated=actor.acting_for is not None,
         seconds=ruling.seconds,
     )
     candidate.gate = ""

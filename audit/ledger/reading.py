@@ -47,6 +47,14 @@ def note_of(event: Event) -> str:
     return event.note.text if hasattr(event, "note") else ""
 
 
+def person_acted_for(event: Event) -> str | None:
+    """The key of the personal scope that a delegate acted for."""
+    scope_id = event.details.get("on_behalf_of")
+    if scope_id == str(event.scope_id):
+        return event.scope.key
+    return scope_id and Scope.objects.filter(pk=scope_id).values_list("key", flat=True).first()
+
+
 class EventOut(Output):
     """Neither the row's id nor its place in the chain is shown, since both count other orgs' events."""
 
@@ -54,6 +62,7 @@ class EventOut(Output):
     at: datetime
     action: str
     actor: str | None = Field(description="Null for what HaroCue did by itself.")
+    on_behalf_of: str | None = Field(description="The personal scope that the actor, a delegate, acted for.")
     scope: str
     claim_id: UUID | None
     subject_id: UUID | None
@@ -68,6 +77,7 @@ class EventOut(Output):
             at=event.created_at,
             action=event.action,
             actor=event.actor.name if event.actor else None,
+            on_behalf_of=person_acted_for(event),
             scope=event.scope.key,
             claim_id=event.claim_id,
             subject_id=event.subject_id,

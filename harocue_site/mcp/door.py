@@ -10,6 +10,7 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from harocue_site.mcp.tools import server
+from memory.accounts.delegation import HEADER, apply_header
 from memory.accounts.tokens import authenticate_token
 from memory.api.problems import problem_response
 from memory.core.errors import RefusalError, UnauthenticatedError, UnavailableError
@@ -48,7 +49,9 @@ def _token_in(headers: Headers) -> Token:
     if scheme.lower() != "bearer":
         raise UnauthenticatedError("Send a token, as Authorization: Bearer TOKEN.")
     try:
-        return authenticate_token(secret)
+        token = authenticate_token(secret)
+        token.account = apply_header(token.account, headers.get(HEADER))
+        return token
     except (OperationalError, InterfaceError, RedisError):
         raise UnavailableError("The database cannot be reached. Try again soon.") from None
     finally:

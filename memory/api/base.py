@@ -9,6 +9,7 @@ from ninja.security import HttpBearer
 from pydantic import BaseModel, ConfigDict, Field
 
 from memory.access import Access
+from memory.accounts.delegation import HEADER, apply_header
 from memory.accounts.tokens import authenticate_token
 from memory.core.inputs import Input, Key
 from memory.core.paging import DEFAULT_LIMIT, page_of
@@ -25,6 +26,7 @@ class ApiRequest(HttpRequest):
 class BearerToken(HttpBearer):
     def authenticate(self, request: Any, token: str) -> Token:
         found = authenticate_token(token)
+        found.account = apply_header(found.account, request.headers.get(HEADER))
         request.access = Access(found.account)
         return found
 

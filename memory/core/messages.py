@@ -15,6 +15,7 @@ CODES = (
     gettext_noop("reader"),
     gettext_noop("proposer"),
     gettext_noop("recorder"),
+    gettext_noop("delegate"),
     gettext_noop("designer"),
     gettext_noop("reviewer"),
     gettext_noop("auditor"),

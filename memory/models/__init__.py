@@ -1,4 +1,4 @@
-from memory.models.accounts import Account, Identity, Invitation, Token
+from memory.models.accounts import Account, Identity, Invitation, PersonalLink, Token
 from memory.models.claims import Citation, Claim, Entity, Mark, Relation, Tombstone
 from memory.models.events import Event, Note
 from memory.models.evidence import Evidence
@@ -25,6 +25,7 @@ __all__ = [
     "Note",
     "Notice",
     "OrgGroup",
+    "PersonalLink",
     "Recall",
     "Relation",
     "Role",

@@ -1,3 +1,5 @@
+from uuid import UUID
+
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
 from django.db import models
@@ -6,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from memory.models.base import Record
 from memory.models.notices import Mailable
+from memory.models.scopes import Scope
 
 
 class Account(Record, AbstractBaseUser, PermissionsMixin):
@@ -26,6 +29,10 @@ class Account(Record, AbstractBaseUser, PermissionsMixin):
     deliveries = models.JSONField(default=dict, help_text="By topic, how notices reach it, where it has chosen.")
     language = models.CharField(max_length=20, blank=True, default="", db_default="", help_text="Of its mail.")
 
+    # Never stored: `memory.accounts.delegation` sets them on a copy, for one request or job.
+    acting_for: Scope | None = None
+    link_id: UUID | None = None
+
     USERNAME_FIELD = "name"
 
     objects = BaseUserManager["Account"]()
@@ -39,6 +46,10 @@ class Account(Record, AbstractBaseUser, PermissionsMixin):
     @property
     def is_person(self) -> bool:
         return self.kind == self.Kind.PERSON
+
+    def owns(self, scope: Scope) -> bool:
+        """Whether it is the scope's owner, or a delegate that acts for the scope's person."""
+        return scope.owner_id == self.pk or scope == self.acting_for
 
 
 class Token(Record):
@@ -54,6 +65,17 @@ class Token(Record):
     @property
     def is_live(self) -> bool:
         return self.revoked_at is None and (self.expires_at is None or self.expires_at > timezone.now())
+
+
+class PersonalLink(Record):
+    """A short-lived link to one person's My memory page. Its secret is stored only as a hash."""
+
+    scope = models.ForeignKey(Scope, models.PROTECT, related_name="links")
+    token = models.ForeignKey(Token, models.PROTECT, related_name="+", help_text="The delegate's; they end together.")
+    sha256 = models.CharField(max_length=64)
+    language = models.CharField(max_length=20, blank=True)
+    expires_at = models.DateTimeField()
+    revoked_at = models.DateTimeField(null=True)
 
 
 class Invitation(Mailable):

@@ -41,7 +41,9 @@ def departures(known_at: datetime, valid_at: datetime) -> dict[Status, Q]:
         Status.RETRACTED: marked(Mark.Kind.RETRACTED, known_at),
         Status.QUARANTINED: marked(Mark.Kind.QUARANTINED, known_at),
         Status.SUPERSEDED: marked(Mark.Kind.SUPERSEDED, known_at, valid_at),
-        Status.EXPIRED: Q(valid_until__isnull=False, valid_until__lte=valid_at),
+        Status.EXPIRED: (
+            Q(valid_until__isnull=False, valid_until__lte=valid_at) | marked(Mark.Kind.EXPIRED, known_at, valid_at)
+        ),
         Status.FUTURE: Q(valid_from__gt=valid_at),
         Status.CONFLICT: marked(Mark.Kind.CONFLICT, known_at),
         Status.HYPOTHESIS: marked(Mark.Kind.HYPOTHESIS, known_at),
@@ -211,12 +213,13 @@ class Mark(Record):
         HYPOTHESIS = "hypothesis", _("Hypothesis")
         QUARANTINED = "quarantined", _("Quarantined")
         FLAGGED = "flagged", _("Flagged")
+        EXPIRED = "expired", _("Expired")
 
     claim = models.ForeignKey(Claim, models.PROTECT, related_name="marks")
     kind = models.CharField(max_length=20, choices=Kind)
     other = models.ForeignKey(Claim, models.PROTECT, null=True, related_name="+", help_text="Its successor or rival.")
     cause_id = models.UUIDField(null=True, db_index=True, help_text="The decision or incident behind it.")
-    effective_at = models.DateTimeField(null=True, help_text="For a superseded claim, when it stopped being true.")
+    effective_at = models.DateTimeField(null=True, help_text="When a superseded or expired claim stopped holding.")
     lifted_at = models.DateTimeField(null=True)
 
     class Meta:

@@ -40,6 +40,7 @@ class Evidence(Record):
     recorder = models.ForeignKey(
         "memory.Account", models.PROTECT, null=True, related_name="+", help_text="Null if it came with a proposal."
     )
+    relayed = models.BooleanField(default=False, db_default=False, help_text="Its recorder was the person's delegate.")
     excerpt_of = models.ForeignKey("self", models.PROTECT, null=True, related_name="excerpts")
 
     @property
@@ -54,8 +55,8 @@ class Evidence(Record):
         return self.text.encode()[start:end].decode()
 
     def is_recorded_for(self, writer_id: UUID) -> bool:
-        """What a writer stored for itself is still its own report."""
-        return self.recorder_id not in (None, writer_id)
+        """What a writer stored for itself is still its own report, unless it relayed a chat as a delegate."""
+        return self.relayed or self.recorder_id not in (None, writer_id)
 
     def excerpt(self, quote: str, scope_id: UUID) -> "Evidence":
         """An unsaved copy that holds the quote alone, which is all that goes along to another scope."""
@@ -66,5 +67,6 @@ class Evidence(Record):
             text=quote,
             erased_at=self.erased_at,
             recorder_id=self.recorder_id,
+            relayed=self.relayed,
             excerpt_of=None if self._state.adding else self,
         )

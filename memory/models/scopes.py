@@ -9,6 +9,7 @@ class Role(models.TextChoices):
     READER = "reader", _("Reader")
     PROPOSER = "proposer", _("Proposer")
     RECORDER = "recorder", _("Recorder")
+    DELEGATE = "delegate", _("Delegate")
     DESIGNER = "designer", _("Designer")
     REVIEWER = "reviewer", _("Reviewer")
     AUDITOR = "auditor", _("Auditor")

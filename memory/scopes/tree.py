@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from memory.access import Access, Right
+from memory.core.digests import digest
 from memory.core.errors import InvalidError, NotFoundError, StaleError
 from memory.events import EventType
 from memory.models import Account, Scope
@@ -63,7 +64,8 @@ def personal_key(org_key: str, name: str) -> str:
 
 
 def _unsaved(key: str, parent: Scope) -> Scope:
-    scope = Scope(key=key, kind=key.partition(":")[0], parent=parent)
+    # The id follows from the key, so that two look-ups of a scope that is not yet made give equal scopes.
+    scope = Scope(id=UUID(digest("scope", key)[:32], version=4), key=key, kind=key.partition(":")[0], parent=parent)
     scope.org_id = scope.pk if scope.kind == Scope.Kind.ORG else parent.org_id
     return scope
 

@@ -31,6 +31,7 @@ ROLE_HELP = {
     Role.READER: gettext_lazy("recalls and reads what is served"),
     Role.PROPOSER: gettext_lazy("proposes memories"),
     Role.RECORDER: gettext_lazy("stores evidence for others to cite"),
+    Role.DELEGATE: gettext_lazy("lets an application act for people who have no account"),
     Role.DESIGNER: gettext_lazy("presets shared knowledge"),
     Role.REVIEWER: gettext_lazy("decides what is remembered"),
     Role.AUDITOR: gettext_lazy("reads everything and settles incidents"),
