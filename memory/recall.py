@@ -2,71 +2,115 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Annotated
 from uuid import UUID
 
 from django.db import transaction
 from django.db.models import Q
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
-from pydantic import Field
+from pydantic import AfterValidator, Field, JsonValue, StringConstraints
 
 from memory.access import Access, Right
 from memory.core.errors import InvalidError, NotFoundError
-from memory.core.inputs import Input, Key, Label, MemoryText
+from memory.core.inputs import Input, Key, Label, not_blank
 from memory.events import EventType
 from memory.models import Account, Claim, Exposure, Recall, Scope
+from memory.models.claims import ClaimQuerySet
 from memory.scopes.tree import get_scope, refuse_unless_it_holds_memory, served_to
-from memory.search.index import Hit, vector_to_come
-from memory.search.ranking import search_claims
+from memory.search import index
+from memory.search.filters import compile_filters
+from memory.search.ranking import RankedClaim, search_claims
 from memory.wording.secrets import mask_secrets
 
 FEEDBACK_GIVEN = EventType("recall.feedback", gettext_lazy("Feedback given"))
 
+MAX_QUERY_CHARACTERS = 50_000
+SEARCHED_CHARACTERS = 2_000
+# When a filter leaves no more claims than this, each of them is scored and the index is not asked.
+MAX_PREFILTERED = 500
 
-class RecallRequest(Input):
+QueryText = Annotated[str, StringConstraints(max_length=MAX_QUERY_CHARACTERS), AfterValidator(not_blank)]
+
+
+class ReadRequest(Input):
+    """What a recall and a briefing both name."""
+
     scope: Key
-    query: MemoryText
     user: Key | None = Field(None, description="A personal scope's key. Personal memory is read only when named.")
-    limit: int = Field(10, ge=1, le=200)
     task: Label | None = None
 
 
+class RecallRequest(ReadRequest):
+    query: QueryText = Field(description="Of a query above 2,000 characters, the first and last 1,000 are searched.")
+    limit: int = Field(10, ge=1, le=200)
+    min_relevance: float = Field(0, ge=0, le=1, description="Leaves out memories whose `relevance` is lower.")
+    filters: dict[str, JsonValue] = Field({}, description="Conditions on fields, joined by `AND`, `OR` and `NOT`.")
+
+
 @dataclass(frozen=True)
-class Recollection:
+class RecallResult:
     id: UUID
-    hits: list[Hit[Claim]]
+    hits: list[RankedClaim]
     scopes: list[Scope]
 
 
-def recall(
-    request: RecallRequest, *, actor: Account, only: Q | None = None, least_score: float | None = None
-) -> Recollection:
-    access = Access(actor)
+def recall(request: RecallRequest, *, actor: Account, only: Q | None = None) -> RecallResult:
+    """Searches the served claims and records the exposures. `only` is a condition beside the request's filters."""
+    scope, scopes = resolve_scopes(request, Access(actor))
+    condition = compile_filters(request.filters) & (only or Q())
+    query = shorten_query(request.query)
+    vector = index.vector_to_come(query)
+    served = Claim.objects.served_in(scope).filter(condition)
+    hits = search_claims(
+        served.with_serving_details(),
+        scopes,
+        query,
+        request.limit,
+        vector=vector,
+        min_relevance=request.min_relevance,
+        only_ids=_list_ids_if_few(served, scopes) if condition else None,
+    )
+    claims = [hit.item for hit in hits]
+    by_id = {each.pk: each for each in scopes}
+    for claim in claims:
+        claim.scope = by_id[claim.scope_id]
+    record = record_exposures(scope, claims, kind=Recall.Kind.SEARCH, task=request.task or "", actor=actor)
+    return RecallResult(record.pk, hits, scopes)
+
+
+def resolve_scopes(request: ReadRequest, access: Access) -> tuple[Scope, list[Scope]]:
+    """Checks the right to read, and returns the requested scope and all the scopes to read, narrowest first."""
     scope = get_scope(access, request.scope, Right.READ)
     refuse_unless_it_holds_memory(scope)
-    vector = vector_to_come(request.query)
     scopes = served_to(scope)
     if request.user and request.user != scope.key:
         personal = get_scope(access, request.user, Right.READ, field="user")
         if not personal.is_personal:
             raise InvalidError("user", _("It must be a personal scope, such as user:acme/ana."))
         scopes.insert(0, personal)
-
-    served = Claim.objects.served_in(scope)
-    hits = search_claims(served.filter(only or Q()), scopes, request.query, request.limit, vector)
-    hits = [hit for hit in hits if least_score is None or hit.score >= least_score]
-    by_id = {each.pk: each for each in scopes}
-    for hit in hits:
-        hit.item.scope = by_id[hit.item.scope_id]
-    record = record_exposures(scope, [hit.item for hit in hits], task=request.task or "", actor=actor)
-    return Recollection(record.pk, hits, scopes)
+    return scope, scopes
 
 
-def record_exposures(scope: Scope, shown: Sequence[Claim], *, task: str = "", actor: Account) -> Recall:
+def shorten_query(query: str) -> str:
+    """Keeps both ends of a long prompt, since its question stands at one of them."""
+    half = SEARCHED_CHARACTERS // 2
+    return query if len(query) <= SEARCHED_CHARACTERS else f"{query[:half]} {query[-half:]}"
+
+
+def _list_ids_if_few(claims: ClaimQuerySet, scopes: Sequence[Scope]) -> list[UUID] | None:
+    in_scopes = claims.filter(scope__in=[scope.pk for scope in scopes])
+    ids = list(in_scopes.values_list("pk", flat=True)[: MAX_PREFILTERED + 1])
+    return ids if len(ids) <= MAX_PREFILTERED else None
+
+
+def record_exposures(
+    scope: Scope, shown: Sequence[Claim], *, kind: Recall.Kind = Recall.Kind.LOOKUP, task: str = "", actor: Account
+) -> Recall:
     # A personal scope that is not yet made has no row to point at.
     asked_in = scope.parent if scope._state.adding and scope.parent else scope
     with transaction.atomic():
-        record = Recall.objects.create(account=actor, scope=asked_in, task=mask_secrets(task))
+        record = Recall.objects.create(account=actor, scope=asked_in, kind=kind, task=mask_secrets(task))
         Exposure.objects.bulk_create(Exposure(recall=record, claim=claim) for claim in shown)
     return record
 

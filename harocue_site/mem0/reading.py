@@ -46,9 +46,10 @@ def search(wanted: Search, account: Account) -> list[dict[str, Any]]:
         "query": wanted.query,
         "limit": wanted.top_k,
         "task": ids.run_id,
+        "min_relevance": wanted.threshold or 0,
     }
-    found = recall(parse(RecallRequest, fields), actor=account, only=ids.of_agent(), least_score=wanted.threshold)
-    return [memory_of(hit.item) | {"score": round(hit.score, 4)} for hit in found.hits]
+    found = recall(parse(RecallRequest, fields), actor=account, only=ids.of_agent())
+    return [memory_of(hit.item) | {"score": hit.relevance} for hit in found.hits]
 
 
 def served_in(ids: Ids, access: Access) -> tuple[Scope, ClaimQuerySet]:

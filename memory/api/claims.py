@@ -6,6 +6,7 @@ from pydantic import Field, JsonValue
 
 from memory.api.base import ApiRequest, Listing, Output, Paging
 from memory.claims.browsing import ClaimFilter, Clocks, find_claims
+from memory.claims.standing import StandingChange, set_standing
 from memory.models import Claim
 from memory.models.vocabulary import Authority, ClaimType, Grade, Provider, Status, Support
 
@@ -33,6 +34,7 @@ class ClaimOut(Output):
     approver: str | None
     pipeline: str | None
     flagged: bool
+    standing: bool
     created_at: datetime
     valid_from: datetime
     valid_until: datetime | None
@@ -81,3 +83,9 @@ def list_claims(request: ApiRequest, query: Query[ClaimQuery]) -> Listing[ClaimO
 def read_claim(request: ApiRequest, claim_id: UUID, clocks: Query[Clocks]) -> ClaimOut:
     """Its status at `valid_at`, by what had been recorded at `known_at`. Both default to now."""
     return ClaimOut.of(request.access.claim(claim_id, clocks.known_at, clocks.valid_at))
+
+
+@router.post("/claims/{uuid:claim_id}/standing", response=ClaimOut)
+def change_standing(request: ApiRequest, claim_id: UUID, body: StandingChange) -> ClaimOut:
+    """A reviewer or the owner puts it at the head of every briefing, or takes it off."""
+    return ClaimOut.of(set_standing(claim_id, standing=body.standing, actor=request.auth.account))

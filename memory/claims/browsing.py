@@ -26,6 +26,7 @@ class ClaimFilter(Clocks):
     type: ClaimType | None = None
     support: Support | None = None
     provider: Provider | None = None
+    standing: bool | None = None
     writer: Label | None = None
     entity: Label | None = None
     q: Label | None = None
@@ -33,7 +34,8 @@ class ClaimFilter(Clocks):
 
 def find_claims(access: Access, wanted: ClaimFilter) -> ClaimQuerySet:
     claims = within(access.claims(wanted.known_at, wanted.valid_at), access, wanted.scope)
-    claims = claims.filter(**wanted.model_dump(include={"status", "type", "support", "provider"}, exclude_none=True))
+    exact = {"status", "type", "support", "provider", "standing"}
+    claims = claims.filter(**wanted.model_dump(include=exact, exclude_none=True))
     if wanted.writer:
         claims = claims.filter(writer__name=wanted.writer)
     # Matching a text or a name that is not shown would let a reader spell it out.

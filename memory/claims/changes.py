@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from memory.core.digests import digest
 from memory.events import EventType
 from memory.models import Account, Citation, Claim, Entity, Evidence, Exposure, Mark, Relation, Shelf
+from memory.models.claims import is_reviewed
 from memory.models.search import Vector
 from memory.scopes.tree import raise_revision
 from memory.search import index
@@ -99,7 +100,7 @@ def lift_marks(marks: QuerySet[Mark], *, actor: Account | None) -> None:
 def supersede(old: Claim, new: Claim, *, actor: Account | None, cause_id: UUID | None = None) -> None:
     """Things changed: the old claim ends where the new one starts."""
     mark_claim(old, Mark.Kind.SUPERSEDED, actor=actor, cause_id=cause_id, other=new, effective_at=new.valid_from)
-    Relation.objects.create(claim=new, kind=Relation.Kind.REPLACES, other=old)
+    _link_successor(old, new, actor=actor, cause_id=cause_id)
 
 
 def retract(
@@ -107,8 +108,18 @@ def retract(
 ) -> None:
     mark_claim(claim, Mark.Kind.RETRACTED, actor=actor, cause_id=cause_id, other=successor, note=note)
     if successor:
-        Relation.objects.create(claim=successor, kind=Relation.Kind.REPLACES, other=claim)
+        _link_successor(claim, successor, actor=actor, cause_id=cause_id)
     end_conflicts(claim, actor=actor)
+
+
+def _link_successor(old: Claim, new: Claim, *, actor: Account | None, cause_id: UUID | None) -> None:
+    """Records the replacement. A standing mark passes on if a person saw the new claim and it reaches no further."""
+    Relation.objects.create(claim=new, kind=Relation.Kind.REPLACES, other=old)
+    marks = Mark.objects.filter(kind=Mark.Kind.STANDING, lifted_at=None)
+    if not marks.filter(claim=old).exists() or marks.filter(claim=new).exists() or not old.scope.contains(new.scope):
+        return
+    if new.text == old.text or Claim.objects.filter(is_reviewed(), pk=new.pk).exists():
+        mark_claim(new, Mark.Kind.STANDING, actor=actor, cause_id=cause_id)
 
 
 def open_conflict(first: Claim, second: Claim, *, actor: Account, cause_id: UUID) -> None:

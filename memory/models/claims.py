@@ -3,11 +3,12 @@ from typing import Self
 
 from django.db import models
 from django.db.models import Case, Exists, OuterRef, Q, Value, When
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from memory.models.base import Record, ReversibleRecord
-from memory.models.conditions import Holds
+from memory.models.conditions import ClaimTime, Holds
 from memory.models.scopes import Scope
 from memory.models.vocabulary import Authority, ClaimType, Grade, Provider, Status, Support
 
@@ -26,6 +27,15 @@ LOST_A_CITATION = """EXISTS (
 KEEPS_A_CITATION = """EXISTS (
     SELECT 1 FROM memory_citation citation WHERE citation.claim_id = {claim}
     AND (citation.readable_until IS NULL OR citation.readable_until > {now}) LIMIT 1 OFFSET 0
+)"""
+OBSERVED_AT = """(
+    SELECT coalesce(evidence.observed_at, evidence.created_at) AS said FROM memory_citation citation
+    JOIN memory_evidence evidence ON evidence.id = citation.evidence_id WHERE citation.claim_id = {claim}
+    ORDER BY evidence.origin = 'user' DESC, evidence.origin = 'agent' DESC, said DESC LIMIT 1
+)"""
+SPOT_CHECKED = """EXISTS (
+    SELECT 1 FROM memory_event event WHERE event.claim_id = {claim} AND event.action = 'spot_check.answered'
+    LIMIT 1 OFFSET 0
 )"""
 
 
@@ -63,6 +73,20 @@ def is_served() -> Q:
     return served
 
 
+def observed_at() -> Coalesce:
+    """When the claim was last said: by a user if one is cited, else by an agent, else by any source."""
+    return Coalesce(ClaimTime(OBSERVED_AT), "proposed_at")
+
+
+def is_reviewed() -> Q:
+    """A person wrote the claim, approved it, or answered a spot check on it."""
+    return Q(approver__isnull=False) | Q(authority__in=[Authority.USER, Authority.DESIGNER]) | Q(Holds(SPOT_CHECKED))
+
+
+def is_standing() -> Q:
+    return marked(Mark.Kind.STANDING, timezone.now())
+
+
 class ClaimQuerySet(models.QuerySet["Claim"]):
     def served(self) -> Self:
         return self.filter(is_served())
@@ -73,8 +97,12 @@ class ClaimQuerySet(models.QuerySet["Claim"]):
         served = self.served().exclude(Q(only_with__isnull=False) & ~Q(only_with=scope.pk))
         return served.exclude(pk__in=list(exceptions_in(scope).values_list("other", flat=True)))
 
+    def with_serving_details(self) -> Self:
+        """Adds `observed_at`, `reviewed` and `standing`, which go out with every served claim."""
+        return self.annotate(observed_at=observed_at(), reviewed=is_reviewed(), standing=is_standing())
+
     def with_status(self, known_at: datetime | None = None, valid_at: datetime | None = None) -> Self:
-        """What had been recorded by `known_at`, each with its `status`, `support` and `flagged`."""
+        """What had been recorded by `known_at`, each with its `status`, `support`, `flagged` and `standing`."""
         now = timezone.now()
         known_at, valid_at = known_at or now, valid_at or now
         return self.filter(created_at__lte=known_at).annotate(
@@ -88,6 +116,7 @@ class ClaimQuerySet(models.QuerySet["Claim"]):
                 default=Value(Support.GROUNDED.value),
             ),
             flagged=marked(Mark.Kind.FLAGGED, now),
+            standing=is_standing(),
             is_replaced=marked(Mark.Kind.SUPERSEDED, known_at, END_OF_TIME),
         )
 
@@ -118,6 +147,7 @@ class Statement(Record):
     subject = models.CharField(max_length=200, blank=True)
     mechanism = models.TextField(blank=True)
     metadata = models.JSONField(default=dict)
+    key = models.CharField(max_length=200, blank=True, db_default="", help_text="Its name in a store with keys.")
     grade = models.CharField(max_length=20, choices=Grade)
     authority = models.CharField(max_length=20, choices=Authority)
     writer = models.ForeignKey("memory.Account", models.PROTECT, related_name="%(class)ss")
@@ -155,16 +185,21 @@ class Claim(Statement):
     status: str
     support: str
     flagged: bool
+    standing: bool  # by `with_serving_details` too
     is_replaced: bool  # superseded, now or from some later time
     served: bool
     shown_text: str | None
     only_project: str  # set by `narrowable`
+    # Set by `with_serving_details`.
+    observed_at: datetime
+    reviewed: bool
 
     class Meta:
         indexes = [
             models.Index(fields=["created_at", "id"]),
             models.Index(fields=["scope", "created_at", "id"]),
             models.Index(fields=["writer", "pipeline"]),
+            models.Index(fields=["scope", "key"], condition=~Q(key=""), name="keyed_claims"),
         ]
 
     @property
@@ -214,6 +249,7 @@ class Mark(Record):
         QUARANTINED = "quarantined", _("Quarantined")
         FLAGGED = "flagged", _("Flagged")
         EXPIRED = "expired", _("Expired")
+        STANDING = "standing", _("Made standing")
 
     claim = models.ForeignKey(Claim, models.PROTECT, related_name="marks")
     kind = models.CharField(max_length=20, choices=Kind)
@@ -223,7 +259,10 @@ class Mark(Record):
     lifted_at = models.DateTimeField(null=True)
 
     class Meta:
-        indexes = [models.Index(fields=["claim", "kind"])]
+        indexes = [
+            models.Index(fields=["claim", "kind"]),
+            models.Index(fields=["claim"], condition=Q(kind="standing", lifted_at=None), name="standing_marks"),
+        ]
 
 
 class Relation(ReversibleRecord):

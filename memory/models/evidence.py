@@ -60,11 +60,12 @@ class Evidence(Record):
 
     def excerpt(self, quote: str, scope_id: UUID) -> "Evidence":
         """An unsaved copy that holds the quote alone, which is all that goes along to another scope."""
-        carried = ("kind", "origin", "source_id", "speaker", "domain", "costly", "observed_at", "expires_at")
+        carried = ("kind", "origin", "source_id", "speaker", "domain", "costly", "expires_at")
         return Evidence(
             **{name: getattr(self, name) for name in carried},
             scope_id=scope_id,
             text=quote,
+            observed_at=self.observed_at if self._state.adding else self.observed_at or self.created_at,
             erased_at=self.erased_at,
             recorder_id=self.recorder_id,
             relayed=self.relayed,

@@ -1,0 +1,17 @@
+from tests.cast import WEB
+from tests.site.walk.route import MEMBERS, READERS, Stop
+
+
+def the_scope(team):
+    return {"body": {"scope": WEB}}
+
+
+def a_standing_change(team):
+    return {"claim_id": team.claim_id, "body": {"standing": True}}
+
+
+STOPS = [
+    Stop("POST", "api/v1/briefings", READERS, the_scope),
+    Stop("GET", "api/v1/recalls", MEMBERS),
+    Stop("POST", "api/v1/claims/<uuid:claim_id>/standing", {"reviewer"}, a_standing_change),
+]
