@@ -5,8 +5,9 @@ from memory.core.jobs import LocalQueue
 from tests.browser import browse
 from tests.cast import Team
 from tests.database import db, empty_the_database, transactional_db
+from tests.llm import llm
 
-__all__ = ["browse", "db", "empty_the_database", "transactional_db"]
+__all__ = ["browse", "db", "empty_the_database", "llm", "transactional_db"]
 
 
 @pytest.fixture(autouse=True)

@@ -8,6 +8,7 @@ import tempfile
 os.environ["HAROCUE_DATA_DIR"] = tempfile.mkdtemp(prefix="harocue-test-")
 atexit.register(shutil.rmtree, os.environ["HAROCUE_DATA_DIR"], ignore_errors=True)
 os.environ.pop("CELERY_BROKER_URL", None)
+os.environ.pop("HAROCUE_LLM_URL", None)
 
 from harocue_site.settings import *  # noqa: F403
 from harocue_site.settings import DATABASES

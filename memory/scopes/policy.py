@@ -23,6 +23,7 @@ POLICY_CHANGED = EventType("policy.changed", gettext_lazy("Policy changed"))
 class Policy(Input):
     min_observations: int = Field(2, ge=1, le=20)
     external_facts: Literal["refuse", "review"] = "refuse"
+    send_to_llm: bool = False
     auto_narrow: bool = False
     second_review_rate: float = Field(0.05, ge=0, le=1)
     promote_after: int = Field(10, ge=1, le=10_000)

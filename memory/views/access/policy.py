@@ -31,6 +31,11 @@ SECTIONS = {
             _("What rests only on a web page, a mail or other third-party text."),
             {"refuse": _("Refuse"), "review": _("Send to review")},
         ),
+        "send_to_llm": Wording(
+            _("Send text to the LLM"),
+            _("Lets chats and candidates go, with secrets masked, to the LLM that this server is set up with."),
+            YES_OR_NO,
+        ),
     },
     _("Review and upkeep"): {
         "second_review_rate": Wording(_("Second-review rate"), _("The share that is decided twice, from 0 to 1.")),
