@@ -1,84 +1,140 @@
-"""The steps from an empty installation, or an empty org, to a first proposal."""
+"""The five steps from an empty installation to a first approved and recalled memory."""
 
 from dataclasses import dataclass
+from datetime import timedelta
+from enum import IntEnum, auto
+from urllib.parse import urljoin
+from uuid import uuid4
 
-from django.utils.translation import gettext as _
+from django.core import signing
+from django.db import transaction
+from django.urls import reverse
 
+from approvals.intake.drafting import Sender
+from approvals.intake.proposals import Proposal
+from approvals.intake.submission import submit
 from approvals.models import Candidate
+from approvals.verdicts.outcomes import Outcome
 from memory.access import Access, Right, holders
-from memory.accounts.tokens import live_tokens
-from memory.models import Account, Role, Scope
+from memory.accounts.credentials import TokenTerms, issue_token, revoke_token
+from memory.accounts.grants import Grant, grant_role
+from memory.accounts.lifecycle import NewAccount, add_account
+from memory.core.errors import NotFoundError, RefusalError
+from memory.core.inputs import parse
+from memory.models import Account, Claim, Exposure, Role, Scope
+from memory.recall import RecallRequest, recall
+from memory.scopes.naming import create_named_scope
+from memory.scopes.tree import GLOBAL
+
+LINK_LIFETIME = timedelta(days=1)
+# Past this many candidates, an admin needs no guide.
+MOST_CANDIDATES = 20
+WAITING = (Outcome.QUEUED, Outcome.CONFLICT)
+
+
+def create_setup_link(site_url: str) -> str:
+    """Return the link that makes the first admin. It works only while the installation has none."""
+    return urljoin(site_url, reverse("setup", args=[_signer().sign(uuid4().hex)]))
+
+
+def is_setup_open(code: str) -> bool:
+    try:
+        _signer().unsign(code, max_age=LINK_LIFETIME)
+    except signing.BadSignature:
+        return False
+    return not Scope.objects.exists()
+
+
+def _signer() -> signing.TimestampSigner:
+    return signing.TimestampSigner(salt="first-admin", sep=".")
+
+
+class SetupStep(IntEnum):
+    ACCOUNT = auto()
+    WORKSPACE = auto()
+    PROPOSE = auto()
+    APPROVE = auto()
+    RECALL = auto()
 
 
 @dataclass(frozen=True)
-class Step:
-    name: str
-    is_done: bool
-    title: str
-    help: str
-    field: str = ""
+class Progress:
+    """The next step, and what the earlier ones have made."""
+
+    step: SetupStep
+    org: Scope | None = None
+    project: Scope | None = None
+    agent: Account | None = None
+    candidate: Candidate | None = None
 
 
-@dataclass(frozen=True)
-class Guide:
-    org: Scope | None
-    project: Scope | None
-    steps: list[Step]
-
-    @property
-    def next(self) -> Step:
-        return next(step for step in self.steps if not step.is_done)
-
-    @property
-    def done_count(self) -> int:
-        return sum(step.is_done for step in self.steps)
-
-
-def guide_for(access: Access) -> Guide | None:
-    """For an admin of `global` or of an org, until something has been proposed in what they manage."""
+def find_progress(access: Access) -> Progress | None:
+    """Return None for anyone but an admin of `global` or an org, and once a memory there has been recalled."""
     if not any(role == Role.ADMIN and scope.is_wide for role, scope in access.held):
         return None
-    if access.restrict(Candidate.objects.all(), Right.MANAGE).exists():
+    candidates = access.restrict(Candidate.objects.all(), Right.MANAGE)
+    if (
+        candidates[MOST_CANDIDATES:].exists()
+        or access.restrict(Exposure.objects.all(), Right.MANAGE, field="claim__scope").exists()
+    ):
         return None
-    managed = access.scopes(Right.MANAGE).order_by("created_at")
+    managed = access.scopes(Right.MANAGE).active().order_by("created_at")
     org = managed.filter(kind=Scope.Kind.ORG).first()
     project = managed.filter(kind=Scope.Kind.PROJECT, org=org).first()
-    has_agent = project is not None and _has_agent(project)
-    has_reviewer = project is not None and holders(Role.REVIEWER, project).exists()
-    steps = [
-        Step(
-            "org",
-            org is not None,
-            _("Create an org"),
-            _("An org holds a company's projects, people and agents. Nothing is shared between orgs."),
-            _("Name of the org"),
-        ),
-        Step(
-            "project",
-            project is not None,
-            _("Create a project"),
-            _("A project is one workspace, with a memory of its own."),
-            _("Name of the project"),
-        ),
-        Step(
-            "agent",
-            has_agent,
-            _("Create an agent and its token"),
-            _("It may propose and read in the project. Its token lasts 90 days."),
-            _("Name of the agent"),
-        ),
-        Step(
-            "reviewer",
-            has_reviewer,
-            _("Choose a reviewer"),
-            _("A person decides each proposal until the agent has earned trust. An admin alone reads no memory."),
-            _("Name of the reviewer"),
-        ),
-        Step("proposal", False, _("Send a first proposal"), _("Run this with the agent's token, then reload.")),
-    ]
-    return Guide(org, project, steps)
+    agents = holders(Role.PROPOSER, project) & holders(Role.READER, project) if project else Account.objects.none()
+    agent = agents.filter(kind=Account.Kind.AGENT).order_by("created_at").first()
+    if agent is None:
+        return None if candidates.exists() else Progress(SetupStep.WORKSPACE, org, project)
+    if Claim.objects.served().filter(scope=project).exists():
+        return Progress(SetupStep.RECALL, org, project, agent)
+    newest = candidates.filter(scope=project).order_by("-created_at")
+    if waiting := newest.filter(outcome__in=WAITING).first():
+        return Progress(SetupStep.APPROVE, org, project, agent, waiting)
+    return Progress(SetupStep.PROPOSE, org, project, agent, newest.first())
 
 
-def _has_agent(project: Scope) -> bool:
-    agents = holders(Role.PROPOSER, project).filter(kind=Account.Kind.AGENT)
-    return live_tokens().filter(account__in=agents).exists()
+@transaction.atomic
+def create_workspace(progress: Progress, names: dict[str, str], *, will_review: bool, actor: Account) -> None:
+    """Create whichever of `org` and `project` is missing, and an `agent` that may propose and read in the project."""
+    field = "org"
+    try:
+        org = progress.org or create_named_scope(GLOBAL, names["org"], actor=actor)
+        field = "project"
+        project = progress.project or create_named_scope(org.key, names["project"], actor=actor)
+        field = "agent"
+        new = parse(NewAccount, {"name": names["agent"], "kind": Account.Kind.AGENT, "org": org.key})
+        agent = add_account(new, actor=actor)
+    except RefusalError as refusal:
+        refusal.field = field
+        raise
+    for role in (Role.PROPOSER, Role.READER):
+        grant_role(Grant(account=agent.name, role=role, scope=project.key), actor=actor)
+    if will_review:
+        grant_role(Grant(account=actor.name, role=Role.REVIEWER, scope=org.key), actor=actor)
+
+
+@transaction.atomic
+def propose_as_agent(progress: Progress, text: str, *, actor: Account) -> Candidate:
+    """Submit the text as something that a user said to the agent."""
+    project, sender = _borrow_agent(progress, actor)
+    said = {"kind": "conversation", "origin": "user", "source_id": f"set-up-{uuid4().hex[:6]}", "text": text}
+    proposal = {"scope": project.key, "type": "decision", "text": text, "evidence": [said | {"speaker": actor.name}]}
+    return submit(parse(Proposal, proposal), sender)
+
+
+def recall_as_agent(progress: Progress, query: str, *, actor: Account) -> list[Claim]:
+    """The admin sees the answer, so they must be a reader of the project themselves."""
+    Access(actor).require(Right.READ, progress.project or Scope())
+    project, sender = _borrow_agent(progress, actor)
+    request = parse(RecallRequest, {"scope": project.key, "query": query, "task": "set-up"})
+    return [hit.item for hit in recall(request, actor=sender.account).hits]
+
+
+@transaction.atomic
+def _borrow_agent(progress: Progress, actor: Account) -> tuple[Scope, Sender]:
+    """Issue and revoke a token, so that the admin needs the right to, and the ledger shows who acted as the agent."""
+    if progress.project is None or progress.agent is None:
+        raise NotFoundError
+    token = issue_token(progress.agent.name, TokenTerms(label="set-up"), actor=actor).token
+    revoke_token(token.pk, actor=actor)
+    return progress.project, Sender(progress.agent, Candidate.Entrance.API, token)

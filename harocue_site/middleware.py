@@ -72,7 +72,7 @@ class RefusalMiddleware:
             case Http404():
                 return refuse(request, errors.NotFoundError())
             case RequestDataTooBig():
-                return refuse(request, errors.TooLargeError(_("body: It is larger than 2 MB.")))
+                return refuse(request, errors.TooLargeError(_("Send at most 2 MB."), field="body"))
             case OperationalError() | InterfaceError() | RedisError():
                 logger.error("The database or Redis failed", exc_info=exception)
                 return refuse(request, errors.UnavailableError(_("The database cannot be reached. Try again soon.")))
@@ -85,7 +85,7 @@ class RefusalMiddleware:
 def _unreadable(request: HttpRequest) -> errors.RefusalError | None:
     for name, values in [("path", [request.path]), *request.GET.lists()]:
         if any("\x00" in text for text in (name, *values)):
-            return errors.InvalidError(name, _("It holds a NUL or a lone surrogate, which is not text."))
+            return errors.InvalidError(name, _("Remove the NUL or lone surrogate, which is not text."))
     # WSGI would pass such a body on as an empty one.
     if "Transfer-Encoding" in request.headers and not request.headers.get("Content-Length"):
         return errors.LengthRequiredError(_("Send the body with a Content-Length."))

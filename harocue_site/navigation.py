@@ -17,6 +17,7 @@ from harocue_site.demo.cast import ORG as DEMO_ORG
 from memory.access import Access, Right
 from memory.models import Account, Scope
 from memory.notices.inbox import unread
+from memory.scopes.tree import lineage_keys
 
 MOST_SCOPES = 200
 
@@ -67,6 +68,7 @@ SECTIONS: dict[StrOrPromise, list[Section]] = {
         Section("webhooks", _("Webhooks"), "webhook", holding(Right.MANAGE)),
         Section("imports", _("Import and export"), "arrow-down-up", holding(Right.PROPOSE, Right.READ)),
         Section("try", _("Try the gates"), "flask-conical", holding(*MAY_TRY)),
+        Section("glossary", _("Glossary"), "book-open", everyone),
     ],
 }
 
@@ -91,9 +93,17 @@ class Shell:
         return self.request.GET.get("scope", "")
 
     @cached_property
-    def scopes(self) -> list[str]:
-        shared = self.access.scopes().filter(kind__in=set(Scope.Kind) - {Scope.Kind.USER}).order_by("org__key", "key")
-        return list(shared.values_list("key", flat=True)[:MOST_SCOPES])
+    def scopes(self) -> list[Scope]:
+        shared = self.access.scopes().active().filter(kind__in=set(Scope.Kind) - {Scope.Kind.USER})
+        return sorted(shared.order_by("org__key", "key")[:MOST_SCOPES], key=lambda scope: lineage_keys(scope.key)[::-1])
+
+    @cached_property
+    def chosen(self) -> Scope | None:
+        """The scope in the URL. One that no role reaches is named by its key alone, as if it did not exist."""
+        if not self.scope:
+            return None
+        unnamed = Scope(key=self.scope, kind=self.scope.partition(":")[0])
+        return self.access.scopes().filter(key=self.scope).first() or unnamed
 
     @cached_property
     def groups(self) -> list[tuple[StrOrPromise, list[Link]]]:

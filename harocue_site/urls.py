@@ -4,13 +4,18 @@ from django.urls import include, path
 from harocue_site import monitoring
 from harocue_site.api import api
 from harocue_site.mem0.routes import mem0
-from harocue_site.views import connect, health, home, invitation, language, refusals, signing_in
+from harocue_site.views import connect, health, home, language, passwords, refusals, setup, signing_in
 
 urlpatterns = [
     path("", home.home, name="home"),
     path("sign-in", signing_in.SignInView.as_view(), name="sign-in"),
     path("", include("harocue_site.oidc")),
-    path("invitation/<code>", invitation.accept, name="invitation"),
+    path("invitation/<code>", passwords.set_password, name="invitation"),
+    path("forgot-password", passwords.ask_for_link, name="forgot-password"),
+    path("setup/workspace", setup.make_workspace, name="setup-workspace"),
+    path("setup/candidate", setup.send_first_candidate, name="setup-candidate"),
+    path("setup/recall", setup.make_first_recall, name="setup-recall"),
+    path("setup/<code>", setup.make_first_admin, name="setup"),
     path("sign-out", auth.LogoutView.as_view(), name="sign-out"),
     path("language", language.switch, name="language"),
     path("healthz", health.lives, name="healthz"),

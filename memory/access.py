@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from memory.core.errors import ForbiddenError, NotFoundError
 from memory.models import Account, AccountGrant, Claim, GroupGrant, Role, Scope
 from memory.models.claims import ClaimQuerySet, is_served
+from memory.models.scopes import ScopeQuerySet
 
 Row = TypeVar("Row", bound=Model)
 Rows = TypeVar("Rows", bound=QuerySet[Any])
@@ -149,13 +150,13 @@ class Access:
         if not self.roles_on(scope):
             raise NotFoundError
         if not self.may(right, scope):
-            raise ForbiddenError(_("Your roles on %(scope)s do not allow this.") % {"scope": scope.key})
+            raise ForbiddenError(_("Your roles on %(scope)s do not allow this.") % {"scope": scope.label})
 
     def require_anywhere(self, *rights: Right) -> None:
         if not self.may_anywhere(*rights):
             raise ForbiddenError(_("None of your roles allows this."))
 
-    def scopes(self, *rights: Right) -> QuerySet[Scope]:
+    def scopes(self, *rights: Right) -> ScopeQuerySet:
         """Where the account has any of these rights."""
         condition = NOTHING
         for role, granted_on in self._holding(rights):

@@ -21,3 +21,6 @@ PASSWORD_LINK_MADE = MessageType(
     "access.password_link_made", _("%(actor)s made a link that sets the password of %(account)s.")
 )
 CREDENTIALS_RESET = MessageType("access.credentials_reset", _("%(actor)s reset the credentials of %(account)s."))
+SERVER_LINK_MADE = MessageType(
+    "access.server_link_made", _("A link that sets the password of %(account)s was made on the server.")
+)

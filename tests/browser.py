@@ -17,7 +17,7 @@ QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "
 def chromium():
     program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
     if program is None:
-        pytest.skip("Chromium is not on the PATH")
+        pytest.fail("Chromium is not on the PATH")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=QUIET)
 
@@ -32,7 +32,7 @@ def sign_in(page, name, path):
 
 @pytest.fixture
 def browse(live_server, db, monkeypatch):
-    """`browse(member, path)` signs in and gives a Playwright page. A script error or a CSP report fails the test."""
+    """`browse(member, path)` signs in, if given a member, and gives a page. Script and CSP errors fail the test."""
     monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright keeps an event loop on this thread
     faults = []
 
@@ -41,7 +41,10 @@ def browse(live_server, db, monkeypatch):
         page = browser.new_context(**options).new_page()
         page.on("pageerror", lambda error: faults.append(error.message))
         page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
-        sign_in(page, member.name, path)
+        if member:
+            sign_in(page, member.name, path)
+        else:
+            page.goto(path)
         return page
 
     with chromium() as browser:

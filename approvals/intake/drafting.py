@@ -15,6 +15,7 @@ from memory.core.digests import fingerprint
 from memory.core.errors import InvalidError, StaleError
 from memory.models import Account, Claim, Evidence, Scope, Token
 from memory.models.vocabulary import Authority, ClaimType
+from memory.scopes.naming import refuse_if_archived
 from memory.scopes.tree import find_scope, get_scope, lineage, personal_key, refuse_unless_it_holds_memory, served_to
 from memory.wording.citations import locate
 
@@ -35,6 +36,7 @@ def draft(proposal: Proposal, sender: Sender, access: Access | None = None) -> C
     if not access.may(Right.PRESET, requested):
         access.require(Right.PROPOSE, requested)
     refuse_unless_it_holds_memory(requested)
+    refuse_if_archived(requested)
     if proposal.scope_epoch not in (None, requested.epoch):
         raise StaleError(_("scope_epoch: The scope is now at epoch %(epoch)s.") % {"epoch": requested.epoch})
 

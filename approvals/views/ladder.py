@@ -26,7 +26,10 @@ from memory.access import Right
 from memory.core.errors import InvalidError
 from memory.core.paging import page_of
 from memory.models.vocabulary import ClaimType
+from memory.scopes.tree import get_scope
+from memory.views.access.policy import PolicyForm
 from memory.views.base import PageRequest, page, read_form
+from memory.views.forms import validate_form
 
 REPLAY_ROWS = {
     "reviews": gettext_lazy("Reviewed by a person"),
@@ -90,12 +93,13 @@ def resume(request: PageRequest, lane_id: UUID) -> HttpResponse:
 @page("GET")
 def policy_preview(request: PageRequest) -> HttpResponse:
     """A fragment for the policy form, where a blank field means the inherited value."""
-    changes = {name: request.GET[name] or None for name in THRESHOLDS if name in request.GET}
+    scope = get_scope(request.access, request.GET.get("scope", ""))
     try:
-        result = replay(request.access, request.GET.get("scope", ""), changes)
+        changes = validate_form(request, PolicyForm, scope=scope).changes
+        result = replay(request.access, scope.key, {name: changes[name] for name in THRESHOLDS if name in changes})
     except InvalidError as error:
         # It is asked for while someone types, so a half-written number is no reason for an alert.
-        return render(request, "ladder/preview.html", {"error": error})
+        return render(request, "ladder/preview.html", {"error": error.message})
     rows = [
         (label, getattr(result.current, name), getattr(result.proposed, name)) for name, label in REPLAY_ROWS.items()
     ]

@@ -19,5 +19,5 @@ def record_sign_in(account: Account, method: str) -> None:
 @transaction.atomic
 def record_failure(name: str) -> None:
     """A name that no account has is not kept: it may be a password typed in the wrong field."""
-    if account := Account.objects.filter(name=name).first():
+    if account := Account.objects.find_by_name(name):
         SIGN_IN_FAILED.record(actor=None, scope_id=home_scope(account).pk, subject_id=account.pk)

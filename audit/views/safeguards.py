@@ -10,7 +10,7 @@ from audit.incidents.learning import Lesson, TriedLesson, adopt_rule, try_rule
 from audit.incidents.safeguards import RuleFilter, find_rules, lift_rule, suspended_writers, wordings
 from audit.incidents.visibility import IncidentFilter, find_incidents
 from memory.access import Right
-from memory.accounts.suspension import Standing, set_standing
+from memory.accounts.suspension import Suspension, set_suspension
 from memory.core.paging import page_of
 from memory.scopes.tree import home_scope
 from memory.views.base import PageRequest, page, read_form
@@ -61,6 +61,6 @@ def lift(request: PageRequest, rule_id: UUID) -> HttpResponse:
 
 @page("POST")
 def reinstate(request: PageRequest, name: str) -> HttpResponse:
-    writer = set_standing(name, Standing(suspended=False), actor=request.user)
+    writer = set_suspension(name, Suspension(suspended=False), actor=request.user)
     messages.success(request, _("%(writer)s is reinstated, and its held candidates wait again.") % {"writer": writer})
     return redirect("safeguards")

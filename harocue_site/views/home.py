@@ -12,7 +12,7 @@ from approvals.verdicts.outcomes import Outcome
 from audit.incidents.visibility import IncidentFilter, find_incidents
 from audit.scorecard.cards import headline
 from audit.suspects.discovery import find_suspects
-from harocue_site.first_run import guide_for
+from harocue_site.views.setup import guide_context
 from memory.access import Access, Right
 from memory.claims.browsing import ClaimFilter, find_claims
 from memory.models import Role
@@ -26,10 +26,10 @@ def home(request: PageRequest) -> HttpResponse:
     access, wanted = request.access, read_form(ClaimFilter, request.GET)
     scope = wanted.scope
     context: dict[str, Any] = {
-        "guide": guide_for(access),
+        "guide": guide_context(access),
         "card": headline(access, scope),
         "undecidable": undecidable(access)[:SHOWN],
-        "roles": sorted((Role(role).label, on.key) for role, on in access.held if role in Role.values),
+        "roles": sorted((Role(role).label, on.label) for role, on in access.held if role in Role.values),
     }
     if access.may_anywhere(Right.READ):
         context |= {"reads": True, "latest": find_claims(access, wanted).served().order_by("-created_at")[:SHOWN]}

@@ -153,7 +153,7 @@ def grant_group_role(pk: UUID, grant: RoleOnScope, *, actor: Account) -> None:
     scope = made(get_scope(access, grant.scope, Right.MANAGE), actor=actor)
     group = known_group(access, pk)
     if not group.org.contains(scope):
-        raise InvalidError("scope", _("A group of %(org)s holds roles only there.") % {"org": group.org.key})
+        raise InvalidError("scope", _("A group of %(org)s holds roles only there.") % {"org": group.org.label})
     if grant.role not in AGENT_ROLES and members_of(group).filter(kind=Account.Kind.AGENT).exists():
         message = _("Only a person can be %(role)s, and this group has an agent in it.")
         raise InvalidError("role", message % {"role": _(grant.role.value)})
@@ -188,7 +188,7 @@ def _take_role(grant: GroupGrant, actor: Account) -> None:
 
 def _describe(group: OrgGroup, details: GroupDetails, event: EventType, actor: Account) -> None:
     if OrgGroup.objects.filter(org=group.org, name=details.name).exclude(pk=group.pk).exists():
-        raise StaleError(_("name: %(name)s is taken.") % {"name": details.name})
+        raise StaleError(_("The name %(name)s is taken. Choose another.") % {"name": details.name}, field="name")
     group.name, group.provider_group = details.name, details.provider_group
     group.save()
     note = " ← ".join(filter(None, [group.name, group.provider_group]))

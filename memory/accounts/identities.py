@@ -72,7 +72,7 @@ def _newcomer(person: Vouched, org_key: str) -> Account:
         raise UnavailableError(_("HAROCUE_OIDC_ORG names no org of this installation. Tell an admin."))
     name = "-".join(regex.findall(r"\w[\w.@+-]*", person.name))
     new = parse(NewAccount, {"name": name, "kind": Account.Kind.PERSON, "org": org_key, "email": person.email})
-    if Account.objects.filter(name=new.name).exists():
+    if Account.objects.find_by_name(new.name):
         message = _("%(name)s is taken here. If it is you, sign in with its password, then connect it on your profile.")
         raise StaleError(message % {"name": new.name})
     account = Account(name=new.name, kind=new.kind, email=new.email, org_id=org.org_id)

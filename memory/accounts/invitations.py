@@ -72,7 +72,5 @@ def accept_invitation(code: str, password: str) -> Account:
     invitation = find_invitation(code)
     if invitation is None:
         raise StaleError(_("This link has been used, or has expired. Ask an admin for a new one."))
-    invitation.expires_at = timezone.now()
-    invitation.save(update_fields=["expires_at"])
     set_password(invitation.account, password)
     return invitation.account

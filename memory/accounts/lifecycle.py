@@ -10,6 +10,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import AfterValidator, StringConstraints
@@ -17,6 +18,7 @@ from pydantic import AfterValidator, StringConstraints
 from memory.access import Access, Right
 from memory.accounts.custody import known_accounts
 from memory.accounts.grants import add_grant
+from memory.accounts.last_admin import lock_access
 from memory.accounts.ownership import take_unowned
 from memory.accounts.tokens import mint_token, note_keyholder
 from memory.core.errors import ForbiddenError, InvalidError, StaleError
@@ -38,7 +40,7 @@ def _address_or_blank(text: str) -> str:
         if text:
             validate_email(text)
     except ValidationError:
-        raise ValueError(_("It is not an e-mail address.")) from None
+        raise ValueError(_("Enter an e-mail address, such as mei@example.com.")) from None
     return text
 
 
@@ -46,7 +48,7 @@ def _account_name(text: str) -> str:
     """In the form that signing in looks for."""
     name = Account.normalize_username(text.strip())
     if not NAME.fullmatch(name):
-        raise ValueError(_("A name is up to 150 letters, digits and . @ + - _, and starts with a letter or digit."))
+        raise ValueError(_("Use letters, digits and . @ + - _ with no spaces, starting with a letter or digit."))
     return name
 
 
@@ -61,6 +63,12 @@ class NewAccount(Input):
     email: Address = ""
     password: Label | None = None
     owns: Key | None = None
+
+
+class FirstAdmin(Input):
+    name: AccountName
+    email: Address = ""
+    password: Label
 
 
 class AccountFilter(Input):
@@ -91,14 +99,24 @@ def random_password() -> str:
 
 @transaction.atomic
 def bootstrap() -> Credentials:
-    """Makes `global` and its first admin, once."""
+    """Create the first admin with a random password and a token."""
+    first = FirstAdmin(name=FIRST_ADMIN, password=random_password())
+    admin = create_first_admin(first)
+    return Credentials(admin, mint_token(admin, actor=None), first.password)
+
+
+@transaction.atomic
+def create_first_admin(first: FirstAdmin) -> Account:
+    """Create `global` and its admin. Raises `StaleError` if they exist."""
+    lock_access()
     if Scope.objects.filter(key=GLOBAL).exists():
         raise StaleError(_("This installation has its first admin already."))
     root = made(Scope(key=GLOBAL, kind=Scope.Kind.GLOBAL), actor=None)
-    admin, password = Account(name=FIRST_ADMIN, kind=Account.Kind.PERSON), random_password()
-    save_new(admin, password, actor=None)
+    admin = Account(name=first.name, kind=Account.Kind.PERSON, email=first.email)
+    _check_password(admin, first.password)
+    save_new(admin, first.password, actor=None)
     add_grant(admin, Role.ADMIN, root, actor=None)
-    return Credentials(admin, mint_token(admin, actor=None), password)
+    return admin
 
 
 @transaction.atomic
@@ -126,17 +144,20 @@ def get_org(access: Access, key: str) -> Scope:
     """A scope that accounts and groups can belong to, and that this admin manages."""
     org = get_scope(access, key, Right.MANAGE, field="org")
     if not org.is_wide:
-        raise InvalidError("org", _("Name an org, or global."))
+        raise InvalidError("org", _("Name an organization, or global."))
     return org
 
 
 def save_new(account: Account, password: str | None, *, actor: Account | None) -> None:
     """For callers that have checked the right to."""
+    taken = StaleError(_("The name %(name)s is taken. Choose another.") % {"name": account.name}, field="name")
+    if account.is_person and Account.objects.people_named(account.name).exists():
+        raise taken
     account.set_password(password)
     try:
         account.save()
     except IntegrityError:
-        raise StaleError(_("name: %(name)s is taken.") % {"name": account.name}) from None
+        raise taken from None
     ACCOUNT_CREATED.record(actor=actor, scope_id=home_scope(account).pk, subject_id=account.pk, kind=account.kind)
 
 
@@ -158,15 +179,16 @@ def change_password(change: NewPassword, *, actor: Account) -> None:
     if not actor.has_usable_password():
         raise ForbiddenError(_("This account has no password to change."))
     if not actor.check_password(change.current):
-        raise InvalidError("current", _("It is not your password."))
+        raise InvalidError("current", _("This is not your current password."))
     set_password(actor, change.password)
 
 
 def set_password(account: Account, password: str) -> None:
-    """For callers that know it is the person's own wish. It ends their sessions."""
+    """Set a password at the person's own wish, which the caller has checked. This ends their sessions and links."""
     _check_password(account, password)
     account.set_password(password)
     account.save(update_fields=["password"])
+    account.invitations.filter(expires_at__gt=timezone.now()).update(expires_at=timezone.now())
     PASSWORD_SET.record(actor=account, scope_id=home_scope(account).pk, subject_id=account.pk)
 
 

@@ -17,18 +17,18 @@ ACCOUNT_SUSPENDED = EventType("account.suspended", gettext_lazy("Account suspend
 ACCOUNT_REINSTATED = EventType("account.reinstated", gettext_lazy("Account reinstated"))
 
 
-class Standing(Input):
+class Suspension(Input):
     suspended: bool
     note: Remark = ""
 
 
 @transaction.atomic
-def set_standing(name: str, standing: Standing, *, actor: Account) -> Account:
+def set_suspension(name: str, change: Suspension, *, actor: Account) -> Account:
     lock_access()
     account = governed_account(Access(actor), name)
     if account == actor:
         raise InvalidError("account", _("Another admin must suspend you."))
-    (suspend if standing.suspended else reinstate)(account, actor=actor, note=standing.note)
+    (suspend if change.suspended else reinstate)(account, actor=actor, note=change.note)
     return account
 
 

@@ -10,7 +10,7 @@ from memory.accounts.custody import managed_account, visible_holdings
 from memory.accounts.grants import Grant, grant_role, revoke_role
 from memory.accounts.invitations import invite
 from memory.accounts.lifecycle import AccountFilter, NewAccount, NewAddress, create_account, find_accounts
-from memory.accounts.suspension import Standing, set_standing
+from memory.accounts.suspension import Suspension, set_suspension
 from memory.api.base import ApiRequest, Listing, Output, Paging
 from memory.core.inputs import Key
 from memory.core.paging import page_of
@@ -97,8 +97,8 @@ def read_account(request: ApiRequest, name: str) -> AccountInFull:
 
 
 @router.post("/accounts/{name}/standing", response=AccountOut)
-def suspend_or_reinstate(request: ApiRequest, name: str, body: Standing) -> AccountOut:
-    return AccountOut.of(set_standing(name, body, actor=request.auth.account))
+def suspend_or_reinstate(request: ApiRequest, name: str, body: Suspension) -> AccountOut:
+    return AccountOut.of(set_suspension(name, body, actor=request.auth.account))
 
 
 @router.post("/accounts/{name}/invitation", response={201: InvitationOut})

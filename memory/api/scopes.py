@@ -1,10 +1,16 @@
+from datetime import datetime
+from typing import Any
+
+from django.db import transaction
 from ninja import Query, Router, Status
 from pydantic import Field, create_model
 
 from memory.access import Right
 from memory.accounts.ownership import Ownership, change_owner
-from memory.api.base import ApiRequest, Listing, Output, ScopedPaging
+from memory.api.base import ApiRequest, Listing, Output, Paging, ScopedPaging
 from memory.core.inputs import Input, Key
+from memory.scopes.browsing import scopes_with_own_policy
+from memory.scopes.naming import DisplayName, ScopeChange, change_scope
 from memory.scopes.policy import Policy, Setting, change_policy, policy_for, settings_of
 from memory.scopes.tree import create_scope, get_scope, within
 
@@ -13,16 +19,28 @@ router = Router(tags=["Scopes and policy"])
 
 class NewScope(Input):
     key: Key = Field(examples=["project:acme/web"])
+    name: DisplayName | None = Field(None, description="An org's or a project's name on the pages.")
 
 
 class ScopeOut(Output):
     key: str
     revision: int
     epoch: int
+    name: str
+    archived_at: datetime | None
+
+
+class Override(Output):
+    key: str
+    policy: dict[str, Any] = Field(description="The fields that this scope sets itself.")
 
 
 class ScopeRef(Input):
     scope: Key
+
+
+class OverrideQuery(ScopeRef, Paging):
+    pass
 
 
 PolicyChange = create_model(  # type: ignore[call-overload]
@@ -35,7 +53,17 @@ PolicyChange = create_model(  # type: ignore[call-overload]
 @router.post("/scopes", response={201: ScopeOut})
 def make_scope(request: ApiRequest, body: NewScope) -> Status[ScopeOut]:
     """An org comes with its `users:` scope."""
-    return Status(201, ScopeOut.model_validate(create_scope(body.key, actor=request.auth.account)))
+    with transaction.atomic():
+        scope = create_scope(body.key, actor=request.auth.account)
+        if body.name:
+            scope = change_scope(ScopeChange(scope=scope.key, name=body.name), actor=request.auth.account)
+    return Status(201, ScopeOut.model_validate(scope))
+
+
+@router.patch("/scopes", response=ScopeOut)
+def edit_scope(request: ApiRequest, body: ScopeChange) -> ScopeOut:
+    """Renames, archives or restores an org or a project."""
+    return ScopeOut.model_validate(change_scope(body, actor=request.auth.account))
 
 
 @router.get("/scopes", response=Listing[ScopeOut])
@@ -61,6 +89,13 @@ def set_policy(request: ApiRequest, body: PolicyChange) -> Policy:
 def trace_policy(request: ApiRequest, query: Query[ScopeRef]) -> Listing[Setting]:
     """For each field: the value set here, and what would be inherited and from where (null for the default)."""
     return Listing(items=settings_of(get_scope(request.access, query.scope, Right.MANAGE)))
+
+
+@router.get("/policy/overrides", response=Listing[Override])
+def list_overrides(request: ApiRequest, query: Query[OverrideQuery]) -> Listing[Override]:
+    """The scopes below this one that set policy fields themselves."""
+    scopes = scopes_with_own_policy(get_scope(request.access, query.scope, Right.MANAGE))
+    return Listing.of(scopes, query, Override.model_validate)
 
 
 @router.post("/scopes/owner", response=Ownership)

@@ -8,6 +8,12 @@ from django.utils.translation import gettext as _
 class RefusalError(Exception):
     status: HTTPStatus
 
+    def __init__(self, message: str = "", *, field: str = "") -> None:
+        """Programs read "field: message". A page shows the message beside that field."""
+        super().__init__(f"{field}: {message}" if field else message)
+        self.field = field
+        self.message = message
+
 
 class UnauthenticatedError(RefusalError):
     status = HTTPStatus.UNAUTHORIZED
@@ -23,8 +29,7 @@ class NotFoundError(RefusalError):
     status = HTTPStatus.NOT_FOUND
 
     def __init__(self, field: str = "") -> None:
-        message = _("It does not exist, or no role of yours reaches it.")
-        super().__init__(f"{field}: {message}" if field else message)
+        super().__init__(_("This does not exist, or your roles do not let you see it."), field=field)
 
 
 class StaleError(RefusalError):
@@ -35,9 +40,7 @@ class InvalidError(RefusalError):
     status = HTTPStatus.UNPROCESSABLE_ENTITY
 
     def __init__(self, field: str, message: str) -> None:
-        super().__init__(f"{field}: {message}")
-        self.field = field
-        self.message = message
+        super().__init__(message, field=field)
 
 
 class RateLimitedError(RefusalError):

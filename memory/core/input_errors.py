@@ -3,27 +3,28 @@
 from django.utils.translation import gettext_lazy as _
 from pydantic_core import ErrorDetails
 
-NOT_A_CHOICE = _("It must be one of %(expected)s.")
-NOT_A_NUMBER = _("It is not a number.")
-NOT_A_WHOLE_NUMBER = _("It is not a whole number.")
-NOT_TRUE_OR_FALSE = _("It is not true or false.")
-NOT_AN_ID = _("It is not an id.")
-NOT_A_DATE = _("It is not a date, such as 2026-04-30.")
+NOT_A_CHOICE = _("Choose one of %(expected)s.")
+NOT_A_NUMBER = _("Enter a number.")
+NOT_A_WHOLE_NUMBER = _("Enter a whole number.")
+NOT_TRUE_OR_FALSE = _("Enter true or false.")
+NOT_AN_ID = _("Enter an id, such as 3f2b8c1e-5d4a-4b6f-9e7c-0a1b2c3d4e5f.")
+NOT_A_DATE = _("Enter a date, such as 2026-04-30.")
 
 WORDINGS = {
-    "missing": _("It is required."),
+    "missing": _("This field is required."),
     "extra_forbidden": _("There is no such field."),
     "enum": NOT_A_CHOICE,
     "literal_error": NOT_A_CHOICE,
-    "string_type": _("It is not a string."),
-    "string_too_long": _("It is longer than %(max_length)s characters."),
-    "list_type": _("It is not a list."),
-    "too_long": _("It has too many items; the most is %(max_length)s."),
-    "too_short": _("It has too few items; the least is %(min_length)s."),
-    "greater_than": _("It must be above %(gt)s."),
-    "greater_than_equal": _("It must be %(ge)s or more."),
-    "less_than": _("It must be below %(lt)s."),
-    "less_than_equal": _("It must be %(le)s or less."),
+    "string_type": _("Send a string."),
+    "string_too_short": _("Fill in this field."),
+    "string_too_long": _("Use at most %(max_length)s characters."),
+    "list_type": _("Send a list."),
+    "too_long": _("Send at most %(max_length)s items."),
+    "too_short": _("Send at least %(min_length)s items."),
+    "greater_than": _("Enter a number above %(gt)s."),
+    "greater_than_equal": _("Enter a number from %(ge)s up."),
+    "less_than": _("Enter a number below %(lt)s."),
+    "less_than_equal": _("Enter a number up to %(le)s."),
     "float_parsing": NOT_A_NUMBER,
     "float_type": NOT_A_NUMBER,
     "finite_number": NOT_A_NUMBER,
@@ -36,7 +37,7 @@ WORDINGS = {
     "uuid_type": NOT_AN_ID,
     "date_from_datetime_parsing": NOT_A_DATE,
     "date_type": NOT_A_DATE,
-    "timezone_aware": _("It needs a time zone, such as Z or +08:00."),
+    "timezone_aware": _("Add a time zone, such as Z or +08:00."),
 }
 
 

@@ -27,13 +27,13 @@ YEARS = range(1900, 3000)
 
 def storable(text: str) -> str:
     if UNSTORABLE.search(text):
-        raise ValueError(_("It holds a NUL or a lone surrogate, which is not text."))
+        raise ValueError(_("Remove the NUL or lone surrogate, which is not text."))
     return text
 
 
 def not_blank(text: str) -> str:
     if not text.strip():
-        raise ValueError(_("It is empty."))
+        raise ValueError(_("Fill in this field."))
     return text
 
 
@@ -42,7 +42,7 @@ def iso_time(value: Any) -> datetime:
     try:
         return value if isinstance(value, datetime) else datetime.fromisoformat(value)
     except (TypeError, ValueError):
-        raise ValueError(_("It is not a time, such as 2026-04-30T18:00:00Z.")) from None
+        raise ValueError(_("Enter a time, such as 2026-04-30T18:00:00Z.")) from None
 
 
 def plausible(moment: datetime) -> datetime:

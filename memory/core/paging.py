@@ -33,7 +33,7 @@ def page_of(
         try:
             moment, pk = json.loads(cipher.decrypt(cursor.encode() + b"=" * (-len(cursor) % 4)))
         except InvalidToken:
-            raise InvalidError("cursor", _("It is not a cursor of this list.")) from None
+            raise InvalidError("cursor", _("This cursor belongs to another list. Start from the first page.")) from None
         rows = rows.filter(
             Q(**{f"created_at__{beyond}e": moment}),
             Q(**{f"created_at__{beyond}": moment}) | Q(**{f"pk__{beyond}": pk}),

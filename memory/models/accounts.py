@@ -1,3 +1,4 @@
+import re
 from uuid import UUID
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
@@ -9,6 +10,22 @@ from django.utils.translation import gettext_lazy as _
 from memory.models.base import Record
 from memory.models.notices import Mailable
 from memory.models.scopes import Scope
+
+
+class AccountManager(BaseUserManager["Account"]):
+    def people_named(self, name: str) -> models.QuerySet["Account"]:
+        """The people of this name in any letter case. SQLite's `iexact` would fold only ASCII."""
+        return self.filter(kind=Account.Kind.PERSON, name__iregex=f"^{re.escape(name)}$")
+
+    def find_by_name(self, name: str) -> "Account | None":
+        """The account of exactly this name, or else the only person who has it in another letter case."""
+        found = list(self.filter(name=name)) or list(self.people_named(name)[:2])
+        return found[0] if len(found) == 1 else None
+
+    def get_by_natural_key(self, username: str | None) -> "Account":
+        if account := self.find_by_name(username or ""):
+            return account
+        raise Account.DoesNotExist
 
 
 class Account(Record, AbstractBaseUser, PermissionsMixin):
@@ -35,7 +52,7 @@ class Account(Record, AbstractBaseUser, PermissionsMixin):
 
     USERNAME_FIELD = "name"
 
-    objects = BaseUserManager["Account"]()
+    objects = AccountManager()
 
     class Meta:
         indexes = [models.Index(fields=["id"], condition=models.Q(is_active=False), name="suspended_accounts")]

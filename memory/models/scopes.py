@@ -4,6 +4,14 @@ from guardian.models import GroupObjectPermissionBase, UserObjectPermissionBase
 
 from memory.models.base import Record
 
+LABELS = {
+    "global": _("All organizations"),
+    "org": _("Organization %(name)s"),
+    "project": _("Project %(name)s"),
+    "users": _("People of %(name)s"),
+    "user": _("Person %(name)s"),
+}
+
 
 class Role(models.TextChoices):
     READER = "reader", _("Reader")
@@ -16,15 +24,24 @@ class Role(models.TextChoices):
     ADMIN = "admin", _("Admin")
 
 
+class ScopeQuerySet(models.QuerySet["Scope"]):
+    def active(self) -> "ScopeQuerySet":
+        """Leave out archived scopes, and those in an archived org."""
+        return self.filter(archived_at=None, org__archived_at=None)
+
+
 class Scope(Record):
     class Kind(models.TextChoices):
         GLOBAL = "global", _("Global")
-        ORG = "org", _("Org")
+        ORG = "org", _("Organization")
         PROJECT = "project", _("Project")
         USERS = "users", _("Personal scopes")
         USER = "user", _("Personal")
 
     key = models.CharField(max_length=300, unique=True)
+    name = models.CharField(
+        max_length=100, blank=True, default="", db_default="", help_text="Shown in place of the key."
+    )
     kind = models.CharField(max_length=10, choices=Kind)
     parent = models.ForeignKey("self", models.PROTECT, null=True, related_name="children")
     # An org is its own org. With `parent`, this answers every question about the tree without recursion.
@@ -33,6 +50,9 @@ class Scope(Record):
     revision = models.PositiveBigIntegerField(default=0)
     epoch = models.PositiveIntegerField(default=1)
     policy = models.JSONField(default=dict, help_text="Only the fields set here; the rest is inherited.")
+    archived_at = models.DateTimeField(null=True)
+
+    objects = ScopeQuerySet.as_manager()
 
     class Meta:
         default_permissions = ()
@@ -45,6 +65,20 @@ class Scope(Record):
 
     def __str__(self) -> str:
         return self.key
+
+    @property
+    def display_name(self) -> str:
+        """The name that an admin gave it, or else the last part of its key."""
+        return self.name or self.key.partition(":")[2].split("/", 1)[-1]
+
+    @property
+    def label_format(self) -> str:
+        return str(LABELS.get(self.kind, "%(name)s"))
+
+    @property
+    def label(self) -> str:
+        """Its kind and name in words, such as "Project shop"."""
+        return self.label_format % {"name": self.display_name}
 
     @property
     def is_personal(self) -> bool:

@@ -1,5 +1,6 @@
 """The scopes as an admin walks them. Personal scopes may be countless, so they are never drawn in the tree."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 from django.db.models import QuerySet
@@ -9,6 +10,7 @@ from memory.models import Role, Scope
 from memory.scopes.tree import get_scope, lineage_keys
 
 MOST_BRANCHES = 300
+MOST_OVERRIDES = 1_000
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,20 @@ def tree(access: Access, chosen: Scope) -> list[Branch]:
 def personal_scopes(users: Scope, words: str) -> QuerySet[Scope]:
     scopes = users.children.select_related("owner")
     return scopes.filter(key__icontains=words.strip()) if words.strip() else scopes
+
+
+def scopes_with_own_policy(scope: Scope) -> QuerySet[Scope]:
+    """The scopes below this one that set any policy field themselves."""
+    return Scope.objects.filter(scope.subtree()).exclude(pk=scope.pk).exclude(policy={})
+
+
+def find_overrides(scope: Scope) -> defaultdict[str, list[Scope]]:
+    """By policy field, the scopes below this one that set it."""
+    overrides = defaultdict(list)
+    for below in scopes_with_own_policy(scope).order_by("key")[:MOST_OVERRIDES]:
+        for name in below.policy:
+            overrides[name].append(below)
+    return overrides
 
 
 def _roots(access: Access) -> list[Scope]:

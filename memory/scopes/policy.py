@@ -37,7 +37,7 @@ class Policy(Input):
     @classmethod
     def _zone_exists(cls, name: str) -> str:
         if name not in available_timezones():
-            raise ValueError(_("It is not a time zone, such as Asia/Shanghai."))
+            raise ValueError(_("Enter a time zone, such as Asia/Shanghai."))
         return name
 
 

@@ -123,7 +123,7 @@ def create_scope(key: str, *, actor: Account) -> Scope:
         raise InvalidError("key", _("This scope is made with its parent."))
     parent = get_scope(Access(actor), lineage_keys(key, "key")[1], Right.MANAGE, field="key")
     if Scope.objects.filter(key=key).exists():
-        raise StaleError(_("%(scope)s exists already.") % {"scope": key})
+        raise StaleError(_("The key %(scope)s is taken. Choose another name.") % {"scope": key})
     scope = made(_unsaved(key, parent), actor=actor)
     if scope.kind == Scope.Kind.ORG:
         made(_unsaved(f"users:{key.removeprefix('org:')}", scope), actor=actor)

@@ -12,6 +12,10 @@ const clicks = {
     getSelection().selectAllChildren(source);
     await navigator.clipboard?.writeText(source.textContent);
   },
+  "data-term": (button) => {
+    const name = Object.assign(document.createElement("strong"), { textContent: button.dataset.term });
+    document.getElementById("term").replaceChildren(name, button.title);
+  },
   "data-prints": () => print(),
   "data-switches-theme": () => {
     const root = document.documentElement;
@@ -27,26 +31,48 @@ document.addEventListener("click", (event) => {
   }
 });
 
+function makeAlert(className, words) {
+  const note = Object.assign(document.createElement("p"), { className, textContent: words });
+  note.setAttribute("role", "alert");
+  return note;
+}
+
 // A refusal appears in the form that caused it, which keeps all that was typed.
 function showRefusal(element, words) {
-  const note = document.createElement("p");
-  note.setAttribute("role", "alert");
-  note.textContent = words;
   const form = element.closest("form:not(.inline)");
-  note.className = form ? "form-error" : "toast error";
+  const note = makeAlert(form ? "form-error" : "toast error", words);
   (form ?? document.getElementById("toasts")).prepend(note);
   note.scrollIntoView({ block: "nearest" });
 }
 
-document.addEventListener("htmx:beforeRequest", (event) => {
-  event.target.closest("form")?.querySelector(".form-error")?.remove();
+// A message that names a field in sight stands beside that field. The first such field takes the focus.
+function showFieldErrors(element, errors) {
+  const form = element.closest("form");
+  for (const [name, words] of Object.entries(errors).reverse()) {
+    const input = [...(form?.elements ?? [])].find((each) => each.name === name && each.checkVisibility());
+    if (!input) {
+      showRefusal(element, words);
+      continue;
+    }
+    const note = Object.assign(makeAlert("field-error", words), { id: `error-${name}` });
+    const field = input.closest(".field");
+    field ? field.append(note) : input.after(note);
+    input.setAttribute("aria-invalid", "true");
+    input.setAttribute("aria-errormessage", note.id);
+    input.focus();
+  }
+}
+
+document.addEventListener("htmx:beforeRequest", ({ target }) => {
+  const form = target.closest("form");
+  if (form) document.querySelector(".toast.error")?.remove();
+  // A preview that reloads itself inside a form leaves the errors of the last submission in place.
+  if (!form || target.matches("div[hx-get]")) return;
+  for (const note of form.querySelectorAll(".form-error, .field-error")) note.remove();
+  for (const input of form.querySelectorAll("[aria-invalid]")) input.removeAttribute("aria-invalid");
 });
-document.addEventListener("htmx:responseError", (event) => {
-  const { xhr } = event.detail;
-  const isOurs = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
-  showRefusal(event.target, isOurs ? xhr.responseText : document.body.dataset.offline);
+document.addEventListener("htmx:responseError", ({ target, detail }) => {
+  const errors = detail.xhr.getResponseHeader("Field-Errors");
+  errors ? showFieldErrors(target, JSON.parse(errors)) : showRefusal(target, document.body.dataset.offline);
 });
 document.addEventListener("htmx:sendError", (event) => showRefusal(event.target, document.body.dataset.offline));
-document.addEventListener("animationend", (event) => {
-  if (event.animationName === "toast-out") event.target.remove();
-});

@@ -1,3 +1,4 @@
+import re
 import socket
 from contextlib import nullcontext, suppress
 from typing import Any
@@ -10,6 +11,7 @@ from django.db import connection
 from harocue_site import demo
 from harocue_site.asgi import make_application
 from harocue_site.background import running_jobs
+from harocue_site.first_run import create_setup_link
 from harocue_site.starting import load_models, load_tasks, migrate
 from memory.core.errors import RefusalError
 from memory.ml.pretrained import ModelUnavailableError
@@ -34,13 +36,15 @@ class Command(BaseCommand):
                 demo.set_up(self.stdout.write)
         except (ModelUnavailableError, RefusalError) as error:
             raise CommandError(error) from None
-        if not Scope.objects.exists():
-            self.stdout.write("Nobody can sign in yet. Run `harocue bootstrap` to make the first admin.")
+        is_empty = not Scope.objects.exists()
         connection.close()
 
         host, port = listener.getsockname()[:2]
         address = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
         self.stdout.write(f"HaroCue is at {settings.HAROCUE_URL or address}")
+        if is_empty:
+            link = create_setup_link(settings.HAROCUE_URL or re.sub(r"0\.0\.0\.0|\[::\]", "localhost", address))
+            self.stdout.write(f"Open this link to make the first admin. It works once, for a day:\n  {link}")
         self.stdout.flush()
         # The access log would hold search words, which are memory text.
         config = uvicorn.Config(make_application(), log_config=None, access_log=False, timeout_graceful_shutdown=5)

@@ -8,59 +8,62 @@ from django.utils.translation import gettext as _
 from memory.accounts import groups
 from memory.accounts.groups import GroupDetails, Membership, NewGroup
 from memory.core.paging import page_of
-from memory.views.access.accounts import org_choices, scope_suggestions
-from memory.views.access.returning import done, done_revoking
-from memory.views.access.scopes import ROLE_HELP, suggested_names
+from memory.views.access.forms import GrantForm, GroupForm, MemberForm, NewGroupForm
+from memory.views.access.returning import redirect_after_revoking, redirect_with_message
 from memory.views.base import PageRequest, page, read_form
+from memory.views.forms import validate_form
 
 
 @page("GET")
-def listing(request: PageRequest) -> HttpResponse:
+def list_groups(request: PageRequest) -> HttpResponse:
     access, key = request.access, request.GET.get("scope")
     found = page_of(groups.find_groups(access, key), request.GET.get("cursor"))
-    context = {"page": found, "orgs": org_choices(access, key)}
+    context = {"page": found, "form": NewGroupForm(access=access, near=key)}
     return render(request, "access/groups.html", context)
 
 
 @page("GET")
-def group(request: PageRequest, group_id: UUID) -> HttpResponse:
+def show_group(request: PageRequest, group_id: UUID) -> HttpResponse:
     shown = groups.managed_group(request.access, group_id)
     context = {
         "group": shown,
         "page": page_of(groups.members_of(shown), request.GET.get("cursor")),
         "holdings": groups.roles_of(shown),
-        "roles": ROLE_HELP,
-        "scope_keys": scope_suggestions(request.access),
-        "suggestions": suggested_names(request.access, shown.org),
+        "grant_form": GrantForm.for_holder(request.access, shown),
+        "member_form": MemberForm(access=request.access, scope=shown.org),
+        "group_form": GroupForm(initial={"name": shown.name, "provider_group": shown.provider_group}),
     }
     return render(request, "access/group.html", context)
 
 
 @page("POST")
-def add(request: PageRequest) -> HttpResponse:
-    made = groups.create_group(read_form(NewGroup, request.POST), actor=request.user)
-    return done(request, _("The group is made."), reverse("group", args=[made.pk]))
+def add_group(request: PageRequest) -> HttpResponse:
+    new = validate_form(request, NewGroupForm, access=request.access).to_input(NewGroup)
+    group = groups.create_group(new, actor=request.user)
+    return redirect_with_message(request, _("The group is created."), reverse("group", args=[group.pk]))
 
 
 @page("POST")
-def change(request: PageRequest, group_id: UUID) -> HttpResponse:
-    groups.change_group(group_id, read_form(GroupDetails, request.POST), actor=request.user)
-    return done(request, _("The group is changed."), reverse("group", args=[group_id]))
+def change_group(request: PageRequest, group_id: UUID) -> HttpResponse:
+    groups.change_group(group_id, validate_form(request, GroupForm).to_input(GroupDetails), actor=request.user)
+    return redirect_with_message(request, _("The group is changed."), reverse("group", args=[group_id]))
 
 
 @page("POST")
-def delete(request: PageRequest, group_id: UUID) -> HttpResponse:
+def delete_group(request: PageRequest, group_id: UUID) -> HttpResponse:
     groups.delete_group(group_id, actor=request.user)
-    return done_revoking(request, _("The group is deleted."), reverse("groups"))
+    return redirect_after_revoking(request, _("The group is deleted."), reverse("groups"))
 
 
 @page("POST")
 def add_member(request: PageRequest, group_id: UUID) -> HttpResponse:
-    groups.add_member(group_id, read_form(Membership, request.POST).account.strip(), actor=request.user)
-    return done(request, _("The member is added."), reverse("group", args=[group_id]))
+    org = groups.managed_group(request.access, group_id).org
+    form = validate_form(request, MemberForm, access=request.access, scope=org)
+    groups.add_member(group_id, form.cleaned_data["account"], actor=request.user)
+    return redirect_with_message(request, _("The member is added."), reverse("group", args=[group_id]))
 
 
 @page("POST")
 def remove_member(request: PageRequest, group_id: UUID) -> HttpResponse:
     groups.remove_member(group_id, read_form(Membership, request.POST).account, actor=request.user)
-    return done_revoking(request, _("The member is removed."), reverse("group", args=[group_id]))
+    return redirect_after_revoking(request, _("The member is removed."), reverse("group", args=[group_id]))

@@ -11,7 +11,7 @@ from memory.views.base import PageRequest, page, read_form
 
 
 @page("GET")
-def notices(request: PageRequest) -> HttpResponse:
+def list_notices(request: PageRequest) -> HttpResponse:
     me, only_unread = request.user, bool(request.GET.get("unread"))
     context = {
         "shown_at": timezone.now().isoformat(),
@@ -28,6 +28,6 @@ def open_notice(request: PageRequest, notice_id: UUID) -> HttpResponse:
 
 
 @page("POST")
-def read_all(request: PageRequest) -> HttpResponse:
+def read_notices(request: PageRequest) -> HttpResponse:
     mark_all_read(read_form(Seen, request.POST), actor=request.user)
     return redirect("notices")

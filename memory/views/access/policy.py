@@ -1,17 +1,21 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
+from zoneinfo import available_timezones
 
+from django import forms
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from memory.scopes.browsing import chosen_scope, tree
+from memory.models import Scope
+from memory.scopes.browsing import chosen_scope, find_overrides, tree
 from memory.scopes.policy import Policy, Setting, change_policy, settings_of
-from memory.views.access.returning import done, scope_url
+from memory.views.access.returning import redirect_with_message, scope_url
 from memory.views.base import PageRequest, page
+from memory.views.forms import PageForm, PercentField, SuggestingInput, validate_form
 
 YES_OR_NO = {True: _("Yes"), False: _("No")}
 
@@ -25,10 +29,12 @@ class Wording:
 
 SECTIONS = {
     _("The gates"): {
-        "min_observations": Wording(_("Observations needed"), _("An observed habit waits for this many sources.")),
+        "min_observations": Wording(
+            _("Observations needed"), _("A habit that an agent noticed must be seen in this many separate sources.")
+        ),
         "external_facts": Wording(
             _("Facts from outside"),
-            _("What rests only on a web page, a mail or other third-party text."),
+            _("What to do with a fact whose only evidence is a web page, an e-mail or other outside text."),
             {"refuse": _("Refuse"), "review": _("Send to review")},
         ),
         "send_to_llm": Wording(
@@ -38,43 +44,101 @@ SECTIONS = {
         ),
     },
     _("Review and upkeep"): {
-        "second_review_rate": Wording(_("Second-review rate"), _("The share that is decided twice, from 0 to 1.")),
+        "second_review_rate": Wording(
+            _("Second reviews"), _("The share of decisions that a second reviewer also gets, to measure agreement.")
+        ),
         "auto_narrow": Wording(
-            _("Narrow unasked"), _("Moves an org claim to the one project that has used it for 90 days."), YES_OR_NO
+            _("Narrow automatically"),
+            _("Move an organization's memory to a project when no other has recalled it for 90 days."),
+            YES_OR_NO,
         ),
         "time_zone": Wording(_("Time zone"), _("For the scorecard's months and the digest, such as Asia/Shanghai.")),
     },
     # Last, so that the replay of its thresholds stands right below it.
     _("The ladder"): {
-        "automatic_writes": Wording(_("Automatic writes"), _("No puts every lane here back under review."), YES_OR_NO),
-        "promote_after": Wording(_("Clean approvals to promote"), _("A lane earns automatic writes with this streak.")),
-        "spot_check_rate": Wording(_("Spot-check rate"), _("The share of automatic writes checked, from 0 to 1.")),
-        "max_flawed_rate": Wording(_("Highest flawed rate"), _("A larger share of flawed spot checks demotes a lane.")),
+        "automatic_writes": Wording(
+            _("Automatic approval"),
+            _("Let trusted agents skip review. With No, a person sees every candidate."),
+            YES_OR_NO,
+        ),
+        "promote_after": Wording(
+            _("Approvals needed for trust"), _("After this many unedited approvals in a row, a lane skips review.")
+        ),
+        "spot_check_rate": Wording(
+            _("Spot checks"), _("The share of automatic approvals that a person checks afterwards.")
+        ),
+        "max_flawed_rate": Wording(
+            _("Flaws allowed"), _("If more of a lane's spot checks find a flaw, it goes back to review.")
+        ),
         "require_recorded_evidence": Wording(
-            _("Recorded evidence only"), _("Self-reported evidence always goes to a person."), YES_OR_NO
+            _("Recorded evidence only"),
+            _("A candidate goes to a person unless your application recorded its evidence."),
+            YES_OR_NO,
         ),
     },
 }
 
 
+WORDINGS = {name: wording for section in SECTIONS.values() for name, wording in section.items()}
+
+
+class PolicyForm(PageForm):
+    """A scope's own values. Each field carries the value that the page showed, so that only changes are saved."""
+
+    def __init__(self, *args: Any, scope: Scope, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.settings = {setting.name: setting for setting in settings_of(scope)}
+        self.fields = {name: _make_field(self.settings[name]) for name in WORDINGS}
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        """The fields that this admin changed. None goes back to the inherited value."""
+        return {name: None if self.cleaned_data[name] == "" else self.cleaned_data[name] for name in self.changed_data}
+
+
 @page("GET", "POST")
-def policy(request: PageRequest) -> HttpResponse:
+def edit_policy(request: PageRequest) -> HttpResponse:
     scope = chosen_scope(request.access, request.GET.get("scope"))
     if request.method == "POST":
-        sent = {
-            name: request.POST.get(name, "").strip() or None for name in Policy.model_fields if name in request.POST
+        change_policy(scope.key, validate_form(request, PolicyForm, scope=scope).changes, actor=request.user)
+        return redirect_with_message(request, gettext("The policy is saved."), scope_url(scope.key, "policy"))
+    form, overrides = PolicyForm(scope=scope), find_overrides(scope)
+    rows = {
+        name: {
+            "field": form[name],
+            "setting": setting,
+            "inherited": _format_value(name, setting.inherited),
+            "overrides": [(below, _format_value(name, below.policy[name])) for below in overrides[name]],
         }
-        change_policy(scope.key, sent, actor=request.user)
-        return done(request, gettext("The policy is saved."), scope_url(scope.key, "policy"))
-    settings = {setting.name: setting for setting in settings_of(scope)}
-    sections = {
-        heading: [_row(settings[name], wording) for name, wording in fields.items()]
-        for heading, fields in SECTIONS.items()
+        for name, setting in form.settings.items()
+        if name in WORDINGS
     }
+    sections = {heading: [rows[name] for name in names] for heading, names in SECTIONS.items()}
     context = {"scope": scope, "tree": tree(request.access, scope), "sections": sections}
     return render(request, "access/policy.html", context)
 
 
-def _row(setting: Setting, wording: Wording) -> dict[str, Any]:
-    inherited = wording.choices[setting.inherited] if wording.choices else str(setting.inherited)
-    return {"setting": setting, "wording": wording, "inherited": inherited}
+def _make_field(setting: Setting) -> forms.Field:
+    wording, declared = WORDINGS[setting.name], Policy.model_fields[setting.name]
+    inherited = _format_value(setting.name, setting.inherited)
+    common: dict[str, Any] = {"label": wording.label, "help_text": wording.help, "initial": setting.own}
+    common |= {"required": False, "show_hidden_initial": True}
+    if wording.choices:
+        inherit = ("", gettext("Inherit (%(value)s)") % {"value": inherited})
+        return forms.ChoiceField(choices=[inherit, *wording.choices.items()], **common)
+    field: forms.Field
+    if declared.annotation is float:
+        field = PercentField(**common)
+    elif declared.annotation is int:
+        field = forms.IntegerField(**common)
+    else:
+        zones = sorted(available_timezones()) if setting.name == "time_zone" else []
+        field = forms.CharField(widget=SuggestingInput((zone, "") for zone in zones), **common)
+    field.widget.attrs["placeholder"] = inherited.removesuffix("%")
+    return field
+
+
+def _format_value(name: str, value: Any) -> str:
+    if choices := WORDINGS[name].choices:
+        return str(choices[value])
+    return f"{value * 100:.10g}%" if Policy.model_fields[name].annotation is float else str(value)

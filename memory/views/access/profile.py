@@ -1,65 +1,64 @@
 """A person's own account."""
 
+from typing import Any
+
+from django import forms
 from django.conf import settings
 from django.contrib.auth import update_session_auth_hash
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from memory.accounts.custody import visible_holdings
 from memory.accounts.lifecycle import NewAddress, NewPassword, change_password, set_address
-from memory.core.errors import InvalidError
-from memory.core.inputs import Input, Label, parse
 from memory.models import Notice
 from memory.notices.inbox import Deliveries, choose_deliveries, deliveries_of
-from memory.views.access.returning import done
-from memory.views.access.tokens import recent_tokens
-from memory.views.base import PageRequest, page, read_form
+from memory.views.access.forms import AddressForm, PasswordChangeForm
+from memory.views.access.returning import redirect_with_message
+from memory.views.access.tokens import token_context
+from memory.views.base import PageRequest, page
+from memory.views.forms import PageForm, validate_form
 
 
-class TypedTwice(Input):
-    password: Label
-    again: Label
+class DeliveriesForm(PageForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for topic, label in Notice.Topic.choices:
+            self.fields[topic] = forms.ChoiceField(label=label, choices=Notice.Delivery, required=False)
 
 
 @page("GET")
-def profile(request: PageRequest) -> HttpResponse:
+def show_profile(request: PageRequest) -> HttpResponse:
     me = request.user
     context = {
         "account": me,
         "holdings": visible_holdings(request.access, me),
-        "tokens": recent_tokens(me),
-        "topics": deliveries_of(me).topics,
-        "deliveries": Notice.Delivery.choices,
+        "address_form": AddressForm(initial={"email": me.email}),
+        "deliveries_form": DeliveriesForm(initial=deliveries_of(me).topics),
+        "password_form": PasswordChangeForm(),
         "sends_mail": settings.HAROCUE_SENDS_MAIL,
         "is_connected": me.identities.filter(issuer=settings.HAROCUE_OIDC_ISSUER).exists(),
     }
-    return render(request, "access/profile.html", context)
+    return render(request, "access/profile.html", context | token_context(me))
 
 
 @page("POST")
-def email(request: PageRequest) -> HttpResponse:
-    set_address(request.user, read_form(NewAddress, request.POST).email, actor=request.user)
-    return done(request, _("Your address is saved."), reverse("profile"))
+def save_address(request: PageRequest) -> HttpResponse:
+    set_address(request.user, validate_form(request, AddressForm).to_input(NewAddress).email, actor=request.user)
+    return redirect_with_message(request, _("Your address is saved."), reverse("profile"))
 
 
 @page("POST")
-def password(request: PageRequest) -> HttpResponse:
-    change_password(read_form(NewPassword, request.POST, password=new_password(request)), actor=request.user)
+def save_password(request: PageRequest) -> HttpResponse:
+    change_password(validate_form(request, PasswordChangeForm).to_input(NewPassword), actor=request.user)
     update_session_auth_hash(request, request.user)
-    return done(request, _("Your password is changed, and your other sessions are ended."), reverse("profile"))
+    message = _("Your password is changed, and your other sessions are ended.")
+    return redirect_with_message(request, message, reverse("profile"))
 
 
 @page("POST")
-def deliveries(request: PageRequest) -> HttpResponse:
-    chosen = {topic: request.POST[topic] for topic in Notice.Topic.values if topic in request.POST}
-    choose_deliveries(parse(Deliveries, {"topics": chosen}), actor=request.user)
-    return done(request, _("Your notice settings are saved."), reverse("profile"))
-
-
-def new_password(request: HttpRequest) -> str:
-    typed = read_form(TypedTwice, request.POST)
-    if typed.password != typed.again:
-        raise InvalidError("password", _("The two passwords differ."))
-    return typed.password
+def save_deliveries(request: PageRequest) -> HttpResponse:
+    chosen = {topic: each for topic, each in validate_form(request, DeliveriesForm).cleaned_data.items() if each}
+    choose_deliveries(Deliveries(topics=chosen), actor=request.user)
+    return redirect_with_message(request, _("Your notice settings are saved."), reverse("profile"))

@@ -1,4 +1,4 @@
-"""Where a form leads once it has done its work."""
+"""Redirects after a form has been handled."""
 
 from urllib.parse import urlencode
 
@@ -16,18 +16,18 @@ def scope_url(key: str, name: str = "scopes") -> str:
     return f"{reverse(name)}?{urlencode({'scope': key})}"
 
 
-def way_back(request: PageRequest, url: str) -> str:
+def next_url(request: PageRequest, url: str) -> str:
     """`url`, unless the form named a page of this site as `next`."""
     wanted = request.POST.get("next", "")
     return wanted if url_has_allowed_host_and_scheme(wanted, None) else url
 
 
-def done(request: PageRequest, message: str, url: str) -> HttpResponse:
+def redirect_with_message(request: PageRequest, message: str, url: str) -> HttpResponse:
     messages.success(request, message)
-    return HttpResponseRedirect(way_back(request, url))
+    return HttpResponseRedirect(next_url(request, url))
 
 
-def done_revoking(request: PageRequest, message: str, url: str) -> HttpResponse:
-    """An admin may just have given up the role that the page needs."""
-    response = done(request, message, url)
+def redirect_after_revoking(request: PageRequest, message: str, url: str) -> HttpResponse:
+    """Redirect to Home instead if the admin has just given up their last admin role."""
+    response = redirect_with_message(request, message, url)
     return response if Access(request.user).may_anywhere(Right.MANAGE) else redirect("home")

@@ -3,56 +3,25 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
-from uuid import UUID
 
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 
 from memory.access import Access, Right
-from memory.accounts.custody import known_accounts
 from memory.accounts.grants import Grant, RoleOnScope, grant_role, revoke_role
-from memory.accounts.groups import grant_group_role, known_groups, revoke_group_role
+from memory.accounts.groups import grant_group_role, revoke_group_role
 from memory.accounts.ownership import Ownership, change_owner
-from memory.core.errors import InvalidError
-from memory.core.inputs import Input, Key, Name
 from memory.core.paging import page_of
 from memory.models import Account, OrgGroup, Role, Scope
 from memory.scopes.browsing import chosen_scope, personal_scopes, tree
+from memory.scopes.naming import ScopeChange, change_scope, create_named_scope
 from memory.scopes.role_holders import Holding, accounts_with, group_grants, holdings_of, reaching
-from memory.scopes.tree import KEY, create_scope
-from memory.views.access.returning import done, done_revoking, scope_url
+from memory.scopes.tree import create_scope, get_scope, personal_key
+from memory.views.access import forms
+from memory.views.access.returning import redirect_after_revoking, redirect_with_message, scope_url
 from memory.views.base import PageRequest, page, read_form
-
-MOST_SUGGESTIONS = 200
-
-ROLE_HELP = {
-    Role.READER: gettext_lazy("recalls and reads what is served"),
-    Role.PROPOSER: gettext_lazy("proposes memories"),
-    Role.RECORDER: gettext_lazy("stores evidence for others to cite"),
-    Role.DELEGATE: gettext_lazy("lets an application act for people who have no account"),
-    Role.DESIGNER: gettext_lazy("presets shared knowledge"),
-    Role.REVIEWER: gettext_lazy("decides what is remembered"),
-    Role.AUDITOR: gettext_lazy("reads everything and settles incidents"),
-    Role.ADMIN: gettext_lazy("manages access and policy, and reads no memory"),
-}
-
-
-class NewChild(Input):
-    parent: Key
-    name: Name
-
-    @property
-    def key(self) -> str:
-        kind, _colon, org = self.parent.partition(":")
-        prefixes = {"global": "org:", "org": f"project:{org}/", "users": f"user:{org}/"}
-        return prefixes.get(kind, "") + self.name.strip()
-
-
-class RoleForm(RoleOnScope):
-    account: Name | None = None
-    group: UUID | None = None
+from memory.views.forms import validate_form
 
 
 @dataclass(frozen=True)
@@ -62,22 +31,31 @@ class GridRow:
     has_page: bool
 
     @property
-    def cells(self) -> list[list[Holding]]:
-        return [[holding for holding in self.holdings if holding.role == role] for role in Role]
+    def cells(self) -> list[tuple[Role, list[Holding]]]:
+        return [(role, [holding for holding in self.holdings if holding.role == role]) for role in forms.ROLE_HELP]
 
 
 @page("GET")
-def scopes(request: PageRequest) -> HttpResponse:
-    access = request.access
+def show_scope(request: PageRequest) -> HttpResponse:
+    access, cursor = request.access, request.GET.get("cursor")
     scope = chosen_scope(access, request.GET.get("scope"))
-    context = {"scope": scope, "tree": tree(access, scope), "roles": ROLE_HELP}
+    context = {
+        "scope": scope,
+        "tree": tree(access, scope),
+        "child_form": forms.PersonalScopeForm if scope.kind == Scope.Kind.USERS else forms.NewScopeForm,
+        "name_form": forms.ScopeNameForm(initial={"name": scope.display_name}),
+    }
+    if scope.is_personal:
+        context["owner_form"] = owner_form = forms.OwnerForm(initial={"owner": scope.owner})
+        forms.suggest_accounts(owner_form.fields["owner"], access, scope)
     if scope.kind == Scope.Kind.USERS and request.GET.get("show") == "personal":
-        found = page_of(personal_scopes(scope, request.GET.get("q", "")), request.GET.get("cursor"), newest_first=True)
-        return render(request, "access/personal_scopes.html", context | {"page": found})
-    return render(request, "access/scopes.html", context | _grid(access, scope, request.GET.get("cursor")))
+        filters = validate_form(request, forms.NameSearch)
+        found = page_of(personal_scopes(scope, filters.cleaned_data["q"]), cursor, newest_first=True)
+        return render(request, "access/personal_scopes.html", context | {"page": found, "filters": filters})
+    return render(request, "access/scopes.html", context | _grid_context(access, scope, cursor))
 
 
-def _grid(access: Access, scope: Scope, cursor: str | None) -> dict[str, Any]:
+def _grid_context(access: Access, scope: Scope, cursor: str | None) -> dict[str, Any]:
     grants = reaching(scope)
     accounts = page_of(accounts_with(grants).select_related("org"), cursor)
     held = holdings_of(accounts.items, grants)
@@ -85,55 +63,61 @@ def _grid(access: Access, scope: Scope, cursor: str | None) -> dict[str, Any]:
     for grant in group_grants(grants):
         by_group[grant.group.org_group].append(Holding(grant.permission.codename, grant.content_object))
     root = Scope.objects.get(kind=Scope.Kind.GLOBAL)
-    return {
-        "page": accounts,
-        "group_rows": [GridRow(group, roles, access.may(Right.MANAGE, group.org)) for group, roles in by_group.items()],
-        "account_rows": [
-            GridRow(each, held[each.pk], access.may(Right.MANAGE, each.org or root)) for each in accounts.items
-        ],
-        "suggestions": suggested_names(access, scope),
-        "groups": known_groups(access).filter(org__in=[scope.org_id, root.pk]).order_by("name"),
-    }
-
-
-def suggested_names(access: Access, scope: Scope) -> list[str]:
-    newest = known_accounts(access).filter(org=scope.org_id, is_active=True).order_by("-created_at")
-    return sorted(newest.values_list("name", flat=True)[:MOST_SUGGESTIONS])
+    rows = [GridRow(group, roles, access.may(Right.MANAGE, group.org)) for group, roles in by_group.items()]
+    rows += [GridRow(each, held[each.pk], access.may(Right.MANAGE, each.org or root)) for each in accounts.items]
+    form = forms.GrantForm.for_scope(access, scope)
+    return {"page": accounts, "rows": rows, "roles": forms.ROLE_HELP, "grant_form": form}
 
 
 @page("POST")
 def add_scope(request: PageRequest) -> HttpResponse:
-    key = read_form(NewChild, request.POST).key
-    if not KEY.fullmatch(key):
-        raise InvalidError("name", _("Use up to 63 letters, digits, dots and hyphens, with no spaces."))
-    scope = create_scope(key, actor=request.user)
-    return done(request, _("%(scope)s is made.") % {"scope": scope.key}, scope_url(scope.key))
+    parent = get_scope(request.access, request.POST.get("parent", ""), Right.MANAGE, "parent")
+    if parent.kind == Scope.Kind.USERS:
+        name = validate_form(request, forms.PersonalScopeForm).cleaned_data["name"]
+        scope = create_scope(personal_key(parent.key.removeprefix("users:"), name), actor=request.user)
+    else:
+        typed = validate_form(request, forms.NewScopeForm).cleaned_data
+        scope = create_named_scope(parent.key, typed["name"], typed["key"], actor=request.user)
+    return redirect_with_message(request, _("%(scope)s is created.") % {"scope": scope.label}, scope_url(scope.key))
+
+
+@page("POST")
+def rename_scope(request: PageRequest) -> HttpResponse:
+    change = validate_form(request, forms.ScopeNameForm).to_input(ScopeChange, scope=request.POST.get("scope"))
+    scope = change_scope(change, actor=request.user)
+    return redirect_with_message(request, _("The name is changed."), scope_url(scope.key))
+
+
+@page("POST")
+def archive_scope(request: PageRequest) -> HttpResponse:
+    scope = change_scope(read_form(ScopeChange, request.POST), actor=request.user)
+    message = _("%(scope)s is archived.") if scope.archived_at else _("%(scope)s is restored.")
+    return redirect_with_message(request, message % {"scope": scope.label}, scope_url(scope.key))
 
 
 @page("POST")
 def set_owner(request: PageRequest) -> HttpResponse:
-    change = read_form(Ownership, request.POST, owner=request.POST.get("owner", "").strip() or None)
+    form = validate_form(request, forms.OwnerForm)
+    change = form.to_input(Ownership, scope=request.POST.get("scope"), owner=form.cleaned_data["owner"] or None)
     change_owner(change, actor=request.user)
-    return done(request, _("The owner is changed."), scope_url(change.scope))
+    return redirect_with_message(request, _("The owner is changed."), scope_url(change.scope))
 
 
 @page("POST")
-def grant(request: PageRequest) -> HttpResponse:
-    form = read_form(RoleForm, request.POST)
-    if form.group and form.account:
-        raise InvalidError("group", _("Name an account or a group, not both."))
-    if form.group:
-        grant_group_role(form.group, form, actor=request.user)
+def add_role(request: PageRequest) -> HttpResponse:
+    form = validate_form(request, forms.GrantForm)
+    if group := form.cleaned_data["group"]:
+        grant_group_role(group, form.to_input(RoleOnScope), actor=request.user)
     else:
-        grant_role(read_form(Grant, request.POST), actor=request.user)
-    return done(request, _("The role is granted."), scope_url(form.scope))
+        grant_role(form.to_input(Grant), actor=request.user)
+    return redirect_with_message(request, _("The role is granted."), scope_url(form.cleaned_data["scope"]))
 
 
 @page("POST")
-def revoke(request: PageRequest) -> HttpResponse:
-    form = read_form(RoleForm, request.POST)
-    if form.group:
-        revoke_group_role(form.group, form, actor=request.user)
+def remove_role(request: PageRequest) -> HttpResponse:
+    form = validate_form(request, forms.GrantForm)
+    if group := form.cleaned_data["group"]:
+        revoke_group_role(group, form.to_input(RoleOnScope), actor=request.user)
     else:
-        revoke_role(read_form(Grant, request.POST), actor=request.user)
-    return done_revoking(request, _("The role is revoked."), scope_url(form.scope))
+        revoke_role(form.to_input(Grant), actor=request.user)
+    return redirect_after_revoking(request, _("The role is revoked."), scope_url(form.cleaned_data["scope"]))

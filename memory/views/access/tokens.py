@@ -1,5 +1,6 @@
 """Tokens, on an agent's page and on a person's own."""
 
+from typing import Any
 from uuid import UUID
 
 from django.http import HttpResponse
@@ -10,46 +11,51 @@ from django.utils.translation import gettext as _
 from memory.access import Access, Right
 from memory.accounts.credentials import Issued, Rotation, TokenTerms, issue_token, revoke_token, rotate_token
 from memory.accounts.tokens import live_tokens
-from memory.models import Account, Scope, Token
-from memory.views.access.returning import done, way_back
-from memory.views.base import PageRequest, page, read_form
+from memory.models import Account, Scope
+from memory.views.access.forms import RotationForm, TokenForm
+from memory.views.access.returning import next_url, redirect_with_message
+from memory.views.base import PageRequest, page
+from memory.views.forms import validate_form
 
 ENDED_SHOWN = 5
 
 
-def recent_tokens(account: Account) -> list[Token]:
-    """All that work, then the last few that have ended."""
+def token_context(account: Account) -> dict[str, Any]:
+    """The context of the tokens panel: every live token, the last few that have ended, and the forms."""
     live = live_tokens().filter(account=account).order_by("-created_at")
-    return [*live, *account.tokens.exclude(pk__in=live).order_by("-created_at")[:ENDED_SHOWN]]
+    ended = account.tokens.exclude(pk__in=live).order_by("-created_at")[:ENDED_SHOWN]
+    return {"tokens": [*live, *ended], "token_form": TokenForm, "rotation_form": RotationForm}
 
 
 def show_token(request: PageRequest, issued: Issued) -> HttpResponse:
-    """The answer to the form itself, since a redirect would have to keep the secret somewhere."""
+    """Render the new token in the POST's response, since a redirect would have to store the secret."""
     account = issued.token.account
     places = request.access.restrict(Access(account).scopes(Right.PROPOSE), Right.MANAGE, field="pk")
     context = {
         "issued": issued,
-        "back": way_back(request, _page_of(request, account)),
+        "back": next_url(request, _account_url(request, account)),
         "project": places.filter(kind=Scope.Kind.PROJECT).order_by("key").first(),
     }
     return render(request, "access/new_token.html", context)
 
 
 @page("POST")
-def issue(request: PageRequest, name: str) -> HttpResponse:
-    return show_token(request, issue_token(name, read_form(TokenTerms, request.POST), actor=request.user))
+def add_token(request: PageRequest, name: str) -> HttpResponse:
+    terms = validate_form(request, TokenForm).to_input(TokenTerms)
+    return show_token(request, issue_token(name, terms, actor=request.user))
 
 
 @page("POST")
-def rotate(request: PageRequest, token_id: UUID) -> HttpResponse:
-    return show_token(request, rotate_token(token_id, read_form(Rotation, request.POST), actor=request.user))
+def replace_token(request: PageRequest, token_id: UUID) -> HttpResponse:
+    rotation = validate_form(request, RotationForm).to_input(Rotation)
+    return show_token(request, rotate_token(token_id, rotation, actor=request.user))
 
 
 @page("POST")
-def revoke(request: PageRequest, token_id: UUID) -> HttpResponse:
+def end_token(request: PageRequest, token_id: UUID) -> HttpResponse:
     token = revoke_token(token_id, actor=request.user)
-    return done(request, _("The token is revoked."), _page_of(request, token.account))
+    return redirect_with_message(request, _("The token is revoked."), _account_url(request, token.account))
 
 
-def _page_of(request: PageRequest, account: Account) -> str:
+def _account_url(request: PageRequest, account: Account) -> str:
     return reverse("profile") if account == request.user else reverse("account", args=[account.name])

@@ -52,10 +52,10 @@ def test_a_projects_own_threshold_stands_unless_the_form_leaves_it_blank(team, c
     team.policy(ORG, promote_after=1)
     team.policy(WEB, promote_after=5)
     assert replay(team, promote_after=1)["proposed"] == tally(reviews=2)
-    inherited = team.admin.pages.get("/ladder/preview", {"scope": WEB, "promote_after": "", "time_zone": "UTC"})
+    inherited = team.admin.pages.get("/ladder/preview", {"scope": WEB, "initial-promote_after": "5"})
     assert inherited.context["replay"].proposed.automatic == 1
 
 
 def test_a_threshold_out_of_range_is_named(team):
     assert "spot_check_rate" in team.admin.call("GET", "/lanes/replay", scope=ORG, spot_check_rate=2).json()["detail"]
-    assert "promote_after" in team.admin.pages.get("/ladder/preview", {"scope": ORG, "promote_after": "x"}).text
+    assert "Enter a whole number" in team.admin.pages.get("/ladder/preview", {"scope": ORG, "promote_after": "x"}).text

@@ -68,6 +68,10 @@ GROUP = "groups/<uuid:group_id>"
 STOPS = [
     Stop("GET", "scopes", ADMIN, in_web),
     Stop("POST", "scopes/new", ADMIN, named(parent=ORG)),
+    Stop("POST", "scopes/rename", ADMIN, named(scope=WEB)),
+    Stop("POST", "scopes/archive", ADMIN, sending(scope=WEB, archived=True)),
+    Stop("PATCH", "api/v1/scopes", ADMIN, named(scope=WEB)),
+    Stop("GET", "api/v1/policy/overrides", ADMIN, in_web),
     Stop("POST", "scopes/owner", ADMIN, a_new_owner),
     Stop("POST", "scopes/grant", ADMIN, a_grant),
     Stop("POST", "scopes/revoke", ADMIN, a_grant),

@@ -2,6 +2,7 @@ from tests.site.walk.route import ANYONE, MEMBERS, Stop
 
 STOPS = [
     Stop("GET", "", MEMBERS),
+    Stop("GET", "glossary", MEMBERS),
     Stop("GET", "sign-in", ANYONE),
     Stop("POST", "sign-out", ANYONE),
     Stop("POST", "language", ANYONE, lambda team: {"body": {"language": "en"}}),
