@@ -1,6 +1,6 @@
 from django.urls import path
 
-from approvals.views import claim, deciding, desk, imports, ladder, presets, revising, trying
+from approvals.views import claim, deciding, desk, imports, ladder, presets, revising, stuck, trying
 
 urlpatterns = [
     # Proposing
@@ -15,6 +15,8 @@ urlpatterns = [
     # Review
     path("review", desk.review, name="review"),
     path("review/tabs", desk.tabs, name="review-tabs"),
+    path("review/stuck", stuck.list_stuck, name="stuck"),
+    path("review/stuck/<uuid:candidate_id>/retry", stuck.retry_stuck, name="retry-stuck"),
     path("review/bulk", deciding.decide_many, name="decide-many"),
     path("review/<uuid:candidate_id>", desk.card, name="card"),
     path("review/<uuid:candidate_id>/decide", deciding.decide_card, name="decide-card"),

@@ -21,6 +21,7 @@ ROUTERS = [
     "memory.api.recall",
     "approvals.api.reviewing",
     "approvals.api.desk",
+    "approvals.api.stuck",
     "memory.api.claims",
     "approvals.api.sources",
     "audit.api.incidents",

@@ -42,9 +42,9 @@ def check_settings(**_options: Any) -> list[checks.CheckMessage]:
             f"Use {SHORTEST_KEY} random characters or more, or unset it to have one made.",
         ),
         "E006": (
-            settings.HAROCUE_RATE_LIMIT < 1,
-            "HAROCUE_RATE_LIMIT would refuse every request.",
-            "Set it to the requests a minute that one token may make.",
+            min(settings.HAROCUE_RATE_LIMIT, settings.HAROCUE_BACKLOG_LIMIT) < 1,
+            "HAROCUE_RATE_LIMIT or HAROCUE_BACKLOG_LIMIT would refuse every request.",
+            "Set it to 1 or more.",
         ),
         "E007": (
             not all(0 <= days <= 36_500 for days in (settings.HAROCUE_ARCHIVE_DAYS, settings.HAROCUE_EXPOSURE_DAYS)),

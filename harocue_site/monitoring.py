@@ -15,6 +15,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Histogram,
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
+from approvals.judging.stuck import stuck_candidates
 from approvals.models import Candidate, SpotCheck
 from approvals.verdicts.outcomes import WAITING, Outcome
 from memory.core.errors import NotFoundError, UnauthenticatedError
@@ -28,6 +29,7 @@ class Backlogs(Collector):
     def collect(self) -> Iterator[GaugeMetricFamily]:
         backlogs = {
             "judging": Candidate.objects.filter(outcome=Outcome.PENDING),
+            "stuck": stuck_candidates(),
             "review": Candidate.objects.filter(outcome__in=WAITING),
             "spot_checks": SpotCheck.objects.filter(answered_at=None),
         }

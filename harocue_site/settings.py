@@ -23,6 +23,7 @@ HAROCUE_DATA_DIR = Path(env.str("HAROCUE_DATA_DIR", "") or platformdirs.user_dat
 HAROCUE_DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
 HAROCUE_MODEL_DIR = Path(env.str("HAROCUE_MODEL_DIR", "") or platformdirs.user_cache_path("harocue") / "models")
 HAROCUE_RATE_LIMIT = env.int("HAROCUE_RATE_LIMIT", 600)
+HAROCUE_BACKLOG_LIMIT = env.int("HAROCUE_BACKLOG_LIMIT", 1_000)
 HAROCUE_URL = env.str("HAROCUE_URL", "").rstrip("/")
 HAROCUE_DIGEST_KEY = env.str("HAROCUE_DIGEST_KEY", "") or stored_key(HAROCUE_DATA_DIR / "digest.key")
 HAROCUE_METRICS_TOKEN = env.str("HAROCUE_METRICS_TOKEN", "")
@@ -156,6 +157,7 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     task: {"task": task, "schedule": every}
     for task, every in {
         "approvals.judging.tasks.judge_pending": timedelta(seconds=5),
+        "approvals.judging.tasks.report_stuck_candidates": timedelta(minutes=1),
         "approvals.imports.tasks.advance_imports": timedelta(seconds=5),
         "audit.drills.tasks.run_drills": timedelta(seconds=5),
         "audit.scorecard.tasks.close_months": timedelta(minutes=5),

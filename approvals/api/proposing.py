@@ -1,4 +1,4 @@
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 from uuid import UUID
 
 from ninja import Header, Query, Router, Status
@@ -14,7 +14,7 @@ from approvals.models import Candidate
 from approvals.verdicts.outcomes import Outcome
 from memory.api.base import ApiRequest, Listing, Output, Paging
 from memory.api.problems import Problem
-from memory.core.errors import RefusalError
+from memory.core.errors import RateLimitedError, RefusalError
 from memory.core.inputs import Input, parse
 
 router = Router(tags=["Proposing"])
@@ -77,9 +77,14 @@ def propose_batch(
         _submit_one(proposal, sender_of(request), key and f"{key}#{position}")
         for position, proposal in enumerate(body.candidates)
     ]
+    if all(isinstance(each, RateLimitedError) for each in results):
+        raise cast("RateLimitedError", results[0])
     submission.wait_for_verdicts([each for each in results if isinstance(each, Candidate)], patience.wait)
     return Listing(
-        items=[CandidateOut.of(each, request.access) if isinstance(each, Candidate) else each for each in results]
+        items=[
+            CandidateOut.of(each, request.access) if isinstance(each, Candidate) else Problem.of(each.status, str(each))
+            for each in results
+        ]
     )
 
 
@@ -100,8 +105,8 @@ def record(request: ApiRequest, body: Recording) -> Status[EvidenceOut]:
     return Status(201, EvidenceOut(id=record_evidence(body, actor=request.auth.account).pk))
 
 
-def _submit_one(proposal: Any, sender: Sender, key: str | None) -> Candidate | Problem:
+def _submit_one(proposal: Any, sender: Sender, key: str | None) -> Candidate | RefusalError:
     try:
         return submission.submit(parse(Proposal, proposal), sender, idempotency_key=key)
     except RefusalError as refusal:
-        return Problem.of(refusal.status, str(refusal))
+        return refusal

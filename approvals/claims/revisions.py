@@ -17,7 +17,7 @@ from approvals.gates.neighbours import Neighbours, neighbours_of
 from approvals.intake import submission
 from approvals.intake.drafting import own_words
 from approvals.judging.admission import admit
-from approvals.judging.worker import absorb
+from approvals.judging.observations import absorb
 from approvals.ladder import levels
 from approvals.ladder.overturns import overturn
 from approvals.models import Candidate, Exhibit, Overturn

@@ -12,8 +12,10 @@ from approvals import gates
 from approvals.gates.case import Case
 from approvals.intake.drafting import Sender, draft
 from approvals.intake.proposals import Proposal
+from approvals.judging.committing import save_verdict
+from approvals.judging.observations import with_observations_joined
+from approvals.judging.scheduling import refuse_if_backlogged
 from approvals.judging.tasks import judge_pending
-from approvals.judging.worker import conclude, with_observations_joined
 from approvals.models import Candidate, Exhibit
 from approvals.verdicts.checks import Verdict
 from approvals.verdicts.outcomes import Outcome
@@ -39,7 +41,11 @@ def submit(proposal: Proposal, sender: Sender, *, idempotency_key: str | None = 
         candidate.idempotency_digest = digest("idempotency", idempotency_key, *person)
         candidate.request_digest = digest("request", proposal.model_dump(mode="json"))
     try:
-        return _sent_before(candidate) or store(case)
+        if earlier := _sent_before(candidate):
+            return earlier
+        if sender.entrance != Candidate.Entrance.IMPORT:
+            refuse_if_backlogged(sender.account)
+        return store(case)
     except IntegrityError:
         if earlier := _sent_before(candidate):
             return earlier
@@ -116,7 +122,7 @@ def _store_without_text(case: Case, verdict: Verdict) -> None:
     CANDIDATE_PROPOSED.record(
         actor=candidate.writer, scope_id=candidate.scope_id, subject_id=candidate.pk, entrance=candidate.entrance
     )
-    conclude(candidate)
+    save_verdict(candidate)
 
 
 def _sent_before(candidate: Candidate) -> Candidate | None:

@@ -5,6 +5,7 @@ from celery import shared_task
 
 from approvals.gates.case import current_judge
 from approvals.judge import on_workers
+from approvals.judging.stuck import notify_of_stuck_candidates
 from approvals.judging.worker import judge_next_batch
 from memory.core.jobs import enqueue
 
@@ -19,6 +20,11 @@ def judge_pending() -> None:
         if time.monotonic() > turn_ends:
             enqueue(judge_pending)
             return
+
+
+@shared_task
+def report_stuck_candidates() -> None:
+    notify_of_stuck_candidates()
 
 
 @shared_task(name=on_workers.ASK_TASK, ignore_result=False)

@@ -69,6 +69,7 @@ class Candidate(Statement):
             models.Index(fields=["decided_at"], condition=Q(decided_at__isnull=False), name="decided_candidates"),
             models.Index(fields=["lane", "decided_at"], condition=Q(decided_at__isnull=False), name="decided_in_lane"),
             models.Index(fields=["created_at", "id"], condition=Q(outcome__in=WAITING), name="queue"),
+            models.Index(fields=["writer", "created_at"], condition=Q(outcome=Outcome.PENDING), name="backlog"),
             # It holds all that the scorecard's funnel reads, so a month is counted without opening a row.
             models.Index(
                 fields=[

@@ -11,8 +11,8 @@ from approvals.candidates.visibility import get_candidate
 from approvals.gates.case import Case
 from approvals.gates.neighbours import standing_claims
 from approvals.judging.admission import admit
+from approvals.judging.committing import link_to_neighbours
 from approvals.judging.indexing import refile
-from approvals.judging.worker import link_to_neighbours
 from approvals.ladder import levels
 from approvals.ladder.overturns import overturn
 from approvals.models import Action, Candidate, Decision, Overturn

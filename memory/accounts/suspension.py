@@ -1,6 +1,7 @@
-"""A suspended account cannot sign in, its tokens are refused, and its waiting candidates are held."""
+"""A suspended account cannot sign in, its sessions end, its tokens are refused, and its waiting candidates are held."""
 
 from django.db import transaction
+from django.db.models import F
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -15,6 +16,8 @@ from memory.scopes.tree import home_scope
 
 ACCOUNT_SUSPENDED = EventType("account.suspended", gettext_lazy("Account suspended"))
 ACCOUNT_REINSTATED = EventType("account.reinstated", gettext_lazy("Account reinstated"))
+
+NEXT_EPOCH = F("session_epoch") + 1
 
 
 class Suspension(Input):
@@ -35,7 +38,7 @@ def set_suspension(name: str, change: Suspension, *, actor: Account) -> Account:
 def suspend(account: Account, *, actor: Account, note: str = "") -> None:
     """For callers that have checked the right to. Raises `StaleError` for the last admin, and then changes nothing."""
     with keeping_an_admin(actor):
-        if Account.objects.filter(pk=account.pk, is_active=True).update(is_active=False):
+        if Account.objects.filter(pk=account.pk, is_active=True).update(is_active=False, session_epoch=NEXT_EPOCH):
             ACCOUNT_SUSPENDED.record(actor=actor, scope_id=home_scope(account).pk, subject_id=account.pk, note=note)
     account.is_active = False
 

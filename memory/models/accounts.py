@@ -40,6 +40,7 @@ class Account(Record, AbstractBaseUser, PermissionsMixin):
     org = models.ForeignKey("memory.Scope", models.PROTECT, null=True, related_name="accounts")
     email = models.EmailField(blank=True)
     is_active = models.BooleanField(default=True, help_text="False while it is suspended.")
+    session_epoch = models.PositiveIntegerField(default=0, db_default=0, help_text="Raising it ends its sessions.")
     keyholders = models.ManyToManyField(
         "self", symmetrical=False, related_name="+", help_text="The admins who have seen a way to act as it."
     )
@@ -59,6 +60,10 @@ class Account(Record, AbstractBaseUser, PermissionsMixin):
 
     def __str__(self) -> str:
         return self.name
+
+    def _get_session_auth_hash(self, secret: str | None = None) -> str:
+        by_password: str = super()._get_session_auth_hash(secret)  # type: ignore[misc]
+        return f"{by_password}:{self.session_epoch}"
 
     @property
     def is_person(self) -> bool:

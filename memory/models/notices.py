@@ -22,6 +22,7 @@ class Notice(Mailable):
         DIGEST = "digest", _("Daily digest of what has waited too long")
         INCIDENT = "incident", _("Incidents")
         SCORECARD = "scorecard", _("The monthly scorecard")
+        JUDGING = "judging", _("Candidates that cannot be checked")
 
     class Delivery(models.TextChoices):
         MAIL = "mail", _("Here and by e-mail")

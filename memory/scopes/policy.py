@@ -3,10 +3,11 @@
 from collections import ChainMap
 from collections.abc import Collection
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import Any, Literal
 from zoneinfo import available_timezones
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import Field, field_validator
@@ -42,10 +43,25 @@ class Policy(Input):
 
 
 def policy_for(scope: Scope) -> Policy:
-    in_force: dict[str, Any] = {}
-    for above in reversed(lineage(scope)):
-        in_force |= above.policy
-    return Policy.model_construct(**in_force)
+    return _in_force([above.policy for above in lineage(scope)])
+
+
+def _in_force(policies: list[dict[str, Any]]) -> Policy:
+    """The nearest scope's value counts, but no scope turns on automatic writes that one above it has turned off."""
+    automatic = all(policy.get("automatic_writes", True) for policy in policies)
+    return Policy.model_construct(**ChainMap({"automatic_writes": automatic}, *policies))
+
+
+def freeze_policy(scope: Scope) -> None:
+    """Until this transaction ends, no change to the scope's policy can commit. Call it before locking any scope."""
+    _lock_policies(lineage_keys(scope.key), shared=True)
+
+
+def _lock_policies(keys: list[str], *, shared: bool) -> None:
+    if connection.vendor == "postgresql":  # SQLite runs one transaction at a time
+        lock = "pg_advisory_xact_lock_shared" if shared else "pg_advisory_xact_lock"
+        with connection.cursor() as cursor:
+            cursor.execute(f"SELECT {lock}(hashtextextended(key, 0)) FROM unnest(%s::text[]) key", [keys])  # noqa: S608
 
 
 @dataclass(frozen=True)
@@ -62,8 +78,10 @@ def settings_of(scope: Scope) -> list[Setting]:
     settings = []
     ancestors = lineage(scope)[1:]
     for name, field in Policy.model_fields.items():
-        set_above = ((above.policy[name], above.key) for above in ancestors if name in above.policy)
-        settings.append(Setting(name, scope.policy.get(name), *next(set_above, (field.default, None))))
+        set_above = [(above.policy[name], above.key) for above in ancestors if name in above.policy]
+        if name == "automatic_writes":
+            set_above.sort(key=itemgetter(0))  # off wins
+        settings.append(Setting(name, scope.policy.get(name), *next(iter(set_above), (field.default, None))))
     return settings
 
 
@@ -72,13 +90,14 @@ def policies_for(scopes: Collection[Scope], supposing: Scope | None = None) -> d
     keys = {scope: lineage_keys(scope.key) for scope in scopes}
     stored = Scope.objects.filter(key__in={key for above in keys.values() for key in above})
     own = dict(stored.values_list("key", "policy")) | ({supposing.key: supposing.policy} if supposing else {})
-    return {scope: Policy.model_construct(**ChainMap(*map(own.__getitem__, above))) for scope, above in keys.items()}
+    return {scope: _in_force([own[key] for key in above]) for scope, above in keys.items()}
 
 
 @transaction.atomic
 def change_policy(key: str, changes: dict[str, Any], *, actor: Account) -> Policy:
     """A value of `None` goes back to the inherited one."""
     scope = made(get_scope(Access(actor), key, Right.MANAGE), actor=actor)
+    _lock_policies([scope.key], shared=False)
     scope = lock_scopes(scope.pk)[scope.pk]
     wanted = {name: value for name, value in (scope.policy | changes).items() if value is not None}
     before, scope.policy = scope.policy, parse(Policy, wanted).model_dump(exclude_unset=True)

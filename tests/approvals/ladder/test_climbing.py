@@ -99,7 +99,7 @@ def test_a_new_pipeline_is_reviewed_until_it_has_had_an_approval(team, climb):
 def test_policy_can_switch_automatic_writes_off_or_ask_for_recorded_evidence(team, climb):
     climb.allowlist(automatic_writes=False)
     assert (climb.propose()["outcome"], list(climb.lane()["paused"])) == ("queued", ["policy"])
-    team.policy(WEB, automatic_writes=True, require_recorded_evidence=True)
+    team.policy(ORG, automatic_writes=True, require_recorded_evidence=True)
     assert climb.propose()["outcome"] == "queued"
     text = fresh_text()
     recorded = team.recorder.post("/evidence", evidence(text, scope=WEB))

@@ -132,3 +132,13 @@ def test_a_refused_invitation_leaves_no_account_behind(team, fields, status):
     answer = team.admin.pages.post("/scopes/new-person", {"name": "pat", "org": ORG} | fields)
     assert answer.status_code == status
     assert Account.objects.count() == 2
+
+
+def test_a_suspension_ends_sessions_for_good(team):
+    cookie = team.reader.pages
+    assert cookie.get("/profile").status_code == 200
+    for suspended in (True, False):
+        team.admin.post(f"/accounts/{team.reader.name}/standing", {"suspended": suspended})
+    assert cookie.get("/profile")["Location"].startswith("/sign-in")
+    assert cookie.post("/sign-in", {"username": team.reader.name, "password": PASSWORD}).status_code == 302
+    assert cookie.get("/profile").status_code == 200

@@ -1,3 +1,5 @@
+from approvals.models import Candidate
+from memory.models.claims import END_OF_TIME
 from tests.cast import ORG, WEB, evidence, proposal
 from tests.site.walk.route import INSPECTORS, MEMBERS, READERS, Stop, fresh, fresh_text
 
@@ -25,7 +27,17 @@ def a_grant(team):
     return {"body": {"account": team.agent.name, "role": "recorder", "scope": WEB}}
 
 
+def a_stuck_candidate(team):
+    candidate_id = team.agent.propose(WEB, fresh_text())["id"]
+    Candidate.objects.filter(pk=candidate_id).update(outcome="pending", attempts=9, due_at=END_OF_TIME)
+    return {"candidate_id": candidate_id}
+
+
 STOPS = [
+    Stop("GET", "review/stuck", {"admin", "outsider"}, a_stuck_candidate),
+    Stop("POST", "review/stuck/<uuid:candidate_id>/retry", {"admin"}, a_stuck_candidate),
+    Stop("GET", "api/v1/stuck-candidates", MEMBERS, a_stuck_candidate),
+    Stop("POST", "api/v1/stuck-candidates/<uuid:candidate_id>/retry", {"admin"}, a_stuck_candidate),
     Stop("POST", "api/v1/candidates", WRITERS, a_proposal),
     Stop("POST", "api/v1/candidates/check", WRITERS, a_proposal),
     Stop("POST", "api/v1/candidates/try", WRITERS | INSPECTORS | {"admin"}, a_proposal),
