@@ -1,0 +1,1 @@
+"""Measuring the gates on a team's own labelled cases."""
