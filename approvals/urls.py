@@ -1,6 +1,6 @@
 from django.urls import path
 
-from approvals.views import claim, deciding, desk, imports, ladder, presets, revising, stuck, trying
+from approvals.views import claim, deciding, desk, gate_quality, imports, ladder, presets, revising, stuck, trying
 
 urlpatterns = [
     # Proposing
@@ -36,6 +36,11 @@ urlpatterns = [
     path("memory/<uuid:claim_id>/publish", revising.publish, name="publish-claim"),
     path("memory/<uuid:claim_id>/coexist", revising.coexist, name="coexist-claim"),
     path("memory/<uuid:claim_id>/retract", revising.retract, name="retract-claim"),
+    # Gate quality
+    path("gate-quality", gate_quality.gate_quality, name="gate-quality"),
+    path("gate-quality/calibration", gate_quality.calibration, name="calibration"),
+    path("gate-quality/calibration/apply", gate_quality.apply, name="apply-calibration"),
+    path("gate-quality/calibration/<uuid:calibration_id>/withdraw", gate_quality.withdraw, name="withdraw-calibration"),
     # The ladder
     path("ladder", ladder.ladder, name="ladder"),
     path("ladder/preview", ladder.policy_preview, name="policy-preview"),

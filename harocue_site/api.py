@@ -31,6 +31,7 @@ ROUTERS = [
     "approvals.api.revising",
     "audit.api.erasure",
     "approvals.api.ladder",
+    "approvals.api.calibration",
     "audit.api.scorecard",
     "audit.api.drills",
     "audit.api.ledger",

@@ -8,11 +8,13 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy
 
+from approvals.calibration.tasks import refit_calibrations
 from approvals.messages import common
 from approvals.models import Candidate, Exhibit
 from approvals.verdicts.checks import Check
 from approvals.verdicts.outcomes import HELD, WAITING, Outcome, Reason
 from memory.claims.erasing import BLANK_STATEMENT
+from memory.core.jobs import enqueue
 from memory.events import EventType
 from memory.models import Account, Evidence, IndexEntry, Note
 
@@ -30,6 +32,7 @@ def erase_candidates(candidates: QuerySet[Candidate], *, actor: Account | None) 
     )
     fresh.filter(UNDECIDED).update(outcome=Outcome.REJECTED, gate="", reason=Reason.BARRED, version=F("version") + 1)
     fresh.update(**BLANK_STATEMENT, entities=[], checks=[], forgotten_at=timezone.now())
+    enqueue(refit_calibrations)
     Exhibit.objects.filter(candidate__in=candidates).exclude(misquote="").update(misquote="")
     IndexEntry.objects.filter(item_id__in=candidates.values("pk")).delete()
     Note.objects.filter(event__subject_id__in=candidates.values("pk")).update(text="")

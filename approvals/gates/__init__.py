@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterator
 
+from approvals.calibration.thresholds import thresholds_for
 from approvals.gates.authority import authority, may_legislate
 from approvals.gates.case import Case
 from approvals.gates.conflict import conflict, was_forgotten
 from approvals.gates.neighbours import Neighbours, neighbours_of
 from approvals.gates.screen import screen
+from approvals.gates.second_opinion import with_second_opinion
 from approvals.gates.truth import truth
 from approvals.gates.worth import worth
 from approvals.messages import common
@@ -29,11 +31,11 @@ def run(
 ) -> Verdict:
     """A check that rejects ends the run, unless it is asked to go to the end. Never call it inside a transaction."""
     checks = []
-    for check in _checks(case, neighbours, with_conflicts=with_conflicts):
+    for check in map(thresholds_for(case.scope).apply, _checks(case, neighbours, with_conflicts=with_conflicts)):
         checks.append(check)
         if check.outcome == Outcome.REJECTED and not to_the_end:
             break
-    return Verdict(checks)
+    return with_second_opinion(case, Verdict(checks), neighbours)
 
 
 def refusal_at_the_door(case: Case) -> Check | None:

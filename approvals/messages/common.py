@@ -12,3 +12,18 @@ UNMEASURED_LANGUAGE = MessageType(
 )
 ERASED = MessageType("check.erased", _("This explanation quoted text that has been forgotten, so it was erased."))
 WITHHELD = MessageType("check.withheld", _("The details are only shown to readers of the scope."))
+CALIBRATION_CLEARED = MessageType(
+    "check.calibration_cleared",
+    _("The check had a slight doubt, but this organization's reviewers consistently approve such candidates."),
+)
+CALIBRATION_DOUBTED = MessageType(
+    "check.calibration_doubted",
+    _("The check only just passed, and this organization's reviewers have often rejected such candidates."),
+)
+CALIBRATION_SPARED = MessageType(
+    "check.calibration_spared",
+    _("The check would have stopped this candidate, but this organization's reviewers often rescue such ones."),
+)
+SECOND_OPINION_CLEARED = MessageType(
+    "check.second_opinion_cleared", _("The check had a doubt. An LLM gave a second opinion, and cleared it.")
+)

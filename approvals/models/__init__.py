@@ -1,3 +1,4 @@
+from approvals.models.calibrations import Calibration
 from approvals.models.candidates import Candidate, Exhibit
 from approvals.models.decisions import Action, Decision
 from approvals.models.desk import Lease, SecondReview
@@ -8,6 +9,7 @@ from approvals.models.rules import Rule
 
 __all__ = [
     "Action",
+    "Calibration",
     "Candidate",
     "Decision",
     "Exhibit",

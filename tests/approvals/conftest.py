@@ -1,6 +1,9 @@
 import pytest
 
+from tests.approvals.scored import scores
 from tests.cast import ORG, USERS
+
+__all__ = ["scores"]
 
 
 @pytest.fixture

@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 
 from audit.ledger import downloads, verifications
 from audit.ledger.sealing import seal_waiting
+from audit.messages import faults
 from audit.models import Verification
 from memory.models import Claim, Event
 from tests.audit.ledger.conftest import behind_its_back
@@ -61,7 +62,7 @@ def test_a_fault_is_told_only_to_those_who_audit_its_scope(team):
     assert verify(team.outsider) == ("whole", "")
     behind_its_back("UPDATE memory_event SET actor_id = NULL WHERE action = 'claim.written'")
     assert "claim.written" in verify(team.auditor)[1]
-    assert verify(team.outsider) == ("broken", str(verifications.HIDDEN))
+    assert verify(team.outsider) == ("broken", str(faults.HIDDEN()))
 
 
 def test_a_checkpoint_without_a_size_still_finds_a_cut_tail(team):

@@ -120,7 +120,7 @@ def test_the_digest_comes_once_a_day_to_those_who_may_decide_and_holds_no_text(t
         time_machine.shift(timedelta(hours=hours))
         at_once(send_daily_digests, send_daily_digests)
     assert told(rex) == ["Candidates that have waited over 24 hours for you: 2. The oldest has waited 25 hours."]
-    assert "decision: 1." in told(ana)[-1]
+    assert "for you: 1." in told(ana)[-1]
     assert told(idle) == told(team.admin) == []
 
     time_machine.shift(timedelta(hours=3))

@@ -1,0 +1,1 @@
+"""Fitting the judge's thresholds to what each org's reviewers decided."""
