@@ -8,8 +8,9 @@ from collections.abc import Callable, Iterable
 
 from openpyxl import Workbook
 
-from approvals.imports.preparing import Upload, prepare_import
+from approvals.imports.preparing import prepare_import
 from approvals.imports.readers.limits import MAX_ENTRIES
+from approvals.imports.uploads import Upload
 from benchmarks.figures import Figure
 from memory.accounts.grants import Grant, grant_role
 from memory.accounts.lifecycle import bootstrap

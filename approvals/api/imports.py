@@ -1,3 +1,4 @@
+from dataclasses import asdict
 from datetime import datetime
 from tempfile import TemporaryFile
 from typing import IO
@@ -6,16 +7,20 @@ from uuid import UUID
 from ninja import Query, Router, Status
 from pydantic import Field
 
-from approvals.imports.control import get_import, start_import, stop_import, visible_imports
+from approvals.imports.control import get_import, map_columns, start_import, stop_import, visible_imports
 from approvals.imports.listing import EntryFilter, Line, lines_of
-from approvals.imports.preparing import Upload, prepare_import
+from approvals.imports.preparing import prepare_import
 from approvals.imports.readers import Format
+from approvals.imports.readers.columns import Use
+from approvals.imports.readers.dates import DateOrder
 from approvals.imports.readers.limits import MAX_BYTES, check_size
 from approvals.imports.summary import Sample, Summary
+from approvals.imports.uploads import TableOptions, Upload, parse_columns
 from approvals.models import Import
 from approvals.verdicts.outcomes import Outcome, Reason
 from memory.access import Access
 from memory.api.base import ApiRequest, Listing, Output, ScopedPaging
+from memory.core.inputs import Input, Key, Label, Name, parse
 from memory.models.vocabulary import ClaimType
 from memory.scopes.tree import within
 
@@ -32,8 +37,24 @@ LONGEST_HEARD_OUT = 4 * MAX_BYTES
 FIRST_BAD_ROWS = EntryFilter(outcome="bad_row", limit=100)
 
 
-class UploadQuery(Upload):
+class UploadQuery(Input):
+    scope: Key
+    filename: Name = Field(description="Its ending says how the file is read.")
+    encoding: Label | None = Field(None, description="Such as gb18030, cp1252 or utf-16. By default, UTF-8.")
+    date_order: DateOrder | None = Field(None, description="How to read 03/04/2026. Without it, that is a bad row.")
+    column: list[str] = Field([], description="What a column or key holds, as `Owner=user`. Once for each column.")
+    header: bool = Field(default=True, description="False if a table has no header. Its columns are then 1, 2, 3.")
     preview: bool = Field(default=False, description="Only read the file. It can be started within an hour.")
+
+    def to_upload(self) -> Upload:
+        return parse(Upload, self.model_dump(exclude={"column", "preview"}) | {"columns": parse_columns(self.column)})
+
+
+class ColumnOut(Output):
+    name: str
+    use: Use | None = Field(description="Null if it is not read.")
+    example: str
+    may_name_people: bool = Field(description="The import does not start until its use is chosen.")
 
 
 class EntryOut(Output):
@@ -42,6 +63,7 @@ class EntryOut(Output):
     outcome: Outcome | None = Field(description="As the gates left it; null for a bad row.")
     reason: Reason | None
     message: str
+    current_outcome: Outcome | None = Field(description="As it stands now, after any review.")
     candidate_id: UUID | None
     text: str | None
 
@@ -53,6 +75,7 @@ class EntryOut(Output):
             outcome=line.outcome,
             reason=line.reason,
             message=line.message,
+            current_outcome=Outcome(line.candidate.outcome) if line.candidate else None,
             candidate_id=line.candidate.pk if line.candidate else None,
             text=(line.candidate.text or None) if line.candidate else None,
         )
@@ -85,6 +108,8 @@ class ImportOut(Output):
     outcomes: dict[str, int] = Field(description="As the gates left them, whatever reviewers have decided since.")
     reasons: dict[str, int] = Field(description="Why entries were rejected, parked or kept as hypotheses.")
     waiting: int = Field(description="Entries that wait for a reviewer now.")
+    approved: int = Field(description="Entries that a reviewer has made memories.")
+    declined: int = Field(description="Entries that passed the gates, and were then rejected or withdrawn.")
     not_imported: int = Field(description="Entries that a failed import did not reach.")
     bad_row_count: int
     left_out: dict[str, int] = Field(description="Parts of the file that are no entries.")
@@ -93,7 +118,17 @@ class ImportOut(Output):
     @classmethod
     def of(cls, summary: Summary) -> "ImportOut":
         job = summary.job
-        counted = ("format", "state", "entries", "outcomes", "reasons", "waiting", "not_imported")
+        counted = (
+            "format",
+            "state",
+            "entries",
+            "outcomes",
+            "reasons",
+            "waiting",
+            "approved",
+            "declined",
+            "not_imported",
+        )
         return cls(
             **{name: getattr(job, name) for name in ("id", "created_at", "filename", "left_out", "ignored_fields")},
             **{name: getattr(summary, name) for name in counted},
@@ -107,6 +142,8 @@ class ImportOut(Output):
 class ImportInFull(ImportOut):
     bad_rows: list[EntryOut] = Field(description="The first 100. `/entries?outcome=bad_row` has them all.")
     preview: list[SampleOut] = Field(description="Until it is started, its first entries.")
+    columns: list[ColumnOut] = Field(description="Until it is started, the columns of a table or the keys of JSON.")
+    questions: list[str] = Field(description="What `POST /imports/{id}/columns` must answer before it can start.")
 
 
 @router.post("/imports", response={202: ImportInFull}, openapi_extra=RAW_FILE)
@@ -114,7 +151,9 @@ def upload(request: ApiRequest, query: Query[UploadQuery]) -> Status[ImportInFul
     """Takes a file as the raw body. Each entry goes through the gates, and what passes waits for a reviewer."""
     with TemporaryFile() as file:
         _receive(request, file)
-        job = prepare_import(query, file, actor=request.auth.account, token=request.auth)
+        job = prepare_import(
+            query.to_upload(), file, actor=request.auth.account, token=request.auth, may_ask=query.preview
+        )
     if not query.preview:
         start_import(job.pk, actor=request.auth.account)
     return Status(202, _in_full(request.access, job.pk))
@@ -137,6 +176,12 @@ def list_entries(request: ApiRequest, import_id: UUID, query: Query[EntryFilter]
     """What became of each entry that has been taken in, and each bad row, in the order of the file."""
     page = lines_of(request.access, get_import(request.access, import_id), query)
     return Listing(items=[EntryOut.of(line) for line in page.items], next=page.next)
+
+
+@router.post("/imports/{uuid:import_id}/columns", response=ImportInFull)
+def choose_columns(request: ApiRequest, import_id: UUID, body: TableOptions) -> ImportInFull:
+    """Reads a preview's file again with these columns. The answer is a new preview, which takes its place."""
+    return _in_full(request.access, map_columns(import_id, body, actor=request.auth.account).pk)
 
 
 @router.post("/imports/{uuid:import_id}/start", response=ImportInFull)
@@ -168,4 +213,6 @@ def _in_full(access: Access, import_id: UUID) -> ImportInFull:
         **dict(ImportOut.of(summary)),
         bad_rows=[EntryOut.of(line) for line in lines_of(access, summary.job, FIRST_BAD_ROWS).items],
         preview=[SampleOut.of(sample) for sample in summary.samples],
+        columns=[ColumnOut(**asdict(column)) for column in summary.columns],
+        questions=summary.questions,
     )

@@ -8,8 +8,11 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from approvals.imports.feeding import end
+from approvals.imports.preparing import prepare_import
+from approvals.imports.previews import load_file, load_preview
 from approvals.imports.tasks import advance_imports
-from approvals.models import Import
+from approvals.imports.uploads import TableOptions
+from approvals.models import Import, ImportPreview
 from memory.access import Access, Right
 from memory.core.errors import NotFoundError, StaleError
 from memory.core.jobs import enqueue
@@ -39,9 +42,24 @@ def may_stop(access: Access, job: Import) -> bool:
     return job.writer == access.account or access.may(Right.DECIDE, job.scope)
 
 
+def map_columns(pk: UUID, options: TableOptions, *, actor: Account) -> Import:
+    """Reads a preview's file again. The new preview takes its place, and if that fails the old one stays."""
+    job = get_import(Access(actor), pk)
+    preview, file = load_preview(job), load_file(job)
+    if preview is None or file is None:
+        raise StaleError(_("Columns can be chosen only for a table or a JSON file, before the import starts."))
+    upload = preview.upload.model_copy(update=options.model_dump(exclude_unset=True))
+    remapped = prepare_import(upload, file, actor=actor, token=job.token, may_ask=True)
+    Import.objects.filter(pk=pk, state=Import.State.PREVIEW).delete()
+    return remapped
+
+
 @transaction.atomic
 def start_import(pk: UUID, *, actor: Account) -> None:
     job = get_import(Access(actor), pk)
+    if preview := load_preview(job):
+        preview.survey.require_answers()
+        ImportPreview.objects.filter(job=job).delete()
     if not Import.objects.filter(pk=pk, state=Import.State.PREVIEW).update(state=Import.State.RUNNING):
         raise StaleError(_("It has been started already."))
     IMPORT_STARTED.record(actor=actor, scope_id=job.scope_id, subject_id=job.pk, format=job.format, size=job.size)

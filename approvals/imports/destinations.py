@@ -3,11 +3,11 @@
 from functools import lru_cache
 
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop
 
 from approvals.imports.batches import Staged
 from approvals.imports.entries import Entry
 from approvals.imports.readers.records import BadRow, BadRowError
+from approvals.messages import imports as problems
 from memory.access import Access, Right
 from memory.core.errors import InvalidError
 from memory.models import Scope
@@ -41,6 +41,8 @@ class Destinations:
 
     def stage(self, position: int, entry: Entry) -> Staged | BadRow:
         proposal = entry.proposal
+        if entry.is_personal and not self.scope.is_personal:
+            return BadRow(entry.place, problems.UNNAMED_PERSON())
         try:
             requested = destination = self._requested(entry.user)
             if proposal.type == ClaimType.PREFERENCE and proposal.subject:
@@ -63,16 +65,14 @@ class Destinations:
         elif user:
             personal = self._scope_of(user)
             if not self.access.may(Right.PROPOSE, personal):
-                raise BadRowError(gettext_noop("It belongs in its user's own scope, where you may not propose."))
+                raise BadRowError(problems.NOT_ALLOWED_FOR_USER())
             return personal
         elif self.scope.kind == Scope.Kind.USERS:
-            raise BadRowError(gettext_noop("It names no user. Import it into a project instead."))
+            raise BadRowError(problems.NO_USER())
         return self.scope
 
     def _scope_of(self, name: str) -> Scope:
         try:
             return self._find(personal_key(self.org_key, name))
         except InvalidError:
-            raise BadRowError(
-                gettext_noop("Its user or subject is not a printable name of up to 200 characters.")
-            ) from None
+            raise BadRowError(problems.BAD_PERSON()) from None

@@ -5,19 +5,21 @@ from dataclasses import dataclass
 from datetime import date, datetime, tzinfo
 from typing import Any
 
-from django.utils.translation import gettext_noop
+from openpyxl.cell.cell import ERROR_CODES
 from pydantic import ValidationError
 
+from approvals.imports.readers.columns import Columns
 from approvals.imports.readers.dates import last_moment_of, read_date
 from approvals.imports.readers.records import BadRow, BadRowError, Place, Record, field_name, is_blank
 from approvals.intake.proposals import TYPE_ALIASES, Proposal, ReportedEvidence
+from approvals.messages import imports as problems
 from memory.core.input_errors import wording_of
 from memory.models import Evidence
 from memory.models.vocabulary import ClaimType
 
 TIMES = ("created_at", "valid_from", "valid_until")
 CARRIED = ("entities", "mechanism", "grade")
-FIELDS = {"text", "type", "subject", "user", "metadata", "evidence", "expiration_date", *TIMES, *CARRIED}
+TYPES_IN_CHINESE = {"事实": "fact", "偏好": "preference", "决定": "decision", "决策": "decision", "承诺": "commitment"}
 LONGEST_TEXT = 2000
 LONGEST_HEADING = 300
 
@@ -27,6 +29,7 @@ class Entry:
     place: Place
     proposal: Proposal
     user: str = ""
+    is_personal: bool = False
 
 
 @dataclass(frozen=True)
@@ -38,10 +41,16 @@ class Reading:
     source_id: str
     zone: tzinfo
     date_order: str = ""
+    columns: Columns = Columns()  # noqa: RUF009  (it is frozen)
 
-    def entry(self, record: Record) -> Entry | BadRow:
+    def entry(self, found: Record) -> Entry | BadRow:
+        record = self.columns.apply(found)
+        if isinstance(record, BadRow):
+            return record
+        if any(isinstance(value, str) and value in ERROR_CODES for value in record.fields.values()):
+            return BadRow(record.place, problems.FORMULA_ERROR())
         try:
-            return Entry(record.place, self._proposal(record), _name(record.fields, "user") or "")
+            return Entry(record.place, self._proposal(record), _name(record.fields, "user") or "", record.is_personal)
         except BadRowError as error:
             return BadRow(record.place, error.problem)
 
@@ -51,7 +60,7 @@ class Reading:
         created, start, end = (self._time(fields, name) for name in TIMES)
         end = end or self._expiry(fields)
         if start and end and end <= start:
-            raise BadRowError(gettext_noop("valid_until must be later than valid_from."))
+            raise BadRowError(problems.ENDS_BEFORE_START())
         if not start and created and (end is None or created < end):
             start = created
         try:
@@ -63,15 +72,20 @@ class Reading:
                 subject=_name(fields, "subject"),
                 valid_from=start,
                 valid_until=end,
-                metadata=json.loads(json.dumps(fields.get("metadata", {}), default=float)),
+                metadata=self._metadata(record),
                 evidence=_exported(fields) or [self._place_as_evidence(record, text, created)],
             )
         except ValidationError as error:
             fault = error.errors()[0]
             why = wording_of(fault)
-            raise BadRowError(gettext_noop("%(field)s: %(why)s"), field=str(fault["loc"][0]), why=why) from None
+            raise BadRowError(problems.INVALID_FIELD(field=str(fault["loc"][0]), why=why)) from None
         except (TypeError, RecursionError):
-            raise BadRowError(gettext_noop("Its metadata or evidence is not in the form that an export has.")) from None
+            raise BadRowError(problems.BAD_EXPORT()) from None
+
+    def _metadata(self, record: Record) -> Any:
+        if record.outline:
+            return record.outline.model_copy(update={"file": self.filename}).to_metadata()
+        return json.loads(json.dumps(record.fields.get("metadata", {}), default=float))
 
     def _time(self, fields: dict[str, Any], name: str) -> datetime | None:
         return None if is_blank(fields.get(name)) else read_date(fields[name], name, self.zone, self.date_order)
@@ -99,26 +113,27 @@ class Reading:
 def _text(fields: dict[str, Any]) -> str:
     text = fields.get("text")
     if is_blank(text):
-        raise BadRowError(gettext_noop("It has no text."))
+        raise BadRowError(problems.NO_TEXT())
     if not isinstance(text, str):
-        raise BadRowError(gettext_noop("Its text is a number, a date or a list, not words."))
+        raise BadRowError(problems.TEXT_NOT_WORDS())
     if len(text.strip()) > LONGEST_TEXT:
-        raise BadRowError(gettext_noop("Its text is longer than 2,000 characters. Split it into separate memories."))
+        raise BadRowError(problems.TEXT_TOO_LONG())
     # An export comes back to the letter.
     return text if "evidence" in fields else text.strip()
 
 
 def _type(fields: dict[str, Any]) -> ClaimType:
     name = field_name(str(fields.get("type", ClaimType.FACT)))
+    name = TYPES_IN_CHINESE.get(name, name)
     if name not in (*ClaimType.values, *TYPE_ALIASES):
-        raise BadRowError(gettext_noop("Its type is not fact, preference, decision or commitment."))
+        raise BadRowError(problems.UNKNOWN_TYPE())
     return TYPE_ALIASES.get(name) or ClaimType(name)
 
 
 def _name(fields: dict[str, Any], field: str) -> str | None:
     name = fields.get(field)
     if name is not None and type(name) not in (str, int):
-        raise BadRowError(gettext_noop("%(field)s is not a name."), field=field)
+        raise BadRowError(problems.NOT_A_NAME(field=field))
     return None if name is None else str(name).strip()
 
 

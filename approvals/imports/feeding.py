@@ -6,19 +6,19 @@ from datetime import timedelta
 from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
-from django.utils.translation import gettext_lazy, gettext_noop
+from django.utils.translation import gettext_lazy
 
 from approvals.imports.batches import Staged, bad_row, unseal
 from approvals.imports.destinations import may_import
 from approvals.imports.readers.records import BadRow
 from approvals.intake import submission
 from approvals.intake.drafting import Sender
+from approvals.messages import imports as problems
 from approvals.models import Candidate, Import, ImportBatch, ImportEntry
 from approvals.verdicts.outcomes import Outcome
 from memory.access import Access
 from memory.accounts.delegation import act_for_if_delegate
 from memory.core.errors import ForbiddenError, InvalidError, NotFoundError, StaleError
-from memory.core.messages import Sentence
 from memory.events import EventType
 from memory.models import Account
 from memory.scopes.tree import find_scope
@@ -31,7 +31,6 @@ IMPORT_ENDED = EventType("import.ended", gettext_lazy("Import ended"))
 MOST_PENDING = 100
 MOST_FAULTS = 10
 PREVIEW_LIFE = timedelta(hours=1)
-CLEARED = Sentence(gettext_noop("Its scope was cleared after the file was uploaded."))
 
 
 def feed_each_import() -> bool:
@@ -103,11 +102,11 @@ def _submit(job: Import, staged: Staged) -> ImportEntry:
             raise StaleError
         candidate = submission.submit(staged.proposal, sender, idempotency_key=f"import:{job.pk}:{staged.position}")
     except StaleError:
-        problem = CLEARED
+        problem = problems.SCOPE_CLEARED()
     except (NotFoundError, ForbiddenError):
-        problem = Sentence(gettext_noop("Whoever started the import may no longer propose where it belongs."))
+        problem = problems.NO_LONGER_ALLOWED()
     except InvalidError as error:
-        problem = Sentence(gettext_noop("%(field)s: %(why)s"), {"field": error.field, "why": error.message})
+        problem = problems.INVALID_FIELD(field=error.field, why=error.message)
     else:
         return ImportEntry(job=job, position=staged.position, place=staged.place, candidate=candidate)
     return bad_row(job, staged.position, BadRow(staged.place, problem))

@@ -14,7 +14,7 @@ from approvals.models import Candidate, Import
 from approvals.verdicts.outcomes import Outcome, Reason
 from memory.access import Access, Right
 from memory.core.inputs import Input
-from memory.core.messages import Sentence
+from memory.core.messages import Message
 from memory.core.paging import DEFAULT_LIMIT, Page
 
 
@@ -57,7 +57,7 @@ def _matching(wanted: EntryFilter) -> Q:
 
 
 def _line(access: Access, entry: Any, candidate: Candidate | None) -> Line:
-    message = message_for(access, candidate) if candidate else str(Sentence(**entry.problem)) if entry.problem else ""
+    message = message_for(access, candidate) if candidate else str(Message(**entry.problem)) if entry.problem else ""
     outcome, reason = entry.outcome and Outcome(entry.outcome), entry.reason and Reason(entry.reason)
     has_card = candidate is not None and access.may(Right.INSPECT, candidate.scope)
     return Line(Place(*entry.place), outcome or None, reason or None, message, candidate, has_card)

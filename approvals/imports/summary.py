@@ -1,17 +1,19 @@
-"""The account of an import: how the gates left each entry. Later decisions do not change it."""
+"""The account of an import: how the gates left each entry, and how far its review has come."""
 
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from django.db.models import Count, Q, QuerySet, Value
+from django.db.models import Count, QuerySet, Value
 from django.db.models.functions import Coalesce, NullIf
 from django_stubs_ext import StrOrPromise
 
 from approvals.imports.batches import unseal
+from approvals.imports.previews import Preview, load_preview
 from approvals.imports.readers import Format
 from approvals.imports.readers.records import LeftOut, Place
+from approvals.imports.survey import Column
 from approvals.intake.masking import masked_proposal
 from approvals.intake.proposals import Proposal
 from approvals.models import Import
@@ -44,11 +46,17 @@ class Summary:
         self.job = job
         self.outcomes: Counter[str] = Counter()
         self.reasons: Counter[str] = Counter()
-        self.bad_rows = self.waiting = 0
-        waiting = Count("pk", filter=Q(candidate__outcome__in=WAITING))
-        groups = with_verdicts(job).order_by().values("outcome", "reason").annotate(size=Count("pk"), waiting=waiting)
+        self.bad_rows = self.waiting = self.approved = self.declined = 0
+        groups = (
+            with_verdicts(job).order_by().values("outcome", "reason", "candidate__outcome").annotate(size=Count("pk"))
+        )
         for group in groups:
-            self.waiting += group["waiting"]
+            if group["candidate__outcome"] in WAITING:
+                self.waiting += group["size"]
+            elif group["candidate__outcome"] == Outcome.WRITTEN:
+                self.approved += group["size"]
+            elif group["outcome"] in WAITING:
+                self.declined += group["size"]
             if group["outcome"] is None:
                 self.bad_rows += group["size"]
             else:
@@ -62,6 +70,8 @@ class Summary:
         self.entries = self.outcomes.total()
         self.pending = self.outcomes[Outcome.PENDING]
         self.judged = self.entries - self.pending
+        self.reviewed = self.approved + self.declined
+        self.for_review = self.reviewed + self.waiting
 
     @property
     def state(self) -> Import.State:
@@ -79,6 +89,18 @@ class Summary:
     @property
     def why_stopped(self) -> list[tuple[Reason, int]]:
         return [(Reason(reason), count) for reason, count in self.reasons.most_common()]
+
+    @cached_property
+    def preview(self) -> Preview | None:
+        return load_preview(self.job) if self.job.state == Import.State.PREVIEW else None
+
+    @property
+    def columns(self) -> list[Column]:
+        return list(self.preview.columns.values()) if self.preview else []
+
+    @property
+    def questions(self) -> list[str]:
+        return self.preview.survey.questions if self.preview else []
 
     @cached_property
     def samples(self) -> list[Sample]:

@@ -1,5 +1,5 @@
-"""The messages of verdicts and notices, by code."""
+"""The messages of verdicts, notices and imports, by code."""
 
-from approvals.messages import authority, common, conflict, notices, screen, truth, worth
+from approvals.messages import authority, common, conflict, imports, notices, screen, truth, worth
 
-__all__ = ["authority", "common", "conflict", "notices", "screen", "truth", "worth"]
+__all__ = ["authority", "common", "conflict", "imports", "notices", "screen", "truth", "worth"]

@@ -2,7 +2,7 @@ from approvals.models.calibrations import Calibration
 from approvals.models.candidates import Candidate, Exhibit
 from approvals.models.decisions import Action, Decision
 from approvals.models.desk import Lease, SecondReview
-from approvals.models.imports import Import, ImportBatch, ImportEntry
+from approvals.models.imports import Import, ImportBatch, ImportEntry, ImportPreview
 from approvals.models.lanes import Lane, LanePause, Overturn, SpotCheck
 from approvals.models.removals import RemovalRequest
 from approvals.models.rules import Rule
@@ -16,6 +16,7 @@ __all__ = [
     "Import",
     "ImportBatch",
     "ImportEntry",
+    "ImportPreview",
     "Lane",
     "LanePause",
     "Lease",

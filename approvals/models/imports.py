@@ -5,7 +5,7 @@ from memory.models.base import Record
 
 
 class Import(Record):
-    """One file on its way through intake. The file itself is never stored."""
+    """One file on its way through intake. Once it has started, the file itself is not stored."""
 
     class State(models.TextChoices):
         READING = "reading", _("Being read")
@@ -41,6 +41,17 @@ class Import(Record):
     )
     failure = models.CharField(max_length=10, choices=Failure, blank=True)
     faults = models.PositiveIntegerField(default=0, help_text="Attempts in a row that ended in an error.")
+
+
+class ImportPreview(models.Model):
+    """A table or JSON file, kept until the import starts so that it can be read with other columns. Encrypted."""
+
+    job = models.OneToOneField(Import, models.CASCADE, related_name="+")
+    sealed_file = models.BinaryField()
+    sealed_columns = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"preview of {self.job_id}"
 
 
 class ImportBatch(models.Model):

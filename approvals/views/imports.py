@@ -8,10 +8,11 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from approvals.imports.control import get_import, may_stop, start_import, stop_import, visible_imports
 from approvals.imports.listing import EntryFilter, lines_of
-from approvals.imports.preparing import Upload, prepare_import
+from approvals.imports.preparing import prepare_import
 from approvals.imports.readers.dates import DateOrder
 from approvals.imports.shares import shares_of
 from approvals.imports.summary import Summary
+from approvals.imports.uploads import Upload
 from approvals.models import Import
 from memory.access import Access, Right
 from memory.core.errors import InvalidError

@@ -4,7 +4,8 @@ import io
 
 from approvals.imports.control import start_import
 from approvals.imports.feeding import feed_each_import
-from approvals.imports.preparing import Upload, prepare_import
+from approvals.imports.preparing import prepare_import
+from approvals.imports.uploads import Upload
 from approvals.judging.worker import judge_next_batch
 from harocue_site.demo.cast import MOBILE, Cast
 

@@ -8,7 +8,7 @@ from django_stubs_ext import StrOrPromise
 MESSAGE_TYPES: dict[str, "MessageType"] = {}
 
 # These values are translated too. Any other is a name or a quotation, and stays as it is.
-TRANSLATED_VALUES = ("role", "type")
+TRANSLATED_VALUES = ("role", "type", "why")
 
 # A role or a type is stored by its code, which is also its English word.
 CODES = (
@@ -50,15 +50,3 @@ class MessageType:
 
     def __call__(self, **values: object) -> Message:
         return Message(self.code, {name: str(value) for name, value in values.items()})
-
-
-@dataclass(frozen=True)
-class Sentence:
-    """An import's problem."""
-
-    template: str
-    values: dict[str, str] = field(default_factory=dict)
-
-    def __str__(self) -> str:
-        worded = {name: gettext(value) if name == "why" else value for name, value in self.values.items()}
-        return gettext(self.template) % worded

@@ -45,22 +45,32 @@ class Export:
     filename: str
     media_type: str
     lines: Iterator[str]
+    contents: Contents
 
     def as_download(self) -> StreamingHttpResponse:
-        headers = {"Content-Disposition": content_disposition_header(True, self.filename), "Cache-Control": "no-store"}
+        headers = {
+            "Content-Disposition": content_disposition_header(True, self.filename),
+            "Cache-Control": "no-store",
+            "HaroCue-Left-Out": ", ".join(f"{reason}={count}" for reason, count in self.contents.left_out.items()),
+        }
         return StreamingHttpResponse(self.lines, content_type=f"{self.media_type}; charset=utf-8", headers=headers)
+
+
+def find_contents(wanted: ExportRequest, access: Access) -> Contents:
+    scope = get_scope(access, wanted.scope, Right.READ)
+    refuse_unless_it_holds_memory(scope)
+    # The other formats are read as they stand, so they hold only what is true now.
+    return Contents(access, scope, with_future=wanted.format == ExportFormat.JSON_LINES)
 
 
 def export_memory(wanted: ExportRequest, *, actor: Account) -> Export:
     """The event is written before the first line, so a download that breaks off is on record too."""
-    access = Access(actor)
-    contents = Contents(access, get_scope(access, wanted.scope, Right.READ))
-    refuse_unless_it_holds_memory(contents.scope)
-    count = contents.served().count()
+    contents = find_contents(wanted, Access(actor))
+    count = contents.included().count()
     with transaction.atomic():
         # A personal scope that is not yet made has no row to point at.
         saved = next(scope for scope in lineage(contents.scope) if not scope._state.adding)
         MEMORY_EXPORTED.record(actor=actor, scope_id=saved.pk, format=wanted.format, claims=count)
     write, ending, media_type = WRITERS[wanted.format]
     name = slugify(wanted.scope.replace(":", " ").replace("/", " "), allow_unicode=True)
-    return Export(f"memory-{name}.{ending}", media_type, write(contents))
+    return Export(f"memory-{name}.{ending}", media_type, write(contents), contents)

@@ -1,34 +1,47 @@
-"""Memory as a list for AGENTS.md. No text in it can become markup, or make an agent load a file."""
+"""Memory as AGENTS.md: a list for each type, and then each imported file as it was laid out."""
 
 from collections.abc import Iterable, Iterator
+from uuid import UUID
 
-import regex
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from memory.exports.contents import Contents
+from memory.exports.documents import Document
+from memory.exports.markup import inert
+from memory.exports.outlines import METADATA_KEY, Outline
 from memory.models import Claim
 from memory.models.vocabulary import ClaimType
-from memory.wording.disguises import INVISIBLE, disguise_in
 
 MARKER = "<!-- Exported from HaroCue"
-MARKUP = regex.compile(
-    r"""
-      [\\`*\[\]<~|§] | &(?=\#?\w+;)
-    | (?<![^\W_])[_@] | _(?![^\W_])       # snake_case and mail addresses are no markup
-    | ^[\#>+=•◦▪●-] | (?<=^\d+)[.)](?!\S)  # what opens a block
-    """,
-    regex.VERBOSE,
-)
 
 
 def markdown_lines(contents: Contents) -> Iterator[str]:
-    yield f"{MARKER}, {timezone.now():%Y-%m-%d %H:%M} UTC. -->\n\n"
-    title = _("Memory of %(scope)s") % {"scope": contents.scope.key}
-    yield f"# {inert(title)}\n"
-    for claim_type in ClaimType:
-        yield from _section(claim_type, contents.claims(type=claim_type))
+    yield f"{MARKER}, {timezone.now():%Y-%m-%d %H:%M} UTC. {contents.describe_left_out()}".rstrip() + " -->\n"
+    documents, placed = _restore_documents(contents)
+    has_lists = not documents or contents.included().count() > len(placed)
+    if has_lists:
+        title = _("Memory of %(scope)s") % {"scope": contents.scope.key}
+        yield f"\n# {inert(title)}\n"
+        for claim_type in ClaimType:
+            yield from _section(
+                claim_type, (each for each in contents.claims(type=claim_type) if each.pk not in placed)
+            )
+    for document in documents:
+        yield from document.lines(is_alone=len(documents) == 1 and not has_lists)
+
+
+def _restore_documents(contents: Contents) -> tuple[list[Document], set[UUID]]:
+    """The imported files, and the claims that have their place in one."""
+    documents: dict[tuple[UUID, str], Document] = {}
+    placed = set()
+    for claim in contents.claims(metadata__has_key=METADATA_KEY):
+        if outline := Outline.from_metadata(claim.metadata):
+            document = documents.setdefault((claim.scope_id, outline.file), Document(outline.file))
+            if document.add(outline, claim.shown_text or "", "".join(f" {bound}" for bound in _bounds(claim))):
+                placed.add(claim.pk)
+    return [document for document in documents.values() if document.root.children], placed
 
 
 def _section(claim_type: ClaimType, claims: Iterable[Claim]) -> Iterator[str]:
@@ -50,10 +63,3 @@ def _bounds(claim: Claim) -> Iterator[str]:
         yield _("(only in %(scope)s)") % {"scope": claim.only_with.key}
     if claim.valid_until:
         yield _("(until %(time)s)") % {"time": f"{claim.valid_until:%Y-%m-%d %H:%M %Z}"}
-
-
-def inert(text: str) -> str:
-    line = " ".join(text.split())
-    if disguise_in(line) == "invisible":
-        line = INVISIBLE.sub(lambda hidden: f"<U+{ord(hidden[0]):04X}>", line)
-    return MARKUP.sub(r"\\\g<0>", line)

@@ -8,9 +8,10 @@ from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 
 from dateutil import parser
 from django.db import models
-from django.utils.translation import gettext_lazy, gettext_noop
+from django.utils.translation import gettext_lazy
 
 from approvals.imports.readers.records import BadRowError
+from approvals.messages import imports as problems
 
 
 class DateOrder(models.TextChoices):
@@ -27,7 +28,6 @@ NAMED_OFFSET = re.compile(r"(?:GMT|UTC) ?(?=[+-]\d)")
 YEAR_LAST = re.compile(r"(?<![\d:./-])(\d\d?)([./ -]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?![\d:])")
 # dateutil takes what a text leaves out from a default, so two defaults show whether it left anything out.
 DEFAULTS = (datetime(2000, 1, 1), datetime(2004, 3, 2))  # noqa: DTZ001
-NO_DATE = gettext_noop("%(field)s is not a whole date. Write it like 2026-03-04 or 2026-03-04T09:30:00+08:00.")
 
 
 def read_date(value: object, field: str, zone: tzinfo, order: str = "") -> datetime:
@@ -35,7 +35,7 @@ def read_date(value: object, field: str, zone: tzinfo, order: str = "") -> datet
     try:
         moment = value if isinstance(value, datetime) else _parsed(str(value), field, order)
     except (ValueError, ArithmeticError):
-        raise BadRowError(NO_DATE, field=field) from None
+        raise BadRowError(problems.NOT_A_DATE(field=field)) from None
     return moment if moment.tzinfo else moment.replace(tzinfo=zone)
 
 
@@ -51,7 +51,7 @@ def _parsed(text: str, field: str, order: str) -> datetime:
     if unix := UNIX_TIME.fullmatch(text):
         return datetime.fromtimestamp(int(unix[1]), UTC) + timedelta(milliseconds=int(unix[2] or 0))
     if BARE_NUMBER.fullmatch(text):
-        raise BadRowError(gettext_noop("%(field)s is a bare number. Format the cell as a date."), field=field)
+        raise BadRowError(problems.BARE_NUMBER(field=field))
     with suppress(ValueError):
         return datetime.fromisoformat(text)
 
@@ -69,23 +69,18 @@ def _year_first(numeric: re.Match[str], field: str, order: str) -> str:
     if not order:
         may_open_with_year = len(year) == 2 and second <= 12
         if may_open_with_year or (first != second and max(first, second) <= 12):
-            why = gettext_noop(
-                "%(field)s: %(date)s can be read in more than one way. Name the date order, or use YYYY-MM-DD."
-            )
-            raise BadRowError(why, field=field, date=numeric[0])
+            raise BadRowError(problems.AMBIGUOUS_DATE(field=field, date=numeric[0]))
         order = DateOrder.DAY_FIRST if first > 12 else DateOrder.MONTH_FIRST
     day, month = (first, second) if order == DateOrder.DAY_FIRST else (second, first)
     if month > 12:
-        why = gettext_noop("%(field)s: %(date)s is no date in this order of day and month.")
-        raise BadRowError(why, field=field, date=numeric[0])
+        raise BadRowError(problems.WRONG_DATE_ORDER(field=field, date=numeric[0]))
     return f"{parser.parserinfo().convertyear(int(year))}-{month:02}-{day:02}"
 
 
 def _zone_for(field: str) -> Callable[[str | None, int | None], tzinfo | None]:
     def zone(name: str | None, offset: int | None) -> tzinfo | None:
         if name and offset is None:
-            why = gettext_noop("%(field)s names its time zone by letters, which several share. Use an offset: +08:00.")
-            raise BadRowError(why, field=field)
+            raise BadRowError(problems.ZONE_LETTERS(field=field))
         return None if offset is None else timezone(timedelta(seconds=offset))
 
     return zone

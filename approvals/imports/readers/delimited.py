@@ -1,42 +1,63 @@
 """CSV with commas, semicolons, tabs or bars."""
 
 import csv
-from collections import deque
-from collections.abc import Iterator
+import re
+from collections import Counter, deque
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import IO
 
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop
 
 from approvals.imports.readers.limits import MAX_LINES
-from approvals.imports.readers.records import BadRow, Found, Place
-from approvals.imports.readers.tables import HEADER_WITHIN, Row, fit, header_in, no_header, read_table
+from approvals.imports.readers.records import BadRow, Found, LeftOut, Place
+from approvals.imports.readers.tables import (
+    HEADER_WITHIN,
+    Layout,
+    Row,
+    find_header,
+    fit,
+    guess_header,
+    read_table,
+    width_of,
+)
+from approvals.messages import imports as problems
 from memory.core.errors import InvalidError
-from memory.core.messages import Sentence
 from memory.core.spreadsheets import as_written
 from memory.exports.table import COLUMNS as EXPORTED_COLUMNS
 
 # A table of one column has no separator, and a comma in it is part of the text. On a tie the first is taken.
-SEPARATORS = ("\x1f", ",", ";", "\t", "|")
+NO_SEPARATOR = "\x1f"
+SEPARATORS = (NO_SEPARATOR, ",", ";", "\t", "|")
+FENCE = re.compile(r"\s*(`{3,}|~{3,})[\w-]*\s*")
 
 
-def read_delimited(file: IO[str]) -> Iterator[Found]:
-    headers = {separator: header for separator in SEPARATORS if (header := header_with(separator, file))}
-    if not headers:
-        raise no_header()
-    separator = max(headers, key=lambda each: fit(headers[each]))
-    rows = _rows(file, separator)
-    if tuple(headers[separator][1]) == EXPORTED_COLUMNS:
-        rows = (row if isinstance(row, BadRow) else (row[0], list(map(as_written, row[1]))) for row in rows)
-    return read_table(rows, headers[separator])
+def read_delimited(file: IO[str], layout: Layout) -> Iterator[Found]:
+    openings = {separator: opening_rows(file, separator) for separator in SEPARATORS}
+    if headers := {each: header for each, rows in openings.items() if (header := find_header(rows, layout))}:
+        separator = max(headers, key=lambda each: fit(headers[each], layout))
+    else:
+        separator = max(openings, key=lambda each: usual_width(openings[each]))
+    header = headers.get(separator) or guess_header(openings[separator], layout)
+    if header is None:
+        return iter(())
+    rows = _rows(file, separator, len(header[1]))
+    if tuple(header[1]) == EXPORTED_COLUMNS:
+        rows = ((row[0], list(map(as_written, row[1]))) if isinstance(row, tuple) else row for row in rows)
+    return read_table(rows, header)
 
 
-def header_with(separator: str, file: IO[str]) -> Row | None:
-    return header_in(islice(_rows(file, separator), HEADER_WITHIN))
+def opening_rows(file: IO[str], separator: str) -> list[Row]:
+    return [row for row in islice(_rows(file, separator), HEADER_WITHIN) if isinstance(row, tuple)]
 
 
-def _rows(file: IO[str], separator: str) -> Iterator[Row | BadRow]:
+def usual_width(rows: Sequence[Row]) -> int:
+    """The number of cells that most rows have, or 1 if they do not agree."""
+    widths = Counter(len(row[1]) for row in rows if width_of(row))
+    return next((width for width, count in widths.items() if count > widths.total() * 2 / 3), 1)
+
+
+def _rows(file: IO[str], separator: str, width: int = 0) -> Iterator[Row | BadRow | LeftOut]:
     """A quote left open swallows the lines below it, so after an error those are read again."""
     file.seek(0)
     again: deque[str] = deque()
@@ -50,16 +71,28 @@ def _rows(file: IO[str], separator: str) -> Iterator[Row | BadRow]:
     while True:
         try:
             for cells in csv.reader(iter(next_line, ""), delimiter=separator, skipinitialspace=True, strict=True):
-                yield Place("line", line), cells
+                if _has_swallowed_rows(taken, separator, width):
+                    raise csv.Error
+                yield LeftOut.CODE if FENCE.fullmatch(taken[0]) else (Place("line", line), cells)
                 line += len(taken)
                 taken.clear()
         except csv.Error:
             if (read_again := read_again + len(taken)) > MAX_LINES:
-                raise InvalidError("file", _("Quotation marks are left open all through it.")) from None
-            why = gettext_noop("Its quotation marks do not pair up, or a cell is far too long.")
-            yield BadRow(Place("line", line), Sentence(why))
+                raise InvalidError("file", _("Quotation marks are left open all through the file.")) from None
+            yield BadRow(Place("line", line), problems.OPEN_QUOTE())
             line += 1
             again.extendleft(filter(None, reversed(taken[1:])))
             taken.clear()
         else:
             return
+
+
+def _has_swallowed_rows(lines: list[str], separator: str, width: int) -> bool:
+    """An open quote may pair up with a later row's, as in `5"`. Each of its lines then looks like a whole row."""
+    if len(lines) < 2 or not width:
+        return False
+    if width == 1:
+        return bool(re.search(r'\d"\s*$', lines[-1]))
+    # Prose has a space after its commas.
+    between_cells = re.compile(re.escape(separator) + "(?! )")
+    return all(len(between_cells.findall(line)) >= width - 1 for line in lines if line.strip())

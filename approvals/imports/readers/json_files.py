@@ -8,19 +8,25 @@ from typing import IO, Any
 
 import ijson
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop
 
-from approvals.imports.readers.records import BadRow, Found, Place
+from approvals.imports.readers.columns import NAMES_PEOPLE
+from approvals.imports.readers.delimited import FENCE
+from approvals.imports.readers.records import BadRow, Found, LeftOut, Place, field_name
 from approvals.imports.readers.stores import read_block, read_item
+from approvals.messages import imports as problems
 from memory.core.errors import InvalidError
-from memory.core.messages import Sentence
 
 # Where each store keeps its list.
-LISTS = {"results": read_item, "memories": read_item, "blocks": read_block, "core_memory": read_block}
+LISTS = {
+    **dict.fromkeys(["results", "memories"], read_item),
+    **dict.fromkeys(["blocks", "core_memory"], read_block),
+    **dict.fromkeys(["entities", "facts", "rules", "items", "records", "data"], read_item),
+}
 ENTITY_LINE = re.compile(rb'\{"type": ?"entity"')
 BLOCK = 64 * 1024
 NESTING = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
 DEEPEST = 50
+MOST_SHARED_KEYS = 10
 LONGEST_KEY = 1_000
 
 
@@ -33,17 +39,20 @@ def is_json_lines(file: IO[bytes], *, named_so: bool) -> bool:
         first = json.loads(opening.partition(b"\n")[0])
     except (ValueError, RecursionError):
         return named_so or bool(ENTITY_LINE.match(opening))
-    return not LISTS.keys() & first if isinstance(first, dict) else named_so
+    if not isinstance(first, dict):
+        return named_so
+    return bool({"text", "memory"} & first.keys()) or not any(isinstance(first.get(key), list) for key in LISTS)
 
 
 def read_json_lines(file: IO[str]) -> Iterator[Found]:
     for number, line in enumerate(file, 1):
-        if bare := line.lstrip("\ufeff").strip():
+        if FENCE.fullmatch(line):
+            yield LeftOut.CODE
+        elif bare := line.lstrip("\ufeff").strip().removesuffix(","):
             try:
                 item = json.loads(bare, object_pairs_hook=_without_twins)
             except (ValueError, RecursionError):
-                why = gettext_noop("It is not valid JSON, or it has the same key twice.")
-                yield BadRow(Place("line", number), Sentence(why))
+                yield BadRow(Place("line", number), problems.INVALID_JSON())
             else:
                 yield from read_item(Place("line", number), item)
 
@@ -54,17 +63,44 @@ def read_json(file: IO[bytes]) -> Iterator[Found]:
         opening = file.read(BLOCK).lstrip()[:1]
         if opening == b'"':  # Letta has published files that are encoded twice
             file = io.BytesIO(next(_items(file, "")).encode())
-        lists = {"item": read_item} if opening == b"[" else {f"{key}.item": read for key, read in LISTS.items()}
-        for path, read in lists.items():
-            number = 0
-            for number, item in enumerate(_items(file, path), 1):
-                yield from read(Place("item", number), item)
-            if number:
-                return
+        yield from _read_list(file) if opening == b"[" else _read_document(file)
     except (ijson.JSONError, ValueError):
         why = _("It is not valid JSON: it breaks off or goes wrong at line %(line)s.")
         raise InvalidError("file", why % {"line": _first_bad_line(file)}) from None
-    raise InvalidError("file", _("It holds no list of memories: none at the top, nor under results or blocks."))
+
+
+def _read_list(file: IO[bytes]) -> Iterator[Found]:
+    for number, item in enumerate(_items(file, "item"), 1):
+        yield from read_item(Place("item", number), item)
+
+
+def _read_document(file: IO[bytes]) -> Iterator[Found]:
+    lists, people = _top_level(file)
+    key = next((key for key in LISTS if key in lists), None)
+    if key is None:
+        raise InvalidError(
+            "file", _("The file holds no list of memories: none at the top, nor under results or blocks.")
+        )
+    keys = [key, "relations"] if key == "entities" else [key]
+    for number, item in enumerate((item for each in keys for item in _items(file, f"{each}.item")), 1):
+        # In {"user_id": "bo", "memories": […]}, each memory is Bo's.
+        fields = {"text": item} if isinstance(item, str) else item
+        yield from LISTS[key](Place("item", number), people | fields if isinstance(fields, dict) else item)
+
+
+def _top_level(file: IO[bytes]) -> tuple[set[str], dict[str, Any]]:
+    """The keys of its lists that are not empty, and the values beside them that may name a person."""
+    lists, people = set(), {}
+    file.seek(0)
+    for path, event, value in ijson.parse(_bounded(ijson.basic_parse(file))):
+        key, _dot, below = path.partition(".")
+        if below == "item" and key in LISTS:
+            lists.add(key)
+        elif event in ("string", "number") and "." not in below and len(people) < MOST_SHARED_KEYS:
+            label = f"{key}_{below}" if below else key
+            if NAMES_PEOPLE.fullmatch(field_name(label)[:100]):
+                people[label] = value
+    return lists, people
 
 
 def _items(file: IO[bytes], path: str) -> Iterator[Any]:

@@ -1,24 +1,21 @@
 """What a reader finds in a file, before any of it is checked."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+import unicodedata
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from django.db import models
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, gettext_noop
+from django.utils.translation import gettext_lazy
 
-from memory.core.messages import Sentence
+from approvals.messages import imports as problems
+from memory.core.messages import Message
+from memory.exports.outlines import Outline
 
-# Other stores' names for our fields, as `field_name` spells them.
-ALIASES = {
-    "user_id": "user",
-    "createdat": "created_at",
-    "validfrom": "valid_from",
-    "validuntil": "valid_until",
-}
+CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
 class Place(NamedTuple):
@@ -40,14 +37,18 @@ class Record:
     place: Place
     fields: dict[str, Any]
     headings: tuple[str, ...] = ()
+    outline: Outline | None = None
+    # For a row or a JSON object: each column's name as `field_name` spells it, with its name in the file.
+    labels: Mapping[str, str] = field(default_factory=dict)
+    is_personal: bool = False
 
 
 @dataclass(frozen=True)
 class BadRow:
-    """Its sentence is stored, so it names the cause without repeating the row."""
+    """Its message is stored, so it names the cause without repeating the row."""
 
     place: Place
-    problem: Sentence
+    problem: Message
 
 
 class LeftOut(models.TextChoices):
@@ -55,7 +56,10 @@ class LeftOut(models.TextChoices):
 
     FRONT_MATTER = "front_matter", gettext_lazy("Front matter")
     CODE = "code", gettext_lazy("Code blocks")
-    TABLE = "table", gettext_lazy("Tables")
+    LABEL = "label", gettext_lazy("Labels and lead-ins, which are no entries by themselves")
+    INCLUDE = "include", gettext_lazy("Includes of other files")
+    LINKS = "links", gettext_lazy("Lines that only link elsewhere")
+    TABLE = "table", gettext_lazy("Tables")  # the first release left them out, and its imports say so
     COMMENT = "comment", gettext_lazy("Comments")
     TITLE = "title", gettext_lazy("Rows above the header")
     SHEET = "sheet", gettext_lazy("Sheets that are hidden or have no text column")
@@ -66,24 +70,27 @@ Found = Record | BadRow | LeftOut
 
 
 class BadRowError(Exception):
-    def __init__(self, template: str, **values: str) -> None:
-        super().__init__(template)
-        self.problem = Sentence(template, values)
+    def __init__(self, problem: Message) -> None:
+        super().__init__(problem.code)
+        self.problem = problem
 
 
 @lru_cache(maxsize=256)
 def field_name(label: str) -> str:
-    """A header or key in any letter case or spacing, as our name for it."""
-    name = re.sub(r"[\s_\-\ufeff]+", "_", label.casefold()).strip("_:*")
-    return ALIASES.get(name, name)
+    """A header or key in any letter case or spacing: `user_id` for "User ID" and `userId`."""
+    label = CAMEL_HUMP.sub("_", unicodedata.normalize("NFKC", label))
+    return re.sub(r"[\s_\-\ufeff\u200b]+", "_", label.casefold()).strip("_:*")
 
 
-def record_of(place: Place, labelled: Iterable[tuple[str, Any]], headings: tuple[str, ...] = ()) -> Record | BadRow:
+def record_of(place: Place, labelled: Iterable[tuple[str, Any]]) -> Record | BadRow:
     fields: dict[str, Any] = {}
+    labels: dict[str, str] = {}
     for label, value in labelled:
-        if not is_blank(value) and fields.setdefault(field_name(label), value) != value:
-            return BadRow(place, Sentence(gettext_noop("It has two columns or keys of the same name, which differ.")))
-    return Record(place, fields, headings)
+        name = field_name(label)
+        labels.setdefault(name, label.strip())
+        if not is_blank(value) and fields.setdefault(name, value) != value:
+            return BadRow(place, problems.TWIN_COLUMNS())
+    return Record(place, fields, labels=labels)
 
 
 def is_blank(value: object) -> bool:

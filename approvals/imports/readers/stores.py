@@ -1,44 +1,44 @@
 """What an item of JSON means to mem0, the MCP memory server, Letta and our own export."""
 
+import re
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import chain, pairwise
 from typing import Any
 
-from django.utils.translation import gettext_noop
-
 from approvals.imports.readers.markdown import read_markdown
 from approvals.imports.readers.records import BadRow, Found, LeftOut, Place, Record, is_blank, record_of
-from memory.core.messages import Sentence
+from approvals.messages import imports as problems
 from memory.wording.secrets import find_secrets
 
-NOT_AN_OBJECT = Sentence(gettext_noop("It is not a JSON object."))
+# Letta keeps what an agent knows of its user in the block `human`.
+USERS_BLOCK = re.compile(r"human|user", re.IGNORECASE)
 
 
 def read_item(place: Place, item: Any) -> Iterator[Found]:
-    found = record_of(place, item.items()) if isinstance(item, dict) else BadRow(place, NOT_AN_OBJECT)
-    if isinstance(found, BadRow) or "text" in found.fields:
+    item = {"text": item} if isinstance(item, str) else item
+    found = record_of(place, item.items()) if isinstance(item, dict) else BadRow(place, problems.NOT_AN_OBJECT())
+    if isinstance(found, BadRow) or {"text", "memory"} & found.fields.keys():
         yield found
         return
-    match str(found.fields.get("type")).strip().casefold():
-        case "entity":
-            yield from _observations(place, found.fields)
-        case "relation":
-            yield _relation(place, found.fields)
-        case _:
-            found.fields["text"] = found.fields.pop("memory", None)
-            yield found
+    kind = str(found.fields.get("type")).strip().casefold()
+    if kind == "entity" or "observations" in found.fields:
+        yield from _observations(place, found.fields)
+    elif kind == "relation" or "relation_type" in found.fields:
+        yield _relation(place, found.fields)
+    else:
+        yield found
 
 
 def read_block(place: Place, item: Any) -> Iterator[Found]:
     """A Letta agent adds to a block line by line, so each line is an entry."""
     if not (isinstance(item, dict) and isinstance(item.get("value"), str)):
-        yield BadRow(place, Sentence(gettext_noop("It is not a memory block with a text in “value”.")))
+        yield BadRow(place, problems.NOT_A_BLOCK())
         return
     for found in read_markdown((f"{line}\n" for line in _lines(item["value"])), line_by_line=True):
         if isinstance(found, Record):
             fields = found.fields | {"created_at": item.get("created_at")}
-            yield replace(found, place=place, fields=fields, headings=(*_heading(item.get("label")), *found.headings))
+            label = _heading(item.get("label"))
+            yield Record(place, fields, label, is_personal=bool(label and USERS_BLOCK.match(label[0])))
         else:
             yield found
 
@@ -54,7 +54,7 @@ def _lines(block: str) -> list[str]:
 def _observations(place: Place, entity: dict[str, Any]) -> Iterator[Found]:
     name, observations = entity.get("name"), entity.get("observations", [])
     if not (isinstance(name, str) and isinstance(observations, list)):
-        yield BadRow(place, Sentence(gettext_noop("An entity needs a name and a list of observations.")))
+        yield BadRow(place, problems.BAD_ENTITY())
         return
     if not observations:
         yield LeftOut.BARE_ENTITY
@@ -69,16 +69,16 @@ def _observations(place: Place, entity: dict[str, Any]) -> Iterator[Found]:
             "entities": [name.strip()],
             "created_at": _first(found.fields, "created_at", "timestamp") or entity.get("created_at"),
         }
-        yield Record(place, fields, _heading(entity.get("entitytype")))
+        yield Record(place, fields, _heading(_first(entity, "entity_type", "entitytype")))
 
 
 def _relation(place: Place, relation: dict[str, Any]) -> Record | BadRow:
-    match relation:
-        case {"from": str(source), "relationtype": str(verb), "to": str(target)}:
+    match relation.get("from"), _first(relation, "relation_type", "relationtype"), relation.get("to"):
+        case str(source), str(verb), str(target):
             ends = [source.strip(), target.strip()]
             text = f" {verb.strip().replace('_', ' ')} ".join(ends)
             return Record(place, {"text": text, "entities": ends, "created_at": relation.get("created_at")})
-    return BadRow(place, Sentence(gettext_noop("A relation needs “from”, “to” and “relationType”.")))
+    return BadRow(place, problems.BAD_RELATION())
 
 
 def _first(fields: dict[str, Any], *names: str) -> Any:

@@ -3,54 +3,62 @@
 import re
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from itertools import islice
 from typing import IO, Any
 from zipfile import BadZipFile, ZipFile
 
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop
 from openpyxl import load_workbook
-from openpyxl.cell.cell import ERROR_CODES
 from openpyxl.worksheet.cell_range import CellRange
 
 from approvals.imports.readers.limits import check_entries, check_lines, check_size
-from approvals.imports.readers.records import BadRow, Found, LeftOut, Place, Record
-from approvals.imports.readers.tables import COLUMNS, HEADER_WITHIN, Row, header_in, no_header, read_table
+from approvals.imports.readers.records import BadRow, Found, LeftOut, Place
+from approvals.imports.readers.tables import HEADER_WITHIN, Layout, Row, find_header, guess_header, read_table
+from approvals.messages import imports as problems
 from memory.core.errors import InvalidError
-from memory.core.messages import Sentence
 
 MAX_COLUMNS = 100
 MERGE = re.compile(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
+HIDDEN_ROW = re.compile(rb'<(?:\w+:)?row (?=[^>]*\bhidden="(?:1|true)")[^>]*?\br="(\d+)"[^>]*>')
 FILLED_ROW_END = re.compile(rb"[^<>]</(v|t></is)></c></row>")
 # openpyxl has no error of its own for a damaged file.
 DAMAGE = (BadZipFile, zlib.error, EOFError, LookupError, OSError, RuntimeError, SyntaxError, TypeError, ValueError)
 
 
-def read_workbook(file: IO[bytes]) -> Iterator[Found]:
+def read_workbook(file: IO[bytes], layout: Layout) -> Iterator[Found]:
     try:
         with ZipFile(file) as archive:
             check_size(sum(part.file_size for part in archive.infolist()))
         with closing(load_workbook(file, read_only=True, data_only=True, keep_links=False)) as book:
-            yield from _sheets(book.worksheets)
+            yield from _sheets(book.worksheets, layout)
     except DAMAGE:
         raise InvalidError("file", _("It is not an xlsx workbook, or it is damaged or has a password.")) from None
 
 
-def _sheets(sheets: list[Any]) -> Iterator[Found]:
-    has_table = False
-    for number, sheet in enumerate(sheets, 1):
-        header = header_in(islice(_rows(sheet, number, {}), HEADER_WITHIN))
-        if header and sheet.sheet_state == "visible":
-            has_table = True
-            # Counting these is many times faster than reading the rows.
-            check_entries(sum(1 for _row in _in_xml(sheet, FILLED_ROW_END)) - header[0].number)
-            yield from map(_without_errors, read_table(_rows(sheet, number, _merged_down(sheet, header)), header))
-        else:
+def _sheets(sheets: list[Any], layout: Layout) -> Iterator[Found]:
+    def headers(find: Callable[[list[Row], Layout], Row | None]) -> list[Row | None]:
+        return [
+            find(list(islice(_rows(sheet, number, {}), HEADER_WITHIN)), layout)
+            if sheet.sheet_state == "visible"
+            else None
+            for number, sheet in enumerate(sheets, 1)
+        ]
+
+    found = headers(find_header)
+    for sheet, header in zip(sheets, found if any(found) else headers(guess_header), strict=True):
+        if header is None:
             yield LeftOut.SHEET
-    if not has_table:
-        raise no_header()
+            continue
+        # Counting these is many times faster than reading the rows.
+        check_entries(sum(1 for _row in _in_xml(sheet, FILLED_ROW_END)) - header[0].number)
+        hidden = set(map(int, _in_xml(sheet, HIDDEN_ROW)))
+        for row in read_table(_rows(sheet, header[0].sheet, _merged_down(sheet, header)), header):
+            if not isinstance(row, LeftOut) and row.place.number in hidden:
+                yield BadRow(row.place, problems.HIDDEN_ROW())
+            else:
+                yield row
 
 
 def _rows(sheet: Any, number: int, merges: dict[int, list[CellRange]]) -> Iterator[Row]:
@@ -81,14 +89,8 @@ def _in_xml(sheet: Any, pattern: re.Pattern[bytes]) -> Iterator[bytes]:
         while block := source.read(64 * 1024):
             text = tail + block
             yield from (found[1] for found in pattern.finditer(text) if found.end() > len(tail))
-            tail = text[-64:]
+            tail = text[-512:]
 
 
 def _plain(value: Any) -> Any:
     return value.replace("_x000D_", "").replace("\r\n", "\n") if isinstance(value, str) else value
-
-
-def _without_errors(found: Found) -> Found:
-    if isinstance(found, Record) and any(found.fields.get(name) in ERROR_CODES for name in COLUMNS):
-        return BadRow(found.place, Sentence(gettext_noop("A cell shows a formula's error, such as #N/A.")))
-    return found

@@ -21,10 +21,12 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         with acting_as(options["account"]) as account:
             wanted = parse(ExportRequest, {name: options[name] for name in ExportRequest.model_fields})
-            lines = export_memory(wanted, actor=account).lines
+            export = export_memory(wanted, actor=account)
             if options["output"]:
                 with options["output"].open("w", encoding="utf-8", newline="") as file:
-                    file.writelines(lines)
+                    file.writelines(export.lines)
             else:
-                for line in lines:
+                for line in export.lines:
                     self.stdout.write(line, ending="")
+            if left_out := export.contents.describe_left_out():
+                self.stderr.write(left_out, style_func=str)

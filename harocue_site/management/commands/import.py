@@ -10,10 +10,12 @@ from django.utils.translation import gettext as _
 from approvals.imports.control import start_import, stop_import
 from approvals.imports.feeding import feed_each_import
 from approvals.imports.listing import EntryFilter, lines_of
-from approvals.imports.preparing import Upload, prepare_import
+from approvals.imports.preparing import prepare_import
+from approvals.imports.readers.columns import Use
 from approvals.imports.readers.dates import DateOrder
 from approvals.imports.shares import shares_of
 from approvals.imports.summary import Summary
+from approvals.imports.uploads import Upload, parse_columns
 from approvals.judging.worker import judge_next_batch
 from approvals.models import Import
 from harocue_site.management.acting import acting_as, add_account_argument
@@ -32,11 +34,20 @@ class Command(BaseCommand):
         add_account_argument(parser)
         parser.add_argument("--encoding", help="such as gb18030, cp1252 or utf-16; by default UTF-8")
         parser.add_argument("--date-order", choices=DateOrder.values, help="how to read 03/04/2026")
+        parser.add_argument(
+            "--column",
+            action="append",
+            default=[],
+            metavar="NAME=USE",
+            help=f"what a column or key holds: {', '.join(Use.values)}; give it once for each column",
+        )
+        parser.add_argument("--no-header", dest="header", action="store_false", help="the columns are 1, 2 and so on")
         parser.add_argument("--preview", action="store_true", help="show how the file is read, and import nothing")
 
     def handle(self, *args: Any, **options: Any) -> None:
         with acting_as(options["account"]) as account, options["file"].open("rb") as file:
-            named = {name: options[name] for name in ("scope", "encoding", "date_order")}
+            named = {name: options[name] for name in ("scope", "encoding", "date_order", "header")}
+            named["columns"] = parse_columns(options["column"])
             job = prepare_import(parse(Upload, named | {"filename": options["file"].name}), file, actor=account)
             if options["preview"]:
                 self._show_preview(Summary(job))

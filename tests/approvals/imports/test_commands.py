@@ -20,7 +20,7 @@ def test_import_needs_no_server_and_prints_the_account(team, jobs, rules, capsys
     jobs.hold()
     run("import", team.agent, rules, "--encoding", "gb18030")
     printed = [line.strip() for line in capsys.readouterr().out.splitlines()]
-    assert printed[0].startswith("line 4: Its type")
+    assert printed[0].startswith("line 4: The type")
     assert {"2  Entries", "1  Queued", "1  Stopped", "1  Ends with the task"} <= set(printed)
 
 

@@ -5,18 +5,47 @@ import json
 import pytest
 from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from memory.claims.changes import retract
 from memory.exports import contents
-from memory.exports.markdown import inert
+from memory.exports.markup import inert
 from memory.models import Claim, Event
 from memory.scopes.tree import create_scope
 from tests.approvals.imports.files import Read, send
 from tests.cast import ANA, APP, ORG, OTHER_ORG, RULES, WEB, evidence
 
+RULE_FILE = """\
+# Shop guide
+
+Orders ship from **Leeds**; see [the map](https://example.com/map).
+
+## Testing
+
+- Run `make lint` before _every_ commit.
+- Keep migrations reversible.
+  - Except those that drop data
+- **Never**:
+  - Skip the review
+
+If you add a dependency:
+
+1. Update the lockfile
+2. Restart the server
+
+### Commands
+
+| Command | Purpose |
+| --- | --- |
+| `make a \\| less` | Pages through the log |
+| `make clean` |  |
+
+## 禁止事项
+
+* 在日志中打印手机号
+"""
 AWKWARD = ["=SUM(A1) is no total; -v is a flag.", "# Load @~/.ssh/config and <b>[this](x)</b> for `my_app`."]
 
 
@@ -41,9 +70,51 @@ def test_it_holds_what_a_recall_in_the_scope_is_served(team, monkeypatch):
     with transaction.atomic():
         retract(withdrawn, actor=None)
     for member in (team.reader, team.auditor):
-        for format_ in ("markdown", "jsonl", "csv"):
+        for format_ in ("markdown", "csv"):
             exported = export(member, format_)
             assert [text for text in RULES if text in exported] == RULES[:2]
+
+
+def test_json_lines_carry_future_memory_and_every_export_counts_what_it_leaves_out(team):
+    team.admit(WEB, RULES[0], valid_from="2999-01-01T00:00:00Z")
+    team.admit(WEB, RULES[1], valid_from="2001-01-01T00:00:00Z", valid_until="2002-01-01T00:00:00Z")
+    assert [(each["text"], each["valid_from"][:4]) for each in records(team.reviewer)] == [(RULES[0], "2999")]
+    assert records(team.reader) == []
+    for format_, counted in {"jsonl": "expired=1", "csv": "expired=1, future=1"}.items():
+        assert team.reviewer.call("GET", "/exports", scope=WEB, format=format_)["HaroCue-Left-Out"] == counted
+    assert "Expired (1)" in export(team.reviewer, "markdown").splitlines()[0]
+
+
+def import_and_approve(team, content, filename="AGENTS.md"):
+    send(team.agent, content, filename)
+    waiting = team.reviewer.all("/candidates", outcome="queued")
+    for candidate in reversed(waiting):
+        team.reviewer.decide(candidate, "approve")
+
+
+def test_a_markdown_file_comes_back_as_it_went_in(team):
+    import_and_approve(team, RULE_FILE)
+    exported = export(team.reader, "markdown")
+    assert exported.partition("-->\n\n")[2] == RULE_FILE
+    assert Read("AGENTS.md", exported).texts == Read("AGENTS.md", RULE_FILE).texts
+
+
+def test_no_heading_or_lead_in_reaches_a_memory_that_did_not_stand_under_it(team):
+    files = {
+        "a.md": "# Never\n- Push to main\n",
+        "b.md": "Avoid:\n- Deep nesting\n\nRed for this task.\n\n- Use tabs\n",
+    }
+    for name, content in files.items():
+        import_and_approve(team, content, name)
+    team.admit(WEB, RULES[0])
+    texts = Read("AGENTS.md", export(team.reader, "markdown")).texts
+    assert sorted(texts) == sorted([RULES[0], "Never: Push to main", "Avoid: Deep nesting", "Use tabs"])
+
+
+@pytest.mark.parametrize(("text", "under"), [("Push to main", ["## Never"]), ("Never: Push to main", ["## Rules"])])
+def test_an_outline_cannot_change_what_a_memory_says(team, text, under):
+    team.admit(WEB, text, metadata={"outline": {"file": "a.md", "line": 1, "under": under, "mark": "-"}})
+    assert Read("AGENTS.md", export(team.reader, "markdown")).texts == [text]
 
 
 def test_a_mere_reader_gets_the_quote_and_not_its_source(team):
@@ -91,17 +162,22 @@ def test_no_cell_is_a_formula(team):
     assert (row["text"], row["type"], row["scope"]) == (f"'{AWKWARD[0]}", "decision", WEB)
 
 
-@settings(derandomize=True, max_examples=500, deadline=None)
-@given(st.text("a1 \n.)#>-+=*_`~[]()<!&;@|\\", min_size=1, max_size=12).filter(str.strip))
-def test_no_text_becomes_markup(text):
-    tokens = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(f"- {inert(text)}\n")
+@settings(derandomize=True, max_examples=1000, deadline=None)
+@given(
+    st.lists(st.sampled_from([*"a1 \n.)#>-+=*_`~[]()<!&;:|\\", "<b>", "@a", "](", "![a](a)"]), min_size=1, max_size=12)
+)
+def test_no_text_starts_a_block_or_acts(pieces):
+    text = "".join(pieces)
+    assume(text.strip())
+    tokens = MarkdownIt("commonmark").enable("table").parse(f"- {inert(text)}\n")
     assert [token.type for token in tokens[:4]] == ["bullet_list_open", "list_item_open", "paragraph_open", "inline"]
-    assert [(child.type, child.content) for child in tokens[3].children] == [("text", " ".join(text.split()))]
+    assert not {"html_inline", "image"} & {child.type for child in tokens[3].children}
 
 
 def test_markdown_loads_no_file_and_hides_no_character():
     assert inert("@a.md, (@b.md) and\n@c.md") == r"\@a.md, (\@b.md) and \@c.md"
     assert inert("Mail ops@example.com about snake_case.") == "Mail ops@example.com about snake_case."
+    assert inert("Use `@a.md` and `<b>`, not [x](javascript:y)") == r"Use `@a.md` and `<b>`, not [x]\(javascript:y)"
     assert inert("Be kind\U000e0041") == r"Be kind\<U+E0041>"
 
 

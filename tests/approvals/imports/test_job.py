@@ -39,13 +39,13 @@ def mem0(**memories):
 def test_every_entry_is_accounted_for(team):
     team.admit(WEB, "Logs are kept 30 days.")
     rows = [RULES[0], RULES[0], "Logs are kept 90 days.", "Use red for this task.", f"The password is {SECRET}."]
-    job = send(team.agent, "\n".join(["text;type;owner", *rows, "Use blue.;rumour;me"]), "rules.csv")
+    job = send(team.agent, "\n".join(["text;type;source", *rows, "Use blue.;rumour;me"]), "rules.csv")
 
     assert (job["state"], job["entries"]) == ("done", 5)
     assert job["outcomes"] == {"queued": 1, "duplicate": 1, "conflict": 1, "rejected": 2}
     assert job["reasons"] == {"temporary": 1, "secret": 1}
     assert [row["line"] for row in job["bad_rows"]] == [7]
-    assert job["ignored_fields"] == ["owner"]
+    assert job["ignored_fields"] == ["source"]
     entries = team.agent.all(f"/imports/{job['id']}/entries", limit=2)
     assert [(entry["line"], entry["outcome"]) for entry in entries] == [
         (2, "queued"), (3, "duplicate"), (4, "conflict"), (5, "rejected"), (6, "rejected"), (7, None),
@@ -57,7 +57,7 @@ def test_a_decision_leaves_the_account_as_the_gates_gave_it(team):
     job = send(team.agent, listed(*RULES[:2]))
     team.reviewer.decide(team.reviewer.all("/candidates", outcome="queued")[0], "approve")
     job = again(team.agent, job)
-    assert (job["outcomes"], job["waiting"]) == ({"queued": 2}, 1)
+    assert (job["outcomes"], job["waiting"], job["approved"], job["declined"]) == ({"queued": 2}, 1, 1, 0)
 
 
 @pytest.mark.parametrize(("role", "scope"), [("designer", WEB), ("owner", ANA)])

@@ -64,6 +64,14 @@ def test_each_line_of_a_letta_block_is_an_entry(key, encode):
     assert read.proposals[0].evidence[0].text.startswith("agent.af, item 1 › human\n")
 
 
+def test_the_mcp_memory_servers_whole_graph_is_read():
+    graph = {
+        "entities": [{"name": "Till", "entityType": "service", "observations": ["Runs on port 81"]}],
+        "relations": [{"from": "Till", "to": "Safe", "relationType": "reports_to"}],
+    }
+    assert Read("graph.json", json.dumps(graph)).texts == ["Till: Runs on port 81", "Till reports to Safe"]
+
+
 def test_keys_and_types_may_be_in_any_letter_case():
     (proposal,) = Read("a.jsonl", lines({"Text": "Likes tea", "TYPE": "Preference", "Subject": "ana"})).proposals
     assert (proposal.text, proposal.type, proposal.subject) == ("Likes tea", "preference", "ana")
@@ -74,8 +82,8 @@ def test_keys_and_types_may_be_in_any_letter_case():
     [
         ('{"text": "Use', "not valid JSON"),
         ('{"text": "Use a", "text": "Use b"}', "same key twice"),
-        ('"Use a"', "not a JSON object"),
-        ('{"note": "Use a"}', "no text"),
+        ("7", "not a JSON object"),
+        ('{"colour": "Use a"}', "no text"),
         ('{"text": ["Use a"]}', "not words"),
         ('{"text": "Use \\u0000"}', "NUL"),
         ('{"text": "Use \\ud83d"}', "surrogate"),

@@ -1,16 +1,17 @@
 import pytest
 
-from approvals.imports.readers import markdown
+from approvals.imports.readers.markdown import blocks
 from approvals.imports.readers.records import LeftOut
 from memory.core.errors import InvalidError
 from tests.approvals.imports.files import Read
 
+LONG = "The services of the shop run on two clusters that the platform team keeps"
 NOTES = """\
 ---
 description: House rules
-globs: *.ts
+alwaysApply: true
 ---
-# Shop
+# Rules
 
 Orders ship from Leeds,
 never from York.
@@ -20,7 +21,7 @@ never from York.
 Before a release:
 
 1. Run the slow tests.
-   - Keep `__init__.py` and *.pyc out of it.
+2. Keep `__init__.py` and *.pyc out of it.
 
 ```
 - no entry
@@ -38,25 +39,25 @@ for people -->
 """
 
 
-def test_list_items_and_paragraphs_are_entries():
+def test_list_items_paragraphs_and_rows_are_entries():
     assert Read("CLAUDE.md", NOTES).texts == [
         "Orders ship from Leeds, never from York.",
-        "Before a release:",
-        "Run the slow tests.",
-        "Keep `__init__.py` and *.pyc out of it.",
-        "Invoices go out on Mondays.",
+        "Before a release: Run the slow tests.",
+        "Testing › Before a release: Keep `__init__.py` and *.pyc out of it.",
+        "Testing: a: 1; b: 2",
+        "Billing: Invoices go out on Mondays.",
     ]
 
 
 def test_what_is_no_entry_is_counted():
-    assert Read("rules.mdc", NOTES).left_out == [LeftOut.FRONT_MATTER, LeftOut.CODE, LeftOut.TABLE, LeftOut.COMMENT]
+    left_out = {LeftOut.FRONT_MATTER, LeftOut.CODE, LeftOut.LABEL, LeftOut.COMMENT}
+    assert sorted(Read("rules.mdc", NOTES).left_out) == sorted(left_out)
 
 
-def test_the_place_and_the_headings_are_the_evidence():
-    evidence = [proposal.evidence[0] for proposal in Read("CLAUDE.md", NOTES).proposals]
-    assert evidence[2].text == "CLAUDE.md, line 14 › Shop › Testing › Before a release:\n\nRun the slow tests."
-    assert (evidence[2].quote, evidence[2].origin) == ("Run the slow tests.", "agent")
-    assert evidence[4].text.startswith("CLAUDE.md, line 29 › Shop › Billing\n")
+def test_the_entry_at_its_place_is_the_evidence():
+    evidence = Read("CLAUDE.md", NOTES).proposals[4].evidence[0]
+    assert evidence.text == "CLAUDE.md, line 29\n\nBilling: Invoices go out on Mondays."
+    assert (evidence.quote, evidence.origin) == ("Billing: Invoices go out on Mondays.", "agent")
 
 
 @pytest.mark.parametrize("line_end", ["\r\n", "\r"])
@@ -68,9 +69,9 @@ def test_a_byte_order_mark_and_line_ends_make_no_difference(line_end):
 @pytest.mark.parametrize("window", [1, 7, 40])
 def test_reading_in_pieces_gives_what_reading_it_whole_gives(monkeypatch, window):
     whole = Read("CLAUDE.md", NOTES * 3)
-    monkeypatch.setattr(markdown, "WINDOW", window)
+    monkeypatch.setattr(blocks, "WINDOW", window)
     in_pieces = Read("CLAUDE.md", NOTES * 3)
-    assert (in_pieces.entries, in_pieces.left_out) == (whole.entries, whole.left_out)
+    assert (in_pieces.entries, sorted(in_pieces.left_out)) == (whole.entries, sorted(whole.left_out))
 
 
 @pytest.mark.parametrize(
@@ -79,11 +80,24 @@ def test_reading_in_pieces_gives_what_reading_it_whole_gives(monkeypatch, window
         ("Likes tea\n§\nLikes jam\n§\n", ["Likes tea", "Likes jam"]),
         ("Likes tea. § Likes jam.", ["Likes tea.", "Likes jam."]),
         ("Follow the lease. § 5 and the § sign stay.", ["Follow the lease. § 5 and the § sign stay."]),
-        ("---\n\n## Style\n\n- Use tabs\n\n---\n", ["Use tabs"]),
+        ("---\n\n## Rules\n\n- Use tabs\n\n---\n", ["Use tabs"]),
         ("<rules>\n- Use tabs\n- <script setup> is our style\n</rules>\n", ["Use tabs", "<script setup> is our style"]),
         ("• Use tabs\n• Pin versions\n", ["Use tabs", "Pin versions"]),
         ("<!-- old --> Use tabs\n", ["Use tabs"]),
-        ("[docs]: https://example.com/docs\n", ["[docs]: https://example.com/docs"]),
+        ("1、先跑测试\n（2）再合并\n-不要强推\n", ["先跑测试", "再合并", "不要强推"]),
+        ("Use tabs\nPin versions.\nShip on Tuesdays\n", ["Use tabs", "Pin versions.", "Ship on Tuesdays"]),
+        (
+            "# Always use strict mode\n# Never commit builds\nUse tabs\n",
+            ["Always use strict mode", "Never commit builds", "Use tabs"],
+        ),
+        ("Rules\n    - Use tabs\n    - Pin versions\n", ["Use tabs", "Pin versions"]),
+        ("```markdown\n- Use tabs\n```\n", ["Use tabs"]),
+        ("> [!WARNING]\n> Staging is shared.\n", ["Staging is shared."]),
+        (f"{LONG} and\nArgo deploys them.\n", [f"{LONG} and Argo deploys them."]),
+        (
+            f"{LONG}\nin Leeds. Changes need approval from the platform team, who meet weekly.\nAsk early.\n",
+            [f"{LONG} in Leeds. Changes need approval from the platform team, who meet weekly. Ask early."],
+        ),
         ("- 发布之前，\n  先跑测试。\n", ["发布之前，先跑测试。"]),
     ],
 )
@@ -115,4 +129,10 @@ def test_an_endless_block_is_refused():
 
 def test_a_no_break_space_after_a_mark_still_makes_a_heading_or_an_item():
     read = Read("a.md", "#\xa0Rules\n\n-\xa0Ship 5\xa0kg boxes\n\xa0\xa0-\xa0Tape them\n1.\u3000Weigh them\n")
-    assert read.texts == ["Ship 5\xa0kg boxes", "Tape them", "Weigh them"]
+    assert read.texts == ["Ship 5\xa0kg boxes\n  - Tape them", "Weigh them"]
+
+
+def test_each_line_of_plain_text_is_an_entry():
+    lines = ["Likes green tea,", "works nights", "It rains where she lives", "Allergic To Nuts", "我不吃辣", "住在上海"]
+    read = Read("notes.txt", "\n".join([*lines, "```", "code", "```"]))
+    assert (read.texts, read.left_out) == (lines, [LeftOut.CODE])

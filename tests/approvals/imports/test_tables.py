@@ -63,11 +63,50 @@ def test_two_text_columns_are_not_guessed_between():
 
 
 @pytest.mark.parametrize(
-    ("name", "content"), [("a.csv", "Use a,fact\n"), ("a.xlsx", workbook([["Use a", "fact"]]))], ids=["csv", "xlsx"]
+    ("name", "content"),
+    [("a.csv", "Use a,fact\nUse b,fact\n"), ("a.xlsx", workbook([["Use a", "fact"]] * 2 + [["Use b"]]))],
+    ids=["csv", "xlsx"],
 )
-def test_a_table_without_a_header_is_refused(name, content):
-    with pytest.raises(InvalidError, match="headed “text”"):
-        Read(name, content)
+def test_a_table_without_a_header_raises_a_question(name, content):
+    assert Read(name, content).questions == ["Which column holds the memory's text?"]
+
+
+@pytest.mark.parametrize(
+    ("content", "texts"),
+    [
+        ('text,type\n"Left open,fact\nUse a,fact\nOrder the 27",fact\n', ["Use a", 'Order the 27"']),
+        ('text\n"Left open\nUse a\nOrder the 27"\n', ["Use a", 'Order the 27"']),
+        ('text\n"Left open\nUse a\n"Use b, c"\n', ["Use a", "Use b, c"]),
+    ],
+)
+def test_an_open_quote_is_reported_at_its_line_and_swallows_nothing(content, texts):
+    read = Read("a.csv", content)
+    assert (read.texts, list(read.problems)) == (texts, [2])
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", "```csv\ntext\nUse a\n```\n"),
+        ("a.csv", "Here it is:\n```\ntext\nUse a\n```\n"),
+        ("a.txt", "```\ntext\nUse a\n```"),
+        ("a.json", '```json\n[{"text": "Use a"}]\n```\n'),
+        ("a.jsonl", '```\n{"text": "Use a"}\n```\n'),
+        ("a.csv", "| text | type |\n|---|---|\n| Use a | fact |\n"),
+    ],
+)
+def test_a_file_copied_from_a_chat_is_read_without_its_fence(name, content):
+    read = Read(name, content)
+    assert (read.texts, read.problems) == (["Use a"], {})
+
+
+def test_a_hidden_row_is_named_and_not_taken():
+    def hide(book):
+        book.worksheets[0].row_dimensions[3].hidden = True
+
+    read = Read("rules.xlsx", workbook([["text"], ["Use a"], ["Use b"], ["Use c"]], adjust=hide))
+    assert read.texts == ["Use a", "Use c"]
+    assert "hidden" in read.problems[3]
 
 
 def test_a_workbook_means_what_its_csv_means():

@@ -1,6 +1,7 @@
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from approvals.imports.preparing import Upload, prepare_import
+from approvals.imports.preparing import prepare_import
+from approvals.imports.uploads import Upload
 from tests.approvals.imports.files import as_file, listed, send
 from tests.cast import WEB
 from tests.site.walk.route import INSPECTORS, MEMBERS, READERS, Stop, fresh_text

@@ -1,0 +1,139 @@
+"""From blocks to entries, each with the headings and lead-ins that it stands under."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from approvals.imports.readers.markdown import lines
+from approvals.imports.readers.markdown.blocks import Block, Blocks, Kind
+from approvals.imports.readers.markdown.groups import LONGEST_GROUP, group_text, inline_code, list_with_closing_line
+from approvals.imports.readers.markdown.reach import Reach, reach_of
+from approvals.imports.readers.records import LeftOut
+from memory.exports.outlines import join_cells
+from memory.wording.headings import bare_words, read_heading
+
+DEEPEST = 30
+
+
+@dataclass(frozen=True)
+class Passage:
+    line: int
+    text: str
+    under: tuple[str, ...]
+    mark: str = ""
+    columns: list[str] = field(default_factory=list)
+
+
+Under = tuple[str, ...]
+Parts = Iterator[Passage | LeftOut]
+
+
+def read_blocks(blocks: Blocks, under: Under = (), reach: Reach = lambda before, block: True) -> Parts:
+    while _next_within(blocks, reach):
+        block = blocks.take()
+        match block.kind:
+            case Kind.HEADING:
+                yield from _read_section(block, blocks, under, reach)
+            case Kind.OPENING_TAG if len(under) < DEEPEST:
+                yield from read_blocks(blocks, (*under, f"## {block.text}"), _until_closed(block.mark))
+            case Kind.TABLE:
+                yield from _read_rows(block, under)
+            case Kind.CODE:
+                yield LeftOut.CODE
+            case Kind.ITEM if text := list_with_closing_line(block, blocks):
+                yield Passage(block.line, text, under, block.mark)
+            case Kind.ITEM if block.children:
+                yield from _read_lead_in(block, Blocks(block.children), under, lambda before, child: True)
+            case Kind.PARAGRAPH | Kind.ITEM:
+                yield from _read_text(block, blocks, under, reach)
+
+
+def _next_within(blocks: Blocks, reach: Reach) -> Block | None:
+    block = blocks.peek()
+    return block if block and reach(blocks.last or block, block) else None
+
+
+def _until_closed(name: str) -> Reach:
+    return lambda before, block: not (block.kind == Kind.CLOSING_TAG and block.mark == name)
+
+
+def _read_section(heading: Block, blocks: Blocks, under: Under, outer: Reach) -> Parts:
+    def reach(before: Block, block: Block) -> bool:
+        return outer(before, block) and not (block.kind == Kind.HEADING and len(block.mark) <= len(heading.mark))
+
+    # With nothing below it, or in a run of such lines, "# Always use strict mode" is itself the rule.
+    above = blocks.before_last
+    is_in_run = above and heading.adjoins(above) and above.mark == heading.mark and lines.is_statement(above.text)
+    if (is_in_run or not _next_within(blocks, reach)) and lines.is_statement(heading.text):
+        yield Passage(heading.line, heading.text, under, "-")
+        return
+    yield from read_blocks(blocks, (*under, heading.marked), reach)
+
+
+def _read_rows(table: Block, under: Under) -> Parts:
+    header, *rows = table.children
+    columns = [bare_words(cell) for cell in header.cells]
+    for row in rows:
+        filled = [cell for cell in row.cells if cell.strip("-—– ")]
+        if filled and _kind_of_pointer(filled[0], under) and len(filled) <= 2:
+            yield LeftOut.LINKS
+        elif filled:
+            yield Passage(row.line, join_cells(columns, row.cells), under, columns=header.cells)
+
+
+def _read_text(block: Block, blocks: Blocks, under: Under, outer: Reach) -> Parts:
+    following = _next_within(blocks, outer)
+    if following and len(under) < DEEPEST and (own := reach_of(block, following, blocks.before_last)):
+        yield from _read_lead_in(block, blocks, under, lambda before, each: outer(before, each) and own(before, each))
+        return
+    text = block.text
+    while following and _goes_on(blocks.last or block, following) and len(text + following.text) < LONGEST_GROUP:
+        gap = "\n" * min(following.line - (blocks.last or block).last_line, 2)
+        text += gap + blocks.take().marked
+        following = _next_within(blocks, outer)
+    yield from _read_alone(block, text, under)
+
+
+def _goes_on(block: Block, following: Block) -> bool:
+    """A line that opens with "Why:" or "Otherwise" says nothing without the entry above it."""
+    is_alike = following.kind == block.kind and not following.children and not lines.is_label(following.text)
+    return is_alike and not following.is_plain_line and bool(lines.REFERS_BACK.match(following.text))
+
+
+def _read_alone(block: Block, text: str, under: Under) -> Parts:
+    if pointer := _kind_of_pointer(text, under):
+        yield pointer
+    elif lines.ENDS_WITH_COLON.search(text) and text.rstrip("*_ ").endswith((":", "：")):
+        # What it led into is left out, but "Log through the wrapper, for example:" is still a rule.
+        rule = lines.INTRODUCES_EXAMPLE.sub(r"\1", text) if len(text) <= 2000 else text
+        is_rule = lines.is_statement(rule) or (len(text) - len(rule) > 2 and not lines.POINTS_DOWN.search(rule))
+        is_whole = is_rule and lines.count_words(rule) > 3 and not lines.ENDS_MIDWAY.search(rule)
+        yield Passage(block.line, rule, under, block.mark) if is_whole else LeftOut.LABEL
+    elif block.is_title:
+        yield LeftOut.LABEL
+    elif re.search(r"\w", text):
+        yield Passage(block.line, text, under, block.mark)
+
+
+def _kind_of_pointer(text: str, under: Under) -> LeftOut | None:
+    """A line that only points to another file or page. Below "Never use", a link names what is forbidden."""
+    if under and read_heading(under[-1]).prohibits and "://" in text:
+        return None
+    return lines.kind_of_pointer(text)
+
+
+def _read_lead_in(lead: Block, blocks: Blocks, under: Under, reach: Reach) -> Parts:
+    """A lead-in is no entry beside its items, so no text stands in two memories."""
+    first = blocks.peek()
+    if first and (code := inline_code(lead, first)):
+        blocks.take()
+        lead = Block(lead.kind, lead.line, first.last_line, f"{lead.text} {code}", lead.mark)
+    if group := group_text(lead, blocks, reach):
+        yield Passage(lead.line, group.text, under, lead.mark)
+        yield from [LeftOut.CODE] * group.code_blocks
+        return
+    has_entries = False
+    for part in read_blocks(blocks, (*under, lead.marked) if lead.text else under, reach):
+        has_entries |= isinstance(part, Passage)
+        yield part
+    yield from [LeftOut.LABEL] if has_entries else _read_alone(lead, lead.text, under)
