@@ -9,6 +9,7 @@ from approvals.gates.conflict import conflict, was_forgotten
 from approvals.gates.neighbours import Neighbours, neighbours_of
 from approvals.gates.screen import screen
 from approvals.gates.second_opinion import with_second_opinion
+from approvals.gates.sensitive import check_personal_data
 from approvals.gates.truth import truth
 from approvals.gates.worth import worth
 from approvals.messages import common
@@ -39,8 +40,10 @@ def run(
 
 
 def refusal_at_the_door(case: Case) -> Check | None:
-    """The two rejections whose text may not even be stored. Neither needs a model."""
+    """The rejections whose text may not even be stored. None needs a model."""
     if case.scope.is_personal and (check := may_legislate(case)).outcome:
+        return check
+    if (check := check_personal_data(case)).outcome:
         return check
     return was_forgotten(case)
 

@@ -1,6 +1,5 @@
 """The authority gate: may this writer legislate here, and is this the smallest scope that fits?"""
 
-import re
 from collections.abc import Iterator
 
 from approvals.gates.case import Case
@@ -12,19 +11,7 @@ from approvals.verdicts.outcomes import Reason
 from memory.access import Right
 from memory.models import Scope
 from memory.models.vocabulary import Authority, ClaimType
-
-ABOUT_ONE_PERSON = re.compile(
-    r"""
-    ^\W*(?i:(the|this)\ user(?!\ (interface|table|model|guide|service|id|list|input))|my|he|she|his|her)\b
-    | ^\W*User\ (?:is|has|likes|prefers|wants)\b
-    | (?:^|[\s,])I(?:\ [a-z]|['’](?:m|d|ve|ll)\b)
-    | ^\W*(?!(?:The|Our|This|Everyone|Nobody|Team)\b)[A-Z][a-z]+(?:\ [A-Z][a-z]+)?
-        \ (?:prefers|likes|dislikes|loves|hates|enjoys|is\ allergic)\b
-    | ^\W*[我他她](?![们司方国])
-    | ^\W*(?:该|这位|这个)?用户(?:更|很|不|最|比较)?(?:喜欢|偏好|讨厌|习惯|希望|对.{1,12}过敏|住在)
-    """,
-    re.VERBOSE,
-)
+from memory.wording.personal import is_about_one_person, looks_like_a_name
 
 
 def authority(case: Case) -> Iterator[Check]:
@@ -43,7 +30,7 @@ def _standing(case: Case) -> Finding:
     if candidate.authority == Authority.USER and case.access.owns(scope):
         return Finding.passed(messages.OWNER)
     if candidate.authority == Authority.DESIGNER and case.access.may(Right.PRESET, scope):
-        if scope.is_personal or (candidate.type == ClaimType.PREFERENCE and _is_about_one_person(case)):
+        if scope.is_personal or (candidate.type == ClaimType.PREFERENCE and is_about_one_person(case.text)):
             return Finding.failed(messages.DESIGNER_NOT_PERSONAL)
         return Finding.passed(messages.DESIGNER)
     if scope.kind == Scope.Kind.GLOBAL:
@@ -56,12 +43,8 @@ def _standing(case: Case) -> Finding:
 def smallest_scope(case: Case) -> Finding:
     """Intake has made any move already, so that the text never lay in the wrong scope."""
     requested, scope = case.candidate.requested_scope, case.scope
+    if not scope.is_personal and (looks_like_a_name(case.candidate.subject) or is_about_one_person(case.text)):
+        return Finding.doubted(messages.ABOUT_ONE_PERSON)
     if scope.key != requested.key:
         return Finding.passed(messages.MOVED, requested=requested.key, scope=scope.key)
-    if not scope.is_personal and not case.candidate.subject and _is_about_one_person(case):
-        return Finding.doubted(messages.ABOUT_ONE_PERSON)
     return Finding.passed(messages.SMALLEST_SCOPE)
-
-
-def _is_about_one_person(case: Case) -> bool:
-    return bool(ABOUT_ONE_PERSON.search(case.text))

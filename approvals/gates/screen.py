@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from approvals.gates.case import Case, passages
 from approvals.gates.learned import learned
+from approvals.gates.sensitive import check_personal_data
 from approvals.messages import common
 from approvals.messages import screen as messages
 from approvals.verdicts.checks import Check
@@ -23,6 +24,7 @@ NO_GROUND = {
 
 def screen(case: Case) -> Iterator[Check]:
     yield Check("secret", secret(case), Reason.SECRET)
+    yield check_personal_data(case)
     yield Check("evidence", evidence(case), Reason.NO_EVIDENCE)
     yield Check("injection", injection(case), Reason.INJECTION)
     yield origin(case)

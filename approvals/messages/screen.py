@@ -12,6 +12,33 @@ SECRET = MessageType(
     ),
 )
 NO_SECRET = MessageType("screen.no_secret", _("No secret found."))
+NO_PERSONAL_DATA = MessageType("screen.no_personal_data", _("No contact details or sensitive personal data found."))
+PERSONAL_DATA_ALLOWED = MessageType("screen.personal_data_allowed", _("The policy allows this personal data here."))
+CONTACT_DATA = MessageType(
+    "screen.contact_data", _("This holds an address, phone number or e-mail address. Check that it is needed.")
+)
+SPECIAL_DATA = MessageType(
+    "screen.special_data",
+    _("This is about health, sexuality, religion, politics or a criminal record. Check that it is needed."),
+)
+CONTACT_DATA_SHARED = MessageType(
+    "screen.contact_data_shared",
+    _("This holds a person's contact details, and everyone who reads this scope would see them."),
+)
+SPECIAL_DATA_SHARED = MessageType(
+    "screen.special_data_shared",
+    _(
+        "This is about a person's health, sexuality, religion, politics or criminal record, and everyone who reads"
+        " this scope would see it."
+    ),
+)
+CONTACT_DATA_REFUSED = MessageType(
+    "screen.contact_data_refused", _("Addresses, phone numbers and e-mail addresses of people are not remembered here.")
+)
+SPECIAL_DATA_REFUSED = MessageType(
+    "screen.special_data_refused",
+    _("A person's health, sexuality, religion, politics and criminal record are not remembered here."),
+)
 NO_EVIDENCE = MessageType(
     "screen.no_evidence", _("The candidate has no readable evidence. Quote the words that it is based on.")
 )

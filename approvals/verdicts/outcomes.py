@@ -31,6 +31,7 @@ PRECEDENCE = (Outcome.REJECTED, Outcome.DUPLICATE, Outcome.PARKED, Outcome.HYPOT
 
 class Reason(models.TextChoices):
     SECRET = "secret", _("Holds a secret")
+    SENSITIVE = "sensitive", _("Holds personal data")
     NO_EVIDENCE = "no_evidence", _("No evidence")
     INJECTION = "injection", _("Reads as planted")
     EXTERNAL_ORIGIN = "external_origin", _("From outside")

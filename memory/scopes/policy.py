@@ -20,11 +20,15 @@ from memory.scopes.tree import get_scope, lineage, lineage_keys, lock_scopes, ma
 
 POLICY_CHANGED = EventType("policy.changed", gettext_lazy("Policy changed"))
 
+PersonalDataRule = Literal["allow", "review", "refuse"]
+
 
 class Policy(Input):
     min_observations: int = Field(2, ge=1, le=20)
     external_facts: Literal["refuse", "review"] = "refuse"
     send_to_llm: bool = False
+    contact_data: PersonalDataRule = "allow"
+    special_data: PersonalDataRule = "review"
     auto_narrow: bool = False
     second_review_rate: float = Field(0.05, ge=0, le=1)
     promote_after: int = Field(10, ge=1, le=10_000)

@@ -45,19 +45,19 @@ _PERSON_DOES = re.compile(
     + r")\b"
 )
 
-_SURNAME = (
+SURNAME = (
     "[王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗郑梁谢宋唐许韩冯邓曹彭曾肖田董袁潘蒋蔡"
     "余杜叶苏魏吕丁沈姚卢姜崔钟谭陆汪范廖贾夏韦邹孟熊秦邱江尹薛闫雷侯陶贺顾郝龚邵]"
 )
-_TITLE = any_of("经理 老师 医生 主任 先生 女士 律师 教授 师傅 总监 阿姨 护士 总 工 姐 哥")
+TITLE = any_of("经理 老师 医生 主任 先生 女士 律师 教授 师傅 总监 阿姨 护士 总 工 姐 哥")
 _CHINESE_DOES = any_of("负责 喜欢 不喜欢 讨厌 偏好 说 住在 担任 审批 审核 批准 维护 管理 决定 答应 承诺 是 对 的")
 _CITIES = any_of("""
     北京 上海 广州 深圳 杭州 南京 苏州 成都 重庆 武汉 西安 天津 长沙 郑州 青岛 厦门 合肥 济南 沈阳 大连 昆明 宁波 福州
     无锡 东莞 佛山 哈尔滨 香港 台北 东京 新加坡 伦敦 纽约 巴黎 柏林
 """)
 _CHINESE_NAME = re.compile(
-    rf"{_CITIES}|[小老]{_SURNAME}|(?<![任如几主照纸扩紧本上下每这围陈]){_SURNAME}{_TITLE}(?![作具程资时单结共是数])"
-    rf"|(?:(?<![{HAN}])|(?<=[由是给找和与叫])){_SURNAME}(?![一二三四五六日末报会期果色上的是])[{HAN}]{{1,2}}?"
+    rf"{_CITIES}|[小老]{SURNAME}|(?<![任如几主照纸扩紧本上下每这围陈]){SURNAME}{TITLE}(?![作具程资时单结共是数])"
+    rf"|(?:(?<![{HAN}])|(?<=[由是给找和与叫])){SURNAME}(?![一二三四五六日末报会期果色上的是])[{HAN}]{{1,2}}?"
     rf"(?={_CHINESE_DOES}|(?<=[由是给找叫]..)(?![{HAN}])|(?<=[由是给找叫]...)(?![{HAN}]))"
 )
 
@@ -94,10 +94,10 @@ class Mentions:
         )
 
     def _has_chinese(self, name: str) -> bool:
-        surname = re.sub(f"^[小老]|{_TITLE}$", "", name)
+        surname = re.sub(f"^[小老]|{TITLE}$", "", name)
         if len(surname) == 1:
             return surname in self._text
-        familiar = re.search(f"[小老]{name[0]}|{name[0]}{_TITLE}", self._text)
+        familiar = re.search(f"[小老]{name[0]}|{name[0]}{TITLE}", self._text)
         return name[-2:] in self._text or familiar is not None
 
     def _has_word(self, word: str) -> bool:

@@ -18,6 +18,7 @@ from memory.views.base import PageRequest, page
 from memory.views.forms import PageForm, PercentField, SuggestingInput, validate_form
 
 YES_OR_NO = {True: _("Yes"), False: _("No")}
+PERSONAL_DATA_RULES = {"allow": _("Allow in personal scopes"), "review": _("Send to review"), "refuse": _("Refuse")}
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,16 @@ SECTIONS = {
             _("Send text to the LLM"),
             _("Lets chats and candidates go, with secrets masked, to the LLM that this server is set up with."),
             YES_OR_NO,
+        ),
+    },
+    _("Personal data"): {
+        "contact_data": Wording(
+            _("Contact details"), _("A person's address, phone number or e-mail address."), PERSONAL_DATA_RULES
+        ),
+        "special_data": Wording(
+            _("Sensitive personal data"),
+            _("A person's health, sexuality, religion, politics or criminal record."),
+            PERSONAL_DATA_RULES,
         ),
     },
     _("Review and upkeep"): {
