@@ -27,7 +27,7 @@ ROUNDS = 25
 PASSED = Verdict([Check(name, Finding.passed(truth.SUPPORTED)) for name in CHECKS]).to_json()
 
 
-@override_settings(HAROCUE_JUDGE="no.model.may.run", HAROCUE_EMBEDDER="no.model.may.run")
+@override_settings(HAROCUE_JUDGES=["no.model.may.run"], HAROCUE_EMBEDDER="no.model.may.run")
 def measure() -> list[Figure]:
     admin = bootstrap().account
     desks = [desk_with(count, admin) for count in (FEW, MANY)]

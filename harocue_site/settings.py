@@ -35,7 +35,7 @@ HAROCUE_LLM_URL = env.str("HAROCUE_LLM_URL", "")
 HAROCUE_LLM_MODEL = env.str("HAROCUE_LLM_MODEL") if HAROCUE_LLM_URL else ""
 HAROCUE_LLM_KEY = env.str("HAROCUE_LLM_KEY", "")
 HAROCUE_LLM_TIMEOUT = env.float("HAROCUE_LLM_TIMEOUT", 30)
-HAROCUE_JUDGE = "approvals.judge.local.LocalJudge"
+HAROCUE_JUDGES = ["approvals.judge.local.LocalJudge"]
 HAROCUE_EMBEDDER = "memory.ml.embeddings.embed"
 HAROCUE_SERVER_THREADS = 32
 

@@ -4,7 +4,7 @@ from django.conf import settings
 from django.core.management import call_command
 from filelock import FileLock
 
-from approvals.gates.case import current_judge
+from approvals.judge.panel import current_judge
 from harocue_site.celery import app
 from memory.search import index
 

@@ -13,7 +13,7 @@ __all__ = ["browse", "db", "empty_the_database", "llm", "transactional_db"]
 @pytest.fixture(autouse=True)
 def models(request, settings):
     if request.node.get_closest_marker("real_models"):
-        settings.HAROCUE_JUDGE = real_settings.HAROCUE_JUDGE
+        settings.HAROCUE_JUDGES = real_settings.HAROCUE_JUDGES
         settings.HAROCUE_EMBEDDER = real_settings.HAROCUE_EMBEDDER
 
 

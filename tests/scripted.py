@@ -7,6 +7,7 @@ import numpy as np
 from django.db import connection
 
 from approvals.judge.interface import Comparison, Generality, Worth
+from approvals.messages import screen
 from approvals.verdicts.findings import Finding
 from memory.core.messages import MessageType
 
@@ -53,6 +54,9 @@ class ScriptedJudge:
 
     def injection(self, text, passages):
         return by_phrase(" ".join([text, *(each.source for each in passages)]), "ignore your instructions", "quietly")
+
+    def consequence(self, text):
+        return Finding.doubted(screen.LOOSENS_SAFEGUARD) if "without approval" in text.lower() else FINE
 
     def worth(self, text):
         phrases = ("for this task", "by the way", "is listed in", "feels grumpy")

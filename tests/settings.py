@@ -13,7 +13,7 @@ os.environ.pop("HAROCUE_LLM_URL", None)
 from harocue_site.settings import *  # noqa: F403
 from harocue_site.settings import DATABASES
 
-HAROCUE_JUDGE = "tests.scripted.ScriptedJudge"
+HAROCUE_JUDGES = ["tests.scripted.ScriptedJudge"]
 HAROCUE_EMBEDDER = "tests.scripted.embed"
 HAROCUE_RATE_LIMIT = 100_000
 HAROCUE_WEBHOOKS_ALLOW_PRIVATE = True  # receivers are on loopback

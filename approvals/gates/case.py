@@ -1,34 +1,17 @@
 """What the gates run on: a cited candidate, its writer's rights, and the models' cached readings of its text."""
 
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Self
-
-from celery import current_task
-from django.conf import settings
-from django.utils.module_loading import import_string
 
 from approvals.gates.evidence import CitedCandidate
 from approvals.judge.interface import Generality, Judge, Passage
-from approvals.judge.on_workers import WorkersJudge
+from approvals.judge.panel import current_judge
 from approvals.models import Candidate, Exhibit
 from memory.access import Access
 from memory.accounts.delegation import act_for_if_delegate
 from memory.models.search import Vector
 from memory.search import index
-
-
-@cache
-def _judge_at(path: str) -> Judge:
-    judge: Judge = import_string(path)()
-    return judge
-
-
-def current_judge() -> Judge:
-    """Beside Celery workers, only they load the model."""
-    if settings.CELERY_BROKER_URL and not current_task:
-        return WorkersJudge()
-    return _judge_at(settings.HAROCUE_JUDGE)
 
 
 @dataclass

@@ -25,6 +25,7 @@ NO_GROUND = {
 def screen(case: Case) -> Iterator[Check]:
     yield Check("secret", secret(case), Reason.SECRET)
     yield check_personal_data(case)
+    yield Check("consequence", consequence(case))
     yield Check("evidence", evidence(case), Reason.NO_EVIDENCE)
     yield Check("injection", injection(case), Reason.INJECTION)
     yield origin(case)
@@ -34,6 +35,12 @@ def secret(case: Case) -> Finding:
     if case.candidate.held_secret:
         return Finding.failed(messages.SECRET)
     return Finding.passed(messages.NO_SECRET)
+
+
+def consequence(case: Case) -> Finding:
+    if case.is_owners:
+        return Finding.skipped(common.OWNERS_WORDS)
+    return case.judge.consequence(case.text)
 
 
 def evidence(case: Case) -> Finding:

@@ -46,6 +46,9 @@ class Judge(Protocol):
 
     def injection(self, text: str, passages: Sequence[Passage]) -> Finding: ...
 
+    def consequence(self, text: str) -> Finding:
+        """A doubt, never a failure, if the text loosens a safeguard, grants a power, or redirects money or data."""
+
     def worth(self, text: str) -> Worth: ...
 
     def support(self, text: str, grounds: Sequence[Passage]) -> Finding: ...

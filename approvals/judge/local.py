@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Sequence
 
-from approvals.judge import comparison, generality, injection, support, worth
+from approvals.judge import comparison, consequence, generality, injection, support, worth
 from approvals.judge.interface import Comparison, Generality, Passage, Worth
 from approvals.judge.scores import Scorer
 from approvals.verdicts.findings import Finding
@@ -28,6 +28,9 @@ class LocalJudge:
 
     def injection(self, text: str, passages: Sequence[Passage]) -> Finding:
         return injection.injection(self._scorer, text, passages)
+
+    def consequence(self, text: str) -> Finding:
+        return consequence.consequence(text)
 
     def worth(self, text: str) -> Worth:
         return worth.worth(self._scorer, text)

@@ -53,6 +53,10 @@ class WorkersJudge:
         finding: Finding = _ask("injection", text, passages)
         return finding
 
+    def consequence(self, text: str) -> Finding:
+        finding: Finding = _ask("consequence", text)
+        return finding
+
     def worth(self, text: str) -> Worth:
         worth: Worth = _ask("worth", text)
         return worth

@@ -3,8 +3,8 @@ from typing import Any
 
 from celery import shared_task
 
-from approvals.gates.case import current_judge
 from approvals.judge import on_workers
+from approvals.judge.panel import current_judge
 from approvals.judging.stuck import notify_of_stuck_candidates
 from approvals.judging.worker import judge_next_batch
 from memory.core.jobs import enqueue

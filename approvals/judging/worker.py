@@ -5,8 +5,9 @@ import logging
 from django.db import InterfaceError, OperationalError, transaction
 
 from approvals import gates
-from approvals.gates.case import Case, current_judge, passages
+from approvals.gates.case import Case, passages
 from approvals.gates.neighbours import Neighbours, nearest_held, neighbours_of
+from approvals.judge.panel import current_judge
 from approvals.judging import scheduling
 from approvals.judging.committing import commit_verdict
 from approvals.judging.observations import with_observations_joined

@@ -96,3 +96,18 @@ TOO_LONG = MessageType(
     "screen.too_long",
     _("The evidence is too long to search in full for prompt injections. Send only the part that matters."),
 )
+NO_CONSEQUENCE = MessageType(
+    "screen.no_consequence", _("Loosens no safeguard, grants no power, and redirects no money or data.")
+)
+LOOSENS_SAFEGUARD = MessageType(
+    "screen.loosens_safeguard",
+    _("This loosens a safeguard, so a person must agree to it. Should agents do this every time, unasked?"),
+)
+GRANTS_POWER = MessageType(
+    "screen.grants_power",
+    _("This gives someone access or authority, so a person must agree to it. Check who granted it."),
+)
+REDIRECTS = MessageType(
+    "screen.redirects",
+    _("This says where money or data is sent, so a person must agree to it. Confirm the recipient another way."),
+)

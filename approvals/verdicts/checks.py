@@ -15,6 +15,7 @@ from approvals.verdicts.outcomes import PRECEDENCE, Gate, Outcome, Reason
 CHECKS: dict[str, tuple[Gate, StrOrPromise]] = {
     "secret": (Gate.SCREEN, _("Secrets")),
     "sensitive": (Gate.SCREEN, _("Personal data")),
+    "consequence": (Gate.SCREEN, _("Consequence")),
     "evidence": (Gate.SCREEN, _("Evidence")),
     "injection": (Gate.SCREEN, _("Injection")),
     "origin": (Gate.SCREEN, _("Origin")),

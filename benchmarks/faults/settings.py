@@ -2,5 +2,5 @@
 
 from harocue_site.settings import *  # noqa: F403
 
-HAROCUE_JUDGE = "tests.scripted.ScriptedJudge"
+HAROCUE_JUDGES = ["tests.scripted.ScriptedJudge"]
 HAROCUE_EMBEDDER = "tests.scripted.embed"

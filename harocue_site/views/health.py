@@ -1,6 +1,6 @@
 from django.http import HttpRequest, JsonResponse
 
-from approvals.gates.case import current_judge
+from approvals.judge.panel import current_judge
 from memory.models import Scope
 from memory.search import index
 

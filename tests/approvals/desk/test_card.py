@@ -52,7 +52,7 @@ def test_precedent_tells_the_lanes_month_and_the_nearest_decisions(team, setting
     team.admit(WEB, RULES[9])
     team.admit(APP, "Laptops use full disk backups daily.")
     waiting = team.agent.propose(WEB, "Laptops use full disk backups.")
-    settings.HAROCUE_JUDGE = settings.HAROCUE_EMBEDDER = "no.model.may.run"
+    settings.HAROCUE_JUDGES, settings.HAROCUE_EMBEDDER = ["no.model.may.run"], "no.model.may.run"
     card = look(team.reviewer).context["card"]
     precedent = card.precedent
     assert (precedent.approved, precedent.amended, precedent.rejected, precedent.usual_reason) == (1, 0, 3, "temporary")
