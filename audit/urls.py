@@ -16,10 +16,13 @@ from audit.views import (
 
 urlpatterns = [
     # Webhooks
-    path("webhooks", webhooks.webhooks, name="webhooks"),
-    path("webhooks/<uuid:webhook_id>", webhooks.webhook, name="webhook"),
-    path("webhooks/<uuid:webhook_id>/retry", webhooks.retry, name="retry-webhook"),
-    path("webhooks/<uuid:webhook_id>/remove", webhooks.remove, name="remove-webhook"),
+    path("webhooks", webhooks.list_or_add_webhooks, name="webhooks"),
+    path("webhooks/<uuid:webhook_id>", webhooks.show_webhook, name="webhook"),
+    path("webhooks/<uuid:webhook_id>/change", webhooks.change_webhook, name="change-webhook"),
+    path("webhooks/<uuid:webhook_id>/rotate", webhooks.rotate_secret, name="rotate-webhook"),
+    path("webhooks/<uuid:webhook_id>/test", webhooks.try_webhook, name="try-webhook"),
+    path("webhooks/<uuid:webhook_id>/retry", webhooks.retry_deliveries, name="retry-webhook"),
+    path("webhooks/<uuid:webhook_id>/remove", webhooks.remove_webhook, name="remove-webhook"),
     # My memory
     path("my-memory", my_memory.my_memory, name="my-memory"),
     path("my-memory/add", my_memory.add, name="add-my-memory"),

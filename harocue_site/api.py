@@ -38,6 +38,7 @@ ROUTERS = [
     "approvals.api.imports",
     "memory.api.exports",
     "audit.api.webhooks",
+    "memory.api.channels",
     "memory.api.scopes",
     "memory.api.accounts",
     "memory.api.tokens",

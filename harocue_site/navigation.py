@@ -67,6 +67,7 @@ SECTIONS: dict[StrOrPromise, list[Section]] = {
     _("Connect"): [
         Section("connect", _("Connect an agent"), "plug", everyone),
         Section("webhooks", _("Webhooks"), "webhook", holding(Right.MANAGE)),
+        Section("channels", _("Chat notices"), "message-square", holding(Right.MANAGE)),
         Section("imports", _("Import and export"), "arrow-down-up", holding(Right.PROPOSE, Right.READ)),
         Section("try", _("Try the gates"), "flask-conical", holding(*MAY_TRY)),
         Section("glossary", _("Glossary"), "book-open", everyone),

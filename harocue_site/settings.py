@@ -130,6 +130,7 @@ CELERY_IMPORTS = [
     "approvals.imports.tasks",
     "approvals.judging.tasks",
     "approvals.review.tasks",
+    "memory.notices.channels",
     "memory.notices.tasks",
     "memory.search.tasks",
 ]
@@ -138,6 +139,7 @@ CELERY_TASK_DEFAULT_QUEUE = "default"
 CELERY_TASK_ROUTES = {
     "audit.ledger.verifications.run_verifications": {"queue": "verifying"},
     "audit.webhooks.delivering.deliver_webhooks": {"queue": "webhooks"},
+    "memory.notices.channels.send_posts": {"queue": "webhooks"},
     "audit.drills.tasks.run_drills": {"queue": "drills"},
     "approvals.judging.tasks.judge_pending": {"queue": "judging"},
     "approvals.judging.tasks.ask_judge": {"queue": "asking"},
@@ -169,6 +171,7 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
         "approvals.claims.tasks.narrow_unshared_claims": timedelta(days=1),
         "audit.erasure.retention.apply_retention": timedelta(hours=6),
         "approvals.review.tasks.send_daily_digests": timedelta(minutes=30),
+        "memory.notices.channels.send_posts": timedelta(minutes=1),
         "memory.notices.tasks.send_mail": timedelta(minutes=1),
         "audit.ledger.tasks.seal_events": timedelta(seconds=5),
         "audit.ledger.tasks.seal_stragglers": timedelta(hours=1),
@@ -293,6 +296,7 @@ LOGGING = {
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
+        "apprise": {"level": "CRITICAL"},  # its errors quote the address, which is a secret
         "harocue_site.monitoring": {"level": "INFO" if env.bool("HAROCUE_LOG_REQUESTS", False) else "WARNING"},
         # Below these levels they repeat a caller's path, and what a task returned.
         "django.request": {"level": "ERROR"},

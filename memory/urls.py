@@ -1,7 +1,7 @@
 from django.urls import path
 
 from memory.views import browsing, exports, glossary
-from memory.views.access import accounts, groups, notices, policy, profile, scopes, tokens
+from memory.views.access import accounts, channels, groups, notices, policy, profile, scopes, tokens
 
 urlpatterns = [
     # Claims
@@ -38,6 +38,10 @@ urlpatterns = [
     path("profile/email", profile.save_address, name="own-email"),
     path("profile/password", profile.save_password, name="own-password"),
     path("profile/notices", profile.save_deliveries, name="own-deliveries"),
+    path("channels", channels.list_channels, name="channels"),
+    path("channels/new", channels.add_channel, name="add-channel"),
+    path("channels/<uuid:channel_id>/test", channels.try_channel, name="try-channel"),
+    path("channels/<uuid:channel_id>/remove", channels.remove_channel, name="remove-channel"),
     path("notices", notices.list_notices, name="notices"),
     path("notices/read", notices.read_notices, name="read-notices"),
     path("notices/<uuid:notice_id>/open", notices.open_notice, name="open-notice"),

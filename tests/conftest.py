@@ -6,8 +6,9 @@ from tests.browser import browse
 from tests.cast import Team
 from tests.database import db, empty_the_database, transactional_db
 from tests.llm import llm
+from tests.receiver import receiver
 
-__all__ = ["browse", "db", "empty_the_database", "llm", "transactional_db"]
+__all__ = ["browse", "db", "empty_the_database", "llm", "receiver", "transactional_db"]
 
 
 @pytest.fixture(autouse=True)

@@ -173,4 +173,4 @@ def _was_promoted_by(decision: Decision, lane: Lane) -> bool:
 
 def _tell_admins(lane: Lane, topic: Notice.Topic, message: MessageType) -> None:
     names = {"writer": lane.writer.name, "type": lane.type, "area": lane.area.key}
-    notify(holders(Role.ADMIN, lane.area), topic, message(**names), f"/ladder/{lane.pk}")
+    notify(holders(Role.ADMIN, lane.area), topic, message(**names), f"/ladder/{lane.pk}", scope=lane.area)

@@ -13,6 +13,10 @@ DIGEST = MessageType(
     "review.digest",
     _("Candidates that have waited over 24 hours for you: %(count)s. The oldest has waited %(hours)s hours."),
 )
+SCOPE_DIGEST = MessageType(
+    "review.scope_digest",
+    _("Candidates that have waited over 24 hours in %(scope)s: %(count)s. The oldest has waited %(hours)s hours."),
+)
 CANDIDATES_STUCK = MessageType(
     "review.candidates_stuck", _("The checks keep failing on a candidate in %(scope)s. It waits, and is not lost.")
 )

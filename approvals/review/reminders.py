@@ -12,7 +12,8 @@ from approvals.messages import notices as messages
 from approvals.models import Candidate
 from approvals.verdicts.outcomes import WAITING
 from memory.access import Access
-from memory.models import Account, Notice, Role, Scope
+from memory.models import Account, Channel, Notice, Role, Scope
+from memory.notices.channels import queue_post
 from memory.notices.inbox import notify
 from memory.scopes.policy import policy_for
 from memory.scopes.role_holders import accounts_with
@@ -25,14 +26,23 @@ MORNING = timedelta(hours=8)
 def send_digests() -> None:
     now = timezone.now()
     for person in _deciders(now - PATIENCE).iterator():
-        occasion = f"digest:{_day_of(person, now)}"
+        occasion = _name_occasion(home_scope(person), now)
         if person.notices.filter(occasion=occasion).exists():
             continue
-        overdue = waiting_for(Access(person)).filter(created_at__lt=now - PATIENCE)
-        found = overdue.aggregate(count=Count("pk"), oldest=Min("created_at"))
-        if found["count"]:
-            values = {"count": str(found["count"]), "hours": str((now - found["oldest"]) // timedelta(hours=1))}
+        if values := _count_overdue(waiting_for(Access(person)), now):
             notify([person], Notice.Topic.DIGEST, messages.DIGEST(**values), reverse("review"), occasion=occasion)
+    for channel in Channel.objects.select_related("scope"):
+        scope = channel.scope
+        waiting = Candidate.objects.filter(outcome__in=WAITING, scope__in=Scope.objects.filter(scope.subtree()))
+        if Notice.Topic.DIGEST in channel.topics and (values := _count_overdue(waiting, now)):
+            message = messages.SCOPE_DIGEST(scope=scope.key, **values)
+            queue_post(channel, Notice.Topic.DIGEST, message, reverse("review"), _name_occasion(scope, now))
+
+
+def _count_overdue(waiting: QuerySet[Candidate], now: datetime) -> dict[str, int]:
+    """Return `count` and the oldest's age in `hours`, or nothing if none is overdue."""
+    found = waiting.filter(created_at__lt=now - PATIENCE).aggregate(count=Count("pk"), oldest=Min("created_at"))
+    return {"count": found["count"], "hours": (now - found["oldest"]) // timedelta(hours=1)} if found["count"] else {}
 
 
 def _deciders(before: datetime) -> QuerySet[Account]:
@@ -44,7 +54,7 @@ def _deciders(before: datetime) -> QuerySet[Account]:
     return (accounts_with(Q(permission__codename=Role.REVIEWER)) | owners).filter(is_active=True).select_related("org")
 
 
-def _day_of(person: Account, now: datetime) -> str:
-    """A digest's day begins in the morning of the person's org."""
-    local = now.astimezone(ZoneInfo(policy_for(home_scope(person)).time_zone))
-    return (local - MORNING).date().isoformat()
+def _name_occasion(scope: Scope, now: datetime) -> str:
+    """A digest's day begins in the morning, in the scope's time zone."""
+    local = now.astimezone(ZoneInfo(policy_for(scope).time_zone))
+    return f"digest:{(local - MORNING).date().isoformat()}"

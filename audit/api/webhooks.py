@@ -6,7 +6,7 @@ from ninja import Query, Router, Status
 
 from audit.models import Delivery, Webhook
 from audit.webhooks import managing
-from audit.webhooks.messages import secret_of, type_of
+from audit.webhooks.messages import derive_secret, type_of
 from memory.api.base import ApiRequest, Listing, Output, Paging, ScopedPaging
 from memory.core.inputs import Input
 
@@ -47,6 +47,11 @@ class Retry(Input):
     delivery_id: UUID | None = None
 
 
+class WebhookTest(Output):
+    status_code: int | None
+    failure: Delivery.Failure | None
+
+
 class Retried(Output):
     retried: int
 
@@ -55,12 +60,32 @@ class Retried(Output):
 def add_webhook(request: ApiRequest, body: managing.NewWebhook) -> Status[NewWebhookOut]:
     """The signing secret is shown this once."""
     webhook = managing.add_webhook(body, actor=request.auth.account)
-    return Status(201, NewWebhookOut(**WebhookOut.of(webhook).model_dump(), secret=secret_of(webhook)))
+    return Status(201, NewWebhookOut(**WebhookOut.of(webhook).model_dump(), secret=derive_secret(webhook)))
 
 
 @router.get("/webhooks", response=Listing[WebhookOut])
 def list_webhooks(request: ApiRequest, query: Query[ScopedPaging]) -> Listing[WebhookOut]:
     return Listing.of(managing.find_webhooks(request.access, query.scope), query, WebhookOut.of)
+
+
+@router.put("/webhooks/{uuid:webhook_id}", response=WebhookOut)
+def change_webhook(request: ApiRequest, webhook_id: UUID, body: managing.NewWebhook) -> WebhookOut:
+    """The secret stays the same."""
+    return WebhookOut.of(managing.change_webhook(webhook_id, body, actor=request.auth.account))
+
+
+@router.post("/webhooks/{uuid:webhook_id}/rotate", response=NewWebhookOut)
+def rotate_webhook_secret(request: ApiRequest, webhook_id: UUID) -> NewWebhookOut:
+    """The new secret is shown this once. For 24 hours, messages carry the old one's signature too."""
+    webhook = managing.rotate_secret(webhook_id, actor=request.auth.account)
+    return NewWebhookOut(**WebhookOut.of(webhook).model_dump(), secret=derive_secret(webhook))
+
+
+@router.post("/webhooks/{uuid:webhook_id}/test", response=WebhookTest)
+def try_webhook(request: ApiRequest, webhook_id: UUID) -> WebhookTest:
+    """Sends a signed `webhook.test` message now, and does not retry it."""
+    status_code, failure = managing.send_test(webhook_id, actor=request.auth.account)
+    return WebhookTest(status_code=status_code, failure=Delivery.Failure(failure) if failure else None)
 
 
 @router.delete("/webhooks/{uuid:webhook_id}", response={204: None})
@@ -72,11 +97,11 @@ def remove_webhook(request: ApiRequest, webhook_id: UUID) -> Status[None]:
 @router.get("/webhooks/{uuid:webhook_id}/deliveries", response=Listing[DeliveryOut])
 def list_deliveries(request: ApiRequest, webhook_id: UUID, query: Query[Paging]) -> Listing[DeliveryOut]:
     """Newest first."""
-    deliveries = managing.deliveries_of(managing.get_webhook(request.access, webhook_id))
+    deliveries = managing.find_deliveries(managing.get_webhook(request.access, webhook_id))
     return Listing.of(deliveries, query, DeliveryOut.of, newest_first=True)
 
 
 @router.post("/webhooks/{uuid:webhook_id}/retry", response=Retried)
 def retry_deliveries(request: ApiRequest, webhook_id: UUID, body: Retry) -> Retried:
     """One delivery, or with no `delivery_id` all that have failed."""
-    return Retried(retried=managing.retry(webhook_id, body.delivery_id, actor=request.auth.account))
+    return Retried(retried=managing.retry_deliveries(webhook_id, body.delivery_id, actor=request.auth.account))

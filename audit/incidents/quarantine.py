@@ -122,4 +122,4 @@ def _tell_auditors(incident: Incident) -> None:
     names = {"actor": incident.opened_by.name, "scope": incident.scope.key}
     told = messages.INCIDENT_OPENED(**names)
     auditors = holders(Role.AUDITOR, incident.scope).exclude(pk=incident.opened_by_id)
-    notify(auditors, Notice.Topic.INCIDENT, told, reverse("incident", args=[incident.pk]))
+    notify(auditors, Notice.Topic.INCIDENT, told, reverse("incident", args=[incident.pk]), scope=incident.scope)

@@ -31,4 +31,10 @@ def refer_hidden_claims(incident: Incident, lineage: Lineage, access: Access) ->
         reports = (Report(claim_id=claim_id, event=event, referred_by=incident) for claim_id in by_scope[scope.pk])
         Report.objects.bulk_create(reports, 1000)
         path = f"{reverse('incidents')}?{urlencode({'scope': scope.key})}"
-        notify(holders(Role.AUDITOR, scope), Notice.Topic.INCIDENT, messages.TRACE_REACHED(scope=scope.key), path)
+        notify(
+            holders(Role.AUDITOR, scope),
+            Notice.Topic.INCIDENT,
+            messages.TRACE_REACHED(scope=scope.key),
+            path,
+            scope=scope,
+        )

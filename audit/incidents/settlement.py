@@ -130,7 +130,8 @@ def _guard_against_more(incident: Incident, claims: list[Claim], *, actor: Accou
         suspend(incident.writer, actor=actor)
         names = {"actor": actor.name, "writer": incident.writer.name}
         told = messages.WRITER_SUSPENDED(**names)
-        notify(holders(Role.ADMIN, home_scope(incident.writer)), Notice.Topic.INCIDENT, told, reverse("safeguards"))
+        home = home_scope(incident.writer)
+        notify(holders(Role.ADMIN, home), Notice.Topic.INCIDENT, told, reverse("safeguards"), scope=home)
 
 
 def _record_spread(incident: Incident, lineage: Lineage, *, actor: Account) -> None:

@@ -18,3 +18,4 @@ MONTH_CLOSED = MessageType(
         " median wait %(median_hours)s, overturn rate %(overturn_rate)s, interception rate %(interception_rate)s."
     ),
 )
+SCORECARD_READY = MessageType("scorecard.ready", _("The scorecard of %(scope)s for %(month)s is ready."))

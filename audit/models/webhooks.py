@@ -12,13 +12,15 @@ class Webhook(Record):
     scope = models.ForeignKey("memory.Scope", models.PROTECT, related_name="webhooks")
     url = models.CharField(max_length=2000)
     position = models.PositiveBigIntegerField(help_text="How far along the sealed ledger it has been brought.")
+    secret_version = models.PositiveIntegerField(default=0, db_default=0)
+    rotated_at = models.DateTimeField(null=True)
 
 
 class Delivery(Record):
     class Failure(models.TextChoices):
-        STATUS = "status", _("It answered with an error")
-        UNREACHABLE = "unreachable", _("It could not be reached")
-        PRIVATE = "private", _("Its address is private")
+        STATUS = "status", _("The receiver answered with an error")
+        UNREACHABLE = "unreachable", _("The receiver could not be reached")
+        PRIVATE = "private", _("The address is private")
 
     webhook = models.ForeignKey(Webhook, models.CASCADE, related_name="deliveries")
     event = models.ForeignKey("memory.Event", models.PROTECT, related_name="+")

@@ -2,8 +2,10 @@
 
 import logging
 from datetime import date
+from urllib.parse import urlencode
 
 from django.db import transaction
+from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -24,7 +26,8 @@ from memory.access import Access, Right, holders
 from memory.core.errors import StaleError
 from memory.core.inputs import Input, Key, Reasoning
 from memory.events import EventType
-from memory.models import Account, Notice, Role, Scope
+from memory.models import Account, Channel, Notice, Role, Scope
+from memory.notices.channels import queue_post
 from memory.notices.inbox import notify
 from memory.scopes.tree import lock_scopes
 
@@ -109,6 +112,11 @@ def _tell(org: Scope, first_day: date) -> None:
         figures = {name: written_out(metric.value, name) for name, metric in metrics(books).items()}
         summary = messages.MONTH_CLOSED(scope=books.scope.key, month=str(books.month), **figures)
         notify([person], Notice.Topic.SCORECARD, summary, f"{reverse('scorecard')}?{books.query}")
+    month = f"{first_day:%Y-%m}"
+    for channel in Channel.objects.filter(Q(scope__org=org) | Q(scope=org.parent_id)).select_related("scope"):
+        key = channel.scope.key if channel.scope in areas else org.key
+        path = f"{reverse('scorecard')}?{urlencode({'scope': key, 'month': month})}"
+        queue_post(channel, Notice.Topic.SCORECARD, messages.SCORECARD_READY(scope=key, month=month), path)
 
 
 @transaction.atomic

@@ -36,8 +36,7 @@ def report_claim(claim_id: UUID, reason: str, *, actor: Account) -> Report:
     if not open_reports().filter(claim=claim).exists():
         names = {"actor": actor.name, "scope": claim.scope.key}
         told = messages.CLAIM_REPORTED(**names)
-        notify(
-            holders(Role.AUDITOR, claim.scope).exclude(pk=actor.pk), Notice.Topic.INCIDENT, told, reverse("incidents")
-        )
+        auditors = holders(Role.AUDITOR, claim.scope).exclude(pk=actor.pk)
+        notify(auditors, Notice.Topic.INCIDENT, told, reverse("incidents"), scope=claim.scope)
     event = CLAIM_REPORTED.record(actor=actor, scope_id=claim.scope_id, claim_id=claim.pk, note=reason)
     return Report.objects.create(claim=claim, event=event)

@@ -1,58 +1,100 @@
+from typing import Any
 from uuid import UUID
 
+from django import forms
 from django.contrib import messages
 from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
 from audit.api.webhooks import Retry
+from audit.models import Delivery, Webhook
 from audit.webhooks import managing
-from audit.webhooks.messages import secret_of, type_of
-from memory.access import Right
+from audit.webhooks.messages import derive_secret, type_of
+from memory.access import Access, Right
 from memory.core.paging import page_of
-from memory.models import Scope
+from memory.views.access.forms import suggest_scopes
 from memory.views.base import PageRequest, page, read_form
+from memory.views.forms import PageForm, validate_form
 
-MOST_SCOPES = 200
+
+class WebhookForm(PageForm):
+    url = forms.CharField(
+        label=_("Address"), max_length=2000, widget=forms.URLInput({"placeholder": "https://example.com/harocue"})
+    )
+    scope = forms.CharField(label=_("Changes in"))
+
+    def __init__(self, *args: Any, access: Access, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        suggest_scopes(self.fields["scope"], access, self.initial.get("scope"))
 
 
 @page("GET", "POST")
-def webhooks(request: PageRequest) -> HttpResponse:
-    access = request.access
+def list_or_add_webhooks(request: PageRequest) -> HttpResponse:
+    access, key = request.access, request.GET.get("scope")
     access.require_anywhere(Right.MANAGE)
-    secret = None
     if request.method == "POST":
-        secret = secret_of(managing.add_webhook(read_form(managing.NewWebhook, request.POST), actor=request.user))
-    found = managing.find_webhooks(access, request.GET.get("scope"))
-    counted = found.annotate(failing=Count("deliveries", filter=Q(deliveries__failure__gt="")))
-    context = {
-        "page": page_of(counted, request.GET.get("cursor"), newest_first=True),
-        "scopes": access.scopes(Right.MANAGE).exclude(kind=Scope.Kind.USER).order_by("key")[:MOST_SCOPES],
-        "secret": secret,
-    }
-    return render(request, "connect/webhooks.html", context)
+        new = validate_form(request, WebhookForm, access=access).to_input(managing.NewWebhook)
+        return _show_secret(request, managing.add_webhook(new, actor=request.user))
+    counted = managing.find_webhooks(access, key).annotate(
+        failing=Count("deliveries", filter=Q(deliveries__failure__gt=""))
+    )
+    found = page_of(counted, request.GET.get("cursor"), newest_first=True)
+    form = WebhookForm(access=access, initial={"scope": key})
+    return render(request, "connect/webhooks.html", {"page": found, "form": form})
 
 
 @page("GET")
-def webhook(request: PageRequest, webhook_id: UUID) -> HttpResponse:
+def show_webhook(request: PageRequest, webhook_id: UUID) -> HttpResponse:
     found = managing.get_webhook(request.access, webhook_id)
-    log = page_of(managing.deliveries_of(found), request.GET.get("cursor"), newest_first=True)
+    log = page_of(managing.find_deliveries(found), request.GET.get("cursor"), newest_first=True)
     rows = [(delivery, type_of(delivery.event)) for delivery in log.items]
-    return render(request, "connect/webhook.html", {"webhook": found, "page": log, "rows": rows})
+    form = WebhookForm(access=request.access, initial={"url": found.url, "scope": found.scope.key})
+    return render(request, "connect/webhook.html", {"webhook": found, "page": log, "rows": rows, "form": form})
 
 
 @page("POST")
-def retry(request: PageRequest, webhook_id: UUID) -> HttpResponse:
-    count = managing.retry(webhook_id, read_form(Retry, request.POST).delivery_id, actor=request.user)
+def change_webhook(request: PageRequest, webhook_id: UUID) -> HttpResponse:
+    new = validate_form(request, WebhookForm, access=request.access).to_input(managing.NewWebhook)
+    managing.change_webhook(webhook_id, new, actor=request.user)
+    messages.success(request, _("The webhook is changed."))
+    return redirect("webhook", webhook_id)
+
+
+@page("POST")
+def rotate_secret(request: PageRequest, webhook_id: UUID) -> HttpResponse:
+    return _show_secret(request, managing.rotate_secret(webhook_id, actor=request.user))
+
+
+@page("POST")
+def try_webhook(request: PageRequest, webhook_id: UUID) -> HttpResponse:
+    status_code, failure = managing.send_test(webhook_id, actor=request.user)
+    if failure:
+        reason = (
+            f"{Delivery.Failure(failure).label} ({status_code})" if status_code else Delivery.Failure(failure).label
+        )
+        messages.error(request, _("The test failed. %(reason)s.") % {"reason": reason})
+    else:
+        messages.success(request, _("The test message was accepted."))
+    return redirect("webhook", webhook_id)
+
+
+@page("POST")
+def retry_deliveries(request: PageRequest, webhook_id: UUID) -> HttpResponse:
+    count = managing.retry_deliveries(webhook_id, read_form(Retry, request.POST).delivery_id, actor=request.user)
     told = ngettext("%(count)s delivery will be sent again.", "%(count)s deliveries will be sent again.", count)
     messages.success(request, told % {"count": count})
     return redirect("webhook", webhook_id)
 
 
 @page("POST")
-def remove(request: PageRequest, webhook_id: UUID) -> HttpResponse:
+def remove_webhook(request: PageRequest, webhook_id: UUID) -> HttpResponse:
     managing.remove_webhook(webhook_id, actor=request.user)
     messages.success(request, _("The webhook is removed."))
     return redirect("webhooks")
+
+
+def _show_secret(request: PageRequest, webhook: Webhook) -> HttpResponse:
+    return render(request, "connect/webhook_secret.html", {"webhook": webhook, "secret": derive_secret(webhook)})

@@ -1,4 +1,4 @@
-"""At least once: a delivery is a row, and is marked done only after its receiver has answered."""
+"""Delivering webhooks at least once: a delivery is a row, marked done only after its receiver has answered."""
 
 import time
 from datetime import timedelta
@@ -11,8 +11,8 @@ from django.utils import timezone
 
 from audit.ledger.sealing import current_head
 from audit.models import Delivery, Webhook
-from audit.webhooks import targets
-from audit.webhooks.messages import IS_SENT, signed
+from audit.webhooks.messages import IS_SENT, sign_delivery
+from memory.core import addresses
 from memory.models import Event, Scope
 
 BACK_OFF = [timedelta(minutes=minutes) for minutes in (0.1, 1, 5, 30, 120, 300, 600, 840, 1200, 1440)]
@@ -26,13 +26,13 @@ TURN_SECONDS = 4
 def deliver_webhooks() -> None:
     head = current_head().size
     for webhook_id in Webhook.objects.filter(position__lt=head).values_list("pk", flat=True):
-        _catch_up(webhook_id, head)
+        _queue_deliveries(webhook_id, head)
     owed = Delivery.objects.filter(due_at__lte=timezone.now()).select_related("webhook", "event__scope")
     for webhook_id in list(owed.values_list("webhook", flat=True).distinct()):
         # A failure ends a webhook's turn, so that one dead receiver does not hold up the others.
         turn_ends = time.monotonic() + TURN_SECONDS
         while delivery := owed.filter(webhook=webhook_id).order_by("due_at", "event").first():
-            if not _attempt(delivery) or time.monotonic() > turn_ends:
+            if not _attempt_delivery(delivery) or time.monotonic() > turn_ends:
                 break
 
 
@@ -42,8 +42,8 @@ def prune_deliveries() -> None:
 
 
 @transaction.atomic
-def _catch_up(webhook_id: UUID, head: int) -> None:
-    """Event ids commit out of order. Seals do not, so following them misses nothing."""
+def _queue_deliveries(webhook_id: UUID, head: int) -> None:
+    """Create deliveries for newly sealed events. Event ids commit out of order; seal positions do not."""
     for webhook in Webhook.objects.select_for_update(no_key=True).filter(pk=webhook_id, position__lt=head):
         reached, now = min(head, webhook.position + EVENTS_A_TURN), timezone.now()
         events = Event.objects.filter(
@@ -60,21 +60,22 @@ def _catch_up(webhook_id: UUID, head: int) -> None:
         webhook.save(update_fields=["position"])
 
 
-def _attempt(delivery: Delivery) -> bool:
+def _attempt_delivery(delivery: Delivery) -> bool:
     row, attempts = Delivery.objects.filter(pk=delivery.pk), delivery.attempts + 1
     if not row.filter(attempts=delivery.attempts).update(due_at=timezone.now() + LEASE, attempts=attempts):
         return False  # another worker has it
-    status_code, failure = _send(delivery)
+    status_code, failure = send_message(delivery.webhook, *sign_delivery(delivery))
     now = timezone.now()
     due_at = now + BACK_OFF[attempts - 1] if failure and attempts <= len(BACK_OFF) else None
     row.update(status_code=status_code, failure=failure, due_at=due_at, delivered_at=None if failure else now)
     return not failure
 
 
-def _send(delivery: Delivery) -> tuple[int | None, str]:
+def send_message(webhook: Webhook, body: str, headers: dict[str, str]) -> tuple[int | None, str]:
+    """Return the status code, and the kind of failure if any."""
     try:
-        status_code = targets.post(httpx.URL(delivery.webhook.url), *signed(delivery))
-    except targets.PrivateTargetError:
+        status_code = addresses.post(httpx.URL(webhook.url), body, headers)
+    except addresses.PrivateTargetError:
         return None, Delivery.Failure.PRIVATE
     except (OSError, httpx.HTTPError, httpx.InvalidURL):
         return None, Delivery.Failure.UNREACHABLE

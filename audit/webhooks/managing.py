@@ -1,30 +1,30 @@
-"""What an admin does with webhooks."""
+"""Adding, editing, testing and removing webhooks, and rotating their secrets."""
 
 from typing import Annotated
 from uuid import UUID
 
-import httpx
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
-from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import StringConstraints
 
 from audit.ledger.sealing import current_head
 from audit.models import Delivery, Webhook
-from audit.webhooks.delivering import deliver_webhooks
-from audit.webhooks.targets import PrivateTargetError, addresses_of
+from audit.webhooks.delivering import deliver_webhooks, send_message
+from audit.webhooks.messages import sign_test
 from memory.access import Access, Right
-from memory.core.errors import InvalidError
+from memory.core.addresses import check_address
 from memory.core.inputs import Input, Key
 from memory.core.jobs import enqueue
 from memory.events import EventType
-from memory.models import Account
+from memory.models import Account, Scope
 from memory.scopes.tree import get_scope, made, within
 
 WEBHOOK_ADDED = EventType("webhook.added", gettext_lazy("Webhook added"))
 WEBHOOK_REMOVED = EventType("webhook.removed", gettext_lazy("Webhook removed"))
+WEBHOOK_CHANGED = EventType("webhook.changed", gettext_lazy("Webhook changed"))
+SECRET_ROTATED = EventType("webhook.secret_rotated", gettext_lazy("Webhook secret replaced"))
 DELIVERY_RETRIED = EventType("webhook.retried", gettext_lazy("Delivery retried"))
 
 
@@ -41,17 +41,48 @@ def get_webhook(access: Access, webhook_id: UUID) -> Webhook:
     return access.get(Webhook.objects.all(), webhook_id, Right.MANAGE)
 
 
-def deliveries_of(webhook: Webhook) -> QuerySet[Delivery]:
+def find_deliveries(webhook: Webhook) -> QuerySet[Delivery]:
     return webhook.deliveries.select_related("event__scope")
 
 
 def add_webhook(new: NewWebhook, *, actor: Account) -> Webhook:
     scope = get_scope(Access(actor), new.scope, Right.MANAGE)
-    _check_address(new.url)
+    check_address(new.url)
     with transaction.atomic():
         webhook = Webhook.objects.create(scope=made(scope, actor=actor), url=new.url, position=current_head().size)
         WEBHOOK_ADDED.record(actor=actor, scope_id=webhook.scope_id, subject_id=webhook.pk)
     return webhook
+
+
+def change_webhook(webhook_id: UUID, new: NewWebhook, *, actor: Account) -> Webhook:
+    """Change the address or the scope. The secret stays, and deliveries that are owed go to the new address."""
+    access = Access(actor)
+    webhook, scope = get_webhook(access, webhook_id), get_scope(access, new.scope, Right.MANAGE)
+    check_address(new.url)
+    with transaction.atomic():
+        if not scope.contains(webhook.scope):
+            # The new scope's admins will read the log, and may not know of other scopes.
+            webhook.deliveries.exclude(event__scope__in=Scope.objects.filter(scope.subtree())).delete()
+        webhook.scope, webhook.url = made(scope, actor=actor), new.url
+        webhook.save(update_fields=["scope", "url"])
+        WEBHOOK_CHANGED.record(actor=actor, scope_id=webhook.scope_id, subject_id=webhook.pk)
+    return webhook
+
+
+@transaction.atomic
+def rotate_secret(webhook_id: UUID, *, actor: Account) -> Webhook:
+    rows = Webhook.objects.select_for_update(no_key=True, of=["self"])
+    webhook = Access(actor).get(rows, webhook_id, Right.MANAGE)
+    webhook.secret_version, webhook.rotated_at = webhook.secret_version + 1, timezone.now()
+    webhook.save(update_fields=["secret_version", "rotated_at"])
+    SECRET_ROTATED.record(actor=actor, scope_id=webhook.scope_id, subject_id=webhook.pk)
+    return webhook
+
+
+def send_test(webhook_id: UUID, *, actor: Account) -> tuple[int | None, str]:
+    """Send a `webhook.test` message now. Return the status code, and the kind of failure if any."""
+    webhook = get_webhook(Access(actor), webhook_id)
+    return send_message(webhook, *sign_test(webhook))
 
 
 @transaction.atomic
@@ -62,25 +93,11 @@ def remove_webhook(webhook_id: UUID, *, actor: Account) -> None:
 
 
 @transaction.atomic
-def retry(webhook_id: UUID, delivery_id: UUID | None = None, *, actor: Account) -> int:
-    """One delivery, or all that have not gone through."""
+def retry_deliveries(webhook_id: UUID, delivery_id: UUID | None = None, *, actor: Account) -> int:
+    """Send one delivery again, or all that have failed, and return their number."""
     webhook = get_webhook(Access(actor), webhook_id)
     chosen = webhook.deliveries.filter(pk=delivery_id) if delivery_id else webhook.deliveries.exclude(failure="")
     count = chosen.update(due_at=timezone.now())
     DELIVERY_RETRIED.record(actor=actor, scope_id=webhook.scope_id, subject_id=webhook.pk, count=count)
     enqueue(deliver_webhooks)
     return count
-
-
-def _check_address(written: str) -> None:
-    try:
-        url = httpx.URL(written)
-        if url.scheme not in ("http", "https") or not url.host or url.userinfo or not 0 < (url.port or 80) < 2**16:
-            raise httpx.InvalidURL(written)
-        addresses_of(url)
-    except (httpx.InvalidURL, UnicodeError):
-        raise InvalidError("url", _("It must be an http or https address, with no password in it.")) from None
-    except OSError:
-        raise InvalidError("url", _("Its host name is unknown.")) from None
-    except PrivateTargetError:
-        raise InvalidError("url", _("It is a private address, which takes HAROCUE_WEBHOOKS_ALLOW_PRIVATE.")) from None

@@ -1,7 +1,9 @@
-"""Which events are sent, and in what words. The format is Standard Webhooks."""
+"""Which events are sent, and their bodies and signatures, in the Standard Webhooks format."""
 
 import base64
+from datetime import timedelta
 from typing import Any
+from uuid import UUID, uuid4
 
 from django.db.models import Q
 from django.utils import timezone
@@ -15,6 +17,7 @@ from memory.claims.changes import MARK_LIFTED
 from memory.core.digests import digest
 from memory.models import Event, Mark
 
+ROTATION_OVERLAP = timedelta(hours=24)
 ABOUT_CLAIMS = (
     "written",
     "superseded",
@@ -37,22 +40,34 @@ def type_of(event: Event) -> str:
     return "lane.demoted" if event.action == LEVEL_CHANGED.action else event.action
 
 
-def secret_of(webhook: Webhook) -> str:
-    return "whsec_" + base64.b64encode(bytes.fromhex(digest("webhook", webhook.pk))).decode()
+def derive_secret(webhook: Webhook, version: int | None = None) -> str:
+    """Return the signing secret, by default the current one."""
+    version = webhook.secret_version if version is None else version
+    key = digest("webhook", webhook.pk, version) if version else digest("webhook", webhook.pk)
+    return "whsec_" + base64.b64encode(bytes.fromhex(key)).decode()
 
 
-def signed(delivery: Delivery) -> tuple[str, dict[str, str]]:
-    """The body and its headers. The id is the same at each attempt, so a receiver can drop a repeat."""
-    event, now, message_id = delivery.event, timezone.now(), f"msg_{delivery.pk.hex}"
+def sign_delivery(delivery: Delivery) -> tuple[str, dict[str, str]]:
+    """Return the body and its headers. The id is the same at each attempt, so a receiver can drop a repeat."""
+    event = delivery.event
     kind = event.action.partition(".")[0]
-    data: dict[str, Any] = {
-        "scope": event.scope.key,
-        f"{kind}_id": event.claim_id if kind == "claim" else event.subject_id,
-    }
-    body = to_json({"type": type_of(event), "timestamp": event.created_at, "data": data}).decode()
+    data = {"scope": event.scope.key, f"{kind}_id": event.claim_id if kind == "claim" else event.subject_id}
+    return _sign(delivery.webhook, delivery.pk, {"type": type_of(event), "timestamp": event.created_at, "data": data})
+
+
+def sign_test(webhook: Webhook) -> tuple[str, dict[str, str]]:
+    message = {"type": "webhook.test", "timestamp": timezone.now(), "data": {"scope": webhook.scope.key}}
+    return _sign(webhook, uuid4(), message)
+
+
+def _sign(webhook: Webhook, pk: UUID, message: dict[str, Any]) -> tuple[str, dict[str, str]]:
+    body, now, message_id = to_json(message).decode(), timezone.now(), f"msg_{pk.hex}"
+    secrets = [derive_secret(webhook)]
+    if webhook.rotated_at and now < webhook.rotated_at + ROTATION_OVERLAP:
+        secrets.append(derive_secret(webhook, webhook.secret_version - 1))
     return body, {
         "content-type": "application/json",
         "webhook-id": message_id,
         "webhook-timestamp": str(int(now.timestamp())),
-        "webhook-signature": Signer(secret_of(delivery.webhook)).sign(message_id, now, body),
+        "webhook-signature": " ".join(Signer(secret).sign(message_id, now, body) for secret in secrets),
     }

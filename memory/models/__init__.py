@@ -3,7 +3,7 @@ from memory.models.claims import Citation, Claim, Entity, Mark, Relation, Tombst
 from memory.models.events import Event, Note
 from memory.models.evidence import Evidence
 from memory.models.groups import OrgGroup
-from memory.models.notices import Notice
+from memory.models.notices import Channel, ChannelPost, Notice
 from memory.models.recalls import Exposure, Recall
 from memory.models.scopes import AccountGrant, GroupGrant, Role, Scope
 from memory.models.search import IndexEntry, Shelf
@@ -11,6 +11,8 @@ from memory.models.search import IndexEntry, Shelf
 __all__ = [
     "Account",
     "AccountGrant",
+    "Channel",
+    "ChannelPost",
     "Citation",
     "Claim",
     "Entity",

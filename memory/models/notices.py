@@ -1,4 +1,5 @@
 from django.db import models
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from memory.core.messages import Message
@@ -17,9 +18,9 @@ class Notice(Mailable):
 
     class Topic(models.TextChoices):
         ACCESS = "access", _("Changes of access")
-        PROMOTION = "promotion", _("A lane is promoted")
-        DEMOTION = "demotion", _("A lane is demoted")
-        DIGEST = "digest", _("Daily digest of what has waited too long")
+        PROMOTION = "promotion", _("An agent earns trust")
+        DEMOTION = "demotion", _("An agent loses trust")
+        DIGEST = "digest", _("Daily reminder of candidates that have waited too long")
         INCIDENT = "incident", _("Incidents")
         SCORECARD = "scorecard", _("The monthly scorecard")
         JUDGING = "judging", _("Candidates that cannot be checked")
@@ -51,3 +52,36 @@ class Notice(Mailable):
     @property
     def message(self) -> Message:
         return Message(self.code, self.values)
+
+
+class Channel(Record):
+    """A team chat that gets the notices about a scope and the scopes below it."""
+
+    scope = models.ForeignKey("memory.Scope", models.PROTECT, related_name="channels")
+    name = models.CharField(max_length=200)
+    service = models.CharField(max_length=100)
+    sealed_url = models.TextField(help_text="Encrypted, since it lets anyone post there.")
+    topics = models.JSONField()
+    language = models.CharField(max_length=20)
+    tried_at = models.DateTimeField(null=True)
+    is_failing = models.BooleanField(default=False)
+
+    @property
+    def topic_labels(self) -> list[str]:
+        return [str(topic.label) for topic in Notice.Topic if topic in self.topics]
+
+
+class ChannelPost(Record):
+    channel = models.ForeignKey(Channel, models.CASCADE, related_name="posts")
+    code = models.CharField(max_length=100)
+    values = models.JSONField()
+    path = models.CharField(max_length=1000, blank=True)
+    occasion = models.CharField(max_length=200, blank=True)
+    due_at = models.DateTimeField(null=True, default=timezone.now, help_text="Null once it is sent.")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["occasion", "channel"], condition=~models.Q(occasion=""), name="one_post_per_occasion"
+            )
+        ]

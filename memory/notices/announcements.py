@@ -1,4 +1,4 @@
-"""An admin can open any door, so the auditors and the owners hear of it when they do."""
+"""Telling auditors and owners when an admin gains access to something."""
 
 from collections.abc import Iterable
 
@@ -17,4 +17,4 @@ def announce(scope: Scope, message: Message, also: Iterable[Account] = ()) -> No
     auditors = accounts_with(Q(permission__codename=Role.AUDITOR, content_object__in=around))
     owned = Q(pk=scope.pk) if scope.is_wide else scope.subtree()
     owners = Account.objects.filter(owned_scopes__in=Scope.objects.filter(owned))
-    notify([*auditors, *owners, *also], Notice.Topic.ACCESS, message)
+    notify([*auditors, *owners, *also], Notice.Topic.ACCESS, message, scope=scope)

@@ -13,7 +13,8 @@ from memory.core.inputs import Input, Moment
 from memory.core.jobs import enqueue
 from memory.core.messages import Message
 from memory.events import EventType
-from memory.models import Account, Notice
+from memory.models import Account, Notice, Scope
+from memory.notices.channels import post_to_channels
 from memory.notices.mail import can_mail
 from memory.notices.tasks import send_mail
 from memory.scopes.tree import home_scope
@@ -30,9 +31,17 @@ class Seen(Input):
 
 
 def notify(
-    people: Iterable[Account], topic: Notice.Topic, message: Message, path: str = "", *, occasion: str = ""
+    people: Iterable[Account],
+    topic: Notice.Topic,
+    message: Message,
+    path: str = "",
+    *,
+    occasion: str = "",
+    scope: Scope | None = None,
 ) -> None:
-    """Nobody is told twice of one `occasion`."""
+    """Create a notice for each person, once per `occasion`. With a `scope`, post it to that scope's channels too."""
+    if scope:
+        post_to_channels(scope, topic, message, path)
     now = timezone.now()
     told = {"topic": topic, "code": message.code, "values": message.values, "path": path}
     notices = [

@@ -43,10 +43,10 @@ def managed_scopes(access: Access, *kinds: str) -> list[Scope]:
     return list(managed.active().order_by("org__key", "key")[:MOST_CHOICES])
 
 
-def suggest_scopes(field: forms.Field, access: Access) -> None:
-    """A select, unless there are too many scopes for one."""
+def suggest_scopes(field: forms.Field, access: Access, current: str | None = None) -> None:
+    """Use a select, unless there are too many scopes for one or it would lack the `current` key."""
     choices = scope_choices(managed_scopes(access))
-    if len(choices) < MOST_CHOICES:
+    if len(choices) < MOST_CHOICES and (not current or current in dict(choices)):
         field.widget = forms.Select(choices=[("", _("Choose a scope")), *choices])
     else:
         field.widget = SuggestingInput(choices)

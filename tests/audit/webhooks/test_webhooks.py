@@ -1,32 +1,15 @@
 import socket
-import threading
 from datetime import timedelta
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import httpx
 import pytest
 from django.utils import timezone
-from standardwebhooks import Webhook
+from standardwebhooks import Webhook, WebhookVerificationError
 
 from audit.ledger.sealing import seal_waiting
 from audit.webhooks.delivering import BACK_OFF, deliver_webhooks
 from tests.cast import APP, ORG, RULES, WEB
-
-
-@pytest.fixture
-def receiver():
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            server.heard.append((self.rfile.read(int(self.headers["Content-Length"])), dict(self.headers)))
-            self.send_response(server.status)
-            self.send_header("Location", "/elsewhere")
-            self.end_headers()
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.heard, server.status, server.url = [], 204, f"http://127.0.0.1:{server.server_port}/hook"
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        yield server
-        server.shutdown()
+from tests.receiver import run_receiver
 
 
 def sweep():
@@ -77,12 +60,41 @@ def test_a_failure_backs_off_is_given_up_and_can_be_retried(team, receiver, time
     for pause in BACK_OFF:
         time_machine.move_to(timezone.now() + pause + timedelta(seconds=1))
         sweep()
+    time_machine.move_to(timezone.now() + timedelta(days=7))
+    sweep()
     assert log(team, webhook) == [("failed", 11)]
 
     receiver.status = 200
     assert team.admin.pages.post(f"/webhooks/{webhook['id']}/retry", follow=True).text.count("Delivered") == 1
     assert len(receiver.heard) == 12
     assert len({headers["webhook-id"] for _body, headers in receiver.heard}) == 1
+
+
+def test_a_webhook_can_be_tested_and_pointed_elsewhere(team, receiver):
+    webhook = team.admin.post("/webhooks", {"scope": WEB, "url": receiver.url})
+    receiver.status = 500
+    assert "answered with an error (500)" in team.admin.pages.post(f"/webhooks/{webhook['id']}/test", follow=True).text
+    assert Webhook(webhook["secret"]).verify(*receiver.heard.pop())["type"] == "webhook.test"
+    team.admit(WEB, RULES[0])
+    sweep()
+    with run_receiver() as other:
+        team.admin.pages.post(f"/webhooks/{webhook['id']}/change", {"scope": APP, "url": other.url})
+        assert log(team, webhook) == []
+        claim_id = team.admit(APP, RULES[1])
+        sweep()
+        assert Webhook(webhook["secret"]).verify(*other.heard[0])["data"] == {"scope": APP, "claim_id": claim_id}
+
+
+def test_the_old_secret_signs_for_a_day_after_it_is_replaced(team, receiver, time_machine):
+    webhook = team.admin.post("/webhooks", {"scope": WEB, "url": receiver.url})
+    old, new = Webhook(webhook["secret"]), Webhook(team.admin.post(f"/webhooks/{webhook['id']}/rotate")["secret"])
+    team.admin.post(f"/webhooks/{webhook['id']}/test")
+    assert old.verify(*receiver.heard[0]) == new.verify(*receiver.heard[0])
+    time_machine.move_to(timezone.now() + timedelta(hours=25))
+    assert team.admin.post(f"/webhooks/{webhook['id']}/test") == {"status_code": 200, "failure": None}
+    assert new.verify(*receiver.heard[1])
+    with pytest.raises(WebhookVerificationError):
+        old.verify(*receiver.heard[1])
 
 
 @pytest.fixture

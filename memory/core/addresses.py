@@ -1,10 +1,13 @@
-"""Reaching a webhook, and no private address: an admin must not borrow the server's place in its network."""
+"""Requests to addresses that an admin enters. Private ones are refused, to prevent server-side request forgery."""
 
 import ipaddress
 import socket
 
 import httpx
 from django.conf import settings
+from django.utils.translation import gettext as _
+
+from memory.core.errors import InvalidError
 
 TIMEOUT_SECONDS = 10
 NAT64 = ipaddress.ip_network("64:ff9b::/96")
@@ -14,7 +17,7 @@ class PrivateTargetError(Exception):
     pass
 
 
-def addresses_of(url: httpx.URL) -> list[str]:
+def resolve_public(url: httpx.URL) -> list[str]:
     found = socket.getaddrinfo(url.raw_host.decode(), url.port, type=socket.SOCK_STREAM)
     addresses = [str(socket_address[0]) for *_kind, socket_address in found]
     if not settings.HAROCUE_WEBHOOKS_ALLOW_PRIVATE and not all(map(_is_public, addresses)):
@@ -22,9 +25,25 @@ def addresses_of(url: httpx.URL) -> list[str]:
     return addresses
 
 
+def check_address(written: str) -> None:
+    """Raise `InvalidError` unless this is an http or https URL whose host is public."""
+    try:
+        url = httpx.URL(written)
+        if url.scheme not in ("http", "https") or not url.host or url.userinfo or not 0 < (url.port or 80) < 2**16:
+            raise httpx.InvalidURL(written)
+        resolve_public(url)
+    except (httpx.InvalidURL, UnicodeError):
+        raise InvalidError("url", _("Enter an http or https address, with no password in it.")) from None
+    except OSError:
+        raise InvalidError("url", _("The host name cannot be found. Check its spelling.")) from None
+    except PrivateTargetError:
+        message = _("This is a private address. To allow those, set HAROCUE_WEBHOOKS_ALLOW_PRIVATE on the server.")
+        raise InvalidError("url", message) from None
+
+
 def post(url: httpx.URL, body: str, headers: dict[str, str]) -> int:
-    """It connects to the very address that was checked, follows no redirect, and reads no body."""
-    pinned = url.copy_with(host=addresses_of(url)[0])
+    """POST to the very IP address that was checked and return the status. Follows no redirect, and reads no body."""
+    pinned = url.copy_with(host=resolve_public(url)[0])
     with httpx.Client(trust_env=False, timeout=TIMEOUT_SECONDS) as client:
         request = client.build_request("POST", pinned, content=body, headers=headers | {"host": url.netloc.decode()})
         request.extensions["sni_hostname"] = url.raw_host.decode()
