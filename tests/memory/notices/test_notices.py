@@ -125,6 +125,6 @@ def test_the_digest_comes_once_a_day_to_those_who_may_decide_and_holds_no_text(t
 
     time_machine.shift(timedelta(hours=3))
     send_daily_digests()
-    assert "decision: 3." in told(rex)[1]
+    assert "for you: 3." in told(rex)[1]
     assert len(mail) == 2
     assert "Invoices" not in mail[0].body
