@@ -1,5 +1,4 @@
 FROM python:3.11-slim-trixie AS build
-RUN apt-get update && apt-get install --yes --no-install-recommends g++
 RUN python -m venv /opt/harocue
 COPY . /source
 RUN /opt/harocue/bin/pip install --no-cache-dir --constraint /source/requirements.txt /source

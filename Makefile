@@ -1,11 +1,12 @@
 PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
+RUNNABLE := .venv/runnable
 INSTALLED := .venv/installed
 
 .PHONY: demo test fuzz package lint messages bench faults pin
 
-demo: $(INSTALLED)
+demo: $(RUNNABLE)
 	HAROCUE_DATA_DIR=$${HAROCUE_DATA_DIR:-data/demo} $(BIN)/harocue serve --demo --port $(PORT)
 
 test: $(INSTALLED)
@@ -40,9 +41,13 @@ pin:
 	{ head -n 1 requirements.txt; $(BIN)/pip freeze --exclude-editable | sed 's/+cpu$$//'; } > .venv/pinned
 	mv .venv/pinned requirements.txt
 
-$(INSTALLED): requirements.txt pyproject.toml
+# What a user needs, without the tools of development.
+$(RUNNABLE): requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "HaroCue needs Python 3.11 or later.")'
 	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --constraint requirements.txt --editable .
+	touch $@
+
+$(INSTALLED): $(RUNNABLE)
 	$(BIN)/pip install --requirement requirements.txt
-	$(BIN)/pip install --no-deps --editable .
 	touch $@

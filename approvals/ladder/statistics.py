@@ -1,15 +1,16 @@
 """What is known of how a lane does: its record, the error rate that the record allows, and what holds it back."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+import numpy as np
 from django.db.models import Count, Exists, Max, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
-from scipy.special import betaincinv
 
 from approvals.ladder import levels, streaks
 from approvals.models import Candidate, Lane, LanePause, Overturn, SpotCheck
@@ -19,6 +20,7 @@ from memory.models import Event
 from memory.scopes.policy import Policy, policies_for
 
 CONFIDENCE = 0.95
+RATE_STEPS = 10**12
 LONGEST_HISTORY = 100
 MOST_PIPELINES = 20
 CAUSES = dict([*levels.Cause.choices, *Overturn.Cause.choices])
@@ -27,7 +29,18 @@ CAUSES[Overturn.Cause.SPOT_CHECK] = gettext_lazy("Found wrong in a spot check")
 
 def error_bound(faults: int, sample: int) -> float:
     """The highest error rate that the sample leaves plausible: Clopper and Pearson's exact one-sided bound."""
-    return 1.0 if faults >= sample else float(betaincinv(faults + 1, sample - faults, CONFIDENCE))
+    if faults >= sample:
+        return 1.0
+    counts = np.arange(faults + 1)
+    log_ways = np.cumsum(np.log(np.append(1, (sample - counts[:-1]) / counts[1:])))  # binomial coefficients
+
+    def is_implausible(step: int) -> bool:
+        """Whether so few faults would be seen less than 5% of the time at this rate."""
+        rate = step / RATE_STEPS
+        chances = np.exp(log_ways + counts * np.log(rate) + (sample - counts) * np.log1p(-rate))
+        return bool(chances.sum() < 1 - CONFIDENCE)
+
+    return bisect_left(range(RATE_STEPS), True, lo=1, key=is_implausible) / RATE_STEPS
 
 
 @dataclass(frozen=True)

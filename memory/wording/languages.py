@@ -1,7 +1,9 @@
 """Whether a text is in the languages that the judge was measured on: English and Chinese."""
 
-import pycld2
+from functools import cache
+
 import regex
+from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
 from memory.wording.disguises import unmask
 from memory.wording.words import FUNCTION_WORDS, word_set
@@ -12,17 +14,19 @@ _HAN = regex.compile(r"\p{Han}")
 _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
 _OTHER_LETTER = regex.compile(r"[\p{L}--[\p{Latin}\p{Han}\p{Common}]]", regex.V1)
 _LATIN_WORD = regex.compile(r"\p{Latin}+(?:['’]\p{Latin}+)?")
-# The function words that other languages do not also spell.
-_PLAINLY_ENGLISH = FUNCTION_WORDS - word_set("""
+# The common words that other languages do not also spell.
+_PLAINLY_ENGLISH = (FUNCTION_WORDS | word_set("prefers likes wants")) - word_set("""
     a also am an are as at be by do for had has have he her i in is me my no of on or over per so to us was we will
 """)
-_WIDELY_WRITTEN = word_set("cs de es fi fr gl hr hu id it ms nl no pl pt ro sv sw tl tr vi")
+# Among all languages, a rare one nearly always fits terse English better than English does.
+_WIDELY_WRITTEN = word_set("cs da de en es fi fr hr hu id it nl no pl pt ro sv sw tl tr vi")
+_FOREIGN_FROM = 15  # how much better than English, in log-likelihood, another language must fit
 
 
 def is_measured(text: str) -> bool:
     """True for English, Chinese and their mixtures, and for code, commands and names, which have no language."""
     prose = _CODE.sub(" ", unmask(text[:_SAMPLE_LENGTH]))
-    words = _LATIN_WORD.findall(prose)
+    words = [word for word in _LATIN_WORD.findall(prose) if word.islower() or word.isascii()]  # not José
     han = len(_HAN.findall(prose))
     english = sum(word.lower() in _PLAINLY_ENGLISH for word in words)
     if 8 * len(_KANA.findall(prose)) > max(8, han + len(words)):
@@ -37,7 +41,12 @@ def _is_foreign(words: list[str]) -> bool:
     accented = not "".join(common).isascii()
     if len(words) < (2 if accented else 3) or not common:
         return False
-    _, _, guesses = pycld2.detect(" ".join(words), isPlainText=True, bestEffort=True)
-    language = guesses[0][1]
-    # On a few unaccented words, a guess at a rare language is nearly always a misreading of terse English.
-    return language not in ("en", "un") and (language in _WIDELY_WRITTEN or accented or len(common) > 7)
+    fits = dict(_identifier().rank(" ".join(words)))
+    return bool(max(fits.values()) - fits["en"] > _FOREIGN_FROM)
+
+
+@cache
+def _identifier() -> LanguageIdentifier:
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE)
+    identifier.set_languages(sorted(_WIDELY_WRITTEN))
+    return identifier
