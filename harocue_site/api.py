@@ -1,6 +1,8 @@
 """The API's assembly: each app's routers, behind one kind of credential and one shape of error."""
 
 import json
+import re
+from functools import cache
 from typing import Any, NoReturn
 
 from csp.decorators import csp_update
@@ -11,10 +13,13 @@ from ninja.errors import AuthenticationError, HttpError, ValidationError, Valida
 from ninja.renderers import JSONRenderer
 from pydantic_core import to_json
 
-from memory.api.base import BearerToken
+from memory.api import base
 from memory.api.problems import Problem
 from memory.core.errors import InvalidError, UnauthenticatedError
 from memory.core.inputs import invalid
+from memory.models import Token
+
+ROUTE_PARAMETER = re.compile(r"<(?:\w+:)?(\w+)>")
 
 ROUTERS = [
     "approvals.api.proposing",
@@ -52,6 +57,29 @@ class ExactRenderer(JSONRenderer):
 
     def render(self, request: HttpRequest, data: Any, *, response_status: int) -> bytes:
         return to_json(data)
+
+
+class BearerToken(base.BearerToken):
+    """Also refuses a query parameter that the route does not take: a misspelt filter would widen a list."""
+
+    def authenticate(self, request: Any, token: str) -> Token:
+        found = super().authenticate(request, token)
+        if request.GET:
+            path = ROUTE_PARAMETER.sub(r"{\1}", f"/{request.resolver_match.route}")
+            known = _query_parameters()[request.method.lower(), path]
+            for name in sorted(request.GET.keys() - set(known)):
+                message = _("There is no such parameter. This route takes: %(names)s.")
+                raise InvalidError(name, message % {"names": ", ".join(known) or _("none")})
+        return found
+
+
+@cache
+def _query_parameters() -> dict[tuple[str, str], list[str]]:
+    return {
+        (method, path): [each["name"] for each in operation["parameters"] if each["in"] == "query"]
+        for path, operations in api.get_openapi_schema()["paths"].items()
+        for method, operation in operations.items()
+    }
 
 
 class Api(NinjaAPI):

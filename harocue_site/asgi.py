@@ -7,15 +7,31 @@ from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from harocue_site.gateway import Gateway
 from harocue_site.mcp import door
+
+PROBES = ("/readyz", "/metrics")
 
 
 def make_application() -> ASGIApp:
     wsgi: Any = get_wsgi_application()
-    django: Any = WSGIMiddleware(wsgi, workers=settings.HAROCUE_SERVER_THREADS)
+    threads: Any = WSGIMiddleware(wsgi, workers=settings.HAROCUE_SERVER_THREADS)
+    spare_thread: Any = WSGIMiddleware(wsgi, workers=1)
+    django = Gateway(threads)
     mcp = door.mcp_application()
 
     async def application(scope: Scope, receive: Receive, send: Send) -> None:
-        await (mcp if scope["type"] == "lifespan" or scope["path"] == door.PATH else django)(scope, receive, send)
+        if scope["type"] != "http" or scope["path"] == door.PATH:
+            await mcp(scope, receive, send)
+        elif scope["path"] == "/healthz":  # it answers however busy the others are
+            await spare_thread(_for_any_host(scope), receive, send)
+        else:
+            await django(_for_any_host(scope) if scope["path"] in PROBES else scope, receive, send)
 
     return application
+
+
+def _for_any_host(scope: Scope) -> Scope:
+    """A probe calls a container by its address. Its answer holds no link, so the host does not matter."""
+    others = [header for header in scope["headers"] if header[0] != b"host"]
+    return {**scope, "headers": [*others, (b"host", b"localhost")]}

@@ -7,21 +7,34 @@ from typing import Any
 from urllib.parse import unquote
 from zoneinfo import available_timezones
 
+from django.conf import settings
 from django.core.exceptions import RequestDataTooBig
 from django.db import InterfaceError, OperationalError
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseNotAllowed, HttpResponseRedirect
+from django.http import (
+    Http404,
+    HttpRequest,
+    HttpResponse,
+    HttpResponseBase,
+    HttpResponseNotAllowed,
+    HttpResponseRedirect,
+)
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
 from django_htmx.http import HttpResponseClientRedirect
 from redis import RedisError
 
+from harocue_site.gateway import EXCEEDED_LIMIT
 from harocue_site.views.refusals import refuse
 from memory.core import errors
+from memory.core.waiting import handover_of
 from memory.ml.pretrained import ModelUnavailableError
 
 logger = logging.getLogger(__name__)
 
 Handler = Callable[[HttpRequest], HttpResponse]
+
+SET_BY_VIEWS = ("access", "auth", "form")
 
 known_zones = cache(available_timezones)
 
@@ -65,6 +78,19 @@ class RefusalMiddleware:
             response["Allow"] = allowed
         return response
 
+    def process_view(self, request: HttpRequest, *view: object) -> HttpResponseBase | None:
+        """When the server comes back with a request that it has waited for, the answer takes the view's place."""
+        handover = handover_of(request)
+        if not (handover and (deferral := handover.resumed)):
+            return None
+        vars(request).update({name: value for name, value in vars(deferral.request).items() if name in SET_BY_VIEWS})
+        try:
+            return never_cache(deferral.respond)(request)
+        except Exception as error:  # Django passes only a view's errors to `process_exception`
+            if response := self.process_exception(request, error):
+                return response
+            raise
+
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
         match exception:
             case errors.RefusalError():
@@ -72,7 +98,7 @@ class RefusalMiddleware:
             case Http404():
                 return refuse(request, errors.NotFoundError())
             case RequestDataTooBig():
-                return refuse(request, errors.TooLargeError(_("Send at most 2 MB."), field="body"))
+                return refuse(request, _too_large(settings.DATA_UPLOAD_MAX_MEMORY_SIZE or 0))
             case OperationalError() | InterfaceError() | RedisError():
                 logger.error("The database or Redis failed", exc_info=exception)
                 return refuse(request, errors.UnavailableError(_("The database cannot be reached. Try again soon.")))
@@ -86,7 +112,10 @@ def _unreadable(request: HttpRequest) -> errors.RefusalError | None:
     for name, values in [("path", [request.path]), *request.GET.lists()]:
         if any("\x00" in text for text in (name, *values)):
             return errors.InvalidError(name, _("Remove the NUL or lone surrogate, which is not text."))
-    # WSGI would pass such a body on as an empty one.
-    if "Transfer-Encoding" in request.headers and not request.headers.get("Content-Length"):
-        return errors.LengthRequiredError(_("Send the body with a Content-Length."))
+    if limit := request.META.get("asgi.scope", {}).get(EXCEEDED_LIMIT):
+        return _too_large(limit)
     return None
+
+
+def _too_large(limit: int) -> errors.TooLargeError:
+    return errors.TooLargeError(_("Send at most %(size)s MB.") % {"size": limit // 2**20}, field="body")

@@ -19,8 +19,11 @@ from approvals.judging.stuck import stuck_candidates
 from approvals.models import Candidate, SpotCheck
 from approvals.verdicts.outcomes import WAITING, Outcome
 from memory.core.errors import NotFoundError, UnauthenticatedError
+from memory.core.waiting import Handover, handover_of
 
 logger = logging.getLogger(__name__)
+
+STARTED = "harocue.started"
 
 
 class Backlogs(Collector):
@@ -53,9 +56,13 @@ request_seconds = Histogram(
 
 def observe_requests(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
     def middleware(request: HttpRequest) -> HttpResponse:
-        start = time.perf_counter()
+        request.META[STARTED] = time.perf_counter()
         response = get_response(request)
-        seconds = time.perf_counter() - start
+        handover = handover_of(request) or Handover()
+        if handover.deferred:
+            return response
+        request = handover.resumed.request if handover.resumed else request
+        seconds = time.perf_counter() - request.META[STARTED]
         labels = {
             "method": request.method if request.method in HTTPMethod.__members__ else "other",
             "route": f"/{request.resolver_match.route}" if request.resolver_match else "other",

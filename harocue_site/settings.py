@@ -38,6 +38,7 @@ HAROCUE_LLM_TIMEOUT = env.float("HAROCUE_LLM_TIMEOUT", 30)
 HAROCUE_JUDGES = ["approvals.judge.local.LocalJudge"]
 HAROCUE_EMBEDDER = "memory.ml.embeddings.embed"
 HAROCUE_SERVER_THREADS = 32
+HAROCUE_THREADS_PER_CLIENT = 8
 
 DEBUG = env.bool("HAROCUE_DEBUG", False)
 SECRET_KEY = env.str("HAROCUE_SECRET_KEY", "") or stored_key(HAROCUE_DATA_DIR / "secret.key")

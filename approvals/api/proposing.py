@@ -1,18 +1,19 @@
 from typing import Annotated, Any, cast
 from uuid import UUID
 
+from django.http import HttpResponseBase
 from ninja import Header, Query, Router, Status
 from pydantic import Field, SkipValidation
 
 from approvals.api.shapes import CandidateOut
+from approvals.api.waiting import Patience, respond_with_verdict
 from approvals.candidates.visibility import CandidateFilter, find_candidates, get_candidate
 from approvals.intake import submission
 from approvals.intake.drafting import Sender
 from approvals.intake.evidence import Recording, record_evidence
 from approvals.intake.proposals import Proposal
 from approvals.models import Candidate
-from approvals.verdicts.outcomes import Outcome
-from memory.api.base import ApiRequest, Listing, Output, Paging
+from memory.api.base import ApiRequest, Listing, Output, Paging, json_response
 from memory.api.problems import Problem
 from memory.core.errors import RateLimitedError, RefusalError
 from memory.core.inputs import Input, parse
@@ -20,10 +21,6 @@ from memory.core.inputs import Input, parse
 router = Router(tags=["Proposing"])
 
 MAX_BATCH = 100
-
-
-class Patience(Input):
-    wait: float = Field(30, ge=0, le=300, description="Seconds to wait for the verdict, before answering `pending`.")
 
 
 class Batch(Input):
@@ -49,11 +46,10 @@ def sender_of(request: ApiRequest) -> Sender:
 @router.post("/candidates", response={200: CandidateOut, 202: CandidateOut})
 def propose(
     request: ApiRequest, body: Proposal, patience: Query[Patience], key: IdempotencyKey = None
-) -> Status[CandidateOut]:
+) -> HttpResponseBase:
     """Stores the proposal, then waits for its verdict. A rejection is a verdict, not an error."""
     candidate = submission.submit(body, sender_of(request), idempotency_key=key)
-    submission.wait_for_verdicts([candidate], patience.wait)
-    return Status(202 if candidate.outcome == Outcome.PENDING else 200, CandidateOut.of(candidate, request.access))
+    return respond_with_verdict(request, candidate, patience)
 
 
 @router.post("/candidates/check", response=CandidateOut)
@@ -71,7 +67,7 @@ def try_out(request: ApiRequest, body: Proposal) -> CandidateOut:
 @router.post("/candidates/batch", response=Listing[CandidateOut | Problem])
 def propose_batch(
     request: ApiRequest, body: Batch, patience: Query[Patience], key: IdempotencyKey = None
-) -> Listing[CandidateOut | Problem]:
+) -> HttpResponseBase:
     """A result for each proposal, in order: its candidate, or the problem that kept it from being stored."""
     results = [
         _submit_one(proposal, sender_of(request), key and f"{key}#{position}")
@@ -79,13 +75,16 @@ def propose_batch(
     ]
     if all(isinstance(each, RateLimitedError) for each in results):
         raise cast("RateLimitedError", results[0])
-    submission.wait_for_verdicts([each for each in results if isinstance(each, Candidate)], patience.wait)
-    return Listing(
-        items=[
+
+    def respond(request: ApiRequest) -> HttpResponseBase:
+        items = [
             CandidateOut.of(each, request.access) if isinstance(each, Candidate) else Problem.of(each.status, str(each))
             for each in results
         ]
-    )
+        return json_response(Listing[CandidateOut | Problem](items=items))
+
+    stored = [each for each in results if isinstance(each, Candidate)]
+    return submission.respond_when_judged(request, stored, patience.wait, respond)
 
 
 @router.get("/candidates", response=Listing[CandidateOut])

@@ -1,16 +1,14 @@
 from uuid import UUID
 
-from ninja import Query, Router, Status
+from django.http import HttpResponseBase
+from ninja import Query, Router
 
-from approvals.api.proposing import Patience
 from approvals.api.shapes import CandidateOut
+from approvals.api.waiting import Patience, respond_with_verdict
 from approvals.claims import revisions
 from approvals.claims.coexistence import let_coexist
 from approvals.claims.inputs import Coexistence, Correction, Lowering, Rewording
 from approvals.claims.publication import publish_claim
-from approvals.intake import submission
-from approvals.models import Candidate
-from approvals.verdicts.outcomes import Outcome
 from memory.api.base import ApiRequest, Listing, Output, ScopedPaging
 from memory.api.claims import ClaimOut
 from memory.api.scopes import ScopeRef
@@ -29,9 +27,9 @@ class NarrowingOffer(Output):
 
 
 @router.post("/claims/{uuid:claim_id}/publish", response=JUDGED_OR_PENDING)
-def publish(request: ApiRequest, claim_id: UUID, body: ScopeRef, patience: Query[Patience]) -> Status[CandidateOut]:
+def publish(request: ApiRequest, claim_id: UUID, body: ScopeRef, patience: Query[Patience]) -> HttpResponseBase:
     """Asks for it to be served in a wider scope, where a second person decides."""
-    return _once_judged(request, publish_claim(claim_id, body.scope, actor=request.auth.account), patience)
+    return respond_with_verdict(request, publish_claim(claim_id, body.scope, actor=request.auth.account), patience)
 
 
 @router.post("/claims/{uuid:claim_id}/narrow", response=CandidateOut)
@@ -41,9 +39,11 @@ def narrow(request: ApiRequest, claim_id: UUID, body: ScopeRef) -> CandidateOut:
 
 
 @router.post("/claims/{uuid:claim_id}/reword", response=JUDGED_OR_PENDING)
-def reword(request: ApiRequest, claim_id: UUID, body: Rewording, patience: Query[Patience]) -> Status[CandidateOut]:
+def reword(request: ApiRequest, claim_id: UUID, body: Rewording, patience: Query[Patience]) -> HttpResponseBase:
     """Written at once in a project or a personal scope. In an org or `global` it waits for a second person."""
-    return _once_judged(request, revisions.reword_claim(claim_id, body.text, actor=request.auth.account), patience)
+    return respond_with_verdict(
+        request, revisions.reword_claim(claim_id, body.text, actor=request.auth.account), patience
+    )
 
 
 @router.post("/claims/{uuid:claim_id}/lower", response=CandidateOut)
@@ -80,8 +80,3 @@ def list_narrowing_offers(request: ApiRequest, query: Query[ScopedPaging]) -> Li
         query,
         lambda claim: NarrowingOffer(claim_id=claim.pk, scope=claim.scope.key, narrow_to=claim.only_project),
     )
-
-
-def _once_judged(request: ApiRequest, candidate: Candidate, patience: Patience) -> Status[CandidateOut]:
-    submission.wait_for_verdicts([candidate], patience.wait)
-    return Status(202 if candidate.outcome == Outcome.PENDING else 200, CandidateOut.of(candidate, request.access))

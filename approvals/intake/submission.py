@@ -1,9 +1,11 @@
 """The one way in. Every entrance hands its proposal to `submit`, which stores it before anything judges it."""
 
-import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from django.db import IntegrityError, transaction
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponseBase
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -23,6 +25,7 @@ from memory.access import Access, Right
 from memory.core.digests import digest
 from memory.core.errors import InvalidError, StaleError
 from memory.core.jobs import enqueue
+from memory.core.waiting import Pending, respond_when_done
 from memory.events import EventType
 from memory.models import Evidence
 from memory.scopes.tree import get_scope, lock_scopes, made
@@ -71,18 +74,21 @@ def dry_run(proposal: Proposal, sender: Sender, access: Access | None = None) ->
     return case
 
 
-def wait_for_verdicts(candidates: Sequence[Candidate], seconds: float) -> None:
-    """Brings the candidates up to date once none is pending, or when the time is up."""
-    if not seconds:
-        return
-    deadline = time.monotonic() + seconds
-    pending = Candidate.objects.filter(pk__in=[candidate.pk for candidate in candidates], outcome=Outcome.PENDING)
-    pause = 0.01
-    while time.monotonic() < deadline and pending.exists():
-        time.sleep(pause)
-        pause = min(pause * 1.1, 0.25)
-    for candidate in candidates:
-        candidate.refresh_from_db()
+def verdicts_of(candidates: Sequence[Candidate]) -> Pending:
+    return Pending(Candidate, Q(outcome=Outcome.PENDING), [candidate.pk for candidate in candidates])
+
+
+def respond_when_judged(
+    request: HttpRequest, candidates: Sequence[Candidate], seconds: float, respond: Callable[[Any], HttpResponseBase]
+) -> HttpResponseBase:
+    """Once none is pending or the time is up, brings the candidates up to date and calls `respond(request)`."""
+
+    def refresh_and_respond(request: HttpRequest) -> HttpResponseBase:
+        for candidate in candidates if seconds else ():
+            candidate.refresh_from_db()
+        return respond(request)
+
+    return respond_when_done(request, verdicts_of(candidates), seconds, refresh_and_respond)
 
 
 @transaction.atomic

@@ -1,7 +1,9 @@
 """Where a designer writes shared knowledge down."""
 
+from functools import partial
+
 from django.contrib import messages
-from django.http import HttpResponse
+from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
@@ -20,7 +22,7 @@ from memory.views.base import PageRequest, page, read_form
 
 
 @page("GET", "POST")
-def preset(request: PageRequest) -> HttpResponse:
+def preset(request: PageRequest) -> HttpResponseBase:
     request.access.require_anywhere(Right.PRESET)
     if request.method == "POST":
         return _submit(request)
@@ -28,11 +30,14 @@ def preset(request: PageRequest) -> HttpResponse:
     return render(request, "memory/preset.html", {"scopes": scopes, "types": ClaimType.choices})
 
 
-def _submit(request: PageRequest) -> HttpResponse:
+def _submit(request: PageRequest) -> HttpResponseBase:
     proposal = read_form(Proposal, request.POST)
     get_scope(request.access, proposal.scope, Right.PRESET)
     candidate = submission.submit(proposal, Sender(request.user, Candidate.Entrance.PAGE))
-    submission.wait_for_verdicts([candidate], PATIENCE_SECONDS)
+    return submission.respond_when_judged(request, [candidate], PATIENCE_SECONDS, partial(_show_verdict, candidate))
+
+
+def _show_verdict(candidate: Candidate, request: PageRequest) -> HttpResponse:
     told = message_for(request.access, candidate)
     if candidate.outcome == Outcome.WRITTEN:
         messages.success(request, told)

@@ -1,9 +1,10 @@
 """The forms on a claim's page."""
 
+from functools import partial
 from uuid import UUID
 
 from django.contrib import messages
-from django.http import HttpResponse
+from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
@@ -35,7 +36,7 @@ def correct(request: PageRequest, claim_id: UUID) -> HttpResponse:
 
 
 @page("POST")
-def reword(request: PageRequest, claim_id: UUID) -> HttpResponse:
+def reword(request: PageRequest, claim_id: UUID) -> HttpResponseBase:
     candidate = revisions.reword_claim(claim_id, read_form(Rewording, request.POST).text, actor=request.user)
     if candidate.outcome != Outcome.WRITTEN:
         return _asked(request, claim_id, candidate)
@@ -55,7 +56,7 @@ def narrow(request: PageRequest, claim_id: UUID) -> HttpResponse:
 
 
 @page("POST")
-def publish(request: PageRequest, claim_id: UUID) -> HttpResponse:
+def publish(request: PageRequest, claim_id: UUID) -> HttpResponseBase:
     candidate = publish_claim(claim_id, read_form(ScopeRef, request.POST).scope, actor=request.user)
     return _asked(request, claim_id, candidate)
 
@@ -80,8 +81,13 @@ def _revised(request: PageRequest, candidate: Candidate, told: str) -> HttpRespo
     return redirect("my-memory") if "from_my_memory" in request.POST else redirect("claim", candidate.claim_id)
 
 
-def _asked(request: PageRequest, claim_id: UUID, candidate: Candidate) -> HttpResponse:
-    submission.wait_for_verdicts([candidate], PATIENCE_SECONDS)
+def _asked(request: PageRequest, claim_id: UUID, candidate: Candidate) -> HttpResponseBase:
+    return submission.respond_when_judged(
+        request, [candidate], PATIENCE_SECONDS, partial(_show_verdict, candidate, claim_id)
+    )
+
+
+def _show_verdict(candidate: Candidate, claim_id: UUID, request: PageRequest) -> HttpResponse:
     if candidate.outcome in (Outcome.PENDING, *WAITING):
         messages.success(request, _("Asked. A second reviewer of %(scope)s decides.") % {"scope": candidate.scope.key})
     else:

@@ -1,9 +1,10 @@
 """An owner's own scope: what agents remember about them, and what agents would like to."""
 
+from functools import partial
 from uuid import UUID
 
 from django.contrib import messages
-from django.http import HttpResponse
+from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
@@ -83,11 +84,14 @@ def my_memory(request: PageRequest) -> HttpResponse:
 
 
 @page("POST")
-def add(request: PageRequest) -> HttpResponse:
+def add(request: PageRequest) -> HttpResponseBase:
     _owned(request)
     proposal = parse(Proposal, read_form(OwnMemory, request.POST).model_dump())
     candidate = submission.submit(proposal, Sender(request.user, Candidate.Entrance.PAGE))
-    submission.wait_for_verdicts([candidate], PATIENCE_SECONDS)
+    return submission.respond_when_judged(request, [candidate], PATIENCE_SECONDS, partial(_show_verdict, candidate))
+
+
+def _show_verdict(candidate: Candidate, request: PageRequest) -> HttpResponse:
     told = {
         Outcome.WRITTEN: _("Remembered."),
         Outcome.PENDING: _("Saved. It will be served once it has been checked against your other memories."),

@@ -10,6 +10,7 @@ from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import BaseModel, Field
+from starlette.concurrency import run_in_threadpool
 
 from approvals.api.shapes import CandidateOut
 from approvals.candidates.visibility import get_candidate
@@ -24,6 +25,7 @@ from memory.access import Access, Right
 from memory.api.recall import FoundMemoryOut
 from memory.core.errors import InvalidError, RefusalError
 from memory.core.inputs import parse
+from memory.core.waiting import wait_until_done
 from memory.models import Evidence, Scope, Token
 from memory.models.vocabulary import ClaimType, Grade
 
@@ -88,7 +90,7 @@ def calling(context: Context) -> Iterator[Token]:
 
 
 @server.tool(annotations=ToolAnnotations(destructive_hint=False, open_world_hint=False))
-def remember(
+async def remember(
     context: Context,
     text: Annotated[str, Field(description="One statement that stands by itself and will still matter next month.")],
     evidence: Annotated[str, Field(description="The exact words that it rests on, as they were said or seen.")],
@@ -105,24 +107,28 @@ def remember(
     task: Task = None,
 ) -> Standing:
     """Propose a long-term memory. Gates check it against its evidence, and a person may have to approve it."""
+    fields = {
+        "text": text,
+        "evidence": [{"kind": "conversation", "origin": origin, "source_id": source_id, "text": evidence}],
+        "type": type,
+        "grade": grade,
+        "subject": subject,
+        "mechanism": mechanism,
+        "entities": entities or [],
+        "valid_until": valid_until,
+        "replaces": replaces,
+        "task": task,
+    }
+    candidate = await run_in_threadpool(_submit, context, scope, fields)
+    await wait_until_done(submission.verdicts_of([candidate]), WAIT_SECONDS)
+    standing: Standing = await run_in_threadpool(proposal_status, context, candidate.pk)
+    return standing
+
+
+def _submit(context: Context, scope: str | None, fields: dict[str, Any]) -> Candidate:
     with calling(context) as token:
-        access = Access(token.account)
-        fields = {
-            "scope": scope or _only_project(access, Right.PROPOSE),
-            "text": text,
-            "evidence": [{"kind": "conversation", "origin": origin, "source_id": source_id, "text": evidence}],
-            "type": type,
-            "grade": grade,
-            "subject": subject,
-            "mechanism": mechanism,
-            "entities": entities or [],
-            "valid_until": valid_until,
-            "replaces": replaces,
-            "task": task,
-        }
-        candidate = submission.submit(parse(Proposal, fields), Sender(token.account, Candidate.Entrance.MCP, token))
-        submission.wait_for_verdicts([candidate], WAIT_SECONDS)
-        return Standing.of(candidate, access)
+        proposal = parse(Proposal, fields | {"scope": scope or _only_project(Access(token.account), Right.PROPOSE)})
+        return submission.submit(proposal, Sender(token.account, Candidate.Entrance.MCP, token))
 
 
 @server.tool(annotations=ToolAnnotations(read_only_hint=True, open_world_hint=False))

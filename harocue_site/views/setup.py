@@ -3,13 +3,13 @@
 from typing import Any
 
 from django import forms
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from approvals.intake.submission import wait_for_verdicts
+from approvals.intake.submission import respond_when_judged
 from harocue_site import first_run
 from harocue_site.first_run import Progress, SetupStep
 from harocue_site.views.signing_in import sign_in
@@ -110,11 +110,11 @@ def make_workspace(request: PageRequest) -> HttpResponse:
 
 
 @page("POST")
-def send_first_candidate(request: PageRequest) -> HttpResponse:
+def send_first_candidate(request: PageRequest) -> HttpResponseBase:
     progress = _get_progress(request.access, SetupStep.PROPOSE)
     text = validate_form(request, FirstCandidateForm).cleaned_data["text"]
-    wait_for_verdicts([first_run.propose_as_agent(progress, text, actor=request.user)], VERDICT_SECONDS)
-    return redirect("home")
+    candidate = first_run.propose_as_agent(progress, text, actor=request.user)
+    return respond_when_judged(request, [candidate], VERDICT_SECONDS, lambda _request: redirect("home"))
 
 
 @page("POST")

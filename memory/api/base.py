@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, Generic, Self, TypeVar
 
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from ninja.security import HttpBearer
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -33,6 +33,11 @@ class BearerToken(HttpBearer):
 
 class Output(BaseModel):
     model_config = ConfigDict(from_attributes=True)
+
+
+def json_response(answer: BaseModel, status: int = 200) -> HttpResponse:
+    """For an answer that is made after its route has returned."""
+    return HttpResponse(answer.model_dump_json(), "application/json; charset=utf-8", status)
 
 
 class Paging(Input):

@@ -59,10 +59,6 @@ class WrongMethodError(RefusalError):
     status = HTTPStatus.METHOD_NOT_ALLOWED
 
 
-class LengthRequiredError(RefusalError):
-    status = HTTPStatus.LENGTH_REQUIRED
-
-
 class TooLargeError(RefusalError):
     status = HTTPStatus.REQUEST_ENTITY_TOO_LARGE
 

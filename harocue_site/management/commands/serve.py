@@ -17,6 +17,9 @@ from memory.core.errors import RefusalError
 from memory.ml.pretrained import ModelUnavailableError
 from memory.models import Scope
 
+# Longer than common proxies keep an idle connection, or one would send a request down a closing one.
+KEEP_ALIVE_SECONDS = 620
+
 
 class Command(BaseCommand):
     help = "Migrates, and serves the pages, the API and MCP. With no broker set, it runs the background jobs too."
@@ -47,7 +50,13 @@ class Command(BaseCommand):
             self.stdout.write(f"Open this link to make the first admin. It works once, for a day:\n  {link}")
         self.stdout.flush()
         # The access log would hold search words, which are memory text.
-        config = uvicorn.Config(make_application(), log_config=None, access_log=False, timeout_graceful_shutdown=5)
+        config = uvicorn.Config(
+            make_application(),
+            log_config=None,
+            access_log=False,
+            timeout_graceful_shutdown=5,
+            timeout_keep_alive=KEEP_ALIVE_SECONDS,
+        )
         with nullcontext() if settings.CELERY_BROKER_URL else running_jobs(), suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
 
