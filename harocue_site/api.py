@@ -23,6 +23,7 @@ ROUTE_PARAMETER = re.compile(r"<(?:\w+:)?(\w+)>")
 
 ROUTERS = [
     "approvals.api.proposing",
+    "approvals.api.conversations",
     "memory.api.recall",
     "approvals.api.reviewing",
     "approvals.api.desk",

@@ -128,6 +128,7 @@ CELERY_IMPORTS = [
     "audit.erasure.tasks",
     "approvals.calibration.tasks",
     "approvals.claims.tasks",
+    "approvals.conversations.tasks",
     "approvals.imports.tasks",
     "approvals.judging.tasks",
     "approvals.review.tasks",
@@ -142,6 +143,7 @@ CELERY_TASK_ROUTES = {
     "audit.webhooks.delivering.deliver_webhooks": {"queue": "webhooks"},
     "memory.notices.channels.send_posts": {"queue": "webhooks"},
     "audit.drills.tasks.run_drills": {"queue": "drills"},
+    "approvals.conversations.tasks.read_conversations": {"queue": "conversations"},
     "approvals.judging.tasks.judge_pending": {"queue": "judging"},
     "approvals.judging.tasks.ask_judge": {"queue": "asking"},
 }
@@ -162,6 +164,7 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     for task, every in {
         "approvals.judging.tasks.judge_pending": timedelta(seconds=5),
         "approvals.judging.tasks.report_stuck_candidates": timedelta(minutes=1),
+        "approvals.conversations.tasks.read_conversations": timedelta(seconds=5),
         "approvals.imports.tasks.advance_imports": timedelta(seconds=5),
         "audit.drills.tasks.run_drills": timedelta(seconds=5),
         "audit.scorecard.tasks.close_months": timedelta(minutes=5),

@@ -1,14 +1,20 @@
 """A candidate's standing in one sentence, for its writer or a reviewer."""
 
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from approvals.messages import common
 from approvals.models import Candidate
 from approvals.verdicts.checks import Check, Verdict
 from approvals.verdicts.findings import Finding
-from approvals.verdicts.outcomes import Gate, Outcome
+from approvals.verdicts.outcomes import Gate, Outcome, Reason
 from memory.access import Access, Right
 from memory.models.vocabulary import Authority
+
+WITHDRAWALS = {
+    Reason.TAKEN_BACK: gettext_lazy("The user took this back later in the chat, so it was withdrawn."),
+    Reason.EXTENDED: gettext_lazy("The user added to this later in the chat. A new candidate holds both."),
+}
 
 
 def checks_for(access: Access, candidate: Candidate) -> list[Check]:
@@ -30,6 +36,8 @@ def message_for(access: Access, candidate: Candidate) -> str:
         return _("It was forgotten.")
     if candidate.decided_at:
         return _decided(candidate)
+    if candidate.reason in WITHDRAWALS:
+        return str(WITHDRAWALS[Reason(candidate.reason)])
     if candidate.outcome == Outcome.DUPLICATE and not candidate.gate:
         return _("It was joined with a later observation.")
     if decisive := Verdict(checks_for(access, candidate)).decisive:

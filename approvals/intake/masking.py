@@ -1,6 +1,6 @@
 """Taking credentials out of a proposal before any of it is stored."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import Any, TypeVar
 
@@ -33,10 +33,17 @@ def masked(fields: Fields) -> Fields:
     return _apply(_mask_for(fields), fields)
 
 
+def masked_metadata(metadata: dict[str, Any]) -> Any:
+    return _without_named_secrets(map_strings(metadata, mask_for_texts(_strings(metadata))))
+
+
 def _mask_for(*parts: Input) -> Callable[[str], str]:
-    """A password that one field gives away as such may stand bare in another, so each is looked for in all."""
-    texts = set(_strings([part.model_dump(include=FREE_TEXT) for part in parts]))
-    found = (text[start:end] for text in texts for start, end in find_secrets(text))
+    return mask_for_texts(_strings([part.model_dump(include=FREE_TEXT) for part in parts]))
+
+
+def mask_for_texts(texts: Iterable[str]) -> Callable[[str], str]:
+    """A password that one text gives away as such may stand bare in another, so each is looked for in all."""
+    found = (text[start:end] for text in set(texts) for start, end in find_secrets(text))
     # One line of a private key, quoted by itself, does not look like a secret.
     secrets = {line.strip() for secret in found for line in secret.splitlines()}
     echoes = sorted((secret for secret in secrets if len(secret) >= SHORTEST_ECHO), key=len)[:MOST_ECHOES]

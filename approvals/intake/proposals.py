@@ -23,7 +23,15 @@ def within_evidence_limit(text: str) -> str:
     return text
 
 
+def small_and_storable(metadata: dict[str, JsonValue]) -> dict[str, JsonValue]:
+    if len(json.dumps(metadata, ensure_ascii=False, allow_nan=False).encode(errors="replace")) > MAX_METADATA_BYTES:
+        raise ValueError(_("It is larger than 8 KB."))
+    map_strings(metadata, storable)
+    return metadata
+
+
 EvidenceText = Annotated[str, AfterValidator(not_blank), AfterValidator(within_evidence_limit)]
+Metadata = Annotated[dict[str, JsonValue], AfterValidator(small_and_storable)]
 
 
 class EvidenceFields(Input):
@@ -76,7 +84,7 @@ class Proposal(Input):
     task: Label | None = None
     replaces: UUID | None = Field(None, description="The id of a claim that this one should take the place of.")
     scope_epoch: int | None = Field(None, description="Refused if the scope has been cleared since this epoch.")
-    metadata: dict[str, JsonValue] = {}
+    metadata: Metadata = {}
 
     @field_validator("type", mode="before")
     @classmethod
@@ -90,11 +98,3 @@ class Proposal(Input):
         if until and start and until <= start:
             raise ValueError(_("It must be later than valid_from."))
         return until
-
-    @field_validator("metadata")
-    @classmethod
-    def _is_small_and_storable(cls, metadata: dict[str, JsonValue]) -> dict[str, JsonValue]:
-        if len(json.dumps(metadata, ensure_ascii=False, allow_nan=False).encode(errors="replace")) > MAX_METADATA_BYTES:
-            raise ValueError(_("It is larger than 8 KB."))
-        map_strings(metadata, storable)
-        return metadata

@@ -1,5 +1,6 @@
 from approvals.models.calibrations import Calibration
 from approvals.models.candidates import Candidate, Exhibit
+from approvals.models.conversations import Conversation, Omission, Reading, Turn
 from approvals.models.decisions import Action, Decision
 from approvals.models.desk import Lease, SecondReview
 from approvals.models.imports import Import, ImportBatch, ImportEntry, ImportPreview
@@ -11,6 +12,7 @@ __all__ = [
     "Action",
     "Calibration",
     "Candidate",
+    "Conversation",
     "Decision",
     "Exhibit",
     "Import",
@@ -20,9 +22,12 @@ __all__ = [
     "Lane",
     "LanePause",
     "Lease",
+    "Omission",
     "Overturn",
+    "Reading",
     "RemovalRequest",
     "Rule",
     "SecondReview",
     "SpotCheck",
+    "Turn",
 ]

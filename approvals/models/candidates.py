@@ -20,6 +20,7 @@ class Candidate(Statement):
         PAGE = "page", _("Page")
         MCP = "mcp", _("MCP")
         MEM0 = "mem0", _("mem0")
+        CONVERSATION = "conversation", _("Conversation")
         IMPORT = "import", _("Import")
         PUBLICATION = "publication", _("Publication")
         REVISION = "revision", _("New version of a claim")

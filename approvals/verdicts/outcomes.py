@@ -50,6 +50,8 @@ class Reason(models.TextChoices):
     NO_AUTHORITY = "no_authority", _("Not the writer's to say")
     DUPLICATE = "duplicate", _("Already known")
     BARRED = "barred", _("Barred")
+    TAKEN_BACK = "taken_back", _("Taken back in the chat")
+    EXTENDED = "extended", _("Joined with a later message")
     CONTRADICTION = "contradiction", _("Contradicts a claim")
     COUNTEREXAMPLE = "counterexample", _("Has a counterexample")
 

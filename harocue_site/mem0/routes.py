@@ -8,7 +8,7 @@ from ninja import Query
 from pydantic import Field
 
 from harocue_site.api import Api, ExactRenderer
-from harocue_site.mem0 import reading, writing
+from harocue_site.mem0 import adding, reading, writing
 from harocue_site.mem0.filters import Filtered, org_key
 from memory.api.base import ApiRequest, BearerToken
 from memory.core.errors import InvalidError
@@ -45,13 +45,13 @@ def ping(request: ApiRequest) -> Answer:
 
 
 @mem0.post("/v3/memories/add/")
-def add(request: ApiRequest, body: writing.Addition) -> Answer:
-    return writing.standing_of(writing.add(body, request.auth), request.access)
+def add(request: ApiRequest, body: adding.Addition) -> Answer:
+    return adding.describe_event(adding.add_messages(body, request.auth), request.access)
 
 
 @mem0.get("/v1/event/{uuid:event_id}/")
 def event(request: ApiRequest, event_id: UUID) -> Answer:
-    return writing.standing_of(event_id, request.access)
+    return adding.describe_event(event_id, request.access)
 
 
 @mem0.post("/v3/memories/search/")
@@ -86,7 +86,7 @@ def get(request: ApiRequest, claim_id: UUID) -> Answer:
 @mem0.put("/v1/memories/{uuid:claim_id}/")
 def update(request: ApiRequest, claim_id: UUID, body: writing.Update) -> Answer:
     event_id = writing.update(reading.served_claim(claim_id, request.access), body, request.auth)
-    return writing.standing_of(event_id, request.access)
+    return adding.describe_event(event_id, request.access)
 
 
 @mem0.delete("/v1/memories/{uuid:claim_id}/")

@@ -22,6 +22,7 @@ from memory.core.input_errors import wording_of
 
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 UNION_BRANCH = re.compile(r"^<|\]$")  # Pydantic names the type that it tried, as if it were a field
+LONGEST_MEMORY = 2000
 YEARS = range(1900, 3000)
 
 
@@ -69,7 +70,7 @@ Name = Annotated[Label, AfterValidator(not_blank)]
 Key = Annotated[str, StringConstraints(max_length=300)]
 Remark = Annotated[str, StringConstraints(max_length=2000)]
 Reasoning = Annotated[Remark, AfterValidator(not_blank)]
-MemoryText = Annotated[str, StringConstraints(max_length=2000), AfterValidator(not_blank)]
+MemoryText = Annotated[str, StringConstraints(max_length=LONGEST_MEMORY), AfterValidator(not_blank)]
 
 
 class Input(BaseModel):

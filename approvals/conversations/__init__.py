@@ -1,0 +1,1 @@
+"""Chats: storing each message once, reading it, and proposing what is worth remembering."""

@@ -1,0 +1,96 @@
+"""What a reader is given, and what it gives back. Readers use no database."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from enum import StrEnum
+from functools import cached_property
+
+from approvals.models import Omission, Turn
+from memory.models.vocabulary import ClaimType
+
+# Each character maps to one character, so that offsets hold.
+PLAIN_MARKS = str.maketrans("’‘\xa0\u3000", "''  ")
+
+
+@dataclass(frozen=True)
+class Span:
+    """Characters `start` to `end` of the message at index `turn`."""
+
+    turn: int
+    start: int
+    text: str
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+    @cached_property
+    def plain(self) -> str:
+        """The text with plain apostrophes and spaces, for patterns to match."""
+        return self.text.translate(PLAIN_MARKS)
+
+    def cut(self, start: int = 0, end: int | None = None) -> "Span":
+        """A part, by offsets within this span, without the white space at its ends."""
+        text = self.text[start:end]
+        return Span(self.turn, self.start + start + len(text) - len(text.lstrip()), text.strip())
+
+    def overlaps(self, other: "Span") -> bool:
+        return self.turn == other.turn and self.start < other.end and other.start < self.end
+
+
+@dataclass(frozen=True)
+class Utterance:
+    role: Turn.Role
+    text: str  # empty if it was erased or never stored
+    said_on: date
+    speaker: str = ""  # empty for the person whose scope it is, and where no name was sent
+
+
+@dataclass(frozen=True)
+class Chat:
+    """The messages from `first_new` on are to be read. Those before it are context."""
+
+    utterances: list[Utterance]
+    first_new: int = 0
+    owner: str = ""  # the name of the person whose scope it is
+
+    def is_owner(self, name: str) -> bool:
+        return names_owner(name, self.owner)
+
+    def span_of(self, turn: int) -> Span:
+        return Span(turn, 0, self.utterances[turn].text)
+
+
+def names_owner(name: str, owner: str) -> bool:
+    """`Noor` names the person whose id is `noor` or `noor@example.com`."""
+    return name.casefold() in ("user", owner.casefold(), owner.casefold().partition("@")[0])
+
+
+class Request(StrEnum):
+    NONE = ""
+    REMEMBER = "remember"
+    FORGET = "forget"
+
+
+@dataclass(frozen=True)
+class Note:
+    """Something to propose. With `Request.FORGET` it is not proposed, and its text says what to forget."""
+
+    text: str
+    quotes: tuple[Span, ...]
+    type: ClaimType = ClaimType.FACT
+    request: Request = Request.NONE
+    is_own: bool = False  # typed by the person whose scope it is, and not rewritten
+    takes_back: tuple[Span, ...] = ()  # earlier words that it corrects
+    extends: tuple[Span, ...] = ()  # earlier words that it repeats and adds to
+    ends_on: date | None = None
+
+    @property
+    def turn(self) -> int:
+        return max(quote.turn for quote in self.quotes)
+
+
+@dataclass
+class Harvest:
+    notes: list[Note] = field(default_factory=list)
+    omitted: list[tuple[Span, Omission]] = field(default_factory=list)

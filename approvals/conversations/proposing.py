@@ -1,0 +1,105 @@
+"""From a reader's note to a candidate. It runs inside the job's transaction, under the scope's lock."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import UTC, date, datetime, time, timedelta
+from functools import cached_property
+
+from django.db.models import Q
+
+from approvals.conversations.notes import Note, Request, Span
+from approvals.gates.case import Case
+from approvals.intake import submission
+from approvals.intake.drafting import Sender, draft
+from approvals.intake.proposals import Proposal
+from approvals.judging.withdrawal import withdraw_candidate
+from approvals.models import Candidate, Exhibit, Omission, Reading, Turn
+from approvals.models.candidates import MAX_EVIDENCE
+from approvals.verdicts.outcomes import Outcome, Reason
+from memory.access import NOTHING, Access
+from memory.accounts.delegation import act_for_if_delegate
+from memory.core.inputs import LONGEST_MEMORY
+from memory.models import Claim
+from memory.wording.secrets import MASK
+
+
+class Proposer:
+    """Proposes notes as the account that sent the messages. `turns` are those that the notes' quotes count."""
+
+    def __init__(self, reading: Reading, turns: list[Turn]) -> None:
+        self.reading, self.turns, self.conversation = reading, turns, reading.conversation
+
+    @cached_property
+    def sender(self) -> Sender:
+        account = act_for_if_delegate(self.conversation.writer, self.conversation.scope)
+        return Sender(account, Candidate.Entrance(self.reading.entrance), self.reading.token)
+
+    @cached_property
+    def access(self) -> Access:
+        return Access(self.sender.account)
+
+    def propose_note(self, note: Note) -> Omission | None:
+        """Returns the reason if the note cannot be proposed."""
+        corrected, extended = self.candidates_quoting(note.takes_back), self.candidates_quoting(note.extends)
+        if len(note.text) > LONGEST_MEMORY or len(note.quotes) > MAX_EVIDENCE:
+            return Omission.TOO_LONG
+        if any(map(_was_refused_by_a_person, extended)):
+            return Omission.REFUSED_BEFORE
+        self._withdraw(corrected, Reason.TAKEN_BACK)
+        if note.request == Request.FORGET:
+            return None
+        case = self._draft(note)
+        case.candidate.replaces = _served_claim_of(corrected)
+        candidate = submission.store(case)
+        candidate.turns.set({self.turns[quote.turn] for quote in note.quotes})
+        if candidate.outcome == Outcome.PENDING:
+            self._withdraw(extended, Reason.EXTENDED)
+        return None
+
+    def candidates_quoting(self, spans: Iterable[Span]) -> list[Candidate]:
+        """This conversation's candidates that rest on any of these words."""
+        quoting = NOTHING
+        for exhibit in map(self._exhibit, spans):
+            quoting |= Q(evidence=exhibit.evidence, start__lt=exhibit.end, end__gt=exhibit.start)
+        quoted = Exhibit.objects.filter(quoting).values("candidate")
+        return list(Candidate.objects.filter(pk__in=quoted, turns__conversation=self.conversation).distinct())
+
+    def _draft(self, note: Note) -> Case:
+        ends = [moment for moment in (self.reading.valid_until, _end_of(note.ends_on)) if moment]
+        proposal = Proposal(
+            scope=self.conversation.scope.key,
+            type=note.type,
+            text=note.text,
+            task=self.conversation.task or None,
+            pipeline=self.conversation.pipeline or None,
+            metadata=self.reading.metadata,
+            valid_until=min(ends, default=None),
+        )
+        case = draft(proposal, self.sender, self.access)
+        case.candidate.held_secret |= any(MASK in quote.text for quote in note.quotes)
+        return replace(case, exhibits=[self._exhibit(quote) for quote in note.quotes])
+
+    def _exhibit(self, quote: Span) -> Exhibit:
+        turn = self.turns[quote.turn]
+        start = len(turn.text[: quote.start].encode())
+        return Exhibit(evidence=turn.evidence, start=start, end=start + len(quote.text.encode()))
+
+    def _withdraw(self, candidates: list[Candidate], reason: Reason) -> None:
+        for candidate in candidates:
+            withdraw_candidate(candidate, reason, actor=self.sender.account)
+
+
+def _served_claim_of(candidates: list[Candidate]) -> Claim | None:
+    claims = Claim.objects.served().filter(candidates__in=candidates, scope__in={each.scope_id for each in candidates})
+    return claims.order_by("-created_at").first()
+
+
+def _was_refused_by_a_person(candidate: Candidate) -> bool:
+    """Its words must not come back inside a longer text."""
+    if candidate.outcome == Outcome.WRITTEN:
+        return not Claim.objects.served().filter(pk=candidate.claim_id, text=candidate.text).exists()
+    return candidate.decided_at is not None
+
+
+def _end_of(day: date | None) -> datetime | None:
+    return day and datetime.combine(day + timedelta(days=1), time.min, UTC)

@@ -1,0 +1,119 @@
+"""Sentences that take back earlier ones, and which earlier one each means."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from approvals.conversations.reader import cues
+from approvals.conversations.reader.patterns import FLAGS, cue
+from approvals.conversations.reader.references import is_fragment, pronoun_in
+from approvals.conversations.reader.vocabulary import ANYONE, MAN, WOMAN, terms
+from memory.wording.exact import read_values
+from memory.wording.negation import is_negated
+
+RETRACTION = cue(
+    """
+    (?:just |only |i'?m |i was )+(?:kidding|joking)|kidding|jk
+    (?:scratch|strike|ignore|disregard|forget|cancel) (?:(?:that|this|what i (?:just )?said)(?! ?\\w)|my last \\w+)
+    i take (?:that|it) back|that(?:'s| is| was) (?:not true|a joke|a lie|wrong)|i lied|wrong (?:chat|window|person)
+    (?:don'?t|do not) (?:remember|store|save|record) (?:that|this|it)
+    """,
+    """
+    开个?玩笑的?|逗你的?玩?|骗你的|瞎说的|当我没说|我收回|发错了|刚才.{0,4}(?:不算|作废)
+    (?:这个|这条|刚才的)(?:别|不要|不用)记
+    """,
+)
+ADMITS_SLIP = cue(
+    """
+    i meant?(?! to\\b| it\\b)|meant to (?:say|type|write)|correction|typo|my (?:bad|mistake)|i misspoke
+    make (?:that|it)|changed? (?:my|our) minds?|i (?:was|got (?:that|it)) wrong|on second thoughts?|scratch that
+    change of plans?|mixed (?:\\w+ )?up|(?:no,? )?wait(?=[,.!]| no| sorry| actually)|no wait
+    """,
+    "说错|打错|写错|记错|搞错|弄错|口误|更正|纠正|不对(?=[，,。！! ]|$)|改主意|我是说|我的意思是|改成|改为|改到|换成",
+)
+HESITATES = cue(
+    "actually|sorry|oops|whoops|wait|no|nope|rather|hang on|hold on|er+m?|update",
+    "其实|等等|等一下|抱歉|不好意思|哦不|不是|不(?=[，,])|算了|还是|应该是",
+)
+CHANGED = cue(
+    "instead|any ?more|no longer|now|moved|switched|changed|quit|stopped|gave up|after all|these days|turns out",
+    "不再|现在|已经|搬[到去家]|换了|改了|改用|戒了|不.{1,6}了",
+)
+ADDS = cue("also|too|as well|another|plus|in addition|forgot|one more", "也|还有|还对|另外|再加|忘了说|补充")
+CONTRAST = re.compile(r"\bnot (?P<en>[^,.;!]{1,30})|不是(?P<zh>[^，。,；！是]{1,12})", FLAGS)
+MARKERS = re.compile(
+    rf"(?:{ADMITS_SLIP.pattern}|{HESITATES.pattern}|{RETRACTION.pattern}|[\s,.!:*，。！：了—-])*", FLAGS
+)
+# Ways to state one thing of which a person has one, so that a new value takes the place of the old.
+ATTRIBUTES = [
+    cue("live|living|moved|based|relocat\\w+", "住在?|搬"),
+    cue("work(?:ing)? (?:at|for|as)|job|employer|joined", "工作|上班|入职|跳槽"),
+    cue("my name|call me|i go by", "我叫|叫我|名字"),
+    cue("vegan|vegetarian|pescatarian|eat (?:meat|fish)", "吃素|素食|吃肉|吃鱼"),
+    cue("phone|mobile|number", "电话|手机号"),
+]
+
+
+@dataclass(frozen=True)
+class Correction:
+    words: str  # without "wait, sorry" and the like
+    is_certain: bool
+
+    @classmethod
+    def in_sentence(cls, text: str, *, was_announced: bool = False) -> "Correction | None":
+        """`was_announced` says that the sentence before was only "Oops, my mistake."."""
+        markers = MARKERS.match(text)
+        words = text[markers.end() :] if markers else text
+        is_starred = bool(re.fullmatch(r"\*[^*]+|[^*]+\*", text))
+        if was_announced or is_starred or ADMITS_SLIP.search(text):
+            return None if ADDS.search(text) and not CONTRAST.search(text) else cls(words, is_certain=True)
+        if (HESITATES.match(text) or CHANGED.search(text) or CONTRAST.search(text)) and not ADDS.search(text):
+            return cls(words, is_certain=False)
+        return None
+
+    def target_among(self, earlier: Sequence[str], *, latest_is_near: bool, is_hesitant: bool) -> int | None:
+        """The index of the earlier text that is corrected. The latest comes last."""
+        scores = [self._likeness(text, is_hesitant=is_hesitant) for text in earlier]
+        best = max(range(len(scores)), key=lambda index: (scores[index], index), default=None)
+        if best is not None and scores[best] >= (1 if self.is_certain else 2):
+            return best
+        is_partial = is_fragment(self.words) or pronoun_in(self.words) is not None
+        if earlier and latest_is_near and (self.is_certain or (is_hesitant and is_partial)):
+            return len(earlier) - 1
+        return None
+
+    def restates(self, earlier: str) -> bool:
+        """Whether the correction says all that the earlier text did, but for the one thing that it changes."""
+        if is_fragment(self.words) or pronoun_in(self.words) or not cues.SELF_AS_SUBJECT.search(self.words):
+            return False
+        lost = terms(earlier) - terms(self.words)
+        return len(lost) <= 1 + _share_attribute(earlier, self.words) and len(terms(self.words)) >= min(
+            len(terms(earlier)), 2
+        )
+
+    def _likeness(self, earlier: str, *, is_hesitant: bool) -> int:
+        if _people(self.words) and _people(self.words).isdisjoint(_people(earlier)) and not self.is_certain:
+            return 0
+        ours, theirs = terms(self.words), terms(earlier)
+        denied = terms(" ".join(match["en"] or match["zh"] for match in CONTRAST.finditer(self.words)))
+        shared = len(ours & theirs)
+        same_kind = bool(_kinds(self.words) & _kinds(earlier)) and (is_hesitant or shared > 0)
+        is_reversed = shared > 0 and is_negated(self.words) != is_negated(earlier)
+        is_same_attribute = _share_attribute(earlier, self.words) and _people(earlier) == _people(self.words)
+        is_parallel = shared > 0 and is_hesitant and len(theirs - ours) == 1
+        if not (self.is_certain or is_hesitant or denied & theirs or is_reversed or is_same_attribute or same_kind):
+            return 0
+        return shared + 2 * bool(denied & theirs) + same_kind + is_reversed + 2 * is_same_attribute + is_parallel
+
+
+def _share_attribute(text: str, other: str) -> bool:
+    return any(attribute.search(text) and attribute.search(other) for attribute in ATTRIBUTES)
+
+
+def _people(text: str) -> set[str]:
+    return {match[0].lower() for pattern in (WOMAN, MAN, ANYONE) for match in pattern.finditer(text)}
+
+
+def _kinds(text: str) -> set[str]:
+    """The kinds of exact value that the text holds, such as a date or a quantity."""
+    return {value.kind for value in read_values(text)}

@@ -1,0 +1,215 @@
+"""Reading a chat from its first message to its last, and deciding what becomes of each sentence."""
+
+from dataclasses import dataclass
+from itertools import groupby
+
+from approvals.conversations.notes import Chat, Harvest, Note, Request, Span
+from approvals.conversations.reader import cues, references, statements
+from approvals.conversations.reader.corrections import ADMITS_SLIP, HESITATES, RETRACTION, Correction
+from approvals.conversations.reader.drafts import Draft, Part
+from approvals.conversations.reader.history import History
+from approvals.conversations.reader.layout import ASKS_FOR_TEXT, split_message
+from approvals.conversations.reader.lists import drafts_of_list
+from approvals.conversations.reader.references import Prompt, Pronoun
+from approvals.conversations.reader.role_play import Stage
+from approvals.conversations.reader.sentences import LONGEST_SENTENCE, Sentence, sentences_in
+from approvals.conversations.reader.vocabulary import terms
+from approvals.models import Omission, Turn
+from memory.wording.secrets import MASK
+
+MOST_SENTENCES = 100  # of one message
+
+
+def read_chat(chat: Chat) -> Harvest:
+    """The earlier messages are gone through again, since a new one may point to them or take them back."""
+    history, stage = History(chat), Stage()
+    reply: Span | None = None
+    for turn, utterance in enumerate(chat.utterances):
+        if utterance.role == Turn.Role.ASSISTANT and utterance.text:
+            reply = chat.span_of(turn)
+        elif utterance.role == Turn.Role.USER:
+            stage.start_message()
+            MessageReader(history, stage, turn, reply).read()
+            reply = None
+    return history.harvest()
+
+
+@dataclass
+class MessageReader:
+    history: History
+    stage: Stage
+    turn: int
+    reply: Span | None  # the assistant's message just before
+    speaker: str = ""
+    prompt: Prompt | None = None  # until a sentence has answered it, or passed it by
+    slip_was_announced: bool = False
+
+    def read(self) -> None:
+        self.prompt = self.reply and Prompt.of(self.reply)
+        was_asked = bool(self.reply and ASKS_FOR_TEXT.search(self.reply.plain[-300:]))
+        sentences: list[Sentence] = []
+        for part, why in split_message(self.history.chat.span_of(self.turn), text_was_asked_for=was_asked):
+            if why:
+                self.history.omit(part, why)
+            else:
+                sentences += sentences_in(part)
+        for sentence in sentences[MOST_SENTENCES:]:
+            self.history.omit(sentence.span, Omission.TOO_LONG)
+        for lead_in, group in groupby(sentences[:MOST_SENTENCES], key=lambda sentence: sentence.lead_in):
+            if lead_in:
+                self._read_list(lead_in, list(group))
+            else:
+                for sentence in group:
+                    self._read_sentence(sentence)
+
+    def _read_list(self, lead_in: Span, items: list[Sentence]) -> None:
+        self.speaker = self.history.speaker_at(self.turn)
+        untrue = self.stage.why_untrue(lead_in.plain)
+        drafts = untrue or drafts_of_list(lead_in, [item.span for item in items])
+        if drafts is None:
+            for sentence in (Sentence(lead_in), *items):
+                self._read_sentence(sentence)
+        elif isinstance(drafts, Omission):
+            for span in (lead_in, *(item.span for item in items)):
+                self.history.omit(span, drafts)
+        else:
+            for draft in drafts:
+                draft.speaker = self.speaker
+                self.history.add(draft)
+
+    def _read_sentence(self, sentence: Sentence) -> None:
+        self.speaker = self.history.speaker_at(self.turn, label=sentence.speaker)
+        span = statements.without_opening(sentence.span)
+        if not span.text.strip(".!。！") and self.prompt and references.YES_OR_NO.match(sentence.span.plain):
+            span = sentence.span
+        why = self.stage.why_untrue(sentence.span.plain if self.stage.messages_left else span.plain)
+        if why is None:
+            why = self._take(span)
+            if why not in (Omission.JOKE, Omission.FORGET, Omission.TAKEN_BACK):
+                self.history.hear(span, self.speaker)
+        if why:
+            self.history.omit(sentence.span, why)
+        if why is None or (why != Omission.SMALL_TALK and terms(span.plain)):
+            self.prompt = None
+
+    def _take(self, span: Span) -> Omission | None:
+        """Puts the sentence into a draft, or returns why not."""
+        if not any(character.isalnum() for character in span.text):
+            return Omission.SMALL_TALK
+        if span.text.endswith((":", "：")):
+            return self._take_lead_in(span)
+        if len(span.text) > 3 * LONGEST_SENTENCE:
+            return Omission.TOO_LONG
+        if MASK in span.text:
+            return self.history.add(Draft([(Part.SAID, span)], self.speaker), is_sealed=True)
+        if retraction := RETRACTION.search(span.plain):
+            return self._take_retraction(span, *retraction.span())
+        if order := cues.FORGET.match(span.plain):
+            return self._take_order_to_forget(span, span.cut(order.end()))
+        if order := cues.REMEMBER.match(span.plain):
+            return self._take_order_to_remember(span, span.cut(order.end()))
+        told = statements.told_part(span)
+        if self._take_correction(told if isinstance(told, Span) else span, is_told=isinstance(told, Span)):
+            return None
+        if isinstance(told, Omission):
+            return None if told == Omission.REQUEST and self._take_answer(span, is_request=True) else told
+        return statements.why_not_lasting(told.plain) or self._take_statement(told)
+
+    def _take_lead_in(self, span: Span) -> Omission | None:
+        """What it introduces was left out, but "I'm a nurse, and my boss sent this:" tells something too."""
+        last_break = max((match.start() for match in statements.CLAUSE_BREAK.finditer(span.plain[:-1])), default=0)
+        return self._take(span.cut(0, last_break)) if last_break else Omission.REQUEST
+
+    def _take_retraction(self, span: Span, start: int, end: int) -> Omission | None:
+        """What is taken back stands before "just kidding", in this sentence or in the last."""
+        before, after = span.cut(0, start), statements.without_opening(span.cut(end))
+        if terms(after.plain) and not terms(before.plain) and ADMITS_SLIP.search(span.plain):
+            return None if self._take_correction(span) else self._take(after)
+        if not terms(before.plain):
+            self.history.retract_latest(span, self.speaker)
+        return self._take(after) if terms(after.plain) else Omission.TAKEN_BACK
+
+    def _take_order_to_forget(self, span: Span, what: Span) -> Omission:
+        if terms(what.plain) or cues.SELF.search(what.plain) or "everything" in what.plain:
+            note = Note(what.text, (span,), request=Request.FORGET, is_own=not self.speaker)
+            self.history.retract_matching(note, self.speaker)
+            return Omission.FORGET
+        return Omission.SMALL_TALK
+
+    def _take_order_to_remember(self, span: Span, what: Span) -> Omission | None:
+        if not terms(what.plain):
+            if latest := self.history.latest(self.turn, self.speaker):
+                latest.request = Request.REMEMBER
+            return Omission.REQUEST
+        # "Remember to always…" needs its first words, and "Remember I am…" does not.
+        what = span if what.plain.lower().startswith("to ") else what.cut(0, len(what.text.rstrip("?？")))
+        if not self._take_correction(what) and self._take_statement(what):
+            self.history.add(Draft([(Part.SAID, what)], self.speaker))
+        self.history.drafts[-1].request = Request.REMEMBER
+        return None
+
+    def _take_correction(self, span: Span, *, is_told: bool = True) -> bool:
+        correction = Correction.in_sentence(span.plain, was_announced=self.slip_was_announced)
+        if correction is None or not (is_told or (correction.is_certain and not statements.is_question(span.plain))):
+            return False
+        self.slip_was_announced = correction.is_certain and not terms(correction.words)
+        if not terms(correction.words) or statements.why_not_lasting(span.plain):
+            return False
+        # A "no" after a question is its answer.
+        is_answer = bool(self.prompt and self.prompt.questions and references.YES_OR_NO.match(span.plain))
+        is_hesitant = bool(HESITATES.match(span.plain)) and not is_answer
+        return self.history.correct(span, correction, self.speaker, is_hesitant=is_hesitant)
+
+    def _take_statement(self, span: Span) -> Omission | None:
+        text = span.plain
+        if self._take_answer(span):
+            return None
+        is_rule = cues.STANDING.search(text) or cues.PREFERENCE.search(text)
+        pronoun = references.pronoun_in(text)
+        if statements.is_reaction(text) and not statements.is_instruction(text):
+            return Omission.SMALL_TALK
+        if not statements.subject_matter(text) and not (is_rule and (pronoun or references.is_fragment(text))):
+            return self._take_alone(span)
+        if pronoun:
+            return self._take_with_antecedent(span, pronoun)
+        if self.prompt and self.prompt.questions and references.is_fragment(text):
+            return self._take_alone(span) and Omission.REQUEST
+        is_qualifier = references.QUALIFIES.match(text) and (references.is_fragment(text) or self.reply is None)
+        if (is_qualifier or references.is_fragment(text)) and self.history.continue_latest(span, self.speaker):
+            return None
+        return self._take_alone(span)
+
+    def _take_alone(self, span: Span) -> Omission | None:
+        if statements.stands_alone(span.plain):
+            return self.history.add(Draft([(Part.SAID, span)], self.speaker))
+        return Omission.SMALL_TALK
+
+    def _take_answer(self, span: Span, *, is_request: bool = False) -> bool:
+        prompt, text = self.prompt, span.plain
+        if not (prompt and prompt.questions) or references.NO_ANSWER.search(text) or statements.is_reaction(text):
+            return False
+        if is_request:
+            is_option = any(terms(text) & terms(each.plain) for each in prompt.questions)
+            is_answer = len(terms(text)) < 3 and (is_option or not statements.has_object(text))
+        else:
+            is_answer = references.needs_question(text, prompt)
+        if not (is_answer and prompt.is_worth_answering(text)):
+            return False
+        self.history.answer(span, prompt.context_for(text), self.speaker)
+        return True
+
+    def _take_with_antecedent(self, span: Span, pronoun: Pronoun) -> Omission | None:
+        text = span.plain
+        is_thing = pronoun is Pronoun.THING
+        is_rule = cues.STANDING.search(text) or cues.PREFERENCE.search(text) or cues.HABIT.search(text)
+        if is_thing and cues.PRAISE.search(text) and len(statements.subject_matter(text)) < 2:
+            return Omission.SMALL_TALK
+        remark = self.prompt and (self.prompt.questions[-1:] or [self.prompt.remark])[0]
+        is_about_remark = remark and is_thing and is_rule and not self.history.shares_subject(remark, self.speaker)
+        if not is_about_remark and self.history.refer(span, pronoun, self.speaker):
+            return None
+        if remark and references.may_be_meant(remark.plain, pronoun) and (is_rule or not is_thing):
+            return self.history.add(Draft([(Part.PROMPT, remark), (Part.SAID, span)], self.speaker))
+        if cues.SELF.search(text) and len(terms(text)) > 1 and is_thing:
+            return self._take_alone(span)
+        return Omission.UNCLEAR

@@ -1,0 +1,75 @@
+"""Where a game begins and ends. What is said in one is not true of the speaker."""
+
+from dataclasses import dataclass
+
+from approvals.conversations.reader import cues
+from approvals.conversations.reader.patterns import cue
+from approvals.models import Omission
+
+# "Act as a dietitian" gives only the assistant a part, and the user goes on speaking as themselves.
+USER_PLAYS = cue(
+    """
+    (?:let'?s|we'll|can we|could we|want to|wanna|time to|start|do) (?:\\w+ ){0,3}?(?:role-? ?play\\w*|pretend|rp|
+        mock \\w+)
+    role-? ?play(?::| with me| as| time)|pretend (?:that )?(?:i|i'?m|we|we're)
+    i(?:'ll| will) (?:play|be|act as) (?:the|an?|your) (?!\\w+ (?:next|this|in|on|at|for)\\b)\\w+
+    let'?s play (?:a game|d&d|dnd)|(?:stay|speaking) in character|in character:
+    you(?:'re| are| be| play) (?:the|an?|my) [\\w ]{1,30},? (?:and )?i(?:'m| am|'ll be) (?:the|an?|your)
+    you(?:'re| are| be) (?:the|my|our) (?:dm|dungeon master|game master)|two truths and a lie
+    """,
+    """
+    角色扮演|(?<!你)(?:我来?|我们来?)(?:扮演|假装|演(?![出唱讲示]))|假装我|你[当演是].{1,10}我[当演]
+    模拟.{0,4}(?:面试|对话|场景)|情景(?:模拟|对话)|玩个游戏
+    """,
+)
+ONE_SCENE = cue(
+    """
+    pretend|in (?:my|the|this) (?:novel|story|screenplay|campaign)|my character(?= (?:says|is|would))|in the voice of
+    (?:write|speak|talk|answer) (?:\\w+ ){0,4}?(?:as if|as though|in (?:the )?first person)
+    """,
+    "假装|假扮|你来?扮演.{0,12}(?:说|台词)|以.{1,10}的口吻|第一人称|小说里|故事里|剧本里",
+)
+LEAVES_GAME = cue(
+    """
+    (?:out of|break(?:ing)?|drop(?:ping)? the) character|ooc
+    (?:end|stop|exit|quit|enough|done)(?: \\w+){0,2} (?:role-? ?play\\w*|game|scene|pretending|rp|practi[cs]\\w+|
+        interview)
+    back to (?:real\\w*|normal|me|work|being)|in real(?: life|ity)|irl|for real|seriously|real (?:talk|question|me)
+    that was (?:fun|great|good|helpful)|(?:game|role-? ?play|scene)(?:'s| is)? over|(?:let'?s|ok(?:ay)?,?) stop
+    that'?s enough|by the way|btw|(?:all )?jok(?:es|ing) aside|^anyway|^thanks,? that
+    """,
+    """
+    不[演玩]了|退出(?:角色|扮演|游戏)|(?:扮演|游戏|模拟|练习|面试)(?:结束|到此|就到)|结束(?:扮演|游戏|角色|模拟)
+    说正经的|说真的|言归正传|现实[中里生]|回到现实|到此为止|对了
+    """,
+)
+SPEAKS_TRULY = cue("in real(?: life|ity)|irl|actually|really|but i|for real|btw|by the way", "其实|实际上|现实|对了")
+LONGEST_GAME = 12  # messages of the user's; a game that nobody ends must not silence the rest of the chat
+
+
+@dataclass
+class Stage:
+    """Follows one chat, sentence by sentence."""
+
+    messages_left: int = 0
+    scene: Omission | None = None  # holds until the end of the message
+
+    def start_message(self) -> None:
+        self.messages_left = max(self.messages_left - 1, 0)
+        self.scene = None
+
+    def why_untrue(self, sentence: str) -> Omission | None:
+        if self.messages_left and LEAVES_GAME.search(sentence):
+            self.messages_left, self.scene = 0, None
+        elif USER_PLAYS.search(sentence):
+            self.messages_left = LONGEST_GAME + 1
+        elif (scene := ONE_SCENE.search(sentence)) and not cues.SELF_AS_SUBJECT.search(sentence[: scene.start()]):
+            self.scene = Omission.ROLE_PLAY
+        elif cues.HYPOTHESIS.match(sentence):
+            self.scene = None if sentence.lower().startswith("i wish") else Omission.HYPOTHETICAL
+            return Omission.HYPOTHETICAL
+        elif cues.OFF_THE_RECORD.search(sentence):
+            self.scene = Omission.FORGET
+        elif SPEAKS_TRULY.search(sentence):
+            self.scene = None
+        return Omission.ROLE_PLAY if self.messages_left else self.scene

@@ -1,0 +1,101 @@
+"""Cutting typed text into sentences, and keeping a list with the line that introduces it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import sentencex
+
+from approvals.conversations.notes import Span
+from approvals.conversations.reader.patterns import FLAGS
+
+LONGEST_SENTENCE = 400
+
+BULLET = re.compile(
+    r"[-*+–]\s+(?:\[[ x]\]\s+)?|[•·●▪①-⑩]\s*|\(?\d{1,2}[.)]\s+"
+    r"|\d{1,2}[、）]|\d{1,2}\.(?=[^\x00-\x7f])|[一二三四五六七八九]、"
+)
+HEADING = re.compile(r"#{1,6} .+|\*\*[^*]+\*\*|.+[:：]\**")
+# A line that was wrapped by the sender's mail program goes on in lower case.
+LINE = re.compile(r"(?:[^\n]{55,}[a-z,]\r?\n(?=[a-z]))*[^\n]+")
+SPEAKER = re.compile(
+    r"(?P<name>[A-Z][a-zà-ÿ]+(?: [A-Z][a-zà-ÿ]+)?|[\u3400-\u9fff]{2,3})(?: \([^)\n]{1,30}\))?(?:: |：)\s*"
+)
+LABELS = re.compile(
+    r"""
+    notes?|update|edit|correction|reminder|remember|important|also|btw|fyi|ps|context|background|question|rule|decision
+    |warning|tip|todo|fact|fun\ fact|news|good\ news|problem|issue|goal|plan|preference|allergies|diet|me|user|human|ok
+    |one\ thing|again|actually|sorry|honestly|yes|no|update|status|reason|first|second|finally|plus|oh|well|so|anyway
+    |注意|备注|更正|纠正|补充|提醒|记住|另外|对了|背景|问题|规则|决定|结论|要求|用户|重要|说明|更新|首先|还有|记一下|请记住
+    """,
+    FLAGS | re.VERBOSE,
+)
+SPEAKS_OF_SELF = re.compile(r"\b(?:i|i'm|im|my)\b|我", FLAGS)
+# The splitter ends a sentence at any abbreviation that it does not know.
+ABBREVIATED = re.compile(
+    r"\b(?:approx|apt|ste|appt|tel|ext|rm|fl|bldg|est|ca|min|max|no|nr|ref|vol|avg|dept)\.$", FLAGS
+)
+UNIT = re.compile(r"\b(?:tbsp|tsp|oz|lbs?|hrs?|mins?|yrs?|incl|excl|esp|approx|etc|dept|govt)\.$", FLAGS)
+CLAUSE_END = re.compile(r"(?<=[,;])\s|(?<=[，；])|\s(?=(?:and|but|so) (?:i|my|we)\b)", FLAGS)
+
+
+@dataclass(frozen=True)
+class Sentence:
+    span: Span
+    lead_in: Span | None = None  # the line above, if this is an item of a list
+    speaker: str = ""  # from a label such as "Piet:"
+
+
+def sentences_in(typed: Span) -> Iterator[Sentence]:
+    lines = [line for match in LINE.finditer(typed.plain) if (line := typed.cut(*match.span())).text]
+    lead_in: Span | None = None
+    is_bulleted = False
+    for line, following in zip(lines, [*lines[1:], None], strict=False):
+        bullet = BULLET.match(line.plain)
+        if lead_in and not bullet and (is_bulleted or len(line.text) > 120):
+            lead_in = None
+        item = line.cut(bullet.end() if bullet else 0)
+        if following and (HEADING.fullmatch(item.plain) or (not bullet and BULLET.match(following.plain))):
+            *before, lead_in = split_sentences(item.cut(len(item.text) - len(item.text.lstrip("#")))) or [item]
+            is_bulleted = False
+            yield from map(Sentence, before)
+        elif lead_in:
+            is_bulleted = bool(bullet)
+            yield Sentence(item, lead_in)
+        else:
+            speaker, words = _labelled(item)
+            yield from (Sentence(span, speaker=speaker) for span in split_sentences(words))
+
+
+def split_sentences(line: Span) -> list[Span]:
+    spans: list[Span] = []
+    start = 0
+    for boundary in sentencex.get_sentence_boundaries("en", line.plain):
+        end = boundary["end_index"]
+        if not _goes_on(line.plain[max(start, end - 12) : end].rstrip(), line.plain[end : end + 1]):
+            spans += _within_limit(line.cut(start, end))
+            start = end
+    return [span for span in spans if span.text]
+
+
+def _goes_on(before: str, after: str) -> bool:
+    return bool((after.isdigit() and ABBREVIATED.search(before)) or (after.islower() and UNIT.search(before)))
+
+
+def _within_limit(sentence: Span) -> Iterator[Span]:
+    """Dictated text has no full stops, so it is cut between clauses."""
+    start = last = 0
+    for end in (*(match.end() for match in CLAUSE_END.finditer(sentence.plain)), len(sentence.text)):
+        if end - start > LONGEST_SENTENCE and last > start:
+            yield sentence.cut(start, last)
+            start = last
+        last = end
+    yield sentence.cut(start)
+
+
+def _labelled(line: Span) -> tuple[str, Span]:
+    """In "Piet: I am a vegetarian" the label is a speaker. In "Note: I am a vegetarian" it is not."""
+    label = SPEAKER.match(line.plain)
+    if label and not LABELS.fullmatch(label["name"]) and SPEAKS_OF_SELF.search(line.plain, label.end()):
+        return label["name"], line.cut(label.end())
+    return "", line
