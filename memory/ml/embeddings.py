@@ -8,9 +8,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from memory.ml.bert import WIDTH, Bert
 from memory.ml.pretrained import EMBEDDER
 
-DIMENSIONS = 384
+DIMENSIONS = WIDTH
 WINDOW = 126  # the model was trained on 128 tokens, two of which mark the ends
 
 _loading = threading.Lock()
@@ -18,7 +19,7 @@ _loading = threading.Lock()
 
 class _Embedder:
     def __init__(self) -> None:
-        self._session = EMBEDDER.session()
+        self._network = Bert(EMBEDDER.fetch() / "model.safetensors")
         self._tokenizer = EMBEDDER.tokenizer()
 
     def vector(self, text: str) -> NDArray[np.float32]:
@@ -27,8 +28,7 @@ class _Embedder:
         windows = np.array_split(np.array(tokens, dtype=np.int64), max(1, math.ceil(len(tokens) / WINDOW)))
         total: NDArray[np.float32] = np.zeros(DIMENSIONS, dtype=np.float32)
         for window in windows:
-            (states,) = self._session.run(None, {"ids": np.array([[start, *window, end]], dtype=np.int64)})
-            total += states[0].sum(axis=0)
+            total += self._network.read([start, *window.tolist(), end]).sum(axis=0)
         total /= np.linalg.norm(total)
         return total
 
