@@ -3,7 +3,7 @@ from django.urls import include, path
 
 from harocue_site import monitoring
 from harocue_site.api import api
-from harocue_site.mem0.routes import mem0
+from harocue_site.mem0.routes import mem0, missing_route
 from harocue_site.views import connect, health, home, language, passwords, refusals, setup, signing_in
 
 urlpatterns = [
@@ -23,6 +23,7 @@ urlpatterns = [
     path("metrics", monitoring.metrics, name="metrics"),
     path("api/v1/", api.urls),
     path("mem0/", mem0.urls),
+    path("mem0/<path:route>", missing_route),
     path("connect", connect.connect, name="connect"),
     path("", include("memory.urls")),
     path("", include("approvals.urls")),

@@ -58,6 +58,14 @@ class RecallResult:
 def recall(request: RecallRequest, *, actor: Account, only: Q | None = None) -> RecallResult:
     """Searches the served claims and records the exposures. `only` is a condition beside the request's filters."""
     scope, scopes = resolve_scopes(request, Access(actor))
+    hits = search_served(request, scope, scopes, only)
+    claims = [hit.item for hit in hits]
+    record = record_exposures(scope, claims, kind=Recall.Kind.SEARCH, task=request.task or "", actor=actor)
+    return RecallResult(record.pk, hits, scopes)
+
+
+def search_served(request: RecallRequest, scope: Scope, scopes: list[Scope], only: Q | None) -> list[RankedClaim]:
+    """Takes what `resolve_scopes` returned. The caller records the exposures of the claims that it hands out."""
     condition = compile_filters(request.filters) & (only or Q())
     query = shorten_query(request.query)
     vector = index.vector_to_come(query)
@@ -71,12 +79,10 @@ def recall(request: RecallRequest, *, actor: Account, only: Q | None = None) -> 
         min_relevance=request.min_relevance,
         only_ids=_list_ids_if_few(served, scopes) if condition else None,
     )
-    claims = [hit.item for hit in hits]
     by_id = {each.pk: each for each in scopes}
-    for claim in claims:
-        claim.scope = by_id[claim.scope_id]
-    record = record_exposures(scope, claims, kind=Recall.Kind.SEARCH, task=request.task or "", actor=actor)
-    return RecallResult(record.pk, hits, scopes)
+    for hit in hits:
+        hit.item.scope = by_id[hit.item.scope_id]
+    return hits
 
 
 def resolve_scopes(request: ReadRequest, access: Access) -> tuple[Scope, list[Scope]]:

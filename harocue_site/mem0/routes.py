@@ -1,35 +1,57 @@
-import ast
+"""The routes of mem0's platform API, in the three versions that its clients call."""
+
+from http import HTTPStatus
 from typing import Any, Literal
 from uuid import UUID
 
 from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
-from ninja import Query
-from pydantic import Field
+from django.views.decorators.csrf import csrf_exempt
+from pydantic import AliasChoices, Field
 
 from harocue_site.api import Api, ExactRenderer
-from harocue_site.mem0 import adding, reading, writing
-from harocue_site.mem0.filters import Filtered, org_key
+from harocue_site.mem0 import adding, entities, reading, writing
+from harocue_site.mem0.filters import Selection
+from harocue_site.mem0.ids import org_key
+from harocue_site.mem0.options import Options, read_query_string
 from memory.api.base import ApiRequest, BearerToken
-from memory.core.errors import InvalidError
+from memory.core.errors import RefusalError
 from memory.core.inputs import Input, Remark, parse
-from memory.recall import record_exposures
 
 Answer = dict[str, Any]
-
-LONGEST_FILTER = 1_000
 
 
 class KeyHeader(BearerToken):
     openapi_scheme = "token"
 
 
-class Paging(Input):
+class MissingRouteError(RefusalError):
+    status = HTTPStatus.NOT_FOUND
+
+
+class Paging(Options):
     page: int = Field(1, ge=1, le=1_000_000)
-    page_size: int = Field(100, ge=1, le=200)
+    page_size: int = Field(1_000, ge=1, le=1_000)
 
 
-class Feedback(Input):
+class Named(Input):
+    memory_id: UUID = Field(validation_alias=AliasChoices("memory_id", "id"))
+
+
+class NamedUpdate(Named, writing.Update):
+    pass
+
+
+class BatchUpdate(Options):
+    memories: list[NamedUpdate] = Field(min_length=1, max_length=writing.MOST_AT_ONCE)
+
+
+class BatchDelete(Options):
+    memories: list[Named] = Field(min_length=1, max_length=writing.MOST_AT_ONCE)
+
+
+class Feedback(Options):
     memory_id: UUID
     feedback: Literal["POSITIVE", "NEGATIVE", "VERY_NEGATIVE"] | None = None
     feedback_reason: Remark | None = None
@@ -44,6 +66,7 @@ def ping(request: ApiRequest) -> Answer:
     return {"status": "ok", "org_id": org_key(account), "project_id": org_key(account), "user_email": account.name}
 
 
+@mem0.post("/v1/memories/")
 @mem0.post("/v3/memories/add/")
 def add(request: ApiRequest, body: adding.Addition) -> Answer:
     return adding.describe_event(adding.add_messages(body, request.auth), request.access)
@@ -56,55 +79,78 @@ def event(request: ApiRequest, event_id: UUID) -> Answer:
 
 @mem0.post("/v3/memories/search/")
 def search(request: ApiRequest, body: reading.Search) -> Answer:
-    return {"results": reading.search(body, request.auth.account)}
+    return {"results": reading.search_memories(body, request.auth.account)}
+
+
+@mem0.post("/v1/memories/search/")
+@mem0.post("/v2/memories/search/")
+def search_in_older_versions(request: ApiRequest, body: reading.Search) -> Answer | list[Answer]:
+    return _in_format(reading.search_memories(body, request.auth.account), body)
 
 
 @mem0.post("/v3/memories/")
-def get_all(request: ApiRequest, body: Filtered, paging: Query[Paging]) -> Answer:
-    def link(page: int) -> str:
-        return request.build_absolute_uri(f"{request.path}?page={page}&page_size={paging.page_size}")
+def get_all(request: ApiRequest, body: reading.Listing) -> Answer:
+    return _list_page(request, _with_paging(body, request))
 
-    scope, claims = reading.served_in(body.ids(), request.access)
-    pages = Paginator(claims, paging.page_size)
-    shown = list(pages.page(paging.page)) if paging.page <= pages.num_pages else []
-    record_exposures(scope, shown, actor=request.auth.account)
-    return {
-        "count": pages.count,
-        "next": link(paging.page + 1) if paging.page < pages.num_pages else None,
-        "previous": link(paging.page - 1) if paging.page > 1 else None,
-        "results": [reading.memory_of(claim) for claim in shown],
-    }
+
+@mem0.post("/v2/memories/")
+def get_all_in_version_2(request: ApiRequest, body: reading.Listing) -> Answer | list[Answer]:
+    return _list_as_asked(request, _with_paging(body, request))
+
+
+@mem0.get("/v1/memories/")
+def get_all_in_version_1(request: ApiRequest) -> Answer | list[Answer]:
+    return _list_as_asked(request, parse(reading.Listing, read_query_string(request.GET)))
 
 
 @mem0.get("/v1/memories/{uuid:claim_id}/")
 def get(request: ApiRequest, claim_id: UUID) -> Answer:
-    claim = reading.served_claim(claim_id, request.access)
-    record_exposures(claim.scope, [claim], actor=request.auth.account)
-    return reading.memory_of(claim)
+    return reading.get_memory(claim_id, request.access)
 
 
 @mem0.put("/v1/memories/{uuid:claim_id}/")
 def update(request: ApiRequest, claim_id: UUID, body: writing.Update) -> Answer:
-    event_id = writing.update(reading.served_claim(claim_id, request.access), body, request.auth)
+    event_id = writing.update_all([(reading.served_claim(claim_id, request.access), body)], request.auth)
     return adding.describe_event(event_id, request.access)
 
 
 @mem0.delete("/v1/memories/{uuid:claim_id}/")
 def delete(request: ApiRequest, claim_id: UUID) -> Answer:
-    parse(Input, request.GET.dict())  # it takes no option
+    parse(Options, read_query_string(request.GET))
     writing.ask_to_delete([reading.served_claim(claim_id, request.access)], request.auth)
     return _only_asked(1)
 
 
 @mem0.delete("/v1/memories/")
 def delete_all(request: ApiRequest) -> Answer:
-    fields: Answer = request.GET.dict()
-    if "filters" in fields:
-        fields["filters"] = _from_repr(fields["filters"])
-    _scope, served = reading.served_in(parse(Filtered, fields).ids(), request.access)
-    claims = list(served[: writing.MOST_AT_ONCE + 1])
+    return _delete_selected(request, parse(Selection, read_query_string(request.GET)))
+
+
+@mem0.put("/v1/batch/")
+def batch_update(request: ApiRequest, body: BatchUpdate) -> Answer:
+    changes = [(reading.served_claim(change.memory_id, request.access), change) for change in body.memories]
+    return adding.describe_event(writing.update_all(changes, request.auth), request.access)
+
+
+@mem0.delete("/v1/batch/")
+def batch_delete(request: ApiRequest, body: BatchDelete) -> Answer:
+    claims = [reading.served_claim(pk, request.access) for pk in {each.memory_id for each in body.memories}]
     writing.ask_to_delete(claims, request.auth)
     return _only_asked(len(claims))
+
+
+@mem0.get("/v1/entities/")
+def list_entities(request: ApiRequest) -> Answer:
+    paging = parse(Paging, read_query_string(request.GET))
+    pages = Paginator(entities.count_by_scope(request.access), paging.page_size)
+    rows = pages.page(paging.page) if paging.page <= pages.num_pages else []
+    return _page(request, paging.page, paging.page_size, pages.count, list(map(entities.entity_of, rows)))
+
+
+@mem0.delete("/v1/entities/{kind}/{path:name}/")
+@mem0.delete("/v2/entities/{kind}/{path:name}/")
+def delete_entity(request: ApiRequest, kind: Literal["user", "agent", "run", "app"], name: str) -> Answer:
+    return _delete_selected(request, parse(Selection, {f"{kind}_id": name}))
 
 
 @mem0.get("/v1/memories/{uuid:claim_id}/history/")
@@ -121,14 +167,51 @@ def feedback(request: ApiRequest, body: Feedback) -> Answer:
     return {"id": body.memory_id, "feedback": body.feedback, "message": _("Recorded.")}
 
 
+@csrf_exempt
+def missing_route(request: HttpRequest, route: str) -> HttpResponse:
+    why = _("HaroCue does not offer mem0's route %(route)s. It has those for memories, batches, entities and feedback.")
+    raise MissingRouteError(why % {"route": f"/{route[:200]}"})
+
+
+def _in_format(memories: list[Answer], options: Options) -> Answer | list[Answer]:
+    return {"results": memories} if options.output_format == "v1.1" else memories
+
+
+def _with_paging(body: reading.Listing, request: ApiRequest) -> reading.Listing:
+    paging = parse(Paging, read_query_string(request.GET))
+    return body.model_copy(update=paging.model_dump(exclude_unset=True))
+
+
+def _list_as_asked(request: ApiRequest, wanted: reading.Listing) -> Answer | list[Answer]:
+    return _list_page(request, wanted) if wanted.page else _in_format(reading.list_all(wanted, request.access), wanted)
+
+
+def _list_page(request: ApiRequest, wanted: reading.Listing) -> Answer:
+    return _page(
+        request, wanted.page or 1, wanted.page_size or reading.PAGE_SIZE, *reading.list_page(wanted, request.access)
+    )
+
+
+def _page(request: ApiRequest, number: int, size: int, count: int, results: list[Answer]) -> Answer:
+    def link(page: int) -> str:
+        query = request.GET.copy()
+        query["page"], query["page_size"] = str(page), str(size)
+        return request.build_absolute_uri(f"{request.path}?{query.urlencode()}")
+
+    return {
+        "count": count,
+        "next": link(number + 1) if number * size < count else None,
+        "previous": link(number - 1) if number > 1 else None,
+        "results": results,
+    }
+
+
+def _delete_selected(request: ApiRequest, wanted: Selection) -> Answer:
+    claims = list(reading.select_claims(wanted, request.access)[: writing.MOST_AT_ONCE + 1])
+    writing.ask_to_delete(claims, request.auth)
+    return _only_asked(len(claims))
+
+
 def _only_asked(count: int) -> Answer:
     message = _("This is a proposal. Nothing is deleted until a person who is responsible for it agrees.")
     return {"status": "PENDING", "count": count, "message": message}
-
-
-def _from_repr(written: str) -> Any:
-    """The client puts a Python dict in the query string as it prints."""
-    try:
-        return ast.literal_eval(written if len(written) <= LONGEST_FILTER else "")
-    except (ValueError, TypeError, SyntaxError, MemoryError, RecursionError):
-        raise InvalidError("filters", _("They are not understood.")) from None

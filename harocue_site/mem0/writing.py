@@ -1,5 +1,6 @@
 """mem0's update and delete. Each is only a proposal."""
 
+from collections.abc import Sequence
 from datetime import UTC, date, datetime
 from uuid import UUID, uuid4
 
@@ -14,6 +15,7 @@ from approvals.intake.drafting import Sender
 from approvals.intake.proposals import Proposal
 from approvals.models import Candidate
 from audit.suspects.reports import report_claim
+from harocue_site.mem0.options import Options
 from memory.core.errors import InvalidError
 from memory.core.inputs import Input, MemoryText, parse
 from memory.events import EventType
@@ -27,32 +29,37 @@ MOST_AT_ONCE = 100
 
 class Dated(Input):
     metadata: dict[str, JsonValue] | None = None
-    timestamp: int | None = Field(None, ge=0, lt=2**34)
+    timestamp: datetime | None = Field(None, description="Unix time, or ISO 8601. With no offset, it is in UTC.")
     expiration_date: date | None = None
 
     def observed_at(self) -> datetime | None:
-        return None if self.timestamp is None else datetime.fromtimestamp(self.timestamp, UTC)
+        return self.timestamp and self.timestamp.replace(tzinfo=self.timestamp.tzinfo or UTC)
 
     def valid_until(self) -> datetime | None:
         return last_moment_of(self.expiration_date) if self.expiration_date else None
 
 
-class Update(Dated):
-    text: MemoryText
+class Update(Dated, Options):
+    text: MemoryText | None = None
 
 
-def update(claim: Claim, change: Update, token: Token) -> UUID:
+def update_all(changes: Sequence[tuple[Claim, Update]], token: Token) -> UUID:
+    return _submit([_propose_update(claim, change) for claim, change in changes], token)
+
+
+def _propose_update(claim: Claim, change: Update) -> Proposal:
+    text = change.text or claim.text
     evidence = {
         "kind": Evidence.Kind.APPLICATION,
         "origin": Evidence.Origin.AGENT,
         "source_id": f"mem0:update-{uuid4().hex[:12]}",
         "observed_at": change.observed_at(),
-        "text": change.text,
+        "text": text,
     }
     fields = {
         "scope": claim.scope.key,
         "type": claim.type,
-        "text": change.text,
+        "text": text,
         "evidence": [evidence],
         "replaces": claim.pk,
         "pipeline": claim.pipeline,
@@ -61,7 +68,7 @@ def update(claim: Claim, change: Update, token: Token) -> UUID:
     }
     if claim.only_with:  # moved from that project again, it is served no more widely than before
         fields |= {"scope": claim.only_with.key, "subject": claim.subject}
-    return _submit([parse(Proposal, fields)], token)
+    return parse(Proposal, fields)
 
 
 @transaction.atomic

@@ -87,7 +87,7 @@ def test_an_update_or_a_delete_changes_nothing_until_the_owner_agrees(team, clie
 def test_what_is_not_understood_is_refused(team, client):
     claim_id = team.admit(WEB, RULES[0])
     calls = [
-        lambda: client.search("x", filters={"OR": [ANAS]}),
+        lambda: client.search("x", filters={"NOT": [ANAS]}),
         lambda: client.search("x", filters=ANAS | {"categories": {"contains": "food"}}),
         lambda: client.search("x", filters={"AND": [ANAS, {"user_id": "bo"}]}),
         lambda: client.search("x", filters={"user_id": "*"}),

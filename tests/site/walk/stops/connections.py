@@ -51,8 +51,33 @@ STOPS = [
         lambda team: {"body": {"messages": [{"role": "user", "content": fresh_text()}], **APP}},
     ),
     Stop("GET", "mem0/v1/event/<uuid:event_id>/", {"proposer"}, the_proposers_event),
-    Stop("POST", "mem0/v3/memories/search/", READERS, lambda team: {"body": {"query": "Tuesdays", "filters": APP}}),
-    Stop("POST", "mem0/v3/memories/", READERS, lambda team: {"body": {"filters": APP}}),
+    Stop(
+        "POST",
+        "mem0/v1/memories/",
+        {"proposer", "designer"},
+        lambda team: {"body": {"messages": [{"role": "user", "content": fresh_text()}], **APP}},
+    ),
+    *(
+        Stop(
+            "POST", f"mem0/v{n}/memories/search/", READERS, lambda team: {"body": {"query": "Tuesdays", "filters": APP}}
+        )
+        for n in (1, 2, 3)
+    ),
+    *(Stop("POST", f"mem0/v{n}/memories/", READERS, lambda team: {"body": {"filters": APP}}) for n in (2, 3)),
+    *(
+        Stop("DELETE", f"mem0/v{n}/entities/<kind>/<path:name>/", READERS, lambda team: {"kind": "app", "name": "web"})
+        for n in (1, 2)
+    ),
+    Stop("GET", "mem0/v1/memories/", READERS, lambda team: {"query": APP}),
+    Stop("GET", "mem0/v1/entities/", MEMBERS),
+    Stop("GET", "mem0/<path:route>", set(), lambda team: {"route": "v1/summary/"}),
+    Stop(
+        "PUT",
+        "mem0/v1/batch/",
+        {"designer"},
+        lambda team: {"body": {"memories": [{"memory_id": team.claim_id, "text": "New."}]}},
+    ),
+    Stop("DELETE", "mem0/v1/batch/", READERS, lambda team: {"body": {"memories": [{"memory_id": team.claim_id}]}}),
     Stop("DELETE", "mem0/v1/memories/", READERS, lambda team: {"query": APP}),
     Stop("GET", "mem0/v1/memories/<uuid:claim_id>/", READERS, the_claim),
     Stop("DELETE", "mem0/v1/memories/<uuid:claim_id>/", READERS, the_claim),
