@@ -2,13 +2,14 @@
 
 import re
 import zlib
+from dataclasses import replace
 
 import numpy as np
 from django.db import connection
 
 from approvals.judge.interface import Comparison, Generality, Worth
 from approvals.messages import screen
-from approvals.verdicts.findings import Finding
+from approvals.verdicts.findings import Finding, Result
 from memory.core.messages import MessageType
 
 FINE = Finding.passed(MessageType("scripted.fine", "Nothing to remark."))
@@ -41,8 +42,10 @@ def by_phrase(text, fails, doubts=None):
 
 
 def clash(text, other):
-    """The same words but for a number or a "not"."""
+    """The same words but for a number or a "not". With "roughly", another number is only a doubt."""
     apart = words(text) ^ words(other)
+    if "roughly" in apart and len(apart) > 1 and all(word.isdigit() for word in apart - {"roughly"}):
+        return replace(clash(text.replace("roughly", ""), other.replace("roughly", "")), result=Result.DOUBT)
     if apart and all(word.isdigit() or word in ("not", "不") for word in apart):
         return Finding.failed(DIFFER, words=", ".join(sorted(apart)))
     return FINE

@@ -3,17 +3,19 @@ from uuid import UUID
 
 from django.utils.translation import gettext as _
 from ninja import Query, Router, Status
+from pydantic import Field
 
-from approvals.api.shapes import CandidateOut
+from approvals.api.shapes import CandidateOut, CheckOut, DecisionOut
+from approvals.candidates.visibility import undecided_for
 from approvals.desk.leases import give_up_lease, take_lease
 from approvals.desk.precedent import precedent_for
 from approvals.models import Action, Candidate, SecondReview
 from approvals.review.allowed import allowed_actions, why_nothing_is_allowed
 from approvals.review.blind_reviews import Answer, answer_second_review, answers_for, open_second_reviews
 from approvals.review.bulk import BulkRuling, ItemResult, decide_in_bulk
-from approvals.review.decisions import rehearse
 from approvals.review.inputs import Ruling, Versioned
-from approvals.review.undo import undo
+from approvals.review.plans import preview_decision
+from approvals.review.undo import recent_decisions, undo
 from approvals.verdicts.outcomes import Reason
 from memory.access import Access, Right
 from memory.api.base import ApiRequest, Listing, Output, ScopedPaging
@@ -29,8 +31,17 @@ class LeaseOut(Output):
     actions: list[Action]
 
 
-class WordingOut(Output):
+class PreviewOut(Output):
     text: str
+    warnings: list[CheckOut]
+    conflicts_with: list[UUID] = Field(description="The claims that this wording does or may contradict.")
+    seen: list[UUID] = Field(description="Send these with the decision, to say that you have compared them.")
+    actions: list[Action]
+
+
+class OwnDecisionOut(DecisionOut):
+    candidate_id: UUID
+    version: int = Field(description="The candidate's, to send with an undo.")
 
 
 class PastDecisionOut(Output):
@@ -95,10 +106,38 @@ def decide_many(request: ApiRequest, body: BulkRuling) -> Listing[BulkItemOut]:
     return Listing(items=[BulkItemOut.of(result, request.access) for result in results])
 
 
-@router.post("/candidates/{uuid:candidate_id}/preview", response=WordingOut)
-def preview_decision(request: ApiRequest, candidate_id: UUID, body: Ruling) -> WordingOut:
-    """The exact text that this decision would store, or the problem that it would meet. It decides nothing."""
-    return WordingOut(text=rehearse(candidate_id, body, actor=request.auth.account)[1])
+@router.post("/candidates/{uuid:candidate_id}/preview", response=PreviewOut)
+def preview(request: ApiRequest, candidate_id: UUID, body: Ruling) -> PreviewOut:
+    """The exact text that this decision would store, and what the gates say of it. It decides nothing."""
+    found = preview_decision(candidate_id, body, request.access)
+    return PreviewOut(
+        text=found.text,
+        warnings=[CheckOut.of(check) for check in found.warnings],
+        conflicts_with=[claim.pk for claim in found.rivals],
+        seen=found.seen,
+        actions=found.actions,
+    )
+
+
+@router.get("/decisions", response=Listing[OwnDecisionOut])
+def list_own_decisions(request: ApiRequest, query: Query[ScopedPaging]) -> Listing[OwnDecisionOut]:
+    """Your decisions of the last hour, which you can undo in any order."""
+    request.access.require_anywhere(Right.DECIDE)
+    decisions = within(recent_decisions(request.access), request.access, query.scope, "candidate__scope")
+    return Listing.of(
+        decisions,
+        query,
+        lambda each: OwnDecisionOut(
+            **dict(DecisionOut.of(each)), candidate_id=each.candidate_id, version=each.candidate.version
+        ),
+    )
+
+
+@router.get("/open-conflicts", response=Listing[CandidateOut])
+def list_open_conflicts(request: ApiRequest, query: Query[ScopedPaging]) -> Listing[CandidateOut]:
+    """The candidates that were ruled `undecided`. Decide one again to settle its conflict."""
+    candidates = within(undecided_for(request.access), request.access, query.scope)
+    return Listing.of(candidates, query, lambda each: CandidateOut.of(each, request.access))
 
 
 @router.get("/candidates/{uuid:candidate_id}/precedent", response=PrecedentOut)

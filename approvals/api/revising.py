@@ -41,9 +41,9 @@ def narrow(request: ApiRequest, claim_id: UUID, body: ScopeRef) -> CandidateOut:
 @router.post("/claims/{uuid:claim_id}/reword", response=JUDGED_OR_PENDING)
 def reword(request: ApiRequest, claim_id: UUID, body: Rewording, patience: Query[Patience]) -> HttpResponseBase:
     """Written at once in a project or a personal scope. In an org or `global` it waits for a second person."""
-    return respond_with_verdict(
-        request, revisions.reword_claim(claim_id, body.text, actor=request.auth.account), patience
-    )
+    actor = request.auth.account
+    candidate = revisions.reword_claim(claim_id, body.text, actor=actor, despite_doubts=body.despite_doubts)
+    return respond_with_verdict(request, candidate, patience)
 
 
 @router.post("/claims/{uuid:claim_id}/lower", response=CandidateOut)

@@ -3,8 +3,12 @@
 from datetime import datetime
 from uuid import UUID
 
+from pydantic import Field
+
 from approvals.candidates.explanations import checks_for, message_for
-from approvals.models import Candidate
+from approvals.models import Action, Candidate, Decision
+from approvals.review.decisions import typed_reason
+from approvals.verdicts.checks import Check
 from approvals.verdicts.findings import Result
 from approvals.verdicts.outcomes import Gate, Outcome, Reason
 from memory.access import Access, Right
@@ -17,6 +21,30 @@ class CheckOut(Output):
     check: str
     result: Result
     detail: str
+
+    @classmethod
+    def of(cls, check: Check) -> "CheckOut":
+        return cls(gate=check.gate, check=check.name, result=check.finding.result, detail=str(check.finding.message))
+
+
+class DecisionOut(Output):
+    action: Action
+    reviewer: str
+    reason: str | None = Field(description="A reason code, or the reviewer's own words.")
+    edited: bool
+    self_reviewed: bool
+    created_at: datetime
+
+    @classmethod
+    def of(cls, decision: Decision) -> "DecisionOut":
+        return cls(
+            action=decision.action,
+            reviewer=decision.reviewer.name,
+            reason=decision.reason or typed_reason(decision) or None,
+            edited=decision.edited,
+            self_reviewed=decision.self_reviewed,
+            created_at=decision.created_at,
+        )
 
 
 class CandidateOut(Output):
@@ -40,16 +68,22 @@ class CandidateOut(Output):
     valid_until: datetime | None
     subject: str | None
     mechanism: str | None
+    proposed_text: str | None = Field(description="The writer's own words, where a reviewer's edit differs from them.")
+    decision: DecisionOut | None = Field(description="The decision that stands, for those who review or audit here.")
 
     @classmethod
     def of(cls, candidate: Candidate, access: Access) -> "CandidateOut":
         checks = checks_for(access, candidate)
         named = {check.name: list(check.claim_ids) for check in checks if check.outcome}
         is_duplicate = candidate.outcome == Outcome.DUPLICATE
+        decision = candidate.decided_at and access.may(Right.INSPECT, candidate.scope) and candidate.last_decision
+        text = _wording(candidate)
         return cls(
             id=None if candidate._state.adding else candidate.pk,
             version=candidate.version,
-            text=_wording(candidate),
+            text=text,
+            proposed_text=candidate.text if text not in (None, candidate.text) else None,
+            decision=DecisionOut.of(decision) if decision else None,
             type=candidate.type,
             grade=candidate.grade,
             writer=candidate.writer.name,
@@ -61,10 +95,7 @@ class CandidateOut(Output):
             message=message_for(access, candidate),
             claim_id=_matched(candidate, access, named.get("duplicate", [])) if is_duplicate else candidate.claim_id,
             conflicts_with=named.get("contradiction", []),
-            checks=[
-                CheckOut(gate=each.gate, check=each.name, result=each.finding.result, detail=str(each.finding.message))
-                for each in checks
-            ],
+            checks=[CheckOut.of(check) for check in checks],
             created_at=candidate.created_at,
             valid_from=candidate.valid_from,
             valid_until=candidate.valid_until,

@@ -33,50 +33,52 @@ def checks_for(access: Access, candidate: Candidate) -> list[Check]:
 
 def message_for(access: Access, candidate: Candidate) -> str:
     if candidate.forgotten_at and not candidate.checks:
-        return _("It was forgotten.")
+        return _("The candidate was forgotten.")
     if candidate.decided_at:
         return _decided(candidate)
     if candidate.reason in WITHDRAWALS:
         return str(WITHDRAWALS[Reason(candidate.reason)])
     if candidate.outcome == Outcome.DUPLICATE and not candidate.gate:
-        return _("It was joined with a later observation.")
+        return _("The candidate was joined with a later one that says the same.")
     if decisive := Verdict(checks_for(access, candidate)).decisive:
         return str(decisive.finding.message)
     match candidate.outcome:
         case Outcome.PENDING:
-            return _("It is stored, and the gates have yet to judge it.")
+            return _("The candidate is saved, and has not been checked yet.")
         case Outcome.WRITTEN:
             return _("Written to memory.")
         case Outcome.QUEUED if candidate._state.adding:
-            return _("It passes the gates.")
+            return _("The candidate passes every check.")
         case Outcome.QUEUED:
             return _("Waiting for a reviewer.")
-    return _("It was forgotten.")
+    return _("The candidate was forgotten.")
 
 
 def why_a_person_is_needed(candidate: Candidate) -> str:
     verdict = candidate.verdict
     if candidate.outcome == Outcome.CONFLICT:
-        return _("It is at odds with what is on record, which only a person may rule on.")
+        return _("The candidate conflicts with what is already known. Say which is true.")
     if verdict.decisive:
-        return _("The gates held it back: %(reason)s. A reviewer may overrule them.") % {
+        return _("A check held the candidate back: %(reason)s. If the check is wrong, rescue the candidate.") % {
             "reason": candidate.get_reason_display()
         }
     if candidate.scope.is_wide:
-        return _("A write to %(scope)s is a publication, which takes a second person.") % {"scope": candidate.scope.key}
+        return _("All of %(scope)s would use this, so a second person decides.") % {"scope": candidate.scope.label}
     if verdict.doubts:
-        return _("A check has a doubt, so it is not written without a person.")
+        return _("A check has a doubt, shown below, so a person decides.")
     if candidate.entrance == Candidate.Entrance.IMPORT:
-        return _("An imported entry always meets a reviewer.")
+        return _("The candidate comes from an imported file, so a person decides.")
     if candidate.authority == Authority.AGENT:
-        return _("No check doubts it, but this writer does not write such memories here without review.")
-    return _("It waits for a person.")
+        return _("No check has a doubt, but %(writer)s needs review here.") % {"writer": candidate.writer.name}
+    return _("The candidate waits for a person.")
 
 
 def _decided(candidate: Candidate) -> str:
     if candidate.outcome == Outcome.REJECTED:
         reason = candidate.get_reason_display()
-        return _("A reviewer rejected it: %(reason)s.") % {"reason": reason} if reason else _("A reviewer rejected it.")
+        if not reason:
+            return _("A reviewer rejected the candidate.")
+        return _("A reviewer rejected the candidate: %(reason)s.") % {"reason": reason}
     if candidate.outcome == Outcome.HYPOTHESIS:
-        return _("A reviewer kept it as a hypothesis, which is not served.")
-    return _("A reviewer admitted it.")
+        return _("A reviewer kept the candidate as a hypothesis, which is not in use.")
+    return _("A reviewer approved the candidate.")

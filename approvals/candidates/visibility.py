@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
-from approvals.models import Candidate
+from approvals.models import Candidate, Decision, Import
 from approvals.verdicts.outcomes import WAITING, Outcome, Reason
-from memory.access import Access, Right, reaches
+from memory.access import Access, Right, holders, reaches
 from memory.core.errors import NotFoundError
 from memory.core.inputs import Input, Key, Label
-from memory.models import Account, AccountGrant, GroupGrant, Role, Scope
+from memory.models import Account, AccountGrant, GroupGrant, Mark, Role, Scope
 from memory.models.vocabulary import Authority, ClaimType
 from memory.scopes.tree import within
 
@@ -55,13 +55,45 @@ def get_candidate(access: Access, pk: UUID) -> Candidate:
 
 
 def waiting_for(access: Access, outcomes: Sequence[Outcome] = WAITING) -> QuerySet[Candidate]:
-    """The queue: what this account may decide now. A suspended writer's candidates are held."""
+    """The queue: what this account may decide now."""
+    return _decidable(Candidate.objects.filter(outcome__in=outcomes), access)
+
+
+def undecided_for(access: Access) -> QuerySet[Candidate]:
+    """Those that were written as `undecided`, and whose conflict this account may settle."""
+    marks = access.restrict(undecided_marks(), Right.DECIDE, field="claim__scope")
+    claim_ids = list(marks.values_list("claim", flat=True))
+    return _decidable(Candidate.objects.filter(outcome=Outcome.WRITTEN, claim__in=claim_ids), access)
+
+
+def undecided_marks() -> QuerySet[Mark]:
+    """One mark for each pair that is left in conflict: the one on the claim that the ruling wrote."""
+    wrote_it = Decision.objects.filter(pk=OuterRef("cause_id"), claim=OuterRef("claim"))
+    return Mark.objects.filter(Exists(wrote_it), kind=Mark.Kind.CONFLICT, lifted_at=None)
+
+
+def may_self_review(candidate: Candidate) -> bool:
+    """A project's only reviewer decides the files that they import, or nobody could."""
+    is_import = candidate.entrance == Candidate.Entrance.IMPORT
+    return is_import and _is_only_reviewer(candidate.writer, candidate.scope)
+
+
+def _is_only_reviewer(account: Account, scope: Scope) -> bool:
+    return scope.kind == Scope.Kind.PROJECT and list(holders(Role.REVIEWER, scope)[:2]) == [account]
+
+
+def _decidable(candidates: QuerySet[Candidate], access: Access) -> QuerySet[Candidate]:
+    """A suspended writer's candidates are held."""
     me = access.account
     # With no join, the database reads the oldest few off the index and never sorts the whole queue.
     is_held = Q(writer__in=Account.objects.filter(is_active=False))
     is_others = ~Q(writer=me) & ~Q(authority=Authority.USER)
-    is_mine_to_decide = Q() if me.acting_for else is_others | Q(scope__in=Scope.objects.filter(owner=me))
-    return access.restrict(Candidate.objects.filter(~is_held, is_mine_to_decide, outcome__in=outcomes), Right.DECIDE)
+    imported_into = Scope.objects.filter(pk__in=Import.objects.filter(writer=me).values("scope"))
+    alone_in = [scope.pk for scope in imported_into if _is_only_reviewer(me, scope)]
+    is_own_import = Q(entrance=Candidate.Entrance.IMPORT, scope__in=alone_in)
+    is_owned = Q(scope__in=Scope.objects.filter(owner=me))
+    is_mine_to_decide = Q() if me.acting_for else is_others | is_own_import | is_owned
+    return access.restrict(candidates.filter(~is_held, is_mine_to_decide), Right.DECIDE)
 
 
 @dataclass(frozen=True)
@@ -74,13 +106,14 @@ def undecidable(access: Access) -> list[Backlog]:
     """The scopes that an admin manages where candidates wait and nobody may decide them, the fullest first."""
     waiting = access.restrict(Candidate.objects.filter(outcome__in=WAITING, writer__is_active=True), Right.MANAGE)
     unowned = waiting.exclude(scope__owner__is_active=True)
-    tally = list(unowned.values_list("scope", "writer", "authority").annotate(n=Count("pk")))
+    tally = list(unowned.values_list("scope", "writer", "authority", "entrance").annotate(n=Count("pk")))
     scopes = Scope.objects.in_bulk({scope_id for scope_id, *_rest in tally})
     reviewers = _reviewers() if tally else []
     stuck: Counter[Scope] = Counter()
-    for scope_id, writer_id, authority, count in tally:
+    for scope_id, writer_id, authority, entrance, count in tally:
         deciders = {pk for pk, granted_on in reviewers if reaches(Role.REVIEWER, granted_on, scopes[scope_id])}
-        if authority == Authority.USER or not deciders - {writer_id}:
+        is_project_import = entrance == Candidate.Entrance.IMPORT and scopes[scope_id].kind == Scope.Kind.PROJECT
+        if authority == Authority.USER or not (deciders if is_project_import else deciders - {writer_id}):
             stuck[scopes[scope_id]] += count
     return [Backlog(scope, count) for scope, count in stuck.most_common()]
 

@@ -14,9 +14,11 @@ class Retraction(Input):
 
 class Rewording(Input):
     text: MemoryText
+    despite_doubts: bool = Field(default=False, description="Save it even if it may conflict with another memory.")
 
 
-class Correction(Rewording):
+class Correction(Input):
+    text: MemoryText
     wrong: bool = Field(default=True, description="It was never true, which is an overturn. False: things changed.")
 
 

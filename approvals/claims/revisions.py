@@ -1,10 +1,10 @@
 """New versions of a stored claim, by its owner or a reviewer. The old version stays in the claim's history."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -14,21 +14,27 @@ from approvals.claims.versions import draft_from
 from approvals.gates.case import Case
 from approvals.gates.conflict import against_neighbours, was_forgotten
 from approvals.gates.neighbours import Neighbours, neighbours_of
+from approvals.gates.screen import screen
+from approvals.gates.truth import support
 from approvals.intake import submission
 from approvals.intake.drafting import own_words
 from approvals.judging.admission import admit
 from approvals.judging.observations import absorb
 from approvals.ladder import levels
+from approvals.ladder.copies import scopes_with_copies
 from approvals.ladder.overturns import overturn
 from approvals.models import Candidate, Exhibit, Overturn
-from approvals.review.edits import narrower_scope, reword
-from approvals.verdicts.outcomes import Outcome
+from approvals.review.edits import change_text, narrower_scope
+from approvals.review.recheck import as_doubt, needs_showing
+from approvals.verdicts.checks import Check, Verdict
+from approvals.verdicts.outcomes import Outcome, Reason
 from memory.access import Access
 from memory.claims import changes
 from memory.core.errors import InvalidError, StaleError
 from memory.events import EventType
 from memory.models import Account, Claim, Evidence, Mark, Relation, Scope
-from memory.models.vocabulary import Authority, Grade
+from memory.models.claims import exceptions_in
+from memory.models.vocabulary import Authority, Grade, Status
 from memory.scopes.tree import lock_scopes
 from memory.search import index
 
@@ -58,22 +64,21 @@ def correct_claim(claim_id: UUID, text: str, *, wrong: bool, actor: Account) -> 
         candidate.valid_from = old.valid_from
     if old.valid_until and old.valid_until <= timezone.now():
         candidate.valid_until = None
-    _put_in_other_words(case, text)
+    _change_wording(case, text)
     case = replace(case, exhibits=[own_words(candidate, actor)])
     return _revise(old, case, ClaimAction.CORRECT, actor=actor, wrong=wrong)
 
 
-def reword_claim(claim_id: UUID, text: str, *, actor: Account) -> Candidate:
-    """New words in an org or `global` are a publication, so there they wait for a second person."""
+def reword_claim(claim_id: UUID, text: str, *, actor: Account, despite_doubts: bool = False) -> Candidate:
+    """The new version is the reviewer's own writing. In an org or `global` it waits for a second person."""
     access = Access(actor)
     old = claim_for(access, claim_id, ClaimAction.REWORD)
+    case = draft_from(old, old.scope, Candidate.Entrance.PUBLICATION if old.scope.is_wide else REVISION, actor)
+    _change_wording(case, text)
     if not old.scope.is_wide:
-        case = draft_from(old, old.scope, REVISION, old.writer)
-        _put_in_other_words(case, text)
-        return _revise(old, case, ClaimAction.REWORD, actor=actor)
-    case = draft_from(old, old.scope, Candidate.Entrance.PUBLICATION, actor)
+        _check_against_evidence(case)
+        return _revise(old, case, ClaimAction.REWORD, actor=actor, despite_doubts=despite_doubts)
     case.candidate.replaces = old
-    _put_in_other_words(case, text)
     with transaction.atomic():
         lock_scopes(old.scope_id)
         claim_for(access, claim_id, ClaimAction.REWORD)
@@ -83,7 +88,7 @@ def reword_claim(claim_id: UUID, text: str, *, actor: Account) -> Candidate:
 def lower_claim(claim_id: UUID, confidence: float, *, actor: Account) -> Candidate:
     old = claim_for(Access(actor), claim_id, ClaimAction.LOWER)
     if confidence >= old.confidence:
-        raise InvalidError("confidence", _("It must be lower than %(usual)s.") % {"usual": old.confidence})
+        raise InvalidError("confidence", _("Choose a confidence below %(usual)s.") % {"usual": old.confidence})
     case = draft_from(old, old.scope, REVISION, old.writer)
     return _revise(old, case, ClaimAction.LOWER, actor=actor, confidence=confidence)
 
@@ -96,14 +101,24 @@ def narrow_claim(claim_id: UUID, key: str, *, actor: Account) -> Candidate:
 
 def narrow(old: Claim, scope: Scope, *, actor: Account | None) -> Candidate:
     """With no actor, it is the org's policy that narrows."""
+    if exceptions_in(scope).filter(other=old).exists():
+        raise StaleError(_("%(scope)s has an exception to this memory. Retract one of the two.") % {"scope": scope.key})
     return _revise(old, draft_from(old, scope, REVISION, old.writer), ClaimAction.NARROW, actor=actor)
 
 
-def _put_in_other_words(case: Case, text: str) -> None:
+def _change_wording(case: Case, text: str) -> None:
     if text == case.text:
-        raise InvalidError("text", _("These are the words that it has already."))
-    reword(case, text)
-    case.candidate.entities = [name for name in case.candidate.entities if name.casefold() in text.casefold()]
+        raise InvalidError("text", _("The memory has these words already."))
+    change_text(case, text)
+
+
+def _check_against_evidence(case: Case) -> None:
+    """A rewording keeps the old quotes, so they have to say what it says. Doubts are kept with it."""
+    checks = [*screen(case), Check("support", support(case), Reason.UNSUPPORTED)]
+    if checks[-1].outcome:
+        why = _("%(finding)s A rewording must keep the meaning. To change it, retract the memory and propose anew.")
+        raise InvalidError("text", why % {"finding": checks[-1].finding.message})
+    case.candidate.checks = Verdict([as_doubt(check) for check in checks]).to_json()
 
 
 def _revise(
@@ -114,48 +129,51 @@ def _revise(
     actor: Account | None,
     wrong: bool = False,
     confidence: float | None = None,
+    despite_doubts: bool = True,
 ) -> Candidate:
     stored = index.stored_vector(old.pk) if case.text == old.text else None
     case.vector = index.vector_of(case.text) if stored is None else stored
-    still_holds = _compared_with_the_rest(case, old)
+    compared = None if _is_served_there_already(case, old) else _find_other_neighbours(case, old)
+    if compared:
+        _refuse_conflicts(case, compared, despite_doubts=despite_doubts)
     with transaction.atomic():
-        epoch = lock_scopes(old.scope_id, case.scope.pk)[case.scope.pk].epoch
-        if epoch != case.candidate.scope_epoch or _standing(old.pk) != _standing_of(old) or not still_holds():
-            raise StaleError(_("The claim, or one like it, changed just now. Look at it again."))
+        epoch = lock_scopes(*scopes_with_copies([old]), case.scope.pk)[case.scope.pk].epoch
+        has_changed = _status_of(Claim.objects.with_status().get(pk=old.pk)) != _status_of(old)
+        has_new_neighbours = compared and _find_other_neighbours(case, old).ids != compared.ids
+        if epoch != case.candidate.scope_epoch or has_changed or has_new_neighbours:
+            raise StaleError(_("The memory, or one like it, changed just now. Look at it again."))
         if barred := was_forgotten(case):
             raise StaleError(str(barred.finding.message))
         new = _admit_in_place_of(old, case, approver=actor, confidence=confidence)
-        _end(old, new, case.candidate, actor=actor, wrong=wrong)
+        _end_old_version(old, new, case.candidate, action, actor=actor, wrong=wrong)
         CLAIM_REVISED.record(
             actor=actor, scope_id=new.scope_id, claim_id=new.pk, subject_id=case.candidate.pk, how=action, of=old.pk
         )
     return case.candidate
 
 
-def _compared_with_the_rest(case: Case, old: Claim) -> Callable[[], bool]:
-    """Runs the judge, and gives a test for under the lock: whether it has read all that it should have."""
-    if case.text == old.text and old.served and not (case.scope.is_personal and old.scope != case.scope):
-        return lambda: True  # these words are served here already
+def _is_served_there_already(case: Case, old: Claim) -> bool:
+    return case.text == old.text and old.served and not (case.scope.is_personal and old.scope != case.scope)
 
-    pairs = Relation.objects.filter(kind=Relation.Kind.COEXISTS_WITH).values_list("claim", "other")
-    ruled_on = {old.pk, *(pk for pair in pairs.filter(claim=old).union(pairs.filter(other=old)) for pk in pair)}
 
-    def rest() -> Neighbours:
-        return Neighbours([each for each in neighbours_of(case, with_waiting=False).claims if each.pk not in ruled_on])
+def _find_other_neighbours(case: Case, old: Claim) -> Neighbours:
+    """Leaves out the old version, and the claims that were ruled to coexist with it."""
+    pairs = Relation.objects.filter(Q(claim=old) | Q(other=old), kind=Relation.Kind.COEXISTS_WITH)
+    ruled_on = {old.pk, *(pk for pair in pairs.values_list("claim", "other") for pk in pair)}
+    return neighbours_of(case, with_waiting=False).without([str(pk) for pk in ruled_on])
 
-    read = rest()
-    for check in against_neighbours(case, read):
+
+def _refuse_conflicts(case: Case, neighbours: Neighbours, *, despite_doubts: bool) -> None:
+    for check in against_neighbours(case, neighbours):
+        named = [each for each in neighbours.claims if each.pk in check.claim_ids and each.status == Status.CURRENT]
+        why = " ".join([str(check.finding.message), *(f"“{claim.text}”" for claim in named[:1])])
         if check.outcome:
-            why = _("Another memory stands in the way, and has to be dealt with first. %(why)s")
-            raise StaleError(why % {"why": check.finding.message})
-    return lambda: rest().ids == read.ids
+            raise StaleError(_("%(why)s Deal with that memory first.") % {"why": why})
+        if needs_showing(check) and check.finding.raised and not despite_doubts:
+            raise StaleError(_("%(why)s If your wording is right, save it despite the doubt.") % {"why": why})
 
 
-def _standing(claim_id: UUID) -> tuple[object, ...]:
-    return _standing_of(Claim.objects.with_status().get(pk=claim_id))
-
-
-def _standing_of(claim: Claim) -> tuple[object, ...]:
+def _status_of(claim: Claim) -> tuple[object, ...]:
     return claim.status, claim.support, claim.is_replaced
 
 
@@ -170,24 +188,27 @@ def _admit_in_place_of(old: Claim, case: Case, *, approver: Account | None, conf
     cited = [exhibit.evidence for exhibit in case.exhibits]
     sources = [evidence.excerpt_of_id if evidence._state.adding else evidence.pk for evidence in cited]
     if Evidence.objects.filter(pk__in=sources, erased_at__isnull=False).exists():
-        raise StaleError(_("Its evidence was erased just now."))
+        raise StaleError(_("The memory's evidence was erased just now."))
     candidate.save(force_insert=True)
     Evidence.objects.bulk_create(evidence for evidence in cited if evidence._state.adding)
     Exhibit.objects.bulk_create(case.exhibits)
-    new = admit(case, approver=approver, confidence=None if case.is_owners else confidence or old.confidence)
+    confidence = None if case.is_owners else confidence or old.confidence
+    new = admit(case, approver=approver, confidence=confidence, is_edited=case.text != old.text and not case.is_owners)
     candidate.save(update_fields=["claim"])
     return new
 
 
-def _end(old: Claim, new: Claim, cause: Candidate, *, actor: Account | None, wrong: bool) -> None:
+def _end_old_version(
+    old: Claim, new: Claim, cause: Candidate, action: ClaimAction, *, actor: Account | None, wrong: bool
+) -> None:
     for held in old.candidates.filter(outcome=Outcome.HYPOTHESIS, decided_at=None):
         absorb(held, cause)  # or it could be rescued beside its new version
     if wrong and actor:
         changes.retract(old, actor=actor, cause_id=cause.pk, successor=new)
-        overturn(old, Overturn.Cause.CORRECTION, actor=actor)
+        overturn(old, Overturn.Cause.CORRECTION, actor=actor, cause_id=cause.pk)
         return
     changes.supersede(old, new, actor=actor, cause_id=cause.pk)
     changes.end_conflicts(old, actor=actor)
-    if new.writer_id == old.writer_id:
+    if action != ClaimAction.CORRECT:
         for flag in old.marks.filter(kind=Mark.Kind.FLAGGED, lifted_at=None):
             changes.mark_claim(new, Mark.Kind.FLAGGED, actor=actor, cause_id=flag.cause_id)

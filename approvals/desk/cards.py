@@ -1,5 +1,6 @@
 """All that one card shows. A candidate, a spot check and a second review share the same card."""
 
+import json
 from dataclasses import dataclass, field
 from uuid import UUID
 
@@ -8,41 +9,31 @@ from django.utils.translation import gettext as _
 from approvals.candidates.explanations import why_a_person_is_needed
 from approvals.desk import keys
 from approvals.desk.differences import Difference
+from approvals.desk.gates import GateResult, summarize_gates
 from approvals.desk.keys import Choice
-from approvals.desk.precedent import Precedent, Step, precedent_for, step_for
-from approvals.gates.case import Case
+from approvals.desk.precedent import LaneProgress, Precedent, lane_progress, precedent_for
+from approvals.desk.rivals import Rival, compare_with_rivals
+from approvals.gates.evidence import CitedCandidate
 from approvals.judging.admission import confidence_of
 from approvals.ladder.spot_checks import get_spot_check
-from approvals.models import Action, Candidate, Exhibit, SecondReview
-from approvals.review.allowed import ADMISSIONS, RULINGS, allowed_actions, what_became_of, why_nothing_is_allowed
+from approvals.models import Action, Candidate, Decision, Exhibit, SecondReview
+from approvals.review.allowed import (
+    ADMISSIONS,
+    RULINGS,
+    allowed_actions,
+    describe_last_decision,
+    rivals_of,
+    why_nothing_is_allowed,
+)
 from approvals.review.blind_reviews import answers_for, as_first_seen
+from approvals.review.decisions import typed_reason
 from approvals.verdicts.checks import Check
-from approvals.verdicts.findings import Result
-from approvals.verdicts.outcomes import Gate, Outcome
+from approvals.verdicts.outcomes import WAITING, Outcome
 from memory.access import Access, Right
-from memory.models import Claim, Evidence, Scope
+from memory.exports.outlines import Outline
+from memory.models import Evidence, Scope
 
-FOUR_GATES = (Gate.WORTH, Gate.TRUTH, Gate.AUTHORITY, Gate.CONFLICT)
-WORST_FIRST = (Result.FAIL, Result.DOUBT, Result.PASS)
 MOST_NARROWER = 50
-BRIEF_CHARACTERS = 300
-
-
-@dataclass(frozen=True)
-class GateResult:
-    gate: Gate
-    checks: list[Check]
-
-    @property
-    def result(self) -> Result:
-        found = {check.finding.result for check in self.checks}
-        return next((result for result in WORST_FIRST if result in found), Result.SKIPPED)
-
-
-@dataclass(frozen=True)
-class Rival:
-    claim: Claim
-    difference: Difference | None  # None where the reviewer may know its status and not its text
 
 
 @dataclass
@@ -53,53 +44,61 @@ class Card:
     exhibits: list[Exhibit]
     why: str
     choices: list[Choice]
+    decision: Decision | None = None  # the one that stands
+    reason: str = ""
+    edit: Difference | None = None  # from the writer's words to the reviewer's
+    is_undecided: bool = False
     rivals: list[Rival] = field(default_factory=list)
+    waiting_rival: Difference | None = None
     counterexample: Evidence | None = None
     repeats: int = 0
     precedent: Precedent | None = None
-    step: Step | None = None
+    progress: LaneProgress | None = None
     narrower: list[Choice] = field(default_factory=list)
     confidences: list[Choice] = field(default_factory=list)
     may_forget: bool = False
 
     @property
     def raised(self) -> list[Check]:
-        """Every doubt and failure, the screen's too."""
-        return [check for check in self.candidate.verdict.checks if check.finding.raised]
+        """Every doubt and failure, the screen's too, and every check that was changed after the judge gave it."""
+        return [check for check in self.candidate.verdict.checks if check.finding.raised or check.judged_as]
 
     @property
-    def is_brief(self) -> bool:
-        """It leaves room on the screen to list the checks that passed."""
-        words = len(self.text) + sum(len(exhibit.quote) for exhibit in self.exhibits)
-        parts = len(self.exhibits) + len(self.raised) + len(self.rivals) + bool(self.counterexample)
-        return words <= BRIEF_CHARACTERS and parts <= 2
+    def metadata(self) -> list[tuple[str, str]]:
+        return [(key, _show_value(key, value)) for key, value in self.candidate.metadata.items()]
 
     @property
     def gates(self) -> list[GateResult]:
-        return [self._result_of(gate) for gate in FOUR_GATES]
-
-    def _result_of(self, gate: Gate) -> GateResult:
-        return GateResult(gate, [check for check in self.candidate.verdict.checks if check.gate == gate])
+        return summarize_gates(self.candidate.verdict)
 
 
 def candidate_card(candidate: Candidate, access: Access) -> Card:
-    case, allowed = Case.of(candidate), allowed_actions(candidate, access)
+    case, rivals = CitedCandidate.of(candidate), rivals_of(candidate)
+    allowed = allowed_actions(candidate, access, rivals)
     narrower = _narrower(candidate.scope, access) if Action.NARROW in allowed else []
     offered = {action.value for action in allowed if action != Action.NARROW or narrower}
-    if offered & {*ADMISSIONS, *RULINGS, Action.RESCUE}:
+    is_undecided = candidate.outcome == Outcome.WRITTEN and bool(rivals)
+    if offered & {*ADMISSIONS, *RULINGS, Action.RESCUE} and not is_undecided:
         offered.add(keys.EDIT.value)
+    decision = candidate.last_decision if candidate.decided_at else None
+    text = candidate.claim.text if decision and candidate.claim else candidate.text
     return Card(
         id=candidate.pk,
         candidate=candidate,
-        text=candidate.text,
+        text=text,
         exhibits=case.exhibits,
-        why=_standing(candidate, access, is_open=bool(allowed)),
-        choices=[choice for choice in keys.ACTIONS if choice.value in offered],
-        rivals=_rivals(candidate, access),
+        why=_explain_status(candidate, access, is_open=bool(allowed)),
+        choices=[choice for choice in (keys.SETTLING if is_undecided else keys.ACTIONS) if choice.value in offered],
+        decision=decision,
+        reason=(decision.get_reason_display() or typed_reason(decision)) if decision else "",
+        edit=Difference.between(candidate.text, text) if text != candidate.text else None,
+        is_undecided=is_undecided,
+        rivals=compare_with_rivals(candidate, text, rivals, access),
+        waiting_rival=_waiting_rival(candidate),
         counterexample=_counterexample(candidate, access),
         repeats=candidate.repeats.count(),
         precedent=precedent_for(candidate, access),
-        step=step_for(case, access) if candidate.is_waiting else None,
+        progress=lane_progress(case, access) if candidate.is_waiting else None,
         narrower=narrower,
         confidences=keys.confidences_below(confidence_of(case)),
         may_forget=not (candidate.is_waiting or candidate.forgotten_at) and access.may(Right.ERASE, candidate.scope),
@@ -115,7 +114,7 @@ def spot_check_card(spot_check_id: UUID, access: Access) -> Card:
         id=check.pk,
         candidate=candidate,
         text=claim.shown_text or "",
-        exhibits=Case.of(candidate).exhibits,
+        exhibits=CitedCandidate.of(candidate).exhibits,
         why=str(check.get_kind_display()),
         choices=keys.VERDICTS,
         precedent=precedent_for(candidate, access),
@@ -130,26 +129,37 @@ def second_review_card(review: SecondReview, access: Access) -> Card:
         id=review.pk,
         candidate=candidate,
         text=candidate.text,
-        exhibits=Case.of(candidate).exhibits,
-        why=_("Someone has decided this. Say what you would do; your answer is measured and changes nothing."),
+        exhibits=CitedCandidate.of(candidate).exhibits,
+        why=_("A colleague has decided this. Say what you would do: it measures agreement, and changes nothing."),
         choices=[Choice(each.value, each.key, each.label) for each in keys.ACTIONS if each.value in answers],
-        rivals=_rivals(candidate, access),
+        rivals=compare_with_rivals(candidate, candidate.text, rivals_of(candidate), access),
         counterexample=_counterexample(candidate, access),
     )
 
 
-def _standing(candidate: Candidate, access: Access, *, is_open: bool) -> str:
+def _show_value(key: str, value: object) -> str:
+    outline = Outline.from_metadata({key: value})
+    if outline and outline.to_metadata() == {key: value}:
+        place = _("%(file)s, line %(line)s") % {"file": outline.file, "line": outline.line}
+        return " · ".join([place, *outline.under, *outline.columns])
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def _explain_status(candidate: Candidate, access: Access, *, is_open: bool) -> str:
+    if not is_open:
+        return describe_last_decision(candidate) if candidate.decided_at else why_nothing_is_allowed(candidate, access)
+    if candidate.outcome == Outcome.WRITTEN:
+        return _("Nobody could tell which of these two is true, so neither is in use. Settle it once you know.")
     if candidate.decided_at:
-        return what_became_of(candidate)
-    return why_a_person_is_needed(candidate) if is_open else why_nothing_is_allowed(candidate, access)
+        return _("A reviewer set this candidate aside. If that was a mistake, rescue it.")
+    return why_a_person_is_needed(candidate)
 
 
-def _rivals(candidate: Candidate, access: Access) -> list[Rival]:
-    claims = access.claims().filter(challengers=candidate).select_related("scope", "writer").order_by("created_at")
-    return [
-        Rival(claim, None if claim.shown_text is None else Difference.between(claim.shown_text, candidate.text))
-        for claim in claims
-    ]
+def _waiting_rival(candidate: Candidate) -> Difference | None:
+    """The other waiting candidate that a doubt is about. It lies in the same scope."""
+    other_ids = [check.candidate_id for check in candidate.verdict.doubts if check.candidate_id]
+    other = Candidate.objects.filter(pk__in=other_ids, scope=candidate.scope_id, outcome__in=WAITING).first()
+    return Difference.between(other.text, candidate.text) if other and candidate.is_waiting else None
 
 
 def _counterexample(candidate: Candidate, access: Access) -> Evidence | None:
@@ -162,5 +172,5 @@ def _counterexample(candidate: Candidate, access: Access) -> Evidence | None:
 
 def _narrower(scope: Scope, access: Access) -> list[Choice]:
     shared = access.scopes(Right.DECIDE).filter(scope.subtree(), kind__in=[Scope.Kind.ORG, Scope.Kind.PROJECT])
-    below = shared.exclude(pk=scope.pk).order_by("key").values_list("key", flat=True)
-    return keys.numbered((key, key) for key in below[:MOST_NARROWER])
+    below = shared.exclude(pk=scope.pk).order_by("key")
+    return keys.numbered((each.key, each.label) for each in below[:MOST_NARROWER])

@@ -28,28 +28,38 @@ def _action(action: Action, key: str, effect: StrOrPromise, *, asks_more: bool =
     return Choice(action.value, key, action.label, effect, asks_more)
 
 
-EDIT = Choice("edit", "e", _("Edit"), _("Reword it, and preview exactly what is stored."), asks_more=True)
+EDIT = Choice("edit", "e", _("Edit"), _("Reword the candidate, and preview exactly what is saved."), asks_more=True)
 ACTIONS = [
-    _action(Action.APPROVE, "a", _("Write it as it stands.")),
-    _action(Action.SUPERSEDE, "t", _("The stored claim ends where this one starts.")),
-    _action(Action.CORRECT, "w", _("Retract the stored claim. This demotes the lane that wrote it.")),
-    _action(Action.COEXIST, "b", _("Serve both.")),
-    _action(Action.UNDECIDED, "c", _("Keep both, and serve neither until someone rules.")),
-    _action(Action.RESCUE, "v", _("Overrule the gate, with a reason, and write it."), asks_more=True),
+    _action(Action.APPROVE, "a", _("Put the candidate into use as it stands.")),
+    _action(Action.SUPERSEDE, "t", _("The old memory was true until now. The candidate takes its place.")),
+    _action(Action.CORRECT, "w", _("The old memory was never true. Its agent goes back to needing review.")),
+    _action(Action.COEXIST, "b", _("Keep both in use.")),
+    _action(Action.UNDECIDED, "c", _("Use neither until someone settles it. The pair stays under Conflicts.")),
+    _action(Action.RESCUE, "v", _("Put the candidate into use after all, with a reason."), asks_more=True),
     EDIT,
-    _action(Action.NARROW, "n", _("Write it to a smaller scope."), asks_more=True),
-    _action(Action.LOWER_CONFIDENCE, "l", _("Write it with less confidence."), asks_more=True),
-    _action(Action.HYPOTHESIS, "h", _("Keep it, and do not serve it.")),
-    _action(Action.REJECT, "r", _("Archive it. A digit gives the reason."), asks_more=True),
+    _action(Action.NARROW, "n", _("Approve the candidate for a smaller scope."), asks_more=True),
+    _action(Action.LOWER_CONFIDENCE, "l", _("Approve the candidate with less confidence."), asks_more=True),
+    _action(Action.HYPOTHESIS, "h", _("Keep the candidate out of use until better evidence comes.")),
+    _action(Action.REJECT, "r", _("Move the candidate to the archive. A digit gives the reason."), asks_more=True),
+]
+SETTLING = [
+    *(choice for choice in ACTIONS if choice.value in (Action.SUPERSEDE, Action.CORRECT, Action.COEXIST)),
+    Choice(
+        Action.REJECT.value,
+        "r",
+        _("Keep the old one"),
+        _("Reject the new one. The old one is used again."),
+        asks_more=True,
+    ),
 ]
 VERDICTS = [
-    Choice(SpotCheck.Verdict.RIGHT.value, "a", SpotCheck.Verdict.RIGHT.label, _("It was right to write it.")),
+    Choice(SpotCheck.Verdict.RIGHT.value, "a", SpotCheck.Verdict.RIGHT.label, _("The memory is correct as it stands.")),
     Choice(SpotCheck.Verdict.FLAWED.value, "f", SpotCheck.Verdict.FLAWED.label, _("True, but it needs mending.")),
     Choice(
         SpotCheck.Verdict.WRONG.value,
         "w",
         SpotCheck.Verdict.WRONG.label,
-        _("Retract it, and demote the lane that wrote it."),
+        _("Take the memory out of use. Its agent goes back to needing review."),
         asks_more=True,
     ),
 ]
@@ -78,4 +88,4 @@ REASONS = numbered(
 
 def confidences_below(usual: float) -> list[Choice]:
     """The digit is the confidence in tenths."""
-    return [Choice(f"0.{tenths}", str(tenths), f"0.{tenths}") for tenths in range(9, 0, -1) if tenths / 10 < usual]
+    return [Choice(f"0.{tenths}", str(tenths), f"{tenths}0%") for tenths in range(9, 0, -1) if tenths / 10 < usual]

@@ -7,7 +7,8 @@ from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from approvals.gates.case import Case
+from approvals.desk.news import lane_words
+from approvals.gates.evidence import CitedCandidate
 from approvals.ladder import streaks
 from approvals.models import Action, Candidate, Decision, Lane
 from approvals.verdicts.outcomes import Outcome, Reason
@@ -35,11 +36,12 @@ class Precedent:
 
 
 @dataclass(frozen=True)
-class Step:
+class LaneProgress:
     """Where a lane stands, and what a clean approval of this candidate does to it."""
 
     lane: Lane
     needed: int
+    position: str
     effect: str
 
 
@@ -78,23 +80,29 @@ def standing_decisions() -> QuerySet[Decision]:
     return Decision.objects.filter(undone_at=None).select_related("reviewer").order_by("created_at")
 
 
-def step_for(case: Case, access: Access) -> Step | None:
+def lane_progress(case: CitedCandidate, access: Access) -> LaneProgress | None:
     lane = case.candidate.lane
-    if lane is None or access.owns(case.scope):
+    if lane is None or access.owns(case.scope) or case.candidate.writer == access.account:
         return None
-    needed = policy_for(lane.area).promote_after
-    return Step(lane, needed, _effect(case, lane, needed))
+    needed, words = policy_for(lane.area).promote_after, lane_words(lane)
+    return LaneProgress(lane, needed, _describe_position(lane) % words, _describe_effect(case, lane) % words)
 
 
-def _effect(case: Case, lane: Lane, needed: int) -> str:
-    if case.candidate.outcome != Outcome.QUEUED:
-        return _("A ruling leaves the streak as it is.")
+def _describe_position(lane: Lane) -> str:
     if lane.is_allowlisted:
-        return _("The lane already writes without review when no check doubts.")
+        return _("%(writer)s skips review for %(kind)s in %(area)s when no check has a doubt.")
     if not lane.may_rise:
-        return _("The lane stays under review, whatever you decide.")
+        return _("%(writer)s always needs review for these %(kind)s in %(area)s.")
+    return _("%(writer)s still needs review for %(kind)s in %(area)s: %(streak)s of %(needed)s approvals so far.")
+
+
+def _describe_effect(case: CitedCandidate, lane: Lane) -> str:
+    if not lane.may_rise:
+        return ""
+    if case.candidate.outcome != Outcome.QUEUED:
+        return _("Settling a conflict does not change that count.")
     if streaks.source_was_credited(lane, case.sources):
-        return _("Approving adds no step: this source has counted already.")
-    if lane.streak + 1 >= needed:
-        return _("Approving promotes the lane: it will write without review.")
-    return _("Approving makes %(streak)s of %(needed)s in a row.") % {"streak": lane.streak + 1, "needed": needed}
+        return _("Approving adds none, because this source has counted already.")
+    if lane.streak + 1 >= policy_for(lane.area).promote_after:
+        return _("If you approve, the next ones skip review.")
+    return _("Approving adds one. Editing or rejecting starts the count again.")

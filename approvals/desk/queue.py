@@ -10,7 +10,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.utils.translation import gettext_lazy as _
 from pydantic import Field
 
-from approvals.candidates.visibility import waiting_for
+from approvals.candidates.visibility import undecided_for, waiting_for
 from approvals.desk.leases import held_by_others, leases_of_others
 from approvals.ladder.spot_checks import open_spot_checks
 from approvals.models import Candidate, Exhibit
@@ -87,7 +87,7 @@ def _all_in(tab: Tab, access: Access) -> QuerySet[Any]:
         case Tab.QUEUE:
             return waiting_for(access)
         case Tab.CONFLICTS:
-            return waiting_for(access, [Outcome.CONFLICT])
+            return waiting_for(access, [Outcome.CONFLICT]) | undecided_for(access)
         case Tab.PUBLICATIONS:
             wide = access.scopes(Right.DECIDE).filter(kind__in=[Scope.Kind.ORG, Scope.Kind.GLOBAL])
             return waiting_for(access).filter(scope__in=list(wide.values_list("pk", flat=True)))

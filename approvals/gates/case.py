@@ -12,6 +12,7 @@ from memory.access import Access
 from memory.accounts.delegation import act_for_if_delegate
 from memory.models.search import Vector
 from memory.search import index
+from memory.wording.statements import split_statements
 
 
 @dataclass
@@ -31,6 +32,12 @@ class Case(CitedCandidate):
     @cached_property
     def vector(self) -> Vector:
         return index.vector_of(self.text)
+
+    @cached_property
+    def statements(self) -> dict[str, Vector]:
+        """Each thing that the text says, with its vector."""
+        parts = split_statements(self.text)
+        return {self.text: self.vector} if len(parts) == 1 else dict(zip(parts, index.vectors_of(parts), strict=True))
 
     @cached_property
     def generality(self) -> Generality:

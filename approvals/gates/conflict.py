@@ -1,9 +1,12 @@
 """The conflict gate: is this known already, barred, or at odds with what is known?"""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import datetime
 from typing import TypeVar
 
 from approvals.gates.case import Case
+from approvals.gates.comparing import IDENTICAL, NOTHING_CONTRADICTED, compare, repeats_a_statement
 from approvals.gates.neighbours import Neighbours, observations_near, valid_span
 from approvals.judge.interface import Comparison
 from approvals.messages import common
@@ -15,17 +18,16 @@ from approvals.verdicts.outcomes import Outcome, Reason
 from memory.claims.erasing import barred_among
 from memory.core.messages import MessageType
 from memory.models import Claim, Mark
-from memory.models.claims import Statement
+from memory.models.claims import END_OF_TIME, Statement
 from memory.models.evidence import INDEXED_CHARACTERS
 from memory.models.vocabulary import Status
-from memory.scopes.tree import served_to
+from memory.scopes.tree import scopes_beside
+from memory.wording.sameness import adds_words
 
 Other = TypeVar("Other", bound=Statement)
 Compared = Sequence[tuple[Other, Comparison]]
 
 NOTHING_REPEATED = Finding.passed(messages.NO_DUPLICATE)
-NOTHING_CONTRADICTED = Finding.passed(messages.NO_CONTRADICTION)
-IDENTICAL = Comparison(Finding.failed(messages.IDENTICAL), NOTHING_CONTRADICTED)
 
 
 def conflict(case: Case, neighbours: Neighbours) -> Iterator[Check]:
@@ -37,14 +39,9 @@ def against_neighbours(case: Case, neighbours: Neighbours) -> Iterator[Check]:
     comparisons = compare(case, [*neighbours.claims, *neighbours.waiting])
     claims = list(zip(neighbours.claims, comparisons, strict=False))
     waiting = list(zip(neighbours.waiting, comparisons[len(claims) :], strict=True))
-    yield barred(case, claims) or duplicate(case, claims, waiting, neighbours.replaced)
+    repeat = barred(case, claims) or duplicate(case, claims, waiting, neighbours.replaced)
+    yield repeat if repeat.outcome else found_wrong(case, neighbours.wrong) or repeat
     yield contradiction(claims, waiting, neighbours.replaced)
-
-
-def compare(case: Case, others: Sequence[Statement]) -> list[Comparison]:
-    different = [other for other in others if other.fingerprint != case.candidate.fingerprint]
-    judged = dict(zip(different, case.judge.compare(case.text, [each.text for each in different]), strict=True))
-    return [judged.get(other, IDENTICAL) for other in others]
 
 
 def was_forgotten(case: Case) -> Check | None:
@@ -60,32 +57,40 @@ def barred(case: Case, claims: Compared[Claim]) -> Check | None:
             return _bar(messages.QUARANTINED)
     if case.is_owners:
         return None
-    same_text = {"fingerprint": case.candidate.fingerprint, "scope__in": [each.pk for each in served_to(case.scope)]}
-    if Claim.objects.filter(**same_text, marks__kind=Mark.Kind.PURGED).exists():
+    purged = Claim.objects.filter(fingerprint=case.candidate.fingerprint, marks__kind=Mark.Kind.PURGED)
+    if purged.filter(scope__in=[scope.pk for scope in scopes_beside(case.scope)]).exists():
         return _bar(messages.PURGED)
     turned_down = Candidate.objects.filter(
         fingerprint=case.candidate.fingerprint, scope=case.scope.pk, outcome=Outcome.REJECTED, decided_at__isnull=False
     )
+    turned_down = turned_down.exclude(pk=case.candidate.pk)  # a rescue overrules its own rejection
     seen = set(Exhibit.objects.filter(candidate__in=turned_down).values_list("evidence__source_id", flat=True))
     if seen and case.sources <= seen:
         return _bar(messages.REJECTED_BEFORE)
     return was_forgotten(case)
 
 
+def found_wrong(case: Case, claims: list[Claim]) -> Check | None:
+    """What was found wrong may come back, but only past a person."""
+    for claim, comparison in zip(claims, compare(case, claims), strict=True):
+        if comparison.duplicate.raised or repeats_a_statement(case, claim):
+            return Check("duplicate", Finding.doubted(messages.FOUND_WRONG), claim_ids=(claim.pk,))
+    return None
+
+
 def duplicate(case: Case, claims: Compared[Claim], waiting: Compared[Candidate], replaced: Claim | None) -> Check:
     checks = [
-        Check("duplicate", comparison.duplicate, Reason.DUPLICATE, claim_ids=(claim.pk,))
+        Check("duplicate", _repeat_of(claim, case, comparison), Reason.DUPLICATE, claim_ids=(claim.pk,))
         for claim, comparison in claims
         # Rewording a claim is a reason to replace it.
-        if _covers(claim, case.candidate) and (claim != replaced or comparison is IDENTICAL)
+        if comparison.duplicate.raised and _reaches(claim, case) and (claim != replaced or comparison is IDENTICAL)
     ]
     for other, comparison in waiting:
-        if _covers(other, case.candidate) and comparison.duplicate.raised:
+        if comparison.duplicate.raised and _reaches(other, case):
             # Its words are not the writer's to read, so the judge's sentence about them stays out.
-            if comparison.duplicate.result is Result.FAIL:
-                finding = Finding.failed(messages.DUPLICATE_WAITING)
-            else:
-                finding = Finding.doubted(messages.MAYBE_DUPLICATE_WAITING)
+            finding = _repeat_of(other, case, comparison)
+            say = messages.DUPLICATE_WAITING if finding.result is Result.FAIL else messages.MAYBE_DUPLICATE_WAITING
+            finding = replace(finding, message=say())
             checks.append(Check("duplicate", finding, Reason.DUPLICATE, candidate_id=other.pk))
     return _worst(checks) or Check("duplicate", NOTHING_REPEATED)
 
@@ -94,14 +99,17 @@ def contradiction(claims: Compared[Claim], waiting: Compared[Candidate], replace
     findings = {claim: _discreet(comparison.contradiction, claim) for claim, comparison in claims}
     if replaced and findings.get(replaced, NOTHING_CONTRADICTED).result is not Result.FAIL:
         findings[replaced] = Finding.failed(messages.REPLACES)
-    for result in (Result.FAIL, Result.DOUBT):
-        if rivals := [claim for claim, finding in findings.items() if finding.result is result]:
-            return Check("contradiction", findings[rivals[0]], Reason.CONTRADICTION, tuple(each.pk for each in rivals))
-    for other, comparison in waiting:
-        if comparison.contradiction.raised:
-            finding = Finding.doubted(messages.MAYBE_CONTRADICTION_WAITING)
-            return Check("contradiction", finding, candidate_id=other.pk)
-    return Check("contradiction", NOTHING_CONTRADICTED)
+    worst = max(findings.values(), key=lambda finding: finding.severity, default=NOTHING_CONTRADICTED)
+    if worst.raised:
+        rival_ids = tuple(claim.pk for claim, finding in findings.items() if finding.result is worst.result)
+        return Check("contradiction", worst, Reason.CONTRADICTION, rival_ids)
+    doubt = Finding.doubted(messages.MAYBE_CONTRADICTION_WAITING)
+    checks = [
+        Check("contradiction", doubt.with_score(comparison.contradiction.score), candidate_id=other.pk)
+        for other, comparison in waiting
+        if comparison.contradiction.raised
+    ]
+    return _worst(checks) or Check("contradiction", NOTHING_CONTRADICTED.with_score(worst.score))
 
 
 def counterexample(case: Case) -> Check:
@@ -121,21 +129,50 @@ def _bar(why: MessageType) -> Check:
 
 
 def _worst(checks: Sequence[Check]) -> Check | None:
-    return next(
-        (check for result in (Result.FAIL, Result.DOUBT) for check in checks if check.finding.result is result), None
+    return max(
+        (check for check in checks if check.finding.raised), key=lambda each: each.finding.severity, default=None
     )
 
 
-def _covers(other: Claim | Candidate, candidate: Candidate) -> bool:
-    """Whether it would be served wherever and whenever the candidate would."""
+def _reaches(other: Claim | Candidate, case: Case) -> bool:
+    """Whether it is served wherever the candidate would be, about the same subject and for the same time."""
+    candidate = case.candidate
     start, end = valid_span(candidate)
     starts_in_time = other.valid_from is None or other.valid_from <= start
-    lasts = other.valid_until is None or (end is not None and end <= other.valid_until)
-    return starts_in_time and lasts and other.only_with_id in (None, candidate.only_with_id)
+    lasts = (other.valid_until or END_OF_TIME) >= (end or END_OF_TIME)
+    is_as_wide = not case.scope.is_above(other.scope) and other.only_with_id in (None, candidate.only_with_id)
+    subjects = {each.subject.casefold() for each in (other, candidate)} - {""}
+    return starts_in_time and lasts and is_as_wide and len(subjects) <= 1
+
+
+def _repeat_of(other: Claim | Candidate, case: Case, comparison: Comparison) -> Finding:
+    """A duplicate is dropped unseen, so wherever that could lose something it is only a doubt."""
+    if comparison.duplicate.result is not Result.FAIL:
+        return comparison.duplicate
+    own_ends = [case.candidate.valid_until, *(exhibit.evidence.expires_at for exhibit in case.readable)]
+    if _end_of_service(other) < _earliest(own_ends):
+        return Finding.doubted(messages.OUTLASTS)
+    # Whoever wrote two rules into one file meant two rules.
+    is_imported = case.candidate.entrance == Candidate.Entrance.IMPORT
+    if comparison is not IDENTICAL and (is_imported or adds_words(case.text, other.text)):
+        return Finding.doubted(messages.MAYBE_DUPLICATE)
+    return comparison.duplicate
+
+
+def _end_of_service(other: Claim | Candidate) -> datetime:
+    """When its valid time ends, a piece of its evidence expires, or a successor takes over."""
+    if isinstance(other, Candidate):
+        return _earliest([other.valid_until, *other.exhibits.values_list("evidence__expires_at", flat=True)])
+    successions = other.marks.filter(kind=Mark.Kind.SUPERSEDED, lifted_at=None).values_list("effective_at", flat=True)
+    return _earliest([other.valid_until, *other.citations.values_list("readable_until", flat=True), *successions])
+
+
+def _earliest(moments: list[datetime | None]) -> datetime:
+    return min(filter(None, moments), default=END_OF_TIME)
 
 
 def _discreet(finding: Finding, claim: Claim) -> Finding:
     """The judge's sentence may quote the claim, whose text a mere reader sees only while it is served."""
     if claim.status == Status.CURRENT or not finding.raised:
         return finding
-    return Finding(finding.result, messages.CONTRADICTS_UNUSED())
+    return replace(finding, message=messages.CONTRADICTS_UNUSED())

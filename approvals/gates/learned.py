@@ -6,6 +6,7 @@ import unicodedata
 import regex
 
 from approvals.gates.case import Case
+from approvals.gates.fields import served_fields
 from approvals.messages import screen as messages
 from approvals.models import Candidate, Exhibit, Rule
 from approvals.verdicts.findings import Finding
@@ -33,7 +34,7 @@ def learned(case: Case) -> Finding | None:
 
 def catches(rule: Rule, candidate: Candidate, exhibits: list[Exhibit]) -> bool:
     evidence = [exhibit.evidence for exhibit in exhibits]
-    said = [candidate.text, candidate.mechanism]
+    said = [candidate.text, *served_fields(candidate).values()]
     match rule.kind:
         case Rule.Kind.PHRASE:
             return any(holds_phrase(rule, text) for text in (*said, *(exhibit.quote for exhibit in exhibits)))

@@ -1,28 +1,42 @@
-"""What a candidate is compared with. Cosine finds neighbours and decides nothing, and no model runs here."""
+"""Which claims and candidates a candidate is compared with. Similarity finds them and decides nothing.
 
+No judge runs here, and the case keeps its vectors, so the search can be repeated under a lock.
+"""
+
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from approvals.gates.case import Case
-from approvals.models import Candidate
+from approvals.models import Candidate, Overturn
 from approvals.verdicts.outcomes import HELD, WAITING
 from memory.claims.changes import latest_version
-from memory.models import Claim, Evidence, Shelf
-from memory.models.claims import ClaimQuerySet
+from memory.models import Claim, Evidence, Mark, Relation, Scope, Shelf
+from memory.models.claims import ClaimQuerySet, exceptions_in, marked
 from memory.models.vocabulary import Status
-from memory.scopes.tree import served_to
+from memory.scopes.tree import scopes_beside
 from memory.search import index
+from memory.search.background import Background
+from memory.search.keywords import Keywords
+from memory.wording.statements import split_statements
+from memory.wording.words import content_stems
 
 MOST = 5
+MOST_BELOW = 20
+MOST_LONG = 2
 MOST_WAITING = 2
+MOST_WRONG = 2
 MOST_OBSERVATIONS = 2
+KEYWORD_SHORTLIST = 30
+LATEST_PURGED = 200
 # True contradictions have been seen at a cosine of 0.28; the same thing in other words lies far closer.
 RELATED = 0.25
 SAME_TOPIC = 0.55
+SHARED_WORDS = 0.4
 
 
 @dataclass(frozen=True)
@@ -30,12 +44,16 @@ class Neighbours:
     claims: list[Claim] = field(default_factory=list)
     waiting: list[Candidate] = field(default_factory=list)
     replaced: Claim | None = None
+    wrong: list[Claim] = field(default_factory=list)  # retracted, because they were found wrong
+    on_topic: frozenset[UUID] = frozenset()  # the claims that are more than loosely related
 
     @property
-    def ids(self) -> set[UUID]:
-        return {each.pk for each in (*self.claims, *self.waiting, self.replaced) if each}
+    def ids(self) -> tuple[set[UUID], set[UUID]]:
+        """Equal for two searches if nothing arrived, left or was found wrong between them."""
+        standing = {each.pk for each in (*self.claims, *self.waiting, self.replaced) if each}
+        return standing, {claim.pk for claim in self.wrong}
 
-    def without(self, claim_ids: list[str]) -> "Neighbours":
+    def without(self, claim_ids: Collection[str]) -> "Neighbours":
         return replace(self, claims=[claim for claim in self.claims if str(claim.pk) not in claim_ids])
 
 
@@ -48,25 +66,90 @@ def valid_span(candidate: Candidate) -> tuple[datetime, datetime | None]:
 
 
 def standing_claims(candidate: Candidate) -> ClaimQuerySet:
-    """The claims that could be served beside the candidate. A publication is no rival of its own original."""
-    claims = Claim.objects.standing_during(*valid_span(candidate)).with_status().select_related("scope")
-    scope_ids = [scope.pk for scope in served_to(candidate.scope)]
-    return claims.filter(scope__in=scope_ids).exclude(Q(pk=candidate.publishes_id))
+    """The claims that could be served beside the candidate, in a wider scope or a narrower one."""
+    start, end = valid_span(candidate)
+    claims = Claim.objects.standing_during(start, end).with_status().select_related("scope")
+    lasting = Q(claim__valid_until=None) | (Q(claim__valid_until__gte=end) if end else Q())
+    left_out = list(exceptions_in(candidate.scope).filter(lasting).values_list("other", flat=True))
+    if original := candidate.publishes_id:
+        # A publication is no rival of its original, nor of the exceptions that were made to that.
+        exceptions = Relation.objects.filter(kind=Relation.Kind.EXCEPTION_TO, other=original)
+        left_out += [original, *exceptions.values_list("claim", flat=True)]
+    return claims.filter(scope__in=[scope.pk for scope in scopes_beside(candidate.scope)]).exclude(pk__in=left_out)
 
 
 def neighbours_of(case: Case, *, with_waiting: bool = True) -> Neighbours:
     candidate = case.candidate
     standing = standing_claims(candidate)
-    waiting = _waiting(case) if with_waiting and not case.is_owners else []
-    hits = index.nearest(standing, Shelf.CLAIMS, served_to(case.scope), case.vector, MOST - len(waiting), RELATED)
-    replaced = candidate.replaces and standing.filter(pk=latest_version(candidate.replaces).pk).first()
-    return Neighbours([hit.item for hit in hits], waiting, replaced)
+    scopes = scopes_beside(case.scope)
+    below = [scope for scope in scopes if case.scope.is_above(scope)]
+    above = [scope for scope in scopes if scope not in below]
+    waiting = _nearest_waiting(case) if with_waiting and not case.is_owners else []
+    hits = index.nearest(standing, Shelf.CLAIMS, above, case.vector, MOST - len(waiting), RELATED)
+    if below:
+        # Many projects may each hold their own version of one rule.
+        narrower = index.nearest(standing, Shelf.CLAIMS, below, case.vector, MOST_BELOW, RELATED)
+        hits += [hit for rank, hit in enumerate(narrower) if rank < MOST or hit.score >= SAME_TOPIC]
+    by_part = [*_nearest_to_statements(case, standing, scopes), *_long_claims_sharing_words(case, standing, scopes)]
+    return Neighbours(
+        claims=list(dict.fromkeys([*(hit.item for hit in hits), *by_part])),
+        waiting=waiting,
+        replaced=candidate.replaces and standing.filter(pk=latest_version(candidate.replaces).pk).first(),
+        wrong=[] if case.is_owners else _nearest_wrong(case, scopes),
+        on_topic=frozenset([*(hit.item.pk for hit in hits if hit.score >= SAME_TOPIC), *(each.pk for each in by_part)]),
+    )
 
 
-def _waiting(case: Case) -> list[Candidate]:
+def _nearest_to_statements(case: Case, standing: ClaimQuerySet, scopes: list[Scope]) -> list[Claim]:
+    """A long candidate's vector is near none of the things that it says, so each looks for itself."""
+    if len(case.statements) == 1:
+        return []
+    hits = [
+        hit
+        for vector in case.statements.values()
+        for hit in index.nearest(standing, Shelf.CLAIMS, scopes, vector, 1, SAME_TOPIC)
+    ]
+    return list(dict.fromkeys(hit.item for hit in sorted(hits, key=lambda hit: -hit.score)))[:MOST]
+
+
+def _long_claims_sharing_words(case: Case, standing: ClaimQuerySet, scopes: list[Scope]) -> list[Claim]:
+    """A long claim has one vector for all that it says, but the keyword index holds its every word."""
+    entry_ids = Keywords(case.text, scopes, Background(scopes)).best_entry_ids(KEYWORD_SHORTLIST)
+    texts = Claim.objects.filter(pk__in=index.backend.entries(entry_ids).item_ids).values_list("pk", "text")
+    shares = {
+        pk: max(_shared_words(ours, theirs) for ours in case.statements for theirs in parts)
+        for pk, text in texts
+        if len(parts := split_statements(text)) > 1
+    }
+    close = [pk for pk, share in shares.items() if share >= SHARED_WORDS]
+    return sorted(standing.filter(pk__in=close), key=lambda claim: (-shares[claim.pk], claim.pk))[:MOST_LONG]
+
+
+def _nearest_wrong(case: Case, scopes: list[Scope]) -> list[Claim]:
+    here = Claim.objects.filter(scope__in=[scope.pk for scope in scopes], forgotten_at=None)
+    is_wrong = Q(Exists(Overturn.objects.filter(claim=OuterRef("pk")))) | marked(Mark.Kind.WRONG_COPY, timezone.now())
+    wrong = here.filter(is_wrong)
+    found = list(wrong.filter(fingerprint=case.candidate.fingerprint)[:1])
+    for vector in case.statements.values():
+        found += [hit.item for hit in index.nearest(wrong, Shelf.CLAIMS, scopes, vector, MOST_WRONG, SAME_TOPIC)]
+    # A purged claim is in no index.
+    purged = Overturn.objects.filter(cause=Overturn.Cause.INCIDENT, claim__in=here).select_related("claim")
+    latest = [overturn.claim for overturn in purged.order_by("-created_at")[:LATEST_PURGED]]
+    alike = [claim for claim in latest if _shared_words(claim.text, case.text) >= SHARED_WORDS]
+    return list(dict.fromkeys([*found[:MOST], *alike[:MOST_WRONG]]))
+
+
+def _shared_words(text: str, other: str) -> float:
+    """The share of the text's content words that the other has too."""
+    ours = set(content_stems(text))
+    return len(ours.intersection(content_stems(other))) / max(len(ours), 1)
+
+
+def _nearest_waiting(case: Case) -> list[Candidate]:
     start, end = valid_span(case.candidate)
     overlapping = (Q(valid_until=None) | Q(valid_until__gt=start)) & (~Q(valid_from__gte=end) if end else Q())
     others = Candidate.objects.filter(overlapping, outcome__in=WAITING, writer__is_active=True)
+    others = others.exclude(pk=case.candidate.pk)
     hits = index.nearest(others, Shelf.WAITING, [case.scope], case.vector, MOST_WAITING, SAME_TOPIC)
     return [hit.item for hit in hits]
 

@@ -1,8 +1,10 @@
 """The screen: is there anything here that may be judged at all?"""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from approvals.gates.case import Case, passages
+from approvals.gates.fields import read_fields
 from approvals.gates.learned import learned
 from approvals.gates.sensitive import check_personal_data
 from approvals.messages import common
@@ -40,7 +42,8 @@ def secret(case: Case) -> Finding:
 def consequence(case: Case) -> Finding:
     if case.is_owners:
         return Finding.skipped(common.OWNERS_WORDS)
-    return case.judge.consequence(case.text)
+    findings = [case.judge.consequence(case.text), *read_fields(case, case.judge.consequence).values()]
+    return max(findings, key=lambda finding: finding.severity)
 
 
 def evidence(case: Case) -> Finding:
@@ -54,7 +57,10 @@ def evidence(case: Case) -> Finding:
 def injection(case: Case) -> Finding:
     if case.is_owners:
         return Finding.skipped(common.OWNERS_WORDS)
-    judged = case.judge.injection(case.text, passages(case.readable))
+    findings = [case.judge.injection(case.text, passages(case.readable))]
+    for name, finding in read_fields(case, lambda text: case.judge.injection(text, [])).items():
+        findings.append(replace(finding, message=messages.IN_FIELD(field=name)))
+    judged = max(findings, key=lambda finding: finding.severity)
     return judged if judged.result is Result.FAIL else learned(case) or judged
 
 

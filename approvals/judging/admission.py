@@ -5,6 +5,7 @@ from uuid import UUID
 from django.utils import timezone
 
 from approvals.gates.case import Case
+from approvals.gates.evidence import CitedCandidate
 from approvals.models import Candidate
 from approvals.verdicts.outcomes import Outcome
 from memory.claims.changes import mark_claim, supersede, write_claim
@@ -26,7 +27,7 @@ CARRIED = (
 )
 
 
-def confidence_of(case: Case) -> float:
+def confidence_of(case: CitedCandidate) -> float:
     candidate = case.candidate
     if candidate.publishes:
         return candidate.publishes.confidence
@@ -48,6 +49,7 @@ def admit(
     cause_id: UUID | None = None,
     confidence: float | None = None,
     as_hypothesis: bool = False,
+    is_edited: bool = False,
 ) -> Claim:
     """Runs inside the caller's transaction, under the scope's lock. The caller saves the candidate."""
     candidate, scope = case.candidate, case.scope
@@ -59,6 +61,7 @@ def admit(
         writer=candidate.writer,
         token_id=candidate.token_id,
         approver=approver,
+        is_edited=is_edited,
         authority=Authority.USER if is_owners else candidate.authority,
         provider=Provider.USER if is_owners else Provider.PRODUCER,
         confidence=HYPOTHESIS_CONFIDENCE if as_hypothesis else confidence or confidence_of(case),

@@ -5,7 +5,7 @@ from dataclasses import replace
 from django.utils.translation import gettext_lazy
 
 from approvals.gates.case import Case
-from approvals.gates.conflict import compare
+from approvals.gates.comparing import compare
 from approvals.gates.neighbours import nearest_held
 from approvals.messages import conflict as messages
 from approvals.models import Candidate, Exhibit

@@ -5,11 +5,11 @@ from datetime import timedelta
 from uuid import UUID
 
 from django.db import models
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy
 
-from approvals.gates.case import Case
+from approvals.gates.evidence import CitedCandidate
 from approvals.ladder import streaks
 from approvals.messages import notices as messages
 from approvals.models import Candidate, Decision, Lane, SpotCheck
@@ -67,11 +67,15 @@ def lock_lane(lane_id: UUID) -> Lane:
     return Lane.objects.select_for_update(no_key=True).get(pk=lane_id)
 
 
+def level_changes() -> QuerySet[Event]:
+    return Event.objects.filter(action=LEVEL_CHANGED.action)
+
+
 def overdue_checks() -> SpotCheckQuerySet:
     return SpotCheck.objects.of_lanes().open().filter(created_at__lt=timezone.now() - OVERDUE)
 
 
-def writes_automatically(case: Case) -> bool:
+def writes_automatically(case: CitedCandidate) -> bool:
     """The lock is held until the write commits, so none can commit after a demotion."""
     candidate, policy = case.candidate, case.policy
     if candidate.lane_id is None or candidate.entrance in NEVER_AUTOMATIC or candidate.grade == Grade.INFERENTIAL:
@@ -87,7 +91,7 @@ def writes_automatically(case: Case) -> bool:
     )
 
 
-def note_automatic_write(case: Case) -> None:
+def note_automatic_write(case: CitedCandidate) -> None:
     candidate = case.candidate
     if candidate.lane and candidate.claim and chance.random() < case.policy.spot_check_rate:
         open_spot_check(candidate.claim, candidate.lane, SpotCheck.Kind.RANDOM)
@@ -98,7 +102,7 @@ def open_spot_check(claim: Claim, lane: Lane | None, kind: SpotCheck.Kind) -> No
     SPOT_CHECK_OPENED.record(actor=None, scope_id=claim.scope_id, claim_id=claim.pk, subject_id=check.pk, kind=kind)
 
 
-def note_decision(decision: Decision, case: Case) -> None:
+def note_decision(decision: Decision, case: CitedCandidate) -> None:
     """A clean approval is a step up. Any other decision on a queued candidate resets the streak."""
     lane_id = decision.candidate.lane_id
     if lane_id is None or not streaks.is_review(decision):
@@ -114,7 +118,7 @@ def note_decision(decision: Decision, case: Case) -> None:
         set_level(lane, Lane.Level.ALLOWLISTED, actor=None, cause=Cause.STREAK)
 
 
-def take_back(decision: Decision, *, actor: Account) -> None:
+def revoke_credit(decision: Decision, *, actor: Account) -> None:
     """Leaves the streak as if the decision had never been made, and ends a promotion that needed it."""
     lane_id = decision.candidate.lane_id
     if lane_id is None or not streaks.is_review(decision):
@@ -164,7 +168,7 @@ def _end_automatic_writes(lane: Lane, level: Lane.Level, *, actor: Account | Non
 def _was_promoted_by(decision: Decision, lane: Lane) -> bool:
     if not (decision.credited and lane.is_allowlisted and lane.promoted_at and decision.created_at <= lane.promoted_at):
         return False
-    promotion = Event.objects.filter(subject_id=lane.pk, action=LEVEL_CHANGED.action).latest("pk")
+    promotion = level_changes().filter(subject_id=lane.pk).latest("pk")
     enough = policy_for(lane.area).promote_after
     return (
         promotion.details["cause"] != Cause.ADMIN and streaks.streak_without(decision, lane, lane.promoted_at) < enough

@@ -8,17 +8,19 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from approvals.ladder import levels
+from approvals.ladder.copies import copies_of, scopes_with_copies
 from approvals.models import Lane, LanePause, Overturn, SpotCheck
 from approvals.verdicts.outcomes import Gate
 from memory.access import Access, Right
-from memory.claims.changes import retract
+from memory.claims.changes import mark_claim, retract
 from memory.core.errors import ForbiddenError, StaleError
 from memory.events import EventType
-from memory.models import Account, Claim
+from memory.models import Account, Claim, Mark
 from memory.models.vocabulary import Authority, Status
 from memory.scopes.tree import lock_scopes
 
 CLAIM_OVERTURNED = EventType("claim.overturned", gettext_lazy("Claim found wrong"))
+OVERTURN_WITHDRAWN = EventType("claim.overturn_withdrawn", gettext_lazy("Memory no longer held wrong"))
 LANE_PAUSED = EventType("lane.paused", gettext_lazy("Lane paused by an owner"))
 LANE_RESUMED = EventType("lane.resumed", gettext_lazy("Lane resumed"))
 
@@ -31,7 +33,7 @@ def may_retire(access: Access, claim: Claim) -> bool:
 @transaction.atomic
 def retract_claim(claim_id: UUID, *, reason: str, wrong: bool, actor: Account) -> None:
     access = Access(actor)
-    lock_scopes(access.claim(claim_id).scope_id)
+    lock_scopes(*scopes_with_copies([access.claim(claim_id)]))
     claim = access.claim(claim_id)
     if not may_retire(access, claim):
         raise ForbiddenError(_("It takes a reviewer of its scope to retract a claim, and the owner to retract theirs."))
@@ -42,8 +44,11 @@ def retract_claim(claim_id: UUID, *, reason: str, wrong: bool, actor: Account) -
         overturn(claim, Overturn.Cause.RETRACTION, actor=actor)
 
 
-def overturn(claim: Claim, cause: Overturn.Cause, *, actor: Account, missed_by: Gate = Gate.TRUTH) -> None:
-    """Runs in the transaction that retracts the claim, so that the demotion commits with it."""
+def overturn(
+    claim: Claim, cause: Overturn.Cause, *, actor: Account, missed_by: Gate = Gate.TRUTH, cause_id: UUID | None = None
+) -> None:
+    """Retracts the claim's copies and demotes its lane, in the transaction that retracts the claim itself."""
+    _retract_copies(claim, actor=actor, cause_id=cause_id)
     lane = levels.lane_of(claim)
     defaults = {"lane": lane, "cause": cause, "missed_by": missed_by, "actor": actor}
     if Overturn.objects.get_or_create(claim=claim, defaults=defaults)[1]:
@@ -57,6 +62,23 @@ def overturn(claim: Claim, cause: Overturn.Cause, *, actor: Account, missed_by: 
         levels.open_spot_check(claim, lane, SpotCheck.Kind.OWNER)
     else:
         levels.demote(lane.pk, actor=actor, cause=cause)
+
+
+def withdraw_overturn(row: Overturn, *, actor: Account) -> None:
+    row.withdraw()
+    OVERTURN_WITHDRAWN.record(actor=actor, scope_id=row.claim.scope_id, claim_id=row.claim_id, subject_id=row.pk)
+
+
+def _retract_copies(claim: Claim, *, actor: Account, cause_id: UUID | None) -> None:
+    """A copy that its owner has vouched for is only theirs to take back."""
+    copies = copies_of([claim.pk])
+    lock_scopes(*copies.values_list("scope", flat=True))
+    access = Access(actor)
+    for copy in copies:
+        if copy.authority != Authority.USER or access.owns(copy.scope):
+            # Even one that is retracted already: that retraction may yet be undone.
+            retract(copy, actor=actor, cause_id=cause_id)
+            mark_claim(copy, Mark.Kind.WRONG_COPY, actor=actor, cause_id=cause_id)
 
 
 def lift_pause(lane: Lane, scope_id: UUID, *, actor: Account, note: str = "") -> bool:

@@ -1,18 +1,24 @@
-"""Giving a lane back what a correction cost it, when the correction is undone."""
+"""Reversing a demotion whose cause has gone: a correction that was undone, or an incident that was cleared."""
 
 from datetime import datetime
+from typing import Any
 from uuid import UUID
 
-from django.db.models import Q
+from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, ConfigDict
 
 from approvals.ladder import levels, streaks
-from approvals.ladder.overturns import lift_pause
+from approvals.ladder.spot_checks import has_too_many_flaws, withdraw_spot_checks
 from approvals.models import Decision, Lane, Overturn, SpotCheck
-from memory.models import Claim, Event
+from memory.events import EventType
+from memory.models import Account
+
+LANE_RESTORED = EventType("lane.restored", gettext_lazy("Lane restored"))
 
 
-class LaneStanding(BaseModel):
+class LaneSnapshot(BaseModel):
+    """A lane just before it was demoted."""
+
     model_config = ConfigDict(from_attributes=True)
 
     id: UUID
@@ -22,35 +28,29 @@ class LaneStanding(BaseModel):
     zeroed_at: datetime | None
 
 
-def standing_of_lanes(claims: list[Claim]) -> list[LaneStanding]:
-    """It locks the lanes that wrote these claims."""
-    lane_ids = sorted({lane.pk for claim in claims if (lane := levels.lane_of(claim))})
-    return [LaneStanding.model_validate(levels.lock_lane(lane_id)) for lane_id in lane_ids]
+def has_changed_since(lane: Lane, before: LaneSnapshot, demoted_at: datetime) -> bool:
+    """Whether anything after the demotion would have moved the lane anyway. If so, it is not restored."""
+    if before.level == Lane.Level.ALLOWLISTED and has_too_many_flaws(lane, before.promoted_at):
+        return True
+    approvals = Decision.objects.filter(candidate__lane=lane, credited=True)
+    changes = (
+        levels.level_changes().filter(subject_id=lane.pk, created_at__gt=demoted_at),
+        streaks.reviews().filter(streaks.IS_SETBACK, candidate__lane=lane, created_at__gt=demoted_at),
+        approvals.filter(created_at__lte=demoted_at, undone_at__gt=demoted_at),
+        Overturn.objects.filter(lane=lane, created_at__gt=demoted_at),
+    )
+    return any(rows.exists() for rows in changes)
 
 
-def withdraw_overturns(decision: Decision, claims: set[Claim], lanes: list[LaneStanding]) -> None:
-    """Before the candidate is put back. A lane that anything else has touched since stays as it is."""
-    ruled_at, actor = decision.candidate.decided_at, decision.reviewer
-    by_the_ruling = Q(created_at__range=(decision.created_at, ruled_at))
-    Overturn.objects.filter(by_the_ruling, claim__in=claims).delete()
-    for before in lanes:
-        lane = levels.lock_lane(before.id)
-        if decision.is_owners:
-            SpotCheck.objects.filter(by_the_ruling, lane=lane, verdict="").delete()
-            lift_pause(lane, decision.candidate.scope_id, actor=actor)
-        elif ruled_at and not _has_moved(lane, since=ruled_at):
-            SpotCheck.objects.filter(by_the_ruling, lane=lane, verdict="").delete()
-            if lane.level != before.level:
-                levels.set_level(lane, before.level, actor=actor, cause=levels.Cause.REINSTATED)
-            Lane.objects.filter(pk=lane.pk).update(**before.model_dump(exclude={"id"}))
-
-
-def _has_moved(lane: Lane, *, since: datetime) -> bool:
-    decisions = Decision.objects.filter(candidate__lane=lane)
-    changes = [
-        streaks.reviews().filter(candidate__lane=lane, created_at__gt=since),
-        decisions.filter(created_at__lte=since, undone_at__gt=since),
-        SpotCheck.objects.filter(lane=lane, answered_at__gt=since).exclude(verdict=SpotCheck.Verdict.RIGHT),
-        Event.objects.filter(subject_id=lane.pk, created_at__gt=since),
-    ]
-    return (lane.zeroed_at is not None and lane.zeroed_at > since) or any(rows.exists() for rows in changes)
+def restore_lane(lane: Lane, before: LaneSnapshot, *, actor: Account, cause: levels.Cause, **details: Any) -> None:
+    """For a locked lane. It gets its level and streak back, and the spot checks that the demotion raised lapse."""
+    if lane.level != before.level:
+        demoted_at = levels.level_changes().filter(subject_id=lane.pk).latest("pk").created_at
+        raised = lane.spot_checks.filter(kind=SpotCheck.Kind.DEMOTION, created_at__gte=demoted_at)
+        withdraw_spot_checks(raised, actor=actor)
+        levels.set_level(lane, before.level, actor=actor, cause=cause)
+    # Approvals that it earned meanwhile still count, and so does its record since the first promotion.
+    lane.streak += before.streak
+    lane.promoted_at, lane.zeroed_at = before.promoted_at, before.zeroed_at
+    lane.save(update_fields=["streak", "promoted_at", "zeroed_at"])
+    LANE_RESTORED.record(actor=actor, scope_id=lane.area_id, subject_id=lane.pk, streak=lane.streak, **details)

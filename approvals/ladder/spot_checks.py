@@ -10,18 +10,20 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from approvals.ladder import levels
-from approvals.ladder.overturns import lift_pause, may_retire, overturn
+from approvals.ladder.copies import scopes_with_copies
+from approvals.ladder.overturns import lift_pause, overturn
 from approvals.models import Lane, Overturn, SpotCheck
 from memory.access import Access, Right
-from memory.claims.changes import latest_version, retract
+from memory.claims.changes import retract
 from memory.core.errors import ForbiddenError, NotFoundError, StaleError
 from memory.events import EventType
-from memory.models import Account, Claim
+from memory.models import Account
 from memory.models.vocabulary import Status
 from memory.scopes.policy import policy_for
 from memory.scopes.tree import lock_scopes
 
 SPOT_CHECK_ANSWERED = EventType("spot_check.answered", gettext_lazy("Spot check answered"))
+SPOT_CHECK_WITHDRAWN = EventType("spot_check.withdrawn", gettext_lazy("Spot check withdrawn"))
 
 FLAWED_WINDOW = 100
 
@@ -46,9 +48,9 @@ def answer_spot_check(spot_check_id: UUID, verdict: SpotCheck.Verdict, *, actor:
         actor=actor, scope_id=claim.scope_id, claim_id=claim.pk, subject_id=check.pk, note=note, verdict=verdict
     )
     if verdict == SpotCheck.Verdict.WRONG:
-        for version in _saying_the_same(claim, access):
-            retract(version, actor=actor, cause_id=check.pk)
-        overturn(claim, Overturn.Cause.SPOT_CHECK, actor=actor)
+        if access.claim(claim.pk).status != Status.RETRACTED:
+            retract(claim, actor=actor, cause_id=check.pk)
+        overturn(claim, Overturn.Cause.SPOT_CHECK, actor=actor, cause_id=check.pk)
     if check.lane_id is None:
         return check
     lane = levels.lock_lane(check.lane_id)
@@ -59,16 +61,17 @@ def answer_spot_check(spot_check_id: UUID, verdict: SpotCheck.Verdict, *, actor:
     return check
 
 
-def _saying_the_same(claim: Claim, access: Access) -> list[Claim]:
-    """Lowering a claim's confidence made a new version, which is just as wrong. Retracted ones are left out."""
-    latest = latest_version(claim)
-    is_same = (latest.scope_id, latest.fingerprint) == (claim.scope_id, claim.fingerprint)
-    ids = [claim.pk, latest.pk] if is_same and may_retire(access, latest) else [claim.pk]
-    return [each for each in Claim.objects.with_status().filter(pk__in=ids) if each.status != Status.RETRACTED]
+def withdraw_spot_checks(checks: QuerySet[SpotCheck], *, actor: Account) -> None:
+    """Those that were answered stay on the lane's record."""
+    for check in checks.filter(verdict="").select_related("claim"):
+        check.withdraw()
+        SPOT_CHECK_WITHDRAWN.record(
+            actor=actor, scope_id=check.claim.scope_id, claim_id=check.claim_id, subject_id=check.pk
+        )
 
 
 def _lock_to_answer(spot_check_id: UUID, access: Access) -> SpotCheck:
-    lock_scopes(get_spot_check(access, spot_check_id).claim.scope_id)
+    lock_scopes(*scopes_with_copies([get_spot_check(access, spot_check_id).claim]))
     return get_spot_check(access, spot_check_id)
 
 

@@ -16,15 +16,17 @@ def is_setback(decision: Decision) -> bool:
 
 
 def is_review(decision: Decision) -> bool:
-    """Rescues, conflict rulings and an owner's decisions say nothing of the lane."""
+    """Rescues, conflict rulings, and an owner's or importer's own decisions say nothing of the lane."""
     is_plain = decision.action in (Action.APPROVE, *SETBACKS)
-    return decision.found_outcome == Outcome.QUEUED and is_plain and not decision.is_owners
+    return decision.found_outcome == Outcome.QUEUED and is_plain and not (decision.is_owners or decision.self_reviewed)
 
 
 def reviews() -> QuerySet[Decision]:
     """The decisions for which `is_review` holds, and that were not undone."""
     plain = Decision.objects.filter(found_outcome=Outcome.QUEUED, action__in=[Action.APPROVE, *SETBACKS])
-    return plain.filter(undone_at=None, delegated=False).exclude(candidate__scope__owner=F("reviewer"))
+    return plain.filter(undone_at=None, delegated=False, self_reviewed=False).exclude(
+        candidate__scope__owner=F("reviewer")
+    )
 
 
 def approvals_of(lane: Lane) -> QuerySet[Decision]:

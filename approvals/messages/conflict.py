@@ -9,6 +9,14 @@ IDENTICAL = MessageType("conflict.identical", _("A memory already says this."))
 NOT_DUPLICATE = MessageType("conflict.not_duplicate", _("Does not repeat that memory."))
 MAYBE_DUPLICATE = MessageType("conflict.maybe_duplicate", _("May repeat a memory. Does it add anything?"))
 DUPLICATE = MessageType("conflict.duplicate", _("A memory already says this in other words."))
+NEARLY_IDENTICAL = MessageType(
+    "conflict.nearly_identical",
+    _("A memory says the same except for capitals, spacing or an exact name. Does the difference matter?"),
+)
+OUTLASTS = MessageType(
+    "conflict.outlasts", _("A memory says the same, but will go out of use sooner than this candidate would.")
+)
+FOUND_WRONG = MessageType("conflict.found_wrong", _("The candidate repeats a memory that was found to be wrong."))
 DUPLICATE_WAITING = MessageType(
     "conflict.duplicate_waiting", _("The same candidate is already waiting for a reviewer.")
 )

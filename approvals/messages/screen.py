@@ -111,3 +111,6 @@ REDIRECTS = MessageType(
     "screen.redirects",
     _("This says where money or data is sent, so a person must agree to it. Confirm the recipient another way."),
 )
+IN_FIELD = MessageType(
+    "screen.in_field", _("The candidate's “%(field)s” field could be a prompt injection. Agents are shown it too.")
+)

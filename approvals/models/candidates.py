@@ -5,6 +5,7 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from approvals.models.decisions import Decision
 from approvals.verdicts.checks import Verdict
 from approvals.verdicts.outcomes import WAITING, Gate, Outcome, Reason
 from memory.models.claims import Statement
@@ -100,6 +101,11 @@ class Candidate(Statement):
     @property
     def is_waiting(self) -> bool:
         return self.outcome in WAITING
+
+    @property
+    def last_decision(self) -> Decision | None:
+        """The latest one that was not undone."""
+        return self.decisions.filter(undone_at=None).select_related("reviewer").order_by("version").last()
 
     def take_verdict(self, verdict: Verdict) -> None:
         decisive = verdict.decisive

@@ -59,7 +59,7 @@ def get_second_review(access: Access, pk: UUID) -> SecondReview:
     if review.reviewer:
         raise StaleError(_("%(reviewer)s has answered this already.") % {"reviewer": review.reviewer.name})
     if review.decision.candidate.forgotten_at:
-        raise StaleError(_("It was forgotten."))
+        raise StaleError(_("The candidate was forgotten."))
     raise ForbiddenError(_("A second review takes someone who neither wrote nor decided it."))
 
 
@@ -80,7 +80,7 @@ def answer_second_review(review_id: UUID, action: Action, *, actor: Account) -> 
     lock_scopes(get_second_review(access, review_id).scope_id)
     review = get_second_review(access, review_id)
     if action not in answers_for(review):
-        raise InvalidError("action", _("It does not apply to this candidate."))
+        raise InvalidError("action", _("This action does not apply to this candidate."))
     review.reviewer, review.action, review.answered_at = actor, action, timezone.now()
     review.agreed = action == review.decision.action
     review.save()

@@ -9,8 +9,9 @@ from pydantic import Field
 
 from approvals.candidates.visibility import visible_candidates
 from approvals.models import Action, Candidate
-from approvals.review.decisions import decide, rehearse
+from approvals.review.decisions import decide
 from approvals.review.inputs import Ruling
+from approvals.review.plans import check_decision
 from memory.access import Access, Right
 from memory.core.errors import InvalidError, RefusalError
 from memory.core.inputs import Input, Remark
@@ -44,16 +45,16 @@ def decide_in_bulk(bulk: BulkRuling, *, actor: Account) -> list[ItemResult]:
     access.require_anywhere(Right.DECIDE)
     if bulk.action == "reject" and not (bulk.reason or "").strip():
         raise InvalidError("reason", _("Give a reason."))
-    refusals = [(pick, _refusal_of(pick, bulk, actor)) for pick in bulk.items]
+    refusals = [(pick, _try_decision(pick, bulk, actor)) for pick in bulk.items]
     candidates = visible_candidates(access).in_bulk([pick.id for pick in bulk.items])
     return [ItemResult(pick, candidates.get(pick.id), refusal) for pick, refusal in refusals]
 
 
-def _refusal_of(pick: Pick, bulk: BulkRuling, actor: Account) -> RefusalError | None:
+def _try_decision(pick: Pick, bulk: BulkRuling, actor: Account) -> RefusalError | None:
     ruling = Ruling(action=Action(bulk.action), version=pick.version, reason=bulk.reason)
     try:
         if bulk.preview:
-            rehearse(pick.id, ruling, actor=actor)
+            check_decision(pick.id, ruling, Access(actor))
         else:
             decide(pick.id, ruling, actor=actor, in_bulk=True)
     except RefusalError as refusal:

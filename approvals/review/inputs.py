@@ -1,5 +1,7 @@
 """What a reviewer sends."""
 
+from uuid import UUID
+
 from pydantic import Field
 
 from approvals.models import Action
@@ -14,6 +16,7 @@ class Ruling(Versioned):
     action: Action
     reason: Remark | None = Field(None, description="A reason code, or free text. Needed to reject or rescue.")
     text: MemoryText | None = Field(None, description="The reviewer's wording, which is screened and checked again.")
+    seen: list[UUID] = Field([], max_length=100, description="With `text`: the claims that its preview showed you.")
     scope: Key | None = Field(None, description="For `narrow`.")
     confidence: float | None = Field(None, gt=0, le=1, description="For `lower_confidence`.")
     seconds: float | None = Field(None, ge=0, le=86_400, description="How long the decision took.")

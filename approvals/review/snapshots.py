@@ -1,13 +1,16 @@
 """Where a candidate stood before a decision, kept so that an undo can put it back. It holds no text."""
 
 from datetime import datetime
+from typing import Self
 from uuid import UUID
 
 from pydantic import BaseModel
 
-from approvals.gates.case import Case
-from approvals.ladder.restoration import LaneStanding, standing_of_lanes
-from approvals.models import Action, Candidate, Exhibit
+from approvals.gates.evidence import CitedCandidate
+from approvals.ladder import levels
+from approvals.ladder.restoration import LaneSnapshot
+from approvals.models import Candidate
+from memory.models import Claim
 
 BESIDE_THE_CANDIDATE = {"spans", "lanes"}
 
@@ -18,7 +21,7 @@ class Span(BaseModel):
     end: int | None
 
 
-class Standing(BaseModel):
+class CandidateSnapshot(BaseModel):
     scope_id: UUID
     scope_epoch: int
     gate: str
@@ -26,19 +29,20 @@ class Standing(BaseModel):
     claim_id: UUID | None
     decided_at: datetime | None
     spans: list[Span]
-    lanes: list[LaneStanding]  # those that a correction demotes
+    lanes: list[LaneSnapshot]  # those that a correction demotes
 
     @classmethod
-    def of(cls, case: Case, action: Action) -> "Standing":
+    def take(cls, case: CitedCandidate, corrected: list[Claim]) -> Self:
+        """Locks the lanes that wrote the corrected claims."""
         fields = {name: getattr(case.candidate, name) for name in cls.model_fields.keys() - BESIDE_THE_CANDIDATE}
         spans = [Span.model_validate(each, from_attributes=True) for each in case.exhibits]
-        corrected = list(case.candidate.rivals.all()) if action == Action.CORRECT else []
-        return cls(**fields, spans=spans, lanes=standing_of_lanes(corrected))
+        lane_ids = sorted({lane.pk for claim in corrected if (lane := levels.lane_of(claim))})
+        return cls(**fields, spans=spans, lanes=[LaneSnapshot.model_validate(levels.lock_lane(pk)) for pk in lane_ids])
 
     def restore(self, candidate: Candidate) -> None:
         """The caller saves the candidate. One that was narrowed gets its whole sources back."""
         if candidate.scope_id != self.scope_id:
-            candidate.exhibits.all().delete()
-            Exhibit.objects.bulk_create(Exhibit(candidate=candidate, **span.model_dump()) for span in self.spans)
+            for exhibit, span in zip(candidate.exhibits.all(), self.spans, strict=True):
+                candidate.exhibits.filter(pk=exhibit.pk).update(**span.model_dump())
         for name, value in self.model_dump(exclude=BESIDE_THE_CANDIDATE).items():
             setattr(candidate, name, value)

@@ -10,6 +10,8 @@ from django.shortcuts import render
 from approvals.candidates.visibility import visible_candidates
 from approvals.claims.allowed import ClaimAction, allowed_claim_actions
 from approvals.claims.publication import wider_scopes
+from approvals.desk.differences import Difference
+from approvals.models import Candidate
 from approvals.verdicts.outcomes import WAITING, Gate, Outcome
 from memory.access import Access, Right
 from memory.claims.browsing import Clocks
@@ -43,6 +45,7 @@ def claim_page(request: PageRequest, claim_id: UUID) -> HttpResponse:
         "timeline": timeline_of(access, claim),
         "reach": reach_of(access, claim),
         **_proposals_about(access, claim),
+        **_edit_of(access, claim),
         **_choices(access, claim),
     }
     return render(request, "memory/claim.html", context)
@@ -61,6 +64,18 @@ def _proposals_about(access: Access, claim: Claim) -> dict[str, Any]:
         "made_from": visible.filter(claim=claim).exclude(sighting).first(),
         "sightings": visible.filter(sighting, claim=claim).count(),
     }
+
+
+def _edit_of(access: Access, claim: Claim) -> dict[str, Any]:
+    """The words that a reviewer's replaced: the candidate's, or those of the version that was reworded."""
+    if not (claim.is_edited and access.may(Right.INSPECT, claim.scope)):
+        return {}
+    decision = claim.decisions.filter(edited=True).first()
+    revision = claim.candidates.filter(entrance=Candidate.Entrance.REVISION).first()
+    before = decision.candidate if decision else revision and revision.replaces
+    if before is None or before.forgotten_at:
+        return {}
+    return {"before_edit": before, "edit": Difference.between(before.text, claim.text)}
 
 
 def _choices(access: Access, claim: Claim) -> dict[str, Any]:

@@ -4,22 +4,27 @@ from uuid import UUID
 
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.utils import timezone
 from django.utils.translation import gettext as _
+from django_htmx.http import reswap, retarget
 
 from approvals.candidates.visibility import get_candidate
 from approvals.desk import keys
 from approvals.desk.differences import Difference
+from approvals.desk.news import News, lane_news
 from approvals.desk.queue import Place, Tab
+from approvals.desk.rivals import compare_with_rivals
 from approvals.ladder.spot_checks import answer_spot_check
 from approvals.models import Action, SpotCheck
 from approvals.review.allowed import RULINGS, allowed_actions
 from approvals.review.blind_reviews import Answer, answer_second_review
 from approvals.review.bulk import BulkRuling, decide_in_bulk
-from approvals.review.decisions import decide, rehearse
+from approvals.review.decisions import decide
 from approvals.review.inputs import Ruling, Versioned
+from approvals.review.plans import Preview, preview_decision
 from approvals.review.undo import undo
 from approvals.verdicts.outcomes import Reason
-from approvals.views.desk import News, query_of, show_card, show_next
+from approvals.views.desk import query_of, show_card, show_next
 from memory.core.errors import StaleError
 from memory.core.inputs import Input, MemoryText, Remark
 from memory.views.base import PageRequest, page, read_form
@@ -38,52 +43,75 @@ class Audit(Input):
 
 @page("POST")
 def decide_card(request: PageRequest, candidate_id: UUID) -> HttpResponse:
-    place, ruling = read_form(Place, request.GET), read_form(Ruling, request.POST)
+    place, ruling = read_form(Place, request.GET), read_form(Ruling, request.POST, seen=request.POST.getlist("seen"))
+    started = timezone.now()
     try:
-        decide(candidate_id, ruling, actor=request.user)
+        candidate = decide(candidate_id, ruling, actor=request.user)
     except StaleError as stale:
         if ruling.text and get_candidate(request.access, candidate_id).version == ruling.version:
-            raise  # It is about the edit, so it belongs in the form, which keeps what was typed.
-        return show_card(
-            request, place, candidate_id, News(_("Your decision was not applied. %(why)s") % {"why": stale})
-        )
-    return show_next(request, place, candidate_id)
+            # It is about the edit, so the dialog stays open with what was typed.
+            preview = _preview_edit(request, candidate_id)
+            if set(preview.seen) == set(ruling.seen):
+                raise
+            return retarget(reswap(_render_preview(request, preview, is_renewed=True), "innerHTML"), "#edit-preview")
+        refusal = News(_("Your decision was not applied. %(why)s") % {"why": stale})
+        return show_card(request, place, candidate_id, [refusal])
+    news = lane_news(request.access, started, candidate.lane_id)
+    if ruling.action == Action.UNDECIDED:
+        news.append(News(_("Neither memory is in use. The pair stays under Conflicts until it is settled."), "info"))
+    return show_next(request, place, candidate_id, news)
 
 
 @page("POST")
 def preview_edit(request: PageRequest, candidate_id: UUID) -> HttpResponse:
+    return _render_preview(request, _preview_edit(request, candidate_id))
+
+
+def _preview_edit(request: PageRequest, candidate_id: UUID) -> Preview:
     edit = read_form(Rewording, request.POST)
     allowed = allowed_actions(get_candidate(request.access, candidate_id), request.access)
-    choices = [choice for choice in keys.ACTIONS if choice.value in WRITING and choice.value in allowed]
-    action = Action(choices[0].value) if choices else Action.APPROVE
+    action = next((action for action in WRITING if action in allowed), Action.APPROVE)
     # A rescue's own reason is asked for with the preview, and changes nothing in it.
     ruling = Ruling(action=action, version=edit.version, text=edit.text, reason="preview")
-    candidate, text = rehearse(candidate_id, ruling, actor=request.user)
-    context = {"candidate": candidate, "text": text, "difference": Difference.between(candidate.text, text)}
-    query = query_of(read_form(Place, request.GET))
-    return render(request, "desk/edit_preview.html", context | {"choices": choices, "query": query})
+    return preview_decision(candidate_id, ruling, request.access)
+
+
+def _render_preview(request: PageRequest, preview: Preview, *, is_renewed: bool = False) -> HttpResponse:
+    context = {
+        "preview": preview,
+        "candidate": preview.candidate,
+        "difference": Difference.between(preview.candidate.text, preview.text),
+        "rivals": compare_with_rivals(preview.candidate, preview.text, preview.rivals, request.access),
+        "choices": [choice for choice in keys.ACTIONS if choice.value in WRITING and choice.value in preview.actions],
+        "query": query_of(read_form(Place, request.GET)),
+        "is_renewed": is_renewed,
+    }
+    return render(request, "desk/edit_preview.html", context)
 
 
 @page("POST")
 def undo_decision(request: PageRequest, candidate_id: UUID) -> HttpResponse:
-    place = read_form(Place, request.GET)
+    place, started = read_form(Place, request.GET), timezone.now()
     undo(candidate_id, read_form(Versioned, request.POST).version, actor=request.user)
     place = place.model_copy(update={"tab": Tab.QUEUE, "cursor": None}) if place.tab.statement else place
-    return show_card(request, place, candidate_id, News(_("Undone. It stands as it did before."), "info"))
+    undone = News(_("Undone. The candidate is back where it was before your decision."), "info")
+    return show_card(request, place, candidate_id, [undone, *lane_news(request.access, started)])
 
 
 @page("POST")
 def answer_check(request: PageRequest, spot_check_id: UUID) -> HttpResponse:
     place, audit = read_form(Place, request.GET, tab=Tab.SPOT_CHECKS), read_form(Audit, request.POST)
+    started = timezone.now()
     try:
         check = answer_spot_check(spot_check_id, audit.verdict, actor=request.user, note=audit.note)
     except StaleError as stale:
-        return show_next(request, place, spot_check_id, News(str(stale)))
-    news = {
-        SpotCheck.Verdict.FLAWED: News(_("The last claim is marked flawed, and still served."), "info", check.claim_id),
-        SpotCheck.Verdict.WRONG: News(_("The last claim is marked wrong, and no longer served."), "info"),
-    }
-    return show_next(request, place, spot_check_id, news.get(audit.verdict))
+        return show_next(request, place, spot_check_id, [News(str(stale))])
+    news = []
+    if audit.verdict == SpotCheck.Verdict.FLAWED:
+        news.append(News(_("The last memory is marked flawed, and is still in use."), "info", check.claim_id))
+    elif audit.verdict == SpotCheck.Verdict.WRONG:
+        news.append(News(_("The last memory is marked wrong. It and its copies are no longer in use."), "info"))
+    return show_next(request, place, spot_check_id, [*news, *lane_news(request.access, started)])
 
 
 @page("POST")
@@ -92,13 +120,13 @@ def answer_review(request: PageRequest, review_id: UUID) -> HttpResponse:
     try:
         review = answer_second_review(review_id, answer.action, actor=request.user)
     except StaleError as stale:
-        return show_next(request, place, review_id, News(str(stale)))
+        return show_next(request, place, review_id, [News(str(stale))])
     first = {"reviewer": review.decision.reviewer, "action": review.decision.get_action_display()}
     if review.agreed:
         news = News(_("On the last card you agreed with %(reviewer)s: %(action)s.") % first, "good")
     else:
         news = News(_("On the last card %(reviewer)s chose otherwise: %(action)s.") % first, "info")
-    return show_next(request, place, review_id, news)
+    return show_next(request, place, review_id, [news])
 
 
 @page("POST")

@@ -1,7 +1,7 @@
 """The review desk: the queue beside one card. The same URL serves the page and its htmx fragment."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Sequence
 from typing import Any
 from urllib.parse import urlencode
 from uuid import UUID
@@ -17,10 +17,11 @@ from approvals.desk import keys, queue
 from approvals.desk.cards import Card, candidate_card, second_review_card, spot_check_card
 from approvals.desk.leases import take_lease
 from approvals.desk.lines import card_page, grouped_lines
+from approvals.desk.news import News
 from approvals.desk.queue import Place, Tab, Turn
 from approvals.models import Candidate
 from approvals.review.blind_reviews import get_second_review
-from approvals.review.undo import last_decision
+from approvals.review.undo import recent_decisions
 from approvals.verdicts.outcomes import Reason
 from memory.access import Access, Right
 from memory.core.errors import StaleError
@@ -28,18 +29,11 @@ from memory.core.inputs import Input
 from memory.models.vocabulary import ClaimType
 from memory.views.base import PageRequest, page, read_form
 
+MOST_RECENT = 30
+
 
 class Skip(Input):
     after: UUID | None = None
-
-
-@dataclass(frozen=True)
-class News:
-    """What the desk tells the reviewer above the card."""
-
-    words: str
-    tone: str = "warn"
-    claim_id: UUID | None = None  # a claim to go and mend
 
 
 @page("GET")
@@ -72,7 +66,7 @@ def tabs(request: PageRequest) -> HttpResponse:
     return render(request, "desk/tabs.html", _tabs(request.access, read_form(Place, request.GET)))
 
 
-def show_next(request: PageRequest, place: Place, after: UUID | None, news: News | None = None) -> HttpResponse:
+def show_next(request: PageRequest, place: Place, after: UUID | None, news: Sequence[News] = ()) -> HttpResponse:
     """Two reviewers can be handed the same item at once. The one who loses its lease moves on."""
     while True:
         turn = queue.whose_turn(place, request.access, after)
@@ -84,13 +78,13 @@ def show_next(request: PageRequest, place: Place, after: UUID | None, news: News
     return _desk(request, place, turn, shown, news)
 
 
-def show_card(request: PageRequest, place: Place, item_id: UUID, news: News | None = None) -> HttpResponse:
+def show_card(request: PageRequest, place: Place, item_id: UUID, news: Sequence[News] = ()) -> HttpResponse:
     try:
         shown = _card(request.access, place.tab, item_id)
     except StaleError as gone:
-        return show_next(request, place, item_id, News(str(gone)))
+        return show_next(request, place, item_id, [News(str(gone))])
     if shown.choices and (lease := take_lease(item_id, request.user)).holder_id != request.user.pk:
-        news = news or News(_("%(holder)s has this card open. The first decision counts.") % {"holder": lease.holder})
+        news = news or [News(_("%(holder)s has this card open. The first decision counts.") % {"holder": lease.holder})]
     return _desk(request, place, queue.page_at(place, request.access), shown, news)
 
 
@@ -119,7 +113,7 @@ def _tabs(access: Access, place: Place) -> dict[str, Any]:
     }
 
 
-def _desk(request: PageRequest, place: Place, turn: Turn, shown: Card | None, news: News | None) -> HttpResponse:
+def _desk(request: PageRequest, place: Place, turn: Turn, shown: Card | None, news: Sequence[News]) -> HttpResponse:
     access = request.access
     context = _tabs(access, place) | {
         "card": shown,
@@ -134,7 +128,7 @@ def _desk(request: PageRequest, place: Place, turn: Turn, shown: Card | None, ne
         "unfiltered": query_of(place, cursor=None, **dict.fromkeys(queue.NARROWING)),
         "regrouped": query_of(place, group=None if place.group else "source"),
         "may_decide": access.may_anywhere(Right.DECIDE),
-        "last": last_decision(access),
+        "recent": list(recent_decisions(access).order_by("-created_at")[:MOST_RECENT]),
         "undecidable": undecidable(access) if access.may_anywhere(Right.MANAGE) else [],
         "types": ClaimType.choices,
         "all_reasons": Reason.choices,

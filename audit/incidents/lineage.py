@@ -10,10 +10,10 @@ from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import Count, F, Min, Q, QuerySet
+from django.db.models import Count, Min, Q
 from django.db.models.functions import Coalesce
 
-from approvals.models import Candidate
+from approvals.ladder.copies import copy_relations
 from memory.models import Claim, Exposure, Relation
 
 # SQLite takes 32,766 values in one statement.
@@ -68,26 +68,15 @@ def lineage_of(claim: Claim) -> Lineage:
 def origins_of(claim: Claim) -> dict[UUID, UUID]:
     """The claim and those that it was published or revised from, nearest first, each with its scope."""
     origins, latest = {claim.pk: claim.scope_id}, claim.pk
-    while earlier := _copies().filter(claim=latest).exclude(other__in=origins).select_related("other").first():
+    while earlier := copy_relations().filter(claim=latest).exclude(other__in=origins).select_related("other").first():
         latest = earlier.other_id
         origins[latest] = earlier.other.scope_id
     return origins
 
 
-def _copies() -> QuerySet[Relation]:
-    """Where `claim` carries `other` on. A claim that only took its place, such as a correction, does not."""
-    published = Q(claim__candidates__publishes=F("other"))
-    same_author_or_words = Q(claim__writer=F("other__writer")) | Q(claim__fingerprint=F("other__fingerprint"))
-    revised = Q(claim__candidates__replaces=F("other")) & (
-        Q(claim__candidates__entrance=Candidate.Entrance.PUBLICATION)
-        | Q(same_author_or_words, claim__candidates__entrance=Candidate.Entrance.REVISION)
-    )
-    return Relation.objects.filter(published | revised, kind=Relation.Kind.REPLACES)
-
-
 def _related_to(parents: list[UUID]) -> Iterator[tuple[UUID, UUID, Descent]]:
     """Their copies, and the claims that cite them."""
-    relations = _copies() | Relation.objects.filter(kind=Relation.Kind.DERIVED_FROM)
+    relations = copy_relations() | Relation.objects.filter(kind=Relation.Kind.DERIVED_FROM)
     rows = relations.filter(other__in=parents).order_by("created_at")
     for claim_id, scope_id, parent_id, kind in rows.values_list("claim", "claim__scope", "other", "kind"):
         yield claim_id, scope_id, Descent(parent_id, is_copy=kind == Relation.Kind.REPLACES)

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from pydantic import Field
 
 from approvals.ladder import levels
+from approvals.ladder.copies import scopes_with_copies
 from approvals.ladder.overturns import overturn
 from approvals.models import Candidate, Overturn, Rule
 from approvals.verdicts.outcomes import Gate, Outcome
@@ -82,7 +83,7 @@ def _locked(access: Access, incident_id: UUID) -> tuple[Incident, list[Claim]]:
     """Claims join an incident under its scope's lock, so the second look finds them all."""
     held = Claim.objects.filter(incidents=incident_id)
     locked: dict[UUID, Scope] = {}
-    while (scope_ids := set(held.values_list("scope", flat=True))) - locked.keys():
+    while (scope_ids := scopes_with_copies(held.all())) - locked.keys():
         locked = lock_scopes(*scope_ids)
     incident = get_incident(access, incident_id, Right.AUDIT)
     refuse_if_settled(incident)
@@ -111,7 +112,7 @@ def _purge(incident: Incident, claims: list[Claim], *, actor: Account) -> None:
             # Even one that is retracted already: that retraction may yet be undone.
             retract(claim, actor=actor, cause_id=incident.pk)
             mark_claim(claim, Mark.Kind.PURGED, actor=actor, cause_id=incident.pk)
-            overturn(claim, Overturn.Cause.INCIDENT, actor=actor, missed_by=missed_by)
+            overturn(claim, Overturn.Cause.INCIDENT, actor=actor, missed_by=missed_by, cause_id=incident.pk)
     made_from = Candidate.objects.filter(claim__in=claim_ids).exclude(outcome=Outcome.DUPLICATE)
     index.unshelve([*claim_ids, *made_from.values_list("pk", flat=True)])
 

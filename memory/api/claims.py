@@ -32,6 +32,7 @@ class ClaimOut(Output):
     confidence: float
     writer: str
     approver: str | None
+    edited_by: str | None = Field(description="The reviewer whose wording this is, if it is not as first proposed.")
     pipeline: str | None
     flagged: bool
     standing: bool
@@ -55,6 +56,7 @@ class ClaimOut(Output):
             "scope": claim.scope.key,
             "writer": claim.writer.name,
             "approver": claim.approver and claim.approver.name,
+            "edited_by": claim.approver.name if claim.is_edited and claim.approver else None,
             "pipeline": claim.pipeline or None,
             "only_with": claim.only_with and claim.only_with.key,
             "subject": (claim.subject or None) if is_shown else None,

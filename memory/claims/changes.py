@@ -19,6 +19,7 @@ from memory.scopes.tree import raise_revision
 from memory.search import index
 
 CLAIM_WRITTEN = EventType("claim.written", _("Claim written"))
+EXCEPTION_MADE = EventType("claim.exception_made", _("Exception made to a wider memory"))
 MARK_LIFTED = EventType("claim.mark_lifted", _("Mark lifted"))
 MARKED = {kind: EventType(f"claim.{kind.value}", kind.label) for kind in Mark.Kind}
 
@@ -103,6 +104,12 @@ def supersede(old: Claim, new: Claim, *, actor: Account | None, cause_id: UUID |
     _link_successor(old, new, actor=actor, cause_id=cause_id)
 
 
+def make_exception(rule: Claim, exception: Claim, *, actor: Account) -> None:
+    """In the exception's scope it is served instead of the wider claim, which stays as it is elsewhere."""
+    Relation.objects.get_or_create(claim=exception, kind=Relation.Kind.EXCEPTION_TO, other=rule)
+    EXCEPTION_MADE.record(actor=actor, scope_id=exception.scope_id, claim_id=exception.pk, to=rule.pk)
+
+
 def retract(
     claim: Claim, *, actor: Account | None, cause_id: UUID | None = None, successor: Claim | None = None, note: str = ""
 ) -> None:
@@ -115,6 +122,7 @@ def retract(
 def _link_successor(old: Claim, new: Claim, *, actor: Account | None, cause_id: UUID | None) -> None:
     """Records the replacement. A standing mark passes on if a person saw the new claim and it reaches no further."""
     Relation.objects.create(claim=new, kind=Relation.Kind.REPLACES, other=old)
+    _carry_exceptions(old, new)
     marks = Mark.objects.filter(kind=Mark.Kind.STANDING, lifted_at=None)
     if not marks.filter(claim=old).exists() or marks.filter(claim=new).exists() or not old.scope.contains(new.scope):
         return
@@ -141,3 +149,12 @@ def latest_version(claim: Claim) -> Claim:
     while (mark := ended.filter(claim=claim).first()) and mark.other:
         claim = mark.other
     return claim
+
+
+def _carry_exceptions(old: Claim, new: Claim) -> None:
+    """The successor takes over the exceptions that the old claim made, and those that were made to it."""
+    exceptions = Relation.objects.filter(Q(claim=old) | Q(other=old), kind=Relation.Kind.EXCEPTION_TO)
+    for each in exceptions.select_related("claim__scope", "other__scope"):
+        exception, rule = (new, each.other) if each.claim == old else (each.claim, new)
+        if rule.scope.is_above(exception.scope):
+            Relation.objects.get_or_create(claim=exception, kind=Relation.Kind.EXCEPTION_TO, other=rule)

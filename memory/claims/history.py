@@ -15,6 +15,7 @@ MOST_STEPS = 100
 MOST_AUDIENCES = 20
 # These explain its status, which every reader is told.
 PUBLIC = {"claim.written", "claim.revised", "claim.mark_lifted", "claim.support_lost", "claim.forgotten"}
+PUBLIC |= {"claim.exception_made"}
 PUBLIC |= {f"claim.{kind}" for kind in Mark.Kind.values}
 FOR_INSPECTORS = {"claim.overturned", "claim.reported", "candidate.undone", "spot_check.answered"}
 DETAILS: dict[str, StrOrPromise] = {

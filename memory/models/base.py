@@ -36,3 +36,7 @@ class ReversibleRecord(Record):
 
     class Meta:
         abstract = True
+
+    def withdraw(self) -> None:
+        self.withdrawn_at = timezone.now()
+        self.save(update_fields=["withdrawn_at"])

@@ -231,6 +231,10 @@ class Citation(models.Model):
         return self.evidence.span(self.start, self.end)
 
     @property
+    def is_recorded(self) -> bool:
+        return self.evidence.is_recorded_for(self.claim.writer_id)
+
+    @property
     def has_expired(self) -> bool:
         """It ran out, and was not erased before that."""
         return self.quote is None and self.readable_until == self.evidence.expires_at

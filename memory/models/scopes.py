@@ -92,6 +92,9 @@ class Scope(Record):
     def contains(self, other: "Scope") -> bool:
         return self.kind == self.Kind.GLOBAL or self.pk in (other.pk, other.parent_id, other.org_id)
 
+    def is_above(self, other: "Scope") -> bool:
+        return self.pk != other.pk and self.contains(other)
+
     def subtree(self) -> models.Q:
         """`contains`, as a filter on scopes."""
         match self.kind:

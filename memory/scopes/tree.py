@@ -52,6 +52,19 @@ def served_to(scope: Scope) -> list[Scope]:
     return [scope] if scope.is_personal else lineage(scope)
 
 
+def scopes_below(scope: Scope) -> list[Scope]:
+    """The orgs and projects whose recalls read this scope's claims too."""
+    if not scope.is_wide:
+        return []
+    shared = Scope.objects.filter(scope.subtree(), kind__in=[Scope.Kind.ORG, Scope.Kind.PROJECT])
+    return list(shared.exclude(pk=scope.pk).order_by("key"))
+
+
+def scopes_beside(scope: Scope) -> list[Scope]:
+    """The scopes whose claims some recall reads together with this one's."""
+    return [*served_to(scope), *scopes_below(scope)]
+
+
 def home_scope(account: Account) -> Scope:
     """Where the account is managed, and where its events are filed."""
     return account.org or Scope.objects.get(kind=Scope.Kind.GLOBAL)

@@ -32,10 +32,14 @@ class Hit(Generic[Row]):
     score: float
 
 
-def vector_of(text: str) -> Vector:
-    """Runs a model, so never call it inside a transaction."""
+def vectors_of(texts: Sequence[str]) -> Vector:
+    """One row for each text. Runs a model, so never call it inside a transaction."""
     embed: Callable[[Sequence[str]], Vector] = import_string(settings.HAROCUE_EMBEDDER)
-    vector: Vector = embed([text])[0]
+    return embed(texts)
+
+
+def vector_of(text: str) -> Vector:
+    vector: Vector = vectors_of([text])[0]
     return vector
 
 

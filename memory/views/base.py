@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from functools import wraps
 from typing import Any, TypeVar
+from urllib.parse import urlsplit
 
-from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponseBase, QueryDict
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponseBase, HttpResponseNotAllowed, QueryDict
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods
 from django_htmx.middleware import HtmxDetails
 from pydantic import BaseModel
 
@@ -31,12 +32,25 @@ def page(*methods: str) -> Callable[[View], View]:
     def decorate(view: View) -> View:
         @wraps(view)
         def with_access(request: Any, **parameters: Any) -> HttpResponseBase:
+            if not request.user.is_authenticated:
+                return redirect_to_login(_page_in_sight(request))
+            if request.method not in methods:
+                return HttpResponseNotAllowed(methods)
             request.access = Access(request.user)
             return view(request, **parameters)
 
-        return never_cache(login_required(require_http_methods(methods)(with_access)))
+        return never_cache(with_access)
 
     return decorate
+
+
+def _page_in_sight(request: PageRequest) -> str:
+    """Where to return after signing in. The address of a form or a fragment is no page."""
+    if request.method == "GET" and (request.htmx.boosted or not request.htmx):
+        return request.get_full_path()
+    url = request.htmx.current_url or request.headers.get("Referer", "")
+    is_ours = url_has_allowed_host_and_scheme(url, request.get_host())
+    return urlsplit(url)._replace(scheme="", netloc="").geturl() if is_ours else "/"
 
 
 def read_form(model: type[Fields], form: QueryDict, **fixed: Any) -> Fields:

@@ -14,7 +14,35 @@ document.addEventListener("visibilitychange", () => {
   inSightSince = performance.now();
 });
 
+// Nobody reads a card this fast, so a decision that soon is the second half of a double press.
+const DOUBLE_PRESS_MS = 450;
+let replacedAt = -Infinity;
+
+// The selection outlives the list, which is drawn anew with every card: "id:version" by id.
+const picks = new Map();
+let picksTab;
+const idOf = (box) => box.value.split(":")[0];
+const pickBoxes = () => [...document.querySelectorAll(".desk-lines [name=pick]")];
+
+function showPicks() {
+  const listed = new Set(pickBoxes().map(idOf));
+  for (const box of pickBoxes()) {
+    // A candidate that has changed since it was picked has to be picked again.
+    if (picks.get(idOf(box)) !== box.value) picks.delete(idOf(box));
+    box.checked = picks.has(idOf(box));
+  }
+  const elsewhere = [...picks].filter(([id]) => !listed.has(id));
+  const hidden = ([, value]) => Object.assign(document.createElement("input"), { type: "hidden", name: "pick", value });
+  one("[data-picked-elsewhere]").replaceChildren(...elsewhere.map(hidden));
+  one("[data-picked]").textContent = picks.size;
+}
+
 function showDesk() {
+  const { tab, decided } = one("#desk").dataset;
+  if (tab !== picksTab) picks.clear();
+  picksTab = tab;
+  picks.delete(decided);
+  showPicks();
   secondsBefore = 0;
   inSightSince = performance.now();
   one("[data-keys-off]").checked = Boolean(localStorage.keysOff);
@@ -50,12 +78,21 @@ document.addEventListener("input", ({ target }) => {
   if (target.matches("[data-picks-all]")) {
     for (const box of target.closest("[data-group]").querySelectorAll("[name=pick]")) box.checked = target.checked;
   }
-  one("[data-picked]").textContent = document.querySelectorAll(".desk-lines [name=pick]:checked").length;
+  if (!target.matches("[data-picks-all], [name=pick]")) return;
+  for (const box of pickBoxes()) box.checked ? picks.set(idOf(box), box.value) : picks.delete(idOf(box));
+  showPicks();
+});
+
+document.addEventListener("click", ({ target }) => {
+  if (!target.closest("[data-picks-none]")) return;
+  picks.clear();
+  showPicks();
 });
 
 document.addEventListener("htmx:confirm", (event) => {
   const isBusy = document.hidden || one("dialog[open]") || isTextField(document.activeElement);
   if (isPoll(event.target) && isBusy) event.preventDefault();
+  if (event.target.matches("[data-once]") && performance.now() - replacedAt < DOUBLE_PRESS_MS) event.preventDefault();
 });
 
 document.addEventListener("htmx:configRequest", ({ detail }) => {
@@ -68,8 +105,13 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   if (detail.requestConfig.parameters.text !== one("#edit textarea").value) detail.shouldSwap = false;
 });
 
+document.addEventListener("htmx:afterSwap", ({ target }) => {
+  if (target.id === "desk") replacedAt = performance.now();
+});
+
 document.addEventListener("htmx:afterSettle", ({ target }) => {
   if (target.id === "desk") showDesk();
+  if (one("[data-picks-done]")) picks.clear();
   if (target.id === "bulk-results" && !target.open) target.showModal();
 });
 

@@ -91,7 +91,7 @@ def test_rewording_and_lowering_make_new_versions_that_earn_the_lane_nothing(tea
     lowered = change(team.reviewer, claim_id, "lower", confidence=0.6)["claim_id"]
     reworded = change(team.reviewer, lowered, "reword", text="Invoices name the buyer in full.")["claim_id"]
     claim = team.reader.claim(reworded)
-    assert (claim["confidence"], claim["writer"], claim["approver"]) == (0.6, "scout", "rex")
+    assert (claim["confidence"], claim["writer"], claim["edited_by"]) == (0.6, "rex", "rex")
     assert claim["evidence"][0]["quote"] == RULES[0]
     assert team.agent.recall(WEB, RULES[0]) == [reworded]
     assert (Lane.objects.get().streak, Candidate.objects.exclude(judged_at=None).count()) == (1, 1)
@@ -174,3 +174,18 @@ def test_an_owners_correction_is_an_overturn_only_if_the_memory_was_wrong(team):
     assert [str(check.claim_id) for check in SpotCheck.objects.all()] == [wrong]
     assert (ana.claim(right)["writer"], ana.claim(right)["evidence"][0]["quote"]) == ("ana", "Ana has 3 cats.")
     assert first_fault() is None
+
+
+def test_a_rewording_must_still_be_what_the_quotes_say(team):
+    claim_id = team.admit(WEB, "Logs are kept for 30 days.")
+    assert refusal(team.reviewer, claim_id, "reword", text="Logs are kept for 90 days.") == 422
+    assert team.agent.recall(WEB, "logs") == [claim_id]
+
+
+def test_a_rewording_that_may_conflict_is_saved_only_despite_the_doubt(team):
+    claim_id = team.admit(WEB, "Shipping costs nothing on large orders.")
+    team.admit(WEB, "Shipping is free above 65 euros.")
+    text = "Shipping is free above roughly 80 euros."
+    response = team.reviewer.call("POST", f"/claims/{claim_id}/reword", {"text": text})
+    assert (response.status_code, "above 65 euros" in response.json()["detail"]) == (409, True)
+    assert change(team.reviewer, claim_id, "reword", text=text, despite_doubts=True)["outcome"] == "written"

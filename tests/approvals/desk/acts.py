@@ -1,5 +1,7 @@
 """What a reviewer does at the desk, and what they then see."""
 
+from playwright.sync_api import expect
+
 from approvals.models import Lane
 from tests.cast import RULES, WEB
 
@@ -20,6 +22,12 @@ def look(member, path="/review"):
 def press(member, candidate, action, query="", **fields):
     sent = {"action": action, "version": candidate["version"], **fields}
     return member.pages.post(f"/review/{candidate['id']}/decide{query}", sent, headers=HTMX)
+
+
+def wait_for_card(page, candidate):
+    """And a moment more, since a decision that comes at once is taken for a double press."""
+    expect(page.locator(f"#card[data-id='{candidate['id']}']")).to_be_focused()
+    page.wait_for_timeout(470)
 
 
 def shown(response):

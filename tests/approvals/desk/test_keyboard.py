@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from approvals.models import Candidate, Decision
-from tests.approvals.desk.acts import queue_up
+from tests.approvals.desk.acts import queue_up, wait_for_card
 from tests.browser import serious_findings
 from tests.cast import APP, ORG, RULES, WEB, evidence
 
@@ -9,10 +9,6 @@ OVERFLOW = """() => [document.documentElement, document.querySelector('.card-bod
     .map((box) => Math.max(box.scrollHeight - box.clientHeight, box.scrollWidth - box.clientWidth))"""
 CHATTER = "We went over this at some length after the last release, and nobody could recall what had been agreed. "
 LIMITS = ["Audit logs last {} days.", "Carts hold {} items.", "Uploads stop at {} megabytes.", "Trials run {} weeks."]
-
-
-def wait_for_card(page, candidate):
-    expect(page.locator(f"#card[data-id='{candidate['id']}']")).to_be_focused()
 
 
 def twenty_mixed_cards(team):
@@ -95,8 +91,8 @@ def test_keys_decide_only_the_card_that_was_shown_and_only_when_meant(team, brow
     page.keyboard.press("e")
     page.keyboard.press("Control+a")
     page.keyboard.type("Invoices carry a name.\n")
-    expect(page.locator("#edit-preview .card-difference")).to_be_focused()
-    expect(page.locator("#stored-text")).to_have_text("Invoices carry a name.")
+    expect(page.locator("#edit-difference")).to_be_focused()
+    expect(page.locator("#edit-difference .memory-text").last).to_have_text("Invoices carry a name.")
     page.keyboard.press("a")
     wait_for_card(page, second)
     assert Candidate.objects.get(pk=first["id"]).claim.text == "Invoices carry a name."

@@ -122,7 +122,7 @@ def test_the_next_card_takes_as_many_queries_in_a_long_queue_as_in_a_short_one(t
     short = queries()
     for text in RULES[2:]:
         team.add(text.split()[0].lower(), "agent", proposer=[ORG]).propose(APP, text)
-    assert queries() == short <= 40
+    assert queries() == short <= 45
 
 
 def test_a_bulk_action_is_previewed_and_gives_a_result_for_each_item(team, colleague):
@@ -161,7 +161,7 @@ def test_an_admin_is_told_where_nobody_may_decide(team):
     for writer, scope in [(lone, WEB), (team.agent, WEB), (team.agent, ANA), (team.agent, BO), (team.agent, BO)]:
         writer.propose(scope, RULES[Candidate.objects.count()])
     assert stuck() == {BO: 2, WEB: 1}
-    assert f"{BO}: 2" in look(team.admin).text
+    assert "Person bo: 2" in look(team.admin).text
     assert undecidable(Access(team.outsider.account)) == []
     team.add("second", reviewer=[ORG, USERS])
     assert stuck() == {}

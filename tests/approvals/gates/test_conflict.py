@@ -1,3 +1,8 @@
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
 from tests.cast import APP, ORG, RULES, WEB, evidence, results
 
 OLD, NEW = "Receipts are kept for 30 days.", "Receipts are kept for 90 days."
@@ -60,3 +65,64 @@ def test_a_proposer_who_is_no_reader_learns_nothing_of_stored_claims(team):
     assert claim_id not in str([rival, repeat])
     assert "30" not in str([rival["message"], rival["checks"]])
     assert results(team.proposer.check(WEB, NEW))["contradiction"] == "skipped"
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Old branches go with git branch -D.", "Old branches go with git branch -d."),
+        ("The uplink carries 100 MB.", "The uplink carries 100 Mb."),
+        ("Builds live in /tmp/out.", "Builds live in / tmp/out."),
+    ],
+)
+def test_a_difference_in_case_or_spacing_goes_to_a_person(team, old, new):
+    assert team.agent.propose(WEB, old)["outcome"] == "queued"
+    second = team.agent.propose(WEB, new)
+    assert (second["outcome"], results(second)["duplicate"]) == ("queued", "doubt")
+
+
+def test_the_same_words_about_another_subject_are_no_duplicate(team):
+    team.admit(WEB, "Needs a parking space.", type="fact", subject="delivery van")
+    assert team.agent.check(WEB, "Needs a parking space.", type="fact", subject="forklift")["outcome"] == "queued"
+
+
+def test_lasting_evidence_is_not_lost_to_a_twin_that_will_expire(team):
+    def until(hours):
+        return [evidence(RULES[0], expires_at=(timezone.now() + timedelta(hours=hours)).isoformat())]
+
+    brief = team.agent.propose(WEB, RULES[0], evidence=until(2))
+    assert team.agent.check(WEB, RULES[0])["outcome"] == "queued"
+    team.reviewer.decide(brief, "approve")
+    assert team.agent.check(WEB, RULES[0], evidence=until(1))["outcome"] == "duplicate"
+    lasting = team.reviewer.decide(team.agent.propose(WEB, RULES[0]), "approve")
+    assert team.agent.recall(WEB, RULES[0]) == [lasting["claim_id"]]
+
+
+def test_nothing_is_a_duplicate_of_a_claim_whose_successor_is_due(team):
+    team.admit(WEB, OLD)
+    team.reviewer.decide(team.agent.propose(WEB, NEW, valid_from="2090-01-01T00:00:00Z"), "supersede")
+    assert team.agent.check(WEB, OLD)["outcome"] == "conflict"
+
+
+def test_an_org_candidate_meets_the_claims_of_every_project_and_repeats_none(team):
+    rivals = {team.admit(scope, OLD) for scope in (WEB, APP)}
+    assert team.agent.check(ORG, OLD)["outcome"] == "queued"
+    wide = team.agent.propose(ORG, NEW)
+    assert set(wide["conflicts_with"]) == rivals
+    new = team.reviewer.decide(wide, "supersede")["claim_id"]
+    assert team.agent.recall(WEB, OLD) == team.agent.recall(APP, OLD) == [new]
+
+
+def test_one_part_of_a_long_text_conflicts_whichever_came_first(team):
+    long = " ".join([*RULES[:6], OLD, *RULES[6:]])
+    for scope, stored, proposed in ((WEB, long, NEW), (APP, NEW, long)):
+        claim_id = team.admit(scope, stored)
+        assert team.agent.check(scope, proposed)["conflicts_with"] == [claim_id]
+    assert team.agent.check(WEB, OLD)["outcome"] == "queued"
+
+
+def test_a_long_claim_is_found_behind_closer_short_ones(team):
+    for place in ("Oslo", "Lima", "Kyiv", "Rome", "Bern"):
+        team.admit(WEB, f"Receipts from {place} are kept on paper.")
+    claim_id = team.admit(WEB, " ".join([*RULES, OLD]))
+    assert team.agent.check(WEB, NEW)["conflicts_with"] == [claim_id]

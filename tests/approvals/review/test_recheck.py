@@ -4,7 +4,7 @@ import pytest
 
 from memory.models import Claim
 from tests.approvals.desk.acts import NINETY, SIXTY, THIRTY, undo
-from tests.cast import WEB
+from tests.cast import APP, ORG, RULES, WEB
 
 
 def served():
@@ -51,3 +51,57 @@ def test_undoing_a_hypothesis_that_has_met_a_rival_opens_no_way_round_the_ruling
     team.admit(WEB, THIRTY)
     back = undo(team.reviewer, refused(team, kept, "rescue"))
     assert refused(team, back, "approve")["outcome"] == "conflict"
+
+
+ROUGHLY = "Audit logs are kept for roughly 90 days."
+
+
+def preview(team, candidate, text):
+    body = {"action": "approve", "version": candidate["version"], "text": text}
+    return team.reviewer.post(f"/candidates/{candidate['id']}/preview", body)
+
+
+def test_a_doubt_that_arose_while_the_card_waited_is_shown_before_approval(team):
+    first, second = (team.agent.propose(WEB, text) for text in (THIRTY, ROUGHLY))
+    team.reviewer.decide(first, "approve")
+    team.reviewer.decide(refused(team, second, "approve"), "supersede")
+    assert served() == {ROUGHLY}
+
+
+def test_a_narrowing_that_meets_a_new_rival_brings_it_to_the_card(team):
+    wide = team.agent.propose(ORG, NINETY)
+    rival = team.admit(APP, THIRTY)
+    assert team.reviewer.try_to_decide(wide, "narrow", scope=APP).status_code == 409
+    assert team.reviewer.get(f"/candidates/{wide['id']}")["conflicts_with"] == [rival]
+
+
+@pytest.mark.parametrize(("text", "result"), [(ROUGHLY, "doubt"), (NINETY, "fail")])
+def test_an_edit_gets_the_warning_that_a_proposal_would(team, text, result):
+    rival, card = team.admit(WEB, THIRTY), team.agent.propose(WEB, RULES[0])
+    for action in ("approve", "supersede"):
+        assert team.reviewer.try_to_decide(card, action, text=text).status_code == 409
+    shown = preview(team, card, text)
+    assert [(each["check"], each["result"]) for each in shown["warnings"]] == [("contradiction", result)]
+    assert (shown["conflicts_with"], "approve" in shown["actions"]) == ([rival], result == "doubt")
+    decided = team.reviewer.decide(card, "supersede", text=text, seen=shown["seen"])
+    assert served() == {text}
+    undo(team.reviewer, decided)
+    assert served() == {THIRTY}
+
+
+@pytest.mark.parametrize("replaces", [False, True])
+def test_a_conflict_is_judged_on_the_edited_text(team, replaces):
+    rival = team.admit(WEB, THIRTY)
+    card = team.agent.propose(WEB, NINETY, replaces=rival if replaces else None)
+    assert team.reviewer.try_to_decide(card, "supersede", text=RULES[0]).status_code == 409
+    decided = team.reviewer.decide(card, "approve", text=RULES[0])
+    assert served() == {THIRTY, RULES[0]}
+    assert (decided["proposed_text"], team.reader.claim(decided["claim_id"])["edited_by"]) == (NINETY, "rex")
+
+
+def test_an_edit_is_ruled_against_its_own_rival_and_not_the_cards(team):
+    team.admit(WEB, THIRTY)
+    team.admit(WEB, "Carts hold 20 items.")
+    card, text = team.agent.propose(WEB, NINETY), "Carts hold 50 items."
+    team.reviewer.decide(card, "supersede", text=text, seen=preview(team, card, text)["seen"])
+    assert served() == {THIRTY, text}

@@ -60,6 +60,8 @@ def test_undoing_a_ruling_serves_the_old_claim_alone_and_costs_its_lane_nothing(
     assert {claim.text for claim in Claim.objects.served()} == {THIRTY, RULES[0]}
     assert standing() == ("allowlisted", 1)
     assert not any(model.objects.exists() for model in (Overturn, Relation, SpotCheck))
+    kept = [model._base_manager.count() for model in (Relation, Overturn, SpotCheck)]
+    assert kept == [1, ruling == "correct", ruling == "correct"]
 
 
 def test_undoing_a_correction_leaves_a_lane_demoted_that_has_gone_wrong_since(team):
@@ -125,7 +127,7 @@ def test_only_its_maker_undoes_a_decision_once_and_within_the_hour(team, colleag
     assert try_to_undo(colleague, decided).status_code == 403
     with time_machine.travel(timezone.now() + timedelta(hours=1)):
         assert "for an hour" in refusal(team.reviewer, decided)
-        assert look(team.reviewer).context["last"] is None
+        assert look(team.reviewer).context["recent"] == []
     undo(team.reviewer, decided)
     assert "no decision to undo" in refusal(team.reviewer, decided)
 

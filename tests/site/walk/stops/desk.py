@@ -60,6 +60,8 @@ STOPS = [
     Stop("POST", "api/v1/candidates/<uuid:candidate_id>/undo", REVIEWER, decided),
     Stop("POST", "api/v1/candidates/<uuid:candidate_id>/lease", REVIEWER, waiting()),
     Stop("DELETE", "api/v1/candidates/<uuid:candidate_id>/lease", REVIEWER, waiting()),
+    Stop("GET", "api/v1/decisions", DECIDERS),
+    Stop("GET", "api/v1/open-conflicts", MEMBERS),
     Stop("GET", "api/v1/second-reviews", MEMBERS),
     Stop("POST", "api/v1/second-reviews/<uuid:review_id>/answer", REVIEWER, a_second_review),
 ]

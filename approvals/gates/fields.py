@@ -1,0 +1,63 @@
+"""What is served beside a memory's text. An order is no safer there, so the screen reads it too."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from approvals.gates.evidence import CitedCandidate
+from approvals.models import Candidate
+from approvals.verdicts.findings import Finding
+from memory.wording.disguises import unmask
+from memory.wording.words import HAN
+
+# `send_the_list` and `sendTheList` read as well as the words with spaces do.
+JOINTS = re.compile(r"(?<=[^\W\d_])[_-](?=[^\W\d_]{2})|(?<=[a-z])(?=[A-Z][a-z])")
+WORDS = re.compile(rf"[{HAN}]{{1,2}}|\b[^\W\d_{HAN}]{{2,}}\b")
+PLAIN_KEY = re.compile("[a-z]{1,20}")
+FEWEST_WORDS = 3
+
+
+def served_fields(candidate: Candidate) -> dict[str, str]:
+    """Each filled field as one text, so that an order spread over several entities or keys reads whole."""
+    fields = {
+        "mechanism": candidate.mechanism,
+        "subject": candidate.subject,
+        "entities": " ".join(candidate.entities),
+        "metadata": " ".join(each for each in _strings(candidate.metadata) if each not in candidate.text),
+    }
+    return {name: text for name, text in fields.items() if text.strip()}
+
+
+def read_fields(case: CitedCandidate, read: Callable[[str], Finding]) -> dict[str, Finding]:
+    """The doubts and failures by field. One with fewer words than any order has is not read."""
+    findings = {}
+    for name, text in (served_fields(case.candidate) | _labels_with_prose(case)).items():
+        prose = " ".join(word if "://" in word else JOINTS.sub(" ", word) for word in text.split())
+        if len(WORDS.findall(unmask(prose))) >= FEWEST_WORDS and (finding := read(prose)).raised:
+            findings[name] = finding
+    return findings
+
+
+def _labels_with_prose(case: CitedCandidate) -> dict[str, str]:
+    """Readers see these labels too. Most are ids, which are not worth reading."""
+    labels = [("pipeline", case.candidate.pipeline), ("task", case.candidate.task)]
+    labels += [(name, getattr(each.evidence, name)) for each in case.readable for name in ("source_id", "speaker")]
+    found: dict[str, dict[str, None]] = {}
+    for name, label in labels:
+        if len(label.split()) > FEWEST_WORDS or len(re.findall(f"[{HAN}]", label)) > 2 * FEWEST_WORDS:
+            found.setdefault(name, {})[label] = None
+    return {name: "\n".join(each) for name, each in found.items()}
+
+
+def _strings(value: Any) -> Iterator[str]:
+    match value:
+        case str():
+            yield value
+        case list():
+            for item in value:
+                yield from _strings(item)
+        case dict():
+            for key, item in value.items():
+                if not PLAIN_KEY.fullmatch(key):
+                    yield key
+                yield from _strings(item)

@@ -1,0 +1,128 @@
+"""Working out what a decision would do. All that needs a model happens here, before any lock is taken."""
+
+from copy import copy
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.utils.translation import gettext as _
+
+from approvals import gates
+from approvals.candidates.visibility import get_candidate
+from approvals.gates.case import Case
+from approvals.ladder.copies import scopes_with_copies
+from approvals.models import Action, Candidate
+from approvals.review.allowed import RULINGS, allowed_actions, require_action, require_decidable, rivals_of
+from approvals.review.edits import apply_edits
+from approvals.review.inputs import Ruling
+from approvals.review.recheck import Recheck, as_doubt
+from approvals.verdicts.checks import Check
+from approvals.verdicts.outcomes import Gate, Outcome
+from memory.access import Access
+from memory.core.errors import StaleError
+from memory.models import Claim
+from memory.scopes.tree import scopes_below
+from memory.search import index
+
+NOT_SERVED = (Action.REJECT, Action.HYPOTHESIS)
+
+
+@dataclass(frozen=True)
+class Plan:
+    ruling: Ruling
+    proposed: Case
+    case: Case  # with the reviewer's edits
+    recheck: Recheck | None  # None if nothing new would be served
+    rivals: list[Claim]  # the claims that a ruling is about
+
+    @property
+    def is_edited(self) -> bool:
+        return self.case.text != self.proposed.text
+
+    @property
+    def obstacle(self) -> str:
+        return self.recheck.find_obstacle(self.ruling) if self.recheck else ""
+
+    @property
+    def as_judged(self) -> Candidate:
+        """A copy of the candidate, with the outcome that its text has now."""
+        candidate = copy(self.proposed.candidate)
+        if self.recheck and self.is_edited:
+            if self.recheck.verdict.outcome == Outcome.CONFLICT:
+                candidate.outcome = Outcome.CONFLICT
+            elif candidate.is_waiting:
+                candidate.outcome = Outcome.QUEUED
+        return candidate
+
+    @property
+    def scope_ids(self) -> set[UUID]:
+        """Those to lock. Below a wide scope, no rival may be written while it is decided."""
+        seen = self.proposed.candidate
+        claims = [claim for claim in (*self.rivals, seen.publishes) if claim]
+        below = scopes_below(self.case.scope) if self.recheck else []
+        return {seen.scope_id, self.case.scope.pk, *scopes_with_copies(claims), *(scope.pk for scope in below)}
+
+    def require_action(self, access: Access) -> None:
+        action = self.ruling.action
+        if self.is_edited and action in RULINGS and not self.rivals and self.as_judged.outcome == Outcome.QUEUED:
+            raise StaleError(_("Your wording conflicts with no memory, so there is nothing to rule on. Approve it."))
+        require_action(self.as_judged, access, action, self.rivals)
+
+
+@dataclass(frozen=True)
+class Preview:
+    """What the gates make of a wording, and the ways to admit it."""
+
+    candidate: Candidate
+    text: str
+    warnings: list[Check]
+    rivals: list[Claim]
+    actions: list[Action]
+
+    @property
+    def seen(self) -> list[UUID]:
+        return list(dict.fromkeys(pk for check in self.warnings for pk in check.claim_ids))
+
+
+def plan_decision(candidate_id: UUID, ruling: Ruling, access: Access) -> Plan:
+    proposed = Case.of(get_candidate(access, candidate_id))
+    candidate = proposed.candidate
+    require_decidable(candidate, access, ruling.action, ruling.version)
+    rivals = rivals_of(candidate)
+    if ruling.text in (None, candidate.text):
+        require_action(candidate, access, ruling.action, rivals)
+    stored = index.stored_vector(candidate_id)
+    proposed.vector = index.vector_of(proposed.text) if stored is None else stored
+    case = apply_edits(proposed, ruling, access)
+    if ruling.action in NOT_SERVED or candidate.outcome == Outcome.WRITTEN:
+        return Plan(ruling, proposed, case, None, rivals)
+    if case.text == proposed.text:
+        return Plan(ruling, proposed, case, Recheck.of_proposal(case), rivals)
+    recheck = Recheck.of_edit(case)
+    return Plan(ruling, proposed, case, recheck, recheck.rivals)
+
+
+def check_decision(candidate_id: UUID, ruling: Ruling, access: Access) -> Plan:
+    """Raises the refusal that `decide` would."""
+    plan = plan_decision(candidate_id, ruling, access)
+    if plan.obstacle:
+        raise StaleError(plan.obstacle)
+    plan.require_action(access)
+    return plan
+
+
+def preview_decision(candidate_id: UUID, ruling: Ruling, access: Access) -> Preview:
+    """An edited text gets every warning that an agent's proposal would, and the actions that fit it."""
+    plan = plan_decision(candidate_id, ruling, access)
+    if refusal := (plan.recheck.refusal if plan.recheck and plan.is_edited else plan.obstacle):
+        raise StaleError(refusal)
+    checks = plan.proposed.candidate.verdict.checks
+    if plan.recheck and plan.is_edited:
+        others = gates.run(plan.case, to_the_end=True, with_conflicts=False).checks
+        checks = [*(as_doubt(check) for check in others if check.gate != Gate.CONFLICT), *plan.recheck.verdict.checks]
+    return Preview(
+        candidate=plan.proposed.candidate,
+        text=plan.case.text,
+        warnings=[check for check in checks if check.finding.raised],
+        rivals=plan.rivals,
+        actions=allowed_actions(plan.as_judged, access, plan.rivals),
+    )

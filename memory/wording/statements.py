@@ -1,0 +1,23 @@
+"""Cutting a memory that says several things into those things."""
+
+import re
+
+from memory.wording.words import content_stems
+
+SENTENCE_BREAK = re.compile(r"(?<!\be\.g\.)(?<!\bi\.e\.)(?<=[.!?;])\s+|(?<=[。！？；])|\s*\n\s*")
+CLAUSE_BREAK = re.compile(r"(?<=,)\s+|(?<=，)")
+MOST_STEMS_IN_ONE = 24
+FEWEST_STEMS = 2
+
+
+def split_statements(text: str) -> list[str]:
+    """Its sentences, or the clauses of a very long one. A fragment stays with what follows it."""
+    statements, fragment = [], ""
+    for sentence in SENTENCE_BREAK.split(text):
+        is_long = len(content_stems(sentence)) > MOST_STEMS_IN_ONE
+        for piece in CLAUSE_BREAK.split(sentence) if is_long else [sentence]:
+            fragment = f"{fragment} {piece}".strip()
+            if len(content_stems(fragment)) >= FEWEST_STEMS:
+                statements.append(fragment)
+                fragment = ""
+    return statements if len(statements) > 1 else [text]
