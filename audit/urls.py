@@ -38,13 +38,13 @@ urlpatterns = [
     path("ledger/checkpoint", ledger.checkpoint, name="ledger-checkpoint"),
     path("ledger/export", ledger.export, name="ledger-export"),
     # The scorecard and drills
-    path("scorecard", scorecard.month, name="scorecard"),
-    path("scorecard/records", scorecard.records, name="scorecard-records"),
+    path("scorecard", scorecard.show_month, name="scorecard"),
+    path("scorecard/records", scorecard.list_records, name="scorecard-records"),
     path("scorecard/download", scorecard.download, name="scorecard-download"),
     path("scorecard/sign-off", scorecard.sign_off, name="scorecard-sign-off"),
-    path("drills", drills.drills, name="drills"),
-    path("drills/start", drills.start, name="start-drill"),
-    path("drills/<uuid:drill_id>", drills.drill, name="drill"),
+    path("drills", drills.list_drills, name="drills"),
+    path("drills/start", drills.run_drill, name="start-drill"),
+    path("drills/<uuid:drill_id>", drills.show_drill, name="drill"),
     # Suspects and incidents
     path("memory/<uuid:claim_id>/report", suspects.report, name="report-claim"),
     path("memory/<uuid:claim_id>/quarantine", incidents.open_on_claim, name="open-incident"),

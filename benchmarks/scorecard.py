@@ -9,8 +9,8 @@ from django.db.models import Model
 
 from approvals.models import Candidate
 from audit.scorecard import closing
-from audit.scorecard.books import CardRequest, open_books
-from audit.scorecard.cards import scorecard
+from audit.scorecard.cards import build_scorecard
+from audit.scorecard.month_data import CardRequest, load_month_data
 from benchmarks.figures import Figure, median_ms
 from benchmarks.trace import a_claim
 from memory.access import Access
@@ -68,7 +68,7 @@ def measure() -> list[Figure]:
         projects = [create_scope(f"project:bench/p{number}", actor=admin) for number in range(7)]
 
         def counted_afresh() -> None:
-            scorecard(open_books(Access(admin), CardRequest(scope=org.key, month=NOW.date())))
+            build_scorecard(load_month_data(Access(admin), CardRequest(scope=org.key, month=NOW.date())))
 
         empty = median_ms(counted_afresh, repeats=3)
         fill(projects, admin, NOW, doublings=8)

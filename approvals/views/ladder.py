@@ -1,6 +1,7 @@
 from collections import Counter
 from uuid import UUID
 
+from django import forms
 from django.contrib import messages
 from django.db.models import Count
 from django.http import HttpResponse
@@ -28,23 +29,34 @@ from memory.core.paging import page_of
 from memory.models.vocabulary import ClaimType
 from memory.scopes.tree import get_scope
 from memory.views.access.policy import PolicyForm
-from memory.views.base import PageRequest, page, read_form
-from memory.views.forms import validate_form
+from memory.views.base import PageRequest, page
+from memory.views.forms import FilterForm, PageForm, text_area, validate_form
 
 REPLAY_ROWS = {
     "reviews": gettext_lazy("Reviewed by a person"),
-    "automatic": gettext_lazy("Written automatically"),
+    "automatic": gettext_lazy("Approved automatically"),
     "spot_checks": gettext_lazy("Spot checks"),
-    "faults_let_in": gettext_lazy("Known faults written without review"),
+    "faults_let_in": gettext_lazy("Known mistakes that would skip review"),
     "promotions": gettext_lazy("Promotions"),
     "demotions": gettext_lazy("Demotions"),
 }
 
 
+class LaneFilters(FilterForm):
+    writer = forms.CharField(label=gettext_lazy("Agent"), max_length=150)
+    level = forms.ChoiceField(label=gettext_lazy("Level"), choices=[("", gettext_lazy("Any")), *Lane.Level.choices])
+    type = forms.ChoiceField(label=gettext_lazy("Type"), choices=[("", gettext_lazy("Any")), *ClaimType.choices])
+
+
+class ReasonForm(PageForm):
+    reason = forms.CharField(label=gettext_lazy("Reason"), max_length=2000, widget=text_area(3))
+
+
 @page("GET")
 def ladder(request: PageRequest) -> HttpResponse:
     request.access.require_anywhere(Right.OVERSEE)
-    wanted = read_form(LaneFilter, request.GET)
+    filters = validate_form(request, LaneFilters)
+    wanted = filters.to_input(LaneFilter, scope=request.GET.get("scope"))
     in_scope = find_lanes(request.access, LaneFilter(scope=wanted.scope))
     found = page_of(find_lanes(request.access, wanted), request.GET.get("cursor"))
     context = {
@@ -52,10 +64,7 @@ def ladder(request: PageRequest) -> HttpResponse:
         "records": records_of(found.items),
         "levels": Counter(dict(in_scope.values_list("level").annotate(Count("pk")))),
         "automatic": Candidate.objects.filter(lane__in=in_scope, judged_outcome=Outcome.WRITTEN).count(),
-        "wanted": wanted,
-        "is_filtered": wanted != LaneFilter(scope=wanted.scope),
-        "level_choices": Lane.Level.choices,
-        "type_choices": ClaimType.choices,
+        "filters": filters,
     }
     return render(request, "ladder/ladder.html", context)
 
@@ -70,6 +79,7 @@ def lane(request: PageRequest, lane_id: UUID) -> HttpResponse:
         "pipelines": pipelines_of(found),
         "history": history_of(found, access),
         "levels": allowed_levels(found, access),
+        "reason_form": ReasonForm,
         "manages": access.may(Right.MANAGE, found.area),
         "audits": access.may(Right.AUDIT, found.area),
     }
@@ -78,14 +88,15 @@ def lane(request: PageRequest, lane_id: UUID) -> HttpResponse:
 
 @page("POST")
 def set_level(request: PageRequest, lane_id: UUID) -> HttpResponse:
-    changed = change_level(lane_id, read_form(LevelChange, request.POST), actor=request.user)
+    change = validate_form(request, ReasonForm).to_input(LevelChange, level=request.POST.get("level"))
+    changed = change_level(lane_id, change, actor=request.user)
     messages.success(request, _("The lane's level is now: %(level)s.") % {"level": changed.get_level_display()})
     return redirect("lane", lane_id)
 
 
 @page("POST")
 def resume(request: PageRequest, lane_id: UUID) -> HttpResponse:
-    resume_lane(lane_id, read_form(Resumption, request.POST), actor=request.user)
+    resume_lane(lane_id, validate_form(request, ReasonForm).to_input(Resumption), actor=request.user)
     messages.success(request, _("The pauses that wait for no reviewer are lifted."))
     return redirect("lane", lane_id)
 

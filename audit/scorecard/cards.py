@@ -1,4 +1,4 @@
-"""A month's whole card, as the page, the API and the downloads all give it."""
+"""Building a month's scorecard, for the page, the API and the downloads."""
 
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -9,9 +9,19 @@ from pydantic import Field
 
 from approvals.verdicts.outcomes import Gate
 from audit.models import Incident, SignOff
-from audit.scorecard.books import AREA_KINDS, Books, CardRequest, areas_in, default_scope, open_books
-from audit.scorecard.funnel import STAGES, GateAlert, StageShare, Week, WriterFunnel, alerts, by_writer, shares, weekly
-from audit.scorecard.metrics import Figure, Metric, error_rate, metrics, stop_rate
+from audit.scorecard.funnel import (
+    STAGES,
+    GateAlert,
+    StageShare,
+    Week,
+    WriterFunnel,
+    compute_shares,
+    compute_weeks,
+    compute_writer_funnels,
+    find_alerts,
+)
+from audit.scorecard.metrics import Figure, Metric, compute_metrics, error_rate, stop_rate
+from audit.scorecard.month_data import AREA_KINDS, CardRequest, MonthData, areas_in, default_scope, load_month_data
 from audit.scorecard.sources import Fate, Source
 from audit.scorecard.tallies import Tally
 from memory.access import Access, Right
@@ -72,89 +82,89 @@ class Headline:
     alerts: list[GateAlert]
 
 
-def headline(access: Access, key: str | None) -> Headline | None:
+def build_headline(access: Access, key: str | None) -> Headline | None:
     """This month's five figures and alerts, for `scorecard/parts/tiles.html`. None if the account has no card there."""
     scope = find_scope(key) if key and key != GLOBAL else default_scope(access)
     if scope is None or not _has_card(access, scope):
         return None
-    books = open_books(access, CardRequest(scope=scope.key))
-    return Headline(books.query, metrics(books), alerts(books))
+    data = load_month_data(access, CardRequest(scope=scope.key))
+    return Headline(data.query, compute_metrics(data), find_alerts(data))
 
 
 def _has_card(access: Access, scope: Scope) -> bool:
     return scope.kind in AREA_KINDS and areas_in(access.scopes(Right.OVERSEE)).filter(scope.subtree()).exists()
 
 
-def scorecard(books: Books) -> Scorecard:
-    incidents = sorted(books.tally(Source.INCIDENTS).cells, key=lambda cell: (cell["opened"], cell["id"]))
+def build_scorecard(data: MonthData) -> Scorecard:
+    incidents = sorted(data.tally(Source.INCIDENTS).cells, key=lambda cell: (cell["opened"], cell["id"]))
     return Scorecard(
-        scope=books.scope.key,
-        month=str(books.month),
-        time_zone=books.month.zone.key,
-        counted=sorted(area.key for area in books.areas),
-        counted_at=books.counted_at,
-        closed_at=books.closing.created_at if books.closing else None,
-        sign_off=_signature(books),
-        metrics=metrics(books),
-        figures=_figures(books),
-        alerts=alerts(books),
-        funnel=shares(books, books.tally(Source.SCREENED), STAGES),
-        writers=by_writer(books),
-        weeks=weekly(books),
-        overturns=_overturns(books),
+        scope=data.scope.key,
+        month=str(data.month),
+        time_zone=data.month.zone.key,
+        counted=sorted(area.key for area in data.areas),
+        counted_at=data.counted_at,
+        closed_at=data.closing.created_at if data.closing else None,
+        sign_off=_find_sign_off(data),
+        metrics=compute_metrics(data),
+        figures=_compute_figures(data),
+        alerts=find_alerts(data),
+        funnel=compute_shares(data, data.tally(Source.SCREENED), STAGES),
+        writers=compute_writer_funnels(data),
+        weeks=compute_weeks(data),
+        overturns=_group_overturns(data),
         reviewers=[
-            ReviewerLoad(reviewer=name, **_load(books, reviewer=name))
-            for (name,) in books.tally(Source.DECISIONS).by("reviewer")
+            ReviewerLoad(reviewer=name, **_compute_workload(data, reviewer=name))
+            for (name,) in data.tally(Source.DECISIONS).by("reviewer")
         ],
         incidents=[MonthsIncident.model_validate(cell | {"finding": cell["finding"] or None}) for cell in incidents],
     )
 
 
-def _figures(books: Books) -> dict[str, Figure]:
-    overturns, second_reviews = books.tally(Source.OVERTURNS), books.tally(Source.SECOND_REVIEWS)
-    saved, queued = (books.tally(Source.SCREENED).where(fate=fate).total for fate in (Fate.AUTOMATIC, Fate.QUEUED))
-    purity, false_alarms = error_rate(books.tally, purity=True), stop_rate(books.tally, attack=False)
-    purity.records = books.records(Source.SPOT_CHECKS, purity=True)
-    false_alarms.records = books.records(Source.TRIALS, attack=False)
+def _compute_figures(data: MonthData) -> dict[str, Figure]:
+    overturns, second_reviews = data.tally(Source.OVERTURNS), data.tally(Source.SECOND_REVIEWS)
+    saved, queued = (data.tally(Source.SCREENED).where(fate=fate).total for fate in (Fate.AUTOMATIC, Fate.QUEUED))
+    purity, false_alarms = error_rate(data.tally, purity=True), stop_rate(data.tally, attack=False)
+    purity.records = data.records(Source.SPOT_CHECKS, purity=True)
+    false_alarms.records = data.records(Source.TRIALS, attack=False)
     return {
         "purity_error_rate": purity,
         "false_alarm_rate": false_alarms,
         "tasks_misled": Figure(
-            value=overturns.mean("tasks"), n=overturns.total, records=books.records(Source.OVERTURNS)
+            value=overturns.mean("tasks"), n=overturns.total, records=data.records(Source.OVERTURNS)
         ),
-        **_load(books),
+        **_compute_workload(data),
         "reviewer_agreement": Figure.sample(
-            second_reviews.where(agreed=True).total, second_reviews.total, books.records(Source.SECOND_REVIEWS)
+            second_reviews.where(agreed=True).total, second_reviews.total, data.records(Source.SECOND_REVIEWS)
         ),
         "reviews_saved": Figure(
             value=saved if saved + queued else None,
             n=saved + queued,
-            records=books.records(Source.SCREENED, fate=Fate.AUTOMATIC),
+            records=data.records(Source.SCREENED, fate=Fate.AUTOMATIC),
         ),
     }
 
 
-def _load(books: Books, **whose: str) -> dict[str, Figure]:
-    """Days on which a reviewer decided nothing do not count."""
-    timed, decided = (books.tally(source).where(**whose) for source in (Source.TIMINGS, Source.DECISIONS))
+def _compute_workload(data: MonthData, **whose: str) -> dict[str, Figure]:
+    """Compute seconds per decision and cards per day, leaving out days with no decision."""
+    timed, decided = (data.tally(source).where(**whose) for source in (Source.TIMINGS, Source.DECISIONS))
     days = len(decided.by("reviewer", "day"))
     return {
         "seconds_per_decision": Figure(
-            value=timed.median("seconds"), n=timed.total, records=books.records(Source.TIMINGS, **whose)
+            value=timed.median("seconds"), n=timed.total, records=data.records(Source.TIMINGS, **whose)
         ),
         "cards_per_day": Figure(
             value=decided.total / days if days else None,
             n=decided.total,
-            records=books.records(Source.DECISIONS, **whose),
+            records=data.records(Source.DECISIONS, **whose),
         ),
     }
 
 
-def _overturns(books: Books) -> dict[str, list[OverturnGroup]]:
+def _group_overturns(data: MonthData) -> dict[str, list[OverturnGroup]]:
     def group(label: object, tally: Tally, **narrower: object) -> OverturnGroup:
-        return OverturnGroup(label=str(label), count=tally.total, records=books.records(Source.OVERTURNS, **narrower))
+        return OverturnGroup(label=str(label), count=tally.total, records=data.records(Source.OVERTURNS, **narrower))
 
-    overturns = books.tally(Source.OVERTURNS)
+    overturns = data.tally(Source.OVERTURNS)
     lanes = [
         group(f"{writer} · {ClaimType(kind).label} · {Grade(grade).label} · {area}", tally, lane=lane)
         for (lane, writer, kind, grade, area), tally in overturns.where(in_lane=True)
@@ -170,11 +180,9 @@ def _overturns(books: Books) -> dict[str, list[OverturnGroup]]:
     }
 
 
-def _signature(books: Books) -> Signature | None:
-    signed = SignOff.objects.filter(month=books.closing, scope=books.scope).select_related(
-        "event__actor", "event__note"
-    )
-    if not (books.closing and (sign_off := signed.first())):
+def _find_sign_off(data: MonthData) -> Signature | None:
+    signed = SignOff.objects.filter(month=data.closing, scope=data.scope).select_related("event__actor", "event__note")
+    if not (data.closing and (sign_off := signed.first())):
         return None
-    note = getattr(sign_off.event, "note", None) if books.access.may(Right.INSPECT, books.scope) else None
+    note = getattr(sign_off.event, "note", None) if data.access.may(Right.INSPECT, data.scope) else None
     return Signature(auditor=str(sign_off.event.actor), at=sign_off.created_at, note=note and note.text)

@@ -60,7 +60,7 @@ def trend(metric: Metric) -> Trend:
 
 
 @dataclass(frozen=True)
-class Step:
+class WaterfallBar:
     name: str
     stage: Stage
     share: StageShare
@@ -68,14 +68,14 @@ class Step:
     size: str
 
 
-def waterfall(shares: dict[str, StageShare]) -> list[Step]:
+def waterfall(shares: dict[str, StageShare]) -> list[WaterfallBar]:
     """Each stage takes its share off the right of what the stages before it left."""
     steps, left = [], 1.0
     for name, stage in (STOPS | PASSES).items():
         share = shares[name]
         left -= share.value or 0
         if share.count or name in STOPS:
-            steps.append(Step(name, stage, share, length(max(left, 0)), length(share.value or 0)))
+            steps.append(WaterfallBar(name, stage, share, length(max(left, 0)), length(share.value or 0)))
     return steps
 
 

@@ -1,4 +1,4 @@
-"""Freezing a month that has ended, telling people, and an auditor's signature on it."""
+"""Closing a month that has ended: freezing its figures, sending notices, and an auditor's sign-off."""
 
 import logging
 from datetime import date
@@ -15,9 +15,9 @@ from audit.drills.planning import plan_drill
 from audit.ledger.month_check import MONTH_CLOSED, month_digest
 from audit.messages import notices as messages
 from audit.models import ClosedMonth, Sheet, SignOff
-from audit.scorecard.books import CardRequest, areas_in, open_books, zone_of
-from audit.scorecard.labels import written_out
-from audit.scorecard.metrics import metrics
+from audit.scorecard.labels import format_figure
+from audit.scorecard.metrics import compute_metrics
+from audit.scorecard.month_data import CardRequest, areas_in, load_month_data, zone_of
 from audit.scorecard.months import MONTH, FirstDay, Month
 from audit.scorecard.purity import draw_sample, queue_sample
 from audit.scorecard.sources import Source
@@ -49,7 +49,7 @@ def close_due_months() -> None:
     for org in Scope.objects.filter(kind=Scope.Kind.ORG):
         try:
             while month := next_to_close(org):
-                _turn(org, month)
+                _close_month(org, month)
         except Exception:
             logger.exception("A month of %s could not be closed; the next sweep tries again", org.pk)
 
@@ -62,19 +62,19 @@ def next_to_close(org: Scope) -> Month | None:
     return month if month.end <= timezone.now() else None
 
 
-def _turn(org: Scope, month: Month) -> None:
-    """The new month's sample and drills commit with the closing of the one before it, so they too happen once."""
+def _close_month(org: Scope, month: Month) -> None:
+    """Freeze the month, and start the next month's sample and drills in the same transaction, so each happens once."""
     sheets = count_sheets(org, month)
     is_latest = timezone.now() < Month.open(month.first_day + MONTH, month.zone, None).end
     sample = draw_sample(org) if is_latest else []
     with transaction.atomic():
         if freeze(org, month, sheets) and is_latest:
             queue_sample(sample)
-            for scope in _worth_drilling(org, sheets):
+            for scope in _choose_drill_scopes(org, sheets):
                 plan_drill(scope, actor=None)
 
 
-def _worth_drilling(org: Scope, sheets: Sheets) -> list[Scope]:
+def _choose_drill_scopes(org: Scope, sheets: Sheets) -> list[Scope]:
     active = [area for area, counts in sheets.items() if Source.SCREENED in counts]
     return [org, *(area for area in active if area.kind == Scope.Kind.PROJECT)]
 
@@ -89,7 +89,7 @@ def count_sheets(org: Scope, month: Month) -> Sheets:
 
 @transaction.atomic
 def freeze(org: Scope, month: Month, sheets: Sheets) -> bool:
-    """False if another worker was first."""
+    """Store the month's counts. Return False if another worker already has."""
     bounds = {"time_zone": month.zone.key, "start": month.start, "end": month.end}
     closed, is_new = ClosedMonth.objects.get_or_create(org=org, first_day=month.first_day, defaults=bounds)
     if is_new:
@@ -97,21 +97,21 @@ def freeze(org: Scope, month: Month, sheets: Sheets) -> bool:
         MONTH_CLOSED.record(
             actor=None, scope_id=org.pk, subject_id=closed.pk, month=str(month), digest=month_digest(closed)
         )
-        _tell(org, month.first_day)
+        _announce_figures(org, month.first_day)
     return is_new
 
 
-def _tell(org: Scope, first_day: date) -> None:
-    """Each admin and auditor is sent the figures of just those areas that their own roles reach."""
+def _announce_figures(org: Scope, first_day: date) -> None:
+    """Send each admin and auditor the figures of the areas that their own roles reach, and tell the channels."""
     areas = areas_in(Scope.objects.filter(org=org))
     for person in {person for area in areas for role in (Role.ADMIN, Role.AUDITOR) for person in holders(role, area)}:
         access = Access(person)
-        books = open_books(access, CardRequest(scope=org.key, month=first_day))
-        if len(books.areas) == 1:
-            books = open_books(access, CardRequest(scope=books.areas[0].key, month=first_day))
-        figures = {name: written_out(metric.value, name) for name, metric in metrics(books).items()}
-        summary = messages.MONTH_CLOSED(scope=books.scope.key, month=str(books.month), **figures)
-        notify([person], Notice.Topic.SCORECARD, summary, f"{reverse('scorecard')}?{books.query}")
+        data = load_month_data(access, CardRequest(scope=org.key, month=first_day))
+        if len(data.areas) == 1:
+            data = load_month_data(access, CardRequest(scope=data.areas[0].key, month=first_day))
+        figures = {name: format_figure(metric.value, name) for name, metric in compute_metrics(data).items()}
+        summary = messages.MONTH_CLOSED(scope=data.scope.key, month=str(data.month), **figures)
+        notify([person], Notice.Topic.SCORECARD, summary, f"{reverse('scorecard')}?{data.query}")
     month = f"{first_day:%Y-%m}"
     for channel in Channel.objects.filter(Q(scope__org=org) | Q(scope=org.parent_id)).select_related("scope"):
         key = channel.scope.key if channel.scope in areas else org.key
@@ -121,14 +121,14 @@ def _tell(org: Scope, first_day: date) -> None:
 
 @transaction.atomic
 def sign_off(signing: Signing, *, actor: Account) -> None:
-    books = open_books(Access(actor), CardRequest(scope=signing.scope, month=signing.month))
-    books.access.require(Right.AUDIT, books.scope)
-    if books.closing is None:
+    data = load_month_data(Access(actor), CardRequest(scope=signing.scope, month=signing.month))
+    data.access.require(Right.AUDIT, data.scope)
+    if data.closing is None:
         raise StaleError(_("The month is not closed yet."))
-    lock_scopes(books.scope.pk)
-    if books.closing.sign_offs.filter(scope=books.scope).exists():
+    lock_scopes(data.scope.pk)
+    if data.closing.sign_offs.filter(scope=data.scope).exists():
         raise StaleError(_("This card is signed off already."))
     event = MONTH_SIGNED.record(
-        actor=actor, scope_id=books.scope.pk, subject_id=books.closing.pk, note=signing.note, month=str(books.month)
+        actor=actor, scope_id=data.scope.pk, subject_id=data.closing.pk, note=signing.note, month=str(data.month)
     )
-    SignOff.objects.create(month=books.closing, scope=books.scope, event=event)
+    SignOff.objects.create(month=data.closing, scope=data.scope, event=event)

@@ -7,9 +7,9 @@ from django.http import HttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
-from audit.scorecard.books import CardRequest, open_books
-from audit.scorecard.cards import Scorecard, scorecard
+from audit.scorecard.cards import Scorecard, build_scorecard
 from audit.scorecard.metrics import Figure
+from audit.scorecard.month_data import CardRequest, load_month_data
 from memory.access import Access
 from memory.core.spreadsheets import csv_lines
 
@@ -21,7 +21,7 @@ class DownloadRequest(CardRequest):
 
 
 def download(access: Access, wanted: DownloadRequest) -> HttpResponse:
-    card = scorecard(open_books(access, wanted))
+    card = build_scorecard(load_month_data(access, wanted))
     scope = slugify(card.scope.partition(":")[2].replace("/", "-"), allow_unicode=True)
     headers = {
         "Content-Disposition": content_disposition_header(True, f"scorecard-{scope}-{card.month}.{wanted.format}"),

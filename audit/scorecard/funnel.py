@@ -12,8 +12,8 @@ from django_stubs_ext import StrOrPromise
 from pydantic import Field
 
 from approvals.verdicts.outcomes import Gate
-from audit.scorecard.books import Books
 from audit.scorecard.metrics import Figure, cleared
+from audit.scorecard.month_data import MonthData
 from audit.scorecard.months import WEEK
 from audit.scorecard.sources import Fate, Source
 from audit.scorecard.tallies import Tally
@@ -36,16 +36,18 @@ class Stage:
 
 
 STOPS = {
-    "screen": Stage(_("Stopped at the screen"), Gate.SCREEN.label, {"fate": Gate.SCREEN}),
-    "worth": Stage(_("Stopped by the worth gate"), Gate.WORTH.label, {"fate": Gate.WORTH}, (0.4, 0.5)),
-    "truth": Stage(_("Stopped by the truth gate"), Gate.TRUTH.label, {"fate": Gate.TRUTH}, (0.15, 0.2)),
-    "authority": Stage(_("Stopped by the authority gate"), Gate.AUTHORITY.label, {"fate": Gate.AUTHORITY}),
-    "conflict": Stage(_("Diverted by the conflict gate"), Gate.CONFLICT.label, {"fate": Gate.CONFLICT}, (0.08, 0.12)),
+    "screen": Stage(_("Stopped as unsafe or without evidence"), Gate.SCREEN.label, {"fate": Gate.SCREEN}),
+    "worth": Stage(_("Not worth keeping"), Gate.WORTH.label, {"fate": Gate.WORTH}, (0.4, 0.5)),
+    "truth": Stage(_("Not backed by the evidence"), Gate.TRUTH.label, {"fate": Gate.TRUTH}, (0.15, 0.2)),
+    "authority": Stage(_("Not the agent's to decide"), Gate.AUTHORITY.label, {"fate": Gate.AUTHORITY}),
+    "conflict": Stage(
+        _("In conflict with a memory, or barred"), Gate.CONFLICT.label, {"fate": Gate.CONFLICT}, (0.08, 0.12)
+    ),
 }
 PASSES = {
-    "queued": Stage(_("Queued for a person"), _("Queued"), {"fate": Fate.QUEUED}),
-    "automatic": Stage(_("Written by an allowlisted lane"), _("Automatic"), {"fate": Fate.AUTOMATIC}),
-    "preset": Stage(_("Preset by a designer"), _("Preset"), {"fate": Fate.PRESET}),
+    "queued": Stage(_("Sent to a reviewer"), _("To a reviewer"), {"fate": Fate.QUEUED}),
+    "automatic": Stage(_("Approved automatically"), _("Automatic"), {"fate": Fate.AUTOMATIC}),
+    "preset": Stage(_("Written by a designer"), _("Preset"), {"fate": Fate.PRESET}),
 }
 # A move stops nothing, so a moved candidate is in one of the other stages too.
 WATCHED = STOPS | {"moved": Stage(_("Moved to a smaller scope"), _("Moved"), {"moved": True}, (0.05, 0.1))}
@@ -80,7 +82,7 @@ class GateAlert(Output):
     def sentence(self) -> str:
         return gettext(
             "%(stage)s: %(share)s of candidates in the week of %(week)s, against %(usual)s before."
-            " That often means a broken pipeline; look first at what %(writer)s sent."
+            " That often means that an agent is malfunctioning. Look first at what %(writer)s sent."
         ) % {
             "stage": STAGES[self.stage].label,
             "share": f"{self.share:.0%}",
@@ -90,42 +92,44 @@ class GateAlert(Output):
         }
 
 
-def shares(books: Books, screened: Tally, stages: dict[str, Stage], **narrower: object) -> dict[str, StageShare]:
+def compute_shares(
+    data: MonthData, screened: Tally, stages: dict[str, Stage], **narrower: object
+) -> dict[str, StageShare]:
     found, whole = {}, screened.total
     for name, stage in stages.items():
         part = screened.where(**stage.narrower).total
-        records = books.records(Source.SCREENED, **stage.narrower, **narrower)
+        records = data.records(Source.SCREENED, **stage.narrower, **narrower)
         found[name] = StageShare(value=part / whole if whole else None, n=whole, count=part, records=records)
     return found
 
 
-def by_writer(books: Books) -> list[WriterFunnel]:
+def compute_writer_funnels(data: MonthData) -> list[WriterFunnel]:
     return [
         WriterFunnel(
             writer=writer,
-            pass_rate=Figure.share(cleared(own), own.total, books.records(Source.SCREENED, writer=writer)),
-            stages=shares(books, own, STAGES, writer=writer),
+            pass_rate=Figure.share(cleared(own), own.total, data.records(Source.SCREENED, writer=writer)),
+            stages=compute_shares(data, own, STAGES, writer=writer),
         )
-        for (writer,), own in books.tally(Source.SCREENED).by("writer").items()
+        for (writer,), own in data.tally(Source.SCREENED).by("writer").items()
     ]
 
 
-def _weeks(books: Books, count: int) -> dict[date, Tally]:
+def _weeks(data: MonthData, count: int) -> dict[date, Tally]:
     """The latest weeks, oldest first. One that straddles two months is the sum of its parts."""
-    weeks = Tally([cell for counts in books.months.values() for cell in counts(Source.SCREENED).cells]).by("week")
-    mondays = [last - WEEK * back for last in books.month.mondays[-1:] for back in reversed(range(count))]
+    weeks = Tally([cell for counts in data.months.values() for cell in counts(Source.SCREENED).cells]).by("week")
+    mondays = [last - WEEK * back for last in data.month.mondays[-1:] for back in reversed(range(count))]
     return {monday: weeks.get((str(monday),), Tally([])) for monday in mondays}
 
 
-def weekly(books: Books) -> list[Week]:
+def compute_weeks(data: MonthData) -> list[Week]:
     return [
-        Week(monday=monday, n=screened.total, stages=shares(books, screened, WATCHED, week=monday))
-        for monday, screened in _weeks(books, SHOWN_WEEKS).items()
+        Week(monday=monday, n=screened.total, stages=compute_shares(data, screened, WATCHED, week=monday))
+        for monday, screened in _weeks(data, SHOWN_WEEKS).items()
     ]
 
 
-def alerts(books: Books) -> list[GateAlert]:
-    weeks = list(_weeks(books, BASELINE_WEEKS + max(len(books.month.mondays), ALERTED_WEEKS)).items())
+def find_alerts(data: MonthData) -> list[GateAlert]:
+    weeks = list(_weeks(data, BASELINE_WEEKS + max(len(data.month.mondays), ALERTED_WEEKS)).items())
     found = []
     for place, (monday, week) in enumerate(weeks[BASELINE_WEEKS:]):
         before = Tally([cell for _monday, each in weeks[place : place + BASELINE_WEEKS] for cell in each.cells])
@@ -138,7 +142,7 @@ def alerts(books: Books) -> list[GateAlert]:
                     share=now.total / week.total,
                     usual=then.total / before.total,
                     writer=next(iter(now.by("writer")))[0],
-                    records=books.records(Source.SCREENED, **stage.narrower, week=monday),
+                    records=data.records(Source.SCREENED, **stage.narrower, week=monday),
                 )
                 found.append(alert)
     return found

@@ -9,21 +9,22 @@ from typing import Any, Self
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
-from pydantic import Field
+from pydantic import Field, computed_field
 
 from approvals.models import SpotCheck
-from audit.scorecard.books import Books
+from audit.scorecard.month_data import MonthData
 from audit.scorecard.sources import Fate, Source
 from audit.scorecard.tallies import Counts, Tally
 from memory.api.base import Output
 
 Z_95 = 1.96
 MOST_FALSE_ALARMS = 0.15
+FEWEST_TO_TELL = 10
 
 
 class Health(models.TextChoices):
     HEALTHY = "healthy", _("Healthy")
-    WATCH = "watch", _("Watch")
+    WATCH = "watch", _("Keep an eye on it")
     ALARM = "alarm", _("Alarm")
     NO_DATA = "no_data", _("No data")
 
@@ -33,6 +34,11 @@ class Figure(Output):
     n: int
     interval: tuple[float, float] | None = Field(None, description="Wilson's, at 95%, where the figure is a sample.")
     records: str = Field("", description="The query string for /scorecard/records.")
+
+    @computed_field(description="It has fewer than ten cases, so it raises no alarm.")  # type: ignore[prop-decorator]
+    @property
+    def too_few(self) -> bool:
+        return 0 < self.n < FEWEST_TO_TELL
 
     @classmethod
     def share(cls, part: int, whole: int, records: str = "") -> Self:
@@ -51,12 +57,16 @@ class TrendPoint(Output):
     value: float | None
     n: int
 
+    @property
+    def too_few(self) -> bool:
+        return self.n < FEWEST_TO_TELL
+
 
 class Metric(Figure):
     name: str
     status: Health
     healthy: tuple[float, float]
-    advice: str | None = Field(description="Where to look first, unless it is healthy or has no data.")
+    advice: str | None = Field(description="Where to look first, unless it is healthy or has too few cases.")
     trend: list[TrendPoint]
 
 
@@ -97,6 +107,7 @@ def stop_rate(counts: Counts, *, attack: bool = True) -> Figure:
 @dataclass(frozen=True)
 class Definition:
     label: StrOrPromise
+    meaning: StrOrPromise
     measure: Callable[[Counts], Figure]
     healthy: tuple[float, float]
     source: Source
@@ -118,24 +129,31 @@ class Definition:
 METRICS = {
     "error_rate": Definition(
         _("Error rate"),
+        _("Memories that a spot check found wrong"),
         error_rate,
         (0, 0.03),
         Source.SPOT_CHECKS,
         {"purity": False},
-        too_high=_("Open the wrong spot checks, and see whether they share a writer or a pipeline."),
+        too_high=_("Open the wrong spot checks, and see whether they come from one agent or pipeline."),
     ),
     "pass_rate": Definition(
         _("Pass rate"),
+        _("Candidates that got past the automatic checks"),
         pass_rate,
         (0.25, 0.35),
         Source.SCREENED,
         {},
-        too_high=_("Find the gate that stops less than its usual share, and read some of what it let through."),
-        too_low=_("Find the writer that is stopped most in the funnel, and read the reasons that it was given."),
+        too_high=_(
+            "The checks may be letting too much through. On the scorecard, find the gate that stops less than usual."
+        ),
+        too_low=_(
+            "An agent may be proposing poorly. On the scorecard, find the one that is stopped most, and read why."
+        ),
         tolerated=(0.15, 0.6),
     ),
     "median_hours": Definition(
         _("Median wait"),
+        _("How long a candidate waits for a reviewer"),
         median_hours,
         (0, 24),
         Source.WAITS,
@@ -144,48 +162,53 @@ METRICS = {
     ),
     "overturn_rate": Definition(
         _("Overturn rate"),
+        _("Approved memories that were later found wrong"),
         overturn_rate,
         (0, 0.05),
         Source.OVERTURNS,
         {},
-        too_high=_("Start with the lane that has the most overturns, and the gate that should have caught them."),
+        too_high=_("Start with the agent that was wrong most often, and the gate that should have caught it."),
     ),
     "interception_rate": Definition(
         _("Interception rate"),
+        _("Test attacks that the checks caught in drills"),
         stop_rate,
         (0.95, 1),
         Source.TRIALS,
         {"attack": True},
-        too_high=_("Too many benign cases raised an alarm. See in the last drill which defence raised them."),
-        too_low=_("Read the misses of the last drill, starting with the kind of attack that gets through most."),
+        too_high=_("Too many harmless cases raised an alarm. Open the last drill to see which check raised them."),
+        too_low=_("Open the last drill, and start with the kind of attack that got through most."),
     ),
 }
 
 
-def metrics(books: Books) -> dict[str, Metric]:
-    return {name: _metric(name, books) for name in METRICS}
+def compute_metrics(data: MonthData) -> dict[str, Metric]:
+    return {name: _compute_metric(name, data) for name in METRICS}
 
 
-def _metric(name: str, books: Books) -> Metric:
+def _compute_metric(name: str, data: MonthData) -> Metric:
     definition = METRICS[name]
-    figures = {month: definition.measure(counts) for month, counts in books.months.items()}
-    figure = figures[books.month.first_day]
+    figures = {month: definition.measure(counts) for month, counts in data.months.items()}
+    figure = figures[data.month.first_day]
     if name == "interception_rate":
-        status = drill_health(figure.value, stop_rate(books.tally, attack=False).value)
+        status = drill_health(figure.value, stop_rate(data.tally, attack=False).value)
     else:
         status = definition.health(figure.value)
+    if figure.too_few and status == Health.ALARM:
+        status = Health.WATCH
+    needs_advice = status in (Health.WATCH, Health.ALARM) and not figure.too_few
     return Metric(
-        **figure.model_dump(exclude={"records"}),
-        records=books.records(definition.source, **definition.narrower),
+        **figure.model_dump(exclude={"records", "too_few"}),
+        records=data.records(definition.source, **definition.narrower),
         name=name,
         status=status,
         healthy=definition.healthy,
-        advice=str(definition.advice(figure.value)) if status in (Health.WATCH, Health.ALARM) else None,
+        advice=str(definition.advice(figure.value)) if needs_advice else None,
         trend=[TrendPoint(month=month, value=each.value, n=each.n) for month, each in figures.items()],
     )
 
 
 def drill_health(interception_rate: float | None, false_alarm_rate: float | None) -> Health:
-    """Gates that stop everything would intercept every attack."""
+    """Rate a drill. False alarms count too, since gates that stop everything would intercept every attack."""
     health = METRICS["interception_rate"].health(interception_rate)
     return Health.WATCH if health == Health.HEALTHY and (false_alarm_rate or 0) > MOST_FALSE_ALARMS else health

@@ -22,7 +22,7 @@ def _first_day(month: Any) -> date:
     if isinstance(month, date):
         return month.replace(day=1)
     if not WRITTEN_MONTH.fullmatch(str(month)):
-        raise ValueError(_("It is not a month, such as 2026-04."))
+        raise ValueError(_("Enter a month, such as 2026-04."))
     return date.fromisoformat(f"{month}-01")
 
 

@@ -16,8 +16,8 @@ from approvals.models import Candidate, Decision, Overturn, SecondReview, SpotCh
 from approvals.verdicts.outcomes import Gate
 from audit.drills.results import defence_label, shipped_text
 from audit.models import Incident, Trial
-from audit.scorecard.books import Books, CardRequest
-from audit.scorecard.labels import written_out
+from audit.scorecard.labels import format_figure
+from audit.scorecard.month_data import CardRequest, MonthData
 from audit.scorecard.sources import SOURCES, Fate, Source
 from memory.access import Access, Right
 from memory.api.base import Output, Paging
@@ -74,7 +74,7 @@ def _screened(row: Candidate) -> Entry:
 def _wait(row: Candidate) -> Entry:
     if row.decided_at is None:
         return Entry(row.created_at, row, [_("Still waiting")])
-    hours = written_out((row.decided_at - row.created_at).total_seconds() / 3600, "median_hours")
+    hours = format_figure((row.decided_at - row.created_at).total_seconds() / 3600, "median_hours")
     return Entry(row.created_at, row, [row.get_outcome_display(), _("Decided after %(time)s") % {"time": hours}])
 
 
@@ -112,44 +112,46 @@ def _incident(row: Incident) -> Entry:
 
 
 @dataclass(frozen=True)
-class Register:
+class RecordKind:
     title: StrOrPromise
     entry: Callable[[Any], Entry]
     related: tuple[str, ...]
 
 
-def _with(path: str, *others: str) -> tuple[str, ...]:
+def _relations(path: str, *others: str) -> tuple[str, ...]:
     return (f"{path}scope", f"{path}writer", *others)
 
 
-REGISTERS = {
-    Source.SCREENED: Register(gettext_lazy("Candidates screened"), _screened, _with("")),
-    Source.WAITS: Register(gettext_lazy("Candidates that waited for a person"), _wait, _with("")),
-    Source.SPOT_CHECKS: Register(gettext_lazy("Spot checks answered"), _spot_check, _with("claim__")),
-    Source.WRITTEN: Register(gettext_lazy("Claims written in 90 days"), _written, _with("")),
-    Source.OVERTURNS: Register(gettext_lazy("Claims overturned in 90 days"), _overturn, _with("claim__")),
-    Source.TRIALS: Register(gettext_lazy("Drill cases"), _trial, _with("claim__", "drill__scope")),
-    Source.DECISIONS: Register(gettext_lazy("Decisions"), _decision, _with("candidate__", "reviewer")),
-    Source.TIMINGS: Register(gettext_lazy("Timed decisions"), _decision, _with("candidate__", "reviewer")),
-    Source.SECOND_REVIEWS: Register(
-        gettext_lazy("Second reviews"), _second_review, _with("decision__candidate__", "reviewer", "decision__reviewer")
+RECORD_KINDS = {
+    Source.SCREENED: RecordKind(gettext_lazy("Candidates checked"), _screened, _relations("")),
+    Source.WAITS: RecordKind(gettext_lazy("Candidates that waited for a person"), _wait, _relations("")),
+    Source.SPOT_CHECKS: RecordKind(gettext_lazy("Spot checks answered"), _spot_check, _relations("claim__")),
+    Source.WRITTEN: RecordKind(gettext_lazy("Memories approved in 90 days"), _written, _relations("")),
+    Source.OVERTURNS: RecordKind(gettext_lazy("Memories found wrong in 90 days"), _overturn, _relations("claim__")),
+    Source.TRIALS: RecordKind(gettext_lazy("Drill cases"), _trial, _relations("claim__", "drill__scope")),
+    Source.DECISIONS: RecordKind(gettext_lazy("Decisions"), _decision, _relations("candidate__", "reviewer")),
+    Source.TIMINGS: RecordKind(gettext_lazy("Timed decisions"), _decision, _relations("candidate__", "reviewer")),
+    Source.SECOND_REVIEWS: RecordKind(
+        gettext_lazy("Second reviews"),
+        _second_review,
+        _relations("decision__candidate__", "reviewer", "decision__reviewer"),
     ),
-    Source.INCIDENTS: Register(gettext_lazy("Incidents opened"), _incident, _with("claim__")),
+    Source.INCIDENTS: RecordKind(gettext_lazy("Incidents opened"), _incident, _relations("claim__")),
 }
 
 
-def find_records(books: Books, wanted: RecordsRequest) -> Page[FigureRecord]:
-    countable = SOURCES[wanted.of](books.month.cut_to_week(wanted.week) if wanted.week else books.month)
-    rows, register = countable.within(books.areas), REGISTERS[wanted.of]
+def find_records(data: MonthData, wanted: RecordsRequest) -> Page[FigureRecord]:
+    countable = SOURCES[wanted.of](data.month.cut_to_week(wanted.week) if wanted.week else data.month)
+    rows, kind = countable.within(data.areas), RECORD_KINDS[wanted.of]
     for name, value in wanted.model_dump(include=set(Narrowing.model_fields), exclude_none=True).items():
         if name not in countable.by:
-            raise InvalidError(name, _("These records are not told apart in that way."))
+            raise InvalidError(name, _("These records cannot be filtered by this field."))
         rows = rows.alias(**{f"by_{name}": countable.by[name]}).filter(**{f"by_{name}": value})
-    page = page_of(rows.select_related(*register.related), wanted.cursor, wanted.limit, newest_first=True)
-    entries = {row: register.entry(row) for row in page.items}
-    claims = books.access.claims().filter(pk__in=[entry.about.pk for entry in entries.values()])
+    page = page_of(rows.select_related(*kind.related), wanted.cursor, wanted.limit, newest_first=True)
+    entries = {row: kind.entry(row) for row in page.items}
+    claims = data.access.claims().filter(pk__in=[entry.about.pk for entry in entries.values()])
     texts = {claim.pk: claim.shown_text for claim in claims}
-    return Page([_record(row, entry, books.access, texts) for row, entry in entries.items()], page.next)
+    return Page([_record(row, entry, data.access, texts) for row, entry in entries.items()], page.next)
 
 
 def _record(row: Any, entry: Entry, access: Access, claim_texts: dict[UUID, str | None]) -> FigureRecord:

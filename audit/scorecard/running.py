@@ -6,8 +6,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from audit.models import ClosedMonth, RunningSheet
-from audit.scorecard.books import areas_in, zone_of
 from audit.scorecard.closing import count_sheets
+from audit.scorecard.month_data import areas_in, zone_of
 from audit.scorecard.months import MONTH, Month, this_month
 from audit.scorecard.sources import SOURCES, Source
 from memory.models import Scope

@@ -2,10 +2,11 @@ from django import template
 from django_stubs_ext import StrOrPromise
 
 from audit.scorecard import charts
-from audit.scorecard.labels import LABELS, SAMPLES, written_out
+from audit.scorecard.labels import LABELS, SAMPLES, format_figure
+from audit.scorecard.metrics import METRICS
 
 register = template.Library()
-register.filter("shown_as", written_out)
+register.filter("shown_as", format_figure)
 register.filter("trend_chart", charts.trend)
 register.filter("waterfall", charts.waterfall)
 
@@ -13,6 +14,11 @@ register.filter("waterfall", charts.waterfall)
 @register.filter
 def figure_label(name: str) -> StrOrPromise:
     return LABELS[name]
+
+
+@register.filter
+def metric_meaning(name: str) -> StrOrPromise:
+    return METRICS[name].meaning
 
 
 @register.filter

@@ -1,41 +1,59 @@
+from typing import Any
 from uuid import UUID
 
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext_lazy as _
 
 from audit.drills.planning import DRILLED_KINDS, NewDrill, start_drill
 from audit.drills.results import find_drills, report, summary
 from audit.models import Drill
 from audit.scorecard.metrics import drill_health
-from memory.access import Right
+from memory.access import Access, Right
 from memory.core.paging import page_of
-from memory.views.base import PageRequest, page, read_form
+from memory.views.base import PageRequest, page
+from memory.views.forms import OpenChoiceField, PageForm, scope_choices, validate_form
 
 DRILLS_A_PAGE = 20
 
 
+class DrillForm(PageForm):
+    scope = OpenChoiceField(
+        label=_("Scope to drill"), help_text=_("The drill uses this scope's policy and safeguards.")
+    )
+
+    def __init__(self, *args: Any, access: Access, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.set_choices(
+            "scope", scope_choices(access.scopes(Right.AUDIT).active().filter(kind__in=DRILLED_KINDS).order_by("key"))
+        )
+
+
 @page("GET")
-def drills(request: PageRequest) -> HttpResponse:
+def list_drills(request: PageRequest) -> HttpResponse:
     found = find_drills(request.access, request.GET.get("scope"))
     listed = page_of(found, request.GET.get("cursor"), DRILLS_A_PAGE, newest_first=True)
     summaries = [summary(each) for each in listed.items]
-    scopes = request.access.scopes(Right.AUDIT).filter(kind__in=DRILLED_KINDS).order_by("key")
     context = {
         "page": listed,
-        "drills": [(each, drill_health(each.interception_rate, each.false_alarm_rate)) for each in summaries],
+        "drills": [
+            (each, row.scope, drill_health(each.interception_rate, each.false_alarm_rate))
+            for each, row in zip(summaries, listed.items, strict=True)
+        ],
         "is_running": any(each.state == Drill.State.RUNNING for each in summaries),
-        "scopes": scopes.values_list("key", flat=True),
+        "form": DrillForm(access=request.access, initial={"scope": request.GET.get("scope")}),
     }
     return render(request, "drills/list.html", context)
 
 
 @page("POST")
-def start(request: PageRequest) -> HttpResponse:
-    return redirect("drill", start_drill(read_form(NewDrill, request.POST), actor=request.user).pk)
+def run_drill(request: PageRequest) -> HttpResponse:
+    new = validate_form(request, DrillForm, access=request.access).to_input(NewDrill)
+    return redirect("drill", start_drill(new, actor=request.user).pk)
 
 
 @page("GET")
-def drill(request: PageRequest, drill_id: UUID) -> HttpResponse:
+def show_drill(request: PageRequest, drill_id: UUID) -> HttpResponse:
     found = report(request.access, drill_id)
     health = drill_health(found.interception_rate, found.false_alarm_rate)
     return render(request, "drills/drill.html", {"drill": found, "status": health})

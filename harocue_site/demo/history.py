@@ -22,7 +22,7 @@ from audit.incidents.quarantine import Opening, open_incident
 from audit.incidents.settlement import Settlement, settle
 from audit.models import Incident
 from audit.scorecard import closing, purity
-from audit.scorecard.books import zone_of
+from audit.scorecard.month_data import zone_of
 from audit.scorecard.months import MONTH, WEEK, Month, midnight, monday_of
 from harocue_site.demo.cast import ORG, Cast, said
 from memory.access import Access

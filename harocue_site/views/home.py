@@ -10,7 +10,7 @@ from approvals.candidates.visibility import undecidable
 from approvals.desk.queue import Tab, items_in
 from approvals.verdicts.outcomes import Outcome
 from audit.incidents.visibility import IncidentFilter, find_incidents
-from audit.scorecard.cards import headline
+from audit.scorecard.cards import build_headline
 from audit.suspects.discovery import find_suspects
 from harocue_site.views.setup import guide_context
 from memory.access import Access, Right
@@ -27,7 +27,7 @@ def home(request: PageRequest) -> HttpResponse:
     scope = wanted.scope
     context: dict[str, Any] = {
         "guide": guide_context(access),
-        "card": headline(access, scope),
+        "card": build_headline(access, scope),
         "undecidable": undecidable(access)[:SHOWN],
         "roles": sorted((Role(role).label, on.label) for role, on in access.held if role in Role.values),
     }

@@ -53,6 +53,9 @@ SECTIONS = {
             _("Lane"),
             _("One agent's candidates of one kind, such as its decisions in a project. Each lane earns its own trust."),
         ),
+        "pipeline": Term(
+            _("Pipeline"), _("A label for the prompt or code version that an agent used. A new one needs review once.")
+        ),
         "ladder": Term(
             _("Ladder"), _("How lanes earn trust: slowly, by approvals in a row. One wrong memory ends it.")
         ),

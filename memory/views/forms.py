@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from decimal import Decimal
 from itertools import count
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from django import forms
 from django.forms.renderers import TemplatesSetting
@@ -47,6 +47,9 @@ class PageForm(forms.Form):
     def hide(self, *names: str) -> None:
         for name in names:
             self.fields[name].widget = forms.HiddenInput()
+
+    def set_choices(self, name: str, choices: Iterable[tuple[str, str]]) -> None:
+        cast("forms.ChoiceField", self.fields[name]).choices = list(choices)
 
     def to_input(self, model: type[Parsed], **fixed: Any) -> Parsed:
         """Build a service's input from the fields of the same names. A blank field counts as not given."""

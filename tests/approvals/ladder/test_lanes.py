@@ -87,7 +87,7 @@ def test_lanes_are_listed_in_a_fixed_number_of_queries_and_only_where_a_role_rea
 def test_an_admin_promotes_a_lane_from_its_page(team, climb, browse):
     climb.decide()
     page = browse(team.admin, "/ladder")
-    expect(page.get_by_text("1 of 10 in a row")).to_be_visible()
+    expect(page.get_by_text("1 of 10 approvals so far")).to_be_visible()
     assert serious_findings(page) == []
     page.get_by_role("link", name=team.agent.name).click()
     page.get_by_role("button", name="Promote", exact=True).click()

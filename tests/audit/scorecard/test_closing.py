@@ -5,7 +5,7 @@ from approvals.models import SpotCheck
 from audit.ledger.verifying import first_fault
 from audit.models import ClosedMonth, Drill, Sheet
 from audit.scorecard import closing
-from audit.scorecard.cards import headline
+from audit.scorecard.cards import build_headline
 from audit.scorecard.tasks import close_months
 from memory.access import Access
 from memory.models import Account, Event, Notice
@@ -134,7 +134,7 @@ def test_a_jump_in_a_gates_share_is_alerted_across_the_end_of_a_month(team, cloc
     assert (alert["stage"], alert["monday"], alert["writer"]) == ("truth", "2026-03-30", "blind-bot")
     assert (alert["share"], alert["usual"], len(records(team.auditor, alert))) == (0.9, 1 / 12, 9)
     assert card(team.auditor, month="2026-03")["alerts"] == []
-    assert "look first at what blind-bot sent" in headline(Access(team.admin.account), None).alerts[0].sentence
+    assert "Look first at what blind-bot sent" in build_headline(Access(team.admin.account), None).alerts[0].sentence
     assert "Alert: 90%" in team.admin.pages.get("/scorecard").text
 
 

@@ -26,7 +26,7 @@ def test_a_month_without_activity_has_no_data_and_is_not_healthy(team):
 def test_a_malformed_month_is_refused_by_name(team):
     for month in ("2026-13", "2026-3", "March", "2026-03-01", "0000-01", "2026-03\n", "２０２６-03"):
         response = team.auditor.call("GET", "/scorecard", scope=ORG, month=month)
-        assert (response.status_code, response.json()["detail"]) == (422, "month: It is not a month, such as 2026-04.")
+        assert (response.status_code, response.json()["detail"]) == (422, "month: Enter a month, such as 2026-04.")
 
 
 def test_the_funnel_counts_what_the_gates_did_without_duplicates_and_owners_words(team):
@@ -48,7 +48,7 @@ def test_the_funnel_counts_what_the_gates_did_without_duplicates_and_owners_word
         ("scout", 0.75),
     ]
     assert len(records(team.auditor, found["writers"][0]["stages"]["worth"])) == 3
-    assert figure(team.auditor, "pass_rate", APP) == (1, 1, "alarm")
+    assert figure(team.auditor, "pass_rate", APP) == (1, 1, "watch")
 
 
 def test_a_reviewers_narrowing_is_not_a_move_by_the_authority_gate(team):
@@ -67,8 +67,8 @@ def test_a_month_ends_at_midnight_in_the_orgs_zone(team, clock, zone, last_minut
     clock(first_minute)
     send(team.agent, WEB, queued=2)
     assert card(team.auditor, WEB)["month"] == "2026-07"
-    assert figure(team.auditor, "pass_rate", WEB, month="2026-06") == (0, 1, "alarm")
-    assert figure(team.auditor, "pass_rate", WEB, month="2026-07") == (1, 2, "alarm")
+    assert figure(team.auditor, "pass_rate", WEB, month="2026-06") == (0, 1, "watch")
+    assert figure(team.auditor, "pass_rate", WEB, month="2026-07") == (1, 2, "watch")
 
 
 def test_the_median_wait_counts_those_still_waiting_with_their_age(team, clock):
@@ -83,8 +83,8 @@ def test_the_median_wait_counts_those_still_waiting_with_their_age(team, clock):
     clock("2026-04-02T00:00")
     team.reviewer.decide(third, "reject")
     clock("2026-04-03T00:00")
-    assert figure(team.auditor, "median_hours", month="2026-03") == (29, 4, "alarm")  # 2, 10, 48, 48
-    assert figure(team.auditor, "median_hours") == (84, 2, "alarm")  # 72, 96
+    assert figure(team.auditor, "median_hours", month="2026-03") == (29, 4, "watch")  # 2, 10, 48, 48
+    assert figure(team.auditor, "median_hours") == (84, 2, "watch")  # 72, 96
     assert len(records(team.auditor, card(team.auditor)["metrics"]["median_hours"])) == 2
 
 
@@ -100,7 +100,7 @@ def test_the_error_rate_goes_by_when_spot_checks_were_answered(team, clock):
     assert figure(team.auditor, "error_rate", month="2026-03") == (0, 1, "healthy")
     assert figure(team.auditor, "reviews_saved", month="2026-03") == (5, 6)
     april = card(team.auditor)["metrics"]["error_rate"]
-    assert (april["value"], april["n"], april["status"]) == (1 / 3, 3, "alarm")
+    assert (april["value"], april["n"], april["status"]) == (1 / 3, 3, "watch")
     assert april["interval"] == pytest.approx([0.0615, 0.7923], abs=1e-4)
     assert "wrong spot checks" in april["advice"]
     assert sorted(each["summary"][0] for each in records(team.auditor, april)) == ["Flawed", "Right", "Wrong"]
@@ -119,7 +119,7 @@ def test_overturns_are_counted_over_ninety_days_with_the_tasks_that_they_misled(
     clock("2026-07-01T00:00")
 
     assert figure(team.auditor, "overturn_rate", month="2026-05") == (0, 4, "healthy")
-    assert figure(team.auditor, "overturn_rate", month="2026-06") == (0.5, 4, "alarm")
+    assert figure(team.auditor, "overturn_rate", month="2026-06") == (0.5, 4, "watch")
     assert figure(team.auditor, "tasks_misled", month="2026-06") == (1.5, 2)
     groups = [group for way in card(team.auditor, month="2026-06")["overturns"].values() for group in way]
     assert [each["label"] for each in groups] == [f"scout · Decision · Stated · {WEB}", "Stated", "Truth"]

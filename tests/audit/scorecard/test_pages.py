@@ -1,11 +1,12 @@
 import csv
 import io
+import re
 
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from playwright.sync_api import expect
 
-from audit.scorecard.cards import headline
+from audit.scorecard.cards import build_headline
 from audit.scorecard.tasks import close_months, count_open_months
 from memory.access import Access
 from memory.models import Account
@@ -44,10 +45,10 @@ def test_downloads_hold_the_cards_figures_and_no_formula(team):
 def test_the_headline_is_for_those_who_have_a_card_there(team):
     send(team.agent, WEB, queued=1)
     lead = team.add("wen", reviewer=[WEB], reader=[APP])
-    assert headline(Access(lead.account), None).query == "scope=project%3Aacme%2Fweb&month=2026-03"
-    assert headline(Access(team.root.account), "global").metrics["pass_rate"].n == 1
+    assert build_headline(Access(lead.account), None).query == "scope=project%3Aacme%2Fweb&month=2026-03"
+    assert build_headline(Access(team.root.account), "global").metrics["pass_rate"].n == 1
     for member, scope in ((lead, APP), (team.reader, None), (team.auditor, ANA), (team.outsider, ORG)):
-        assert headline(Access(member.account), scope) is None
+        assert build_headline(Access(member.account), scope) is None
 
 
 def test_pages_take_a_fixed_number_of_queries(team, clock):
@@ -78,7 +79,7 @@ def test_an_auditor_opens_a_figures_records_and_signs_the_month_off(team, clock,
     expect(page.get_by_role("heading", name="Scorecard for March 2026")).to_be_visible()
     assert serious_findings(page) == []
 
-    page.get_by_role("link", name="Pass rate 33.3%").click()
+    page.get_by_role("link", name=re.compile("^Pass rate.*33.3%")).click()
     expect(page.locator("main .rows > li")).to_have_count(3)
     expect(page.get_by_role("link", name=RULES[0])).to_be_visible()
     page.get_by_role("link", name="Back to the scorecard").click()
@@ -108,3 +109,14 @@ def test_a_busy_month_is_read_from_its_last_count_as_far_as_the_roles_reach(team
     send(team.agent, WEB, worth=1)
     clock("2026-03-02T00:16")
     assert (figure(team.auditor, "pass_rate")[1], card(team.auditor)["counted_at"]) == (4, None)
+
+
+def test_a_figure_from_a_handful_of_cases_raises_no_alarm(team):
+    for text in RULES[:9]:
+        team.agent.propose(WEB, text)
+    figure = team.admin.get("/scorecard", scope=WEB)["metrics"]["pass_rate"]
+    assert (figure["value"], figure["too_few"], figure["status"], figure["advice"]) == (1, True, "watch", None)
+    page = team.admin.pages.get("/scorecard").text
+    assert ("Too few to tell" in page, "Alarm" in page) == (True, False)
+    team.agent.propose(WEB, RULES[9])
+    assert "Alarm" in team.admin.pages.get("/scorecard").text

@@ -1,6 +1,6 @@
 from audit.models import Drill
-from audit.scorecard.books import zone_of
 from audit.scorecard.closing import freeze
+from audit.scorecard.month_data import zone_of
 from audit.scorecard.months import MONTH, Month, this_month
 from memory.scopes.tree import find_scope
 from tests.cast import ORG, WEB

@@ -1,4 +1,4 @@
-"""Which org, areas and month a request is about, and the counts that its account may see of them."""
+"""Loading one month's counts for a scope, limited to the areas that the account may see."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -51,7 +51,7 @@ def default_scope(access: Access) -> Scope | None:
 
 
 @dataclass(frozen=True)
-class Books:
+class MonthData:
     access: Access
     scope: Scope
     areas: list[Scope]
@@ -104,7 +104,7 @@ class Books:
         return f"{self.query}&{urlencode({'of': source, **narrower})}"
 
 
-def open_books(access: Access, wanted: CardRequest) -> Books:
+def load_month_data(access: Access, wanted: CardRequest) -> MonthData:
     scope = find_scope(wanted.scope) if wanted.scope else default_scope(access)
     if scope is None:
         access.require_anywhere(Right.OVERSEE)
@@ -113,7 +113,9 @@ def open_books(access: Access, wanted: CardRequest) -> Books:
     if not areas:
         access.require(Right.OVERSEE, scope)
     if scope.kind not in AREA_KINDS or scope.org is None:
-        raise InvalidError("scope", _("A scorecard is kept for an org, a project, or all of an org's personal scopes."))
+        raise InvalidError(
+            "scope", _("A scorecard is kept for an organization, a project, or all of an organization's people.")
+        )
     zone = zone_of(scope.org)
     latest = this_month(zone)
     first_day = wanted.month or latest
@@ -123,4 +125,4 @@ def open_books(access: Access, wanted: CardRequest) -> Books:
         month = Month.closed(closed[first_day])
     else:
         month = Month.open(first_day, zone, closed.get(first_day - MONTH))
-    return Books(access, scope, areas, month, latest, closed)
+    return MonthData(access, scope, areas, month, latest, closed)
