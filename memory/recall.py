@@ -68,7 +68,7 @@ def search_served(request: RecallRequest, scope: Scope, scopes: list[Scope], onl
     """Takes what `resolve_scopes` returned. The caller records the exposures of the claims that it hands out."""
     condition = compile_filters(request.filters) & (only or Q())
     query = shorten_query(request.query)
-    vector = index.vector_to_come(query)
+    vector = index.start_embedding(query)
     served = Claim.objects.served_in(scope).filter(condition)
     hits = search_claims(
         served.with_serving_details(),

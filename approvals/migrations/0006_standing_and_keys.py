@@ -12,8 +12,6 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="candidate",
             name="key",
-            field=models.CharField(
-                blank=True, db_default="", help_text="Its name in a store with keys.", max_length=200
-            ),
+            field=models.CharField(blank=True, help_text="Its name in a store with keys.", max_length=200),
         ),
     ]

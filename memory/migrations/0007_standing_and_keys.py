@@ -12,16 +12,13 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="claim",
             name="key",
-            field=models.CharField(
-                blank=True, db_default="", help_text="Its name in a store with keys.", max_length=200
-            ),
+            field=models.CharField(blank=True, help_text="Its name in a store with keys.", max_length=200),
         ),
         migrations.AddField(
             model_name="recall",
             name="kind",
             field=models.CharField(
                 choices=[("search", "Search"), ("briefing", "Briefing"), ("lookup", "Read by id or key")],
-                db_default="search",
                 default="search",
                 max_length=10,
             ),

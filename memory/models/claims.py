@@ -147,7 +147,7 @@ class Statement(Record):
     subject = models.CharField(max_length=200, blank=True)
     mechanism = models.TextField(blank=True)
     metadata = models.JSONField(default=dict)
-    key = models.CharField(max_length=200, blank=True, db_default="", help_text="Its name in a store with keys.")
+    key = models.CharField(max_length=200, blank=True, help_text="Its name in a store with keys.")
     grade = models.CharField(max_length=20, choices=Grade)
     authority = models.CharField(max_length=20, choices=Authority)
     writer = models.ForeignKey("memory.Account", models.PROTECT, related_name="%(class)ss")

@@ -12,7 +12,7 @@ class Recall(Record):
         BRIEFING = "briefing", _("Briefing")
         LOOKUP = "lookup", _("Read by id or key")
 
-    kind = models.CharField(max_length=10, choices=Kind, default=Kind.SEARCH, db_default=Kind.SEARCH)
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.SEARCH)
     account = models.ForeignKey("memory.Account", models.PROTECT, related_name="recalls")
     scope = models.ForeignKey("memory.Scope", models.PROTECT, related_name="+")
     task = models.CharField(max_length=200, blank=True, db_index=True)

@@ -43,7 +43,7 @@ def vector_of(text: str) -> Vector:
     return vector
 
 
-def vector_to_come(text: str) -> Future[Vector]:
+def start_embedding(text: str) -> Future[Vector]:
     """The model runs on another core while the caller talks to the database."""
     return _embedding.submit(vector_of, text)
 
@@ -67,7 +67,7 @@ def nearest(
     among: QuerySet[Row], shelf: Shelf, scopes: Sequence[Scope], vector: Vector, count: int, floor: float = -1.0
 ) -> list[Hit[Row]]:
     """The closest rows of `among`, best first, with a cosine of `floor` or more."""
-    return first_among(
+    return collect_hits(
         among, count, lambda wanted: [pair for pair in closest(shelf, scopes, vector, wanted) if pair[1] >= floor]
     )
 
@@ -75,11 +75,11 @@ def nearest(
 def closest(
     shelf: Shelf, scopes: Sequence[Scope], vector: Vector, count: int, effort: int = THOROUGH
 ) -> list[tuple[UUID, float]]:
-    found = backend.closest(shelf, [scope.pk for scope in scopes], vector, count, effort)
+    found = backend.find_closest(shelf, [scope.pk for scope in scopes], vector, count, effort)
     return sorted(found, key=lambda pair: -pair[1])[:count]
 
 
-def first_among(among: QuerySet[Row], count: int, best: Callable[[int], list[tuple[UUID, float]]]) -> list[Hit[Row]]:
+def collect_hits(among: QuerySet[Row], count: int, best: Callable[[int], list[tuple[UUID, float]]]) -> list[Hit[Row]]:
     """Asks `best` for ever more ids and scores, until `count` of them are rows of `among` or it has no more."""
     wanted = count * 2
     while True:

@@ -1,14 +1,16 @@
-"""A query's keywords: which claims hold them, and how much that says."""
+"""Scoring claims by the keywords that they share with a query (BM25)."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 
 from memory.models import Scope
-from memory.search.background import Background
 from memory.search.index import backend
-from memory.search.terms import keywords_of, term
+from memory.search.statistics import Statistics
+from memory.search.terms import extract_keywords, term
+from memory.search.thesaurus import list_forms
 
-MOST_KEYWORDS = 64
+MAX_KEYWORDS = 64
 POSTINGS_CAP = 1_000
 # A word in this share of the claims is a subject, such as a person's name: it says whom they are about, not what.
 SUBJECT_SHARE = 0.15
@@ -16,48 +18,69 @@ SATURATION, LENGTH_PENALTY = 1.2, 0.3  # BM25's k1 and b
 
 
 class Keywords:
-    def __init__(self, query: str, scopes: Sequence[Scope], background: Background) -> None:
-        terms = {word: [term(word, scope.pk) for scope in scopes] for word in keywords_of(query)[:MOST_KEYWORDS]}
-        shares = {word: background.share_holding(terms[word]) for word in terms}
+    """A query's keywords, each weighted by its rarity in the scopes. The weights add up to 1."""
+
+    def __init__(self, query: str, scopes: Sequence[Scope], statistics: Statistics) -> None:
+        terms = {
+            word: [term(form, scope.pk) for scope in scopes for form in list_forms(word)]
+            for word in _limit_keywords(extract_keywords(query))
+        }
+        shares = {word: statistics.estimate_share(terms[word]) for word in terms}
         self.subjects = {word for word in terms if shares[word] >= SUBJECT_SHARE}
         self._word_of = {each: word for word in terms for each in terms[word]}
-        self._mean_length = background.mean_length
+        self._mean_length = statistics.mean_length
 
-        self._holders: dict[str, list[int]] = {word: [] for word in terms}
+        holders: dict[str, list[int]] = {word: [] for word in terms}
         # Subjects have the longest lists and narrow the least, so they are looked up only if nothing else is asked.
-        looked_up = [each for word in (terms.keys() - self.subjects) or terms for each in terms[word]]
-        for each, entry_ids in backend.postings(looked_up, POSTINGS_CAP).items():
-            self._holders[self._word_of[each]] += entry_ids
-        self._rarity = {
-            word: _rarity(len(entry_ids), shares[word] * background.size, background.size)
-            for word, entry_ids in self._holders.items()
+        looked_up = {each for word in (terms.keys() - self.subjects) or terms for each in terms[word]}
+        for each, entry_ids in backend.fetch_postings(list(looked_up), POSTINGS_CAP).items():
+            holders[self._word_of[each]] += entry_ids
+        rarities = {
+            word: compute_rarity(_count_holders(len(entry_ids), shares[word] * statistics.size), statistics.size)
+            for word, entry_ids in holders.items()
         }
-        self._total_rarity = sum(self._rarity.values())
+        total = sum(rarities.values())
+        self._weights = {word: rarity / total for word, rarity in rarities.items()}
 
-    def best_entry_ids(self, count: int) -> list[int]:
-        scores: dict[int, float] = {}
-        for word, entry_ids in self._holders.items():
-            for entry_id in entry_ids:
-                scores[entry_id] = scores.get(entry_id, 0) + self._rarity[word]
-        return sorted(scores, key=lambda entry_id: (scores[entry_id], entry_id), reverse=True)[:count]
+        self.entry_scores: Counter[int] = Counter()
+        for word, entry_ids in holders.items():
+            self.entry_scores.update(dict.fromkeys(entry_ids, self._weights[word]))
 
-    def match(self, terms: Sequence[str]) -> float:
+    def compute_share(self, words: frozenset[str]) -> float:
+        """The summed weight of some of the query's words, subjects left out."""
+        return sum(self._weights.get(word, 0) for word in words - self.subjects)
+
+    def score_match(self, terms: Sequence[str]) -> float:
         """BM25, scaled so that a claim of the usual length with every keyword once gets 1."""
         damping = SATURATION * (1 - LENGTH_PENALTY + LENGTH_PENALTY * len(terms) / self._mean_length)
         return sum(
-            self._rarity[word] / self._total_rarity * times * (SATURATION + 1) / (times + damping)
-            for word, times in self._held(terms).items()
+            self._weights[word] * times * (SATURATION + 1) / (times + damping)
+            for word, times in self._count_keywords(terms).items()
         )
 
-    def subject_match(self, terms: Sequence[str]) -> float:
+    def score_subjects(self, terms: Sequence[str]) -> float:
         """The share of the query's subjects that the claim names."""
-        return len(self.subjects & self._held(terms).keys()) / len(self.subjects) if self.subjects else 0
+        return len(self.subjects & self._count_keywords(terms).keys()) / len(self.subjects) if self.subjects else 0
 
-    def _held(self, terms: Sequence[str]) -> dict[str, int]:
-        return {word: terms.count(each) for each in dict.fromkeys(terms) if (word := self._word_of.get(each))}
+    def _count_keywords(self, terms: Sequence[str]) -> dict[str, int]:
+        counts: dict[str, int] = {}
+        for each in terms:
+            if word := self._word_of.get(each):
+                counts[word] = counts.get(word, 0) + 1
+        return counts
 
 
-def _rarity(counted: int, estimated: float, size: int) -> float:
-    """Inverse document frequency. The count is exact unless the word was not looked up or its list was cut."""
-    holders = counted if 0 < counted < POSTINGS_CAP else max(counted, estimated)
+def _limit_keywords(keywords: list[str]) -> list[str]:
+    """Keeps those at both ends of a long query, since its question stands at one of them."""
+    half = MAX_KEYWORDS // 2
+    return keywords if len(keywords) <= MAX_KEYWORDS else keywords[:half] + keywords[-half:]
+
+
+def _count_holders(counted: int, estimated: float) -> float:
+    """The count is exact unless the word was not looked up or its posting list was cut."""
+    return counted if 0 < counted < POSTINGS_CAP else max(counted, estimated)
+
+
+def compute_rarity(holders: float, size: int) -> float:
+    """The inverse document frequency of a word that so many of `size` claims hold. It is always above 0."""
     return math.log((max(size, holders) + 1) / (holders + 0.5))

@@ -37,7 +37,7 @@ ENTRIES = """
 """
 
 
-def closest(
+def find_closest(
     shelf: Shelf, scope_ids: Sequence[UUID], vector: Vector, count: int, effort: int
 ) -> list[tuple[UUID, float]]:
     """The `count` closest are among these, in no order."""
@@ -45,21 +45,21 @@ def closest(
     found, exactly = [], []
     for scope_id in scope_ids:
         is_large = shelf == Shelf.CLAIMS and _is_large(scope_id)
-        if is_large and len(rows := _rows(APPROXIMATE, values | {"scope": scope_id})) == count:
+        if is_large and len(rows := _fetch_rows(APPROXIMATE, values | {"scope": scope_id})) == count:
             found += rows
         else:
             exactly.append(scope_id)
-    return found + (_rows(EXACT, values | {"scopes": exactly}) if exactly else [])
+    return found + (_fetch_rows(EXACT, values | {"scopes": exactly}) if exactly else [])
 
 
-def postings(terms: Sequence[str], cap: int) -> dict[str, list[int]]:
+def fetch_postings(terms: Sequence[str], cap: int) -> dict[str, list[int]]:
     """The entries that hold each term, up to `cap` of them."""
-    return dict(_rows(POSTINGS, [cap, list(terms)]))
+    return dict(_fetch_rows(POSTINGS, [cap, list(terms)]))
 
 
-def entries(entry_ids: Sequence[int], item_ids: Sequence[UUID] = ()) -> Entries:
+def fetch_entries(entry_ids: Sequence[int], item_ids: Sequence[UUID] = ()) -> Entries:
     """Those named in either way, newest first."""
-    rows = _rows(ENTRIES, [list(entry_ids), list(item_ids)])
+    rows = _fetch_rows(ENTRIES, [list(entry_ids), list(item_ids)])
     return Entries.from_rows(rows, ">f4")
 
 
@@ -69,7 +69,7 @@ def _is_large(scope_id: UUID) -> bool:
     return IndexEntry.objects.filter(shelf=Shelf.CLAIMS, scope=scope_id)[EXACT_UP_TO:].exists()
 
 
-def _rows(query: str, values: Any) -> list[Any]:
+def _fetch_rows(query: str, values: Any) -> list[Any]:
     with connection.cursor() as cursor:
         cursor.execute(query, values)
         while cursor.nextset():

@@ -1,9 +1,11 @@
-"""Finding the claims that answer a query, by meaning and by keywords together. docs/recall.md says why it is so."""
+"""Ranking claims for a query by meaning, keywords and synonyms together. docs/recall.md explains the weights."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
+from heapq import nlargest
 from uuid import UUID
 
 import numpy as np
@@ -12,24 +14,26 @@ from django.db.models import QuerySet
 from memory.models import Claim, Scope, Shelf
 from memory.models.search import Vector
 from memory.search import index
-from memory.search.background import Background
+from memory.search.entries import Entries
 from memory.search.index import Hit
 from memory.search.keywords import Keywords
-from memory.search.terms import keywords_of, without
+from memory.search.statistics import Statistics
+from memory.search.synonyms import Synonyms
+from memory.search.terms import extract_keywords, remove_keywords
 
 SHORTLIST = 50
-MEANING_WEIGHT, KEYWORD_WEIGHT, SUBJECT_WEIGHT = 0.65, 0.25, 0.1
-RELEVANCE_MIDPOINT, RELEVANCE_SLOPE = 0.33, 10
+MEANING_WEIGHT, KEYWORD_WEIGHT, SYNONYM_WEIGHT, SUBJECT_WEIGHT = 0.65, 0.25, 0.4, 0.1
+RELEVANCE_MIDPOINT, RELEVANCE_SLOPE = 0.3, 10
 
 
 @dataclass(frozen=True)
 class RankedClaim(Hit[Claim]):
     @property
     def relevance(self) -> float:
-        return score_to_relevance(self.score)
+        return compute_relevance(self.score)
 
 
-def score_to_relevance(score: float) -> float:
+def compute_relevance(score: float) -> float:
     """Maps a score to the range from 0 to 1 with a logistic curve."""
     return round(1 / (1 + math.exp(-RELEVANCE_SLOPE * (score - RELEVANCE_MIDPOINT))), 4)
 
@@ -48,39 +52,57 @@ def search_claims(
 
     `vector` is the query's, if the caller has asked for it already. With `only_ids`, just those claims are scored.
     """
-    vector = vector or index.vector_to_come(query)
-    background = Background(scopes)
-    keywords = Keywords(query, scopes, background)
-    meaning = _meaning(query, vector, keywords, background)
     filled = [scope for scope in scopes if scope.revision]
+    if not filled:
+        return []
+    scorer = _Scorer(query, vector or index.start_embedding(query), filled)
 
-    def best(count: int) -> list[tuple[UUID, float]]:
-        size = max(count, SHORTLIST)
+    def suggest(count: int) -> list[tuple[UUID, float]]:
         if only_ids is None:
-            close = [item_id for item_id, _cosine in index.closest(Shelf.CLAIMS, filled, meaning, size, index.QUICK)]
-            shortlist = index.backend.entries(keywords.best_entry_ids(size), close)
+            shortlist = scorer.fetch_shortlist(max(count, SHORTLIST))
         else:
-            shortlist = index.backend.entries([], only_ids)
-        scores = (
-            MEANING_WEIGHT * (_unit(shortlist.vectors - background.centre) @ meaning)
-            + KEYWORD_WEIGHT * np.array([keywords.match(terms) for terms in shortlist.terms])
-            + SUBJECT_WEIGHT * np.array([keywords.subject_match(terms) for terms in shortlist.terms])
-        )
+            shortlist = index.backend.fetch_entries([], only_ids)
+        scores = scorer.score_entries(shortlist)
         ranked = [(shortlist.item_ids[row], float(scores[row])) for row in np.argsort(-scores, kind="stable")[:count]]
-        return [(item_id, score) for item_id, score in ranked if score_to_relevance(score) >= min_relevance]
+        return [(item_id, score) for item_id, score in ranked if compute_relevance(score) >= min_relevance]
 
-    return [RankedClaim(hit.item, hit.score) for hit in index.first_among(among, limit, best)]
-
-
-def _meaning(query: str, vector: Future[Vector], keywords: Keywords, background: Background) -> Vector:
-    """How the query differs from the usual claim. A name drowns the rest of a vector, so it is also read without."""
-    readings = [vector]
-    if keywords.subjects and keywords_of(rest := without(keywords.subjects, query)) and rest != query:
-        readings.append(index.vector_to_come(rest))
-    meaning: Vector = _unit(np.array([each.result() for each in readings]) - background.centre).mean(axis=0)
-    return meaning
+    return [RankedClaim(hit.item, hit.score) for hit in index.collect_hits(among, limit, suggest)]
 
 
-def _unit(vectors: Vector) -> Vector:
-    units: Vector = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
-    return units
+class _Scorer:
+    def __init__(self, query: str, vector: Future[Vector], scopes: Sequence[Scope]) -> None:
+        self._scopes = scopes
+        statistics = Statistics(scopes)
+        self._mean_vector = statistics.mean_vector
+        self._keywords = keywords = Keywords(query, scopes, statistics)
+        # A name drowns the rest of a vector, so a query with a subject is also embedded without it.
+        vectors = [vector]
+        if keywords.subjects and extract_keywords(rest := remove_keywords(keywords.subjects, query)) and rest != query:
+            vectors.append(index.start_embedding(rest))
+        self._synonyms = Synonyms(query, keywords, scopes, statistics.size)
+        self._meaning: Vector = self._centre(np.array([each.result() for each in vectors])).mean(axis=0)
+
+    def fetch_shortlist(self, size: int) -> Entries:
+        """The nearest entries by vector, and the best by their words."""
+        nearest = index.closest(Shelf.CLAIMS, self._scopes, self._meaning, size, index.QUICK)
+        scores: Counter[int] = Counter()
+        for weight, words in ((KEYWORD_WEIGHT, self._keywords), (SYNONYM_WEIGHT, self._synonyms)):
+            scores.update({entry_id: weight * score for entry_id, score in words.entry_scores.items()})
+        by_words = nlargest(size, scores, key=lambda entry_id: (scores[entry_id], entry_id))
+        return index.backend.fetch_entries(by_words, [item_id for item_id, _cosine in nearest])
+
+    def score_entries(self, entries: Entries) -> Vector:
+        by_words = [
+            KEYWORD_WEIGHT * self._keywords.score_match(terms)
+            + SYNONYM_WEIGHT * self._synonyms.score_match(terms)
+            + SUBJECT_WEIGHT * self._keywords.score_subjects(terms)
+            for terms in entries.terms
+        ]
+        scores: Vector = MEANING_WEIGHT * (self._centre(entries.vectors) @ self._meaning) + np.array(by_words)
+        return scores
+
+    def _centre(self, vectors: Vector) -> Vector:
+        """Subtracts the mean claim's vector from each, and scales it to unit length."""
+        centred = vectors - self._mean_vector
+        units: Vector = centred / np.linalg.norm(centred, axis=1, keepdims=True)
+        return units

@@ -6,7 +6,7 @@
 from django.conf import settings
 from django.db import connection
 
-from memory.search import background, sqlite
+from memory.search import sqlite, statistics
 
 PAGES_PER_MERGE = 500
 # Writers wait while a checkpoint waits for readers, so it soon gives up and leaves the rest to `scrub_file`.
@@ -15,10 +15,10 @@ CHECKPOINT_WAIT_MS = 1_000
 
 def drop_at_once() -> None:
     """The quick part, after the commit of an erasure."""
-    background.drop_surveys()
+    statistics.clear_samples()
     if connection.vendor == "sqlite":
-        sqlite.drop_matrices()
-        _empty_the_log()
+        sqlite.clear_matrices()
+        _truncate_log()
 
 
 def scrub_file() -> None:
@@ -26,19 +26,19 @@ def scrub_file() -> None:
     if connection.vendor != "sqlite":
         return
     pages = -PAGES_PER_MERGE  # a negative number starts a merge of all segments, and a positive one goes on with it
-    while _merged_any(pages):
+    while _merge_segments(pages):
         pages = PAGES_PER_MERGE
-    _empty_the_log()
+    _truncate_log()
 
 
-def _merged_any(pages: int) -> bool:
+def _merge_segments(pages: int) -> bool:
     with connection.cursor() as cursor:
         before = connection.connection.total_changes
         cursor.execute("INSERT INTO memory_indexentry_fts (memory_indexentry_fts, rank) VALUES ('merge', %s)", [pages])
         return bool(connection.connection.total_changes - before >= 2)
 
 
-def _empty_the_log() -> None:
+def _truncate_log() -> None:
     usual_wait_ms = settings.DATABASES["default"]["OPTIONS"]["timeout"] * 1_000
     with connection.cursor() as cursor:
         cursor.execute(f"PRAGMA busy_timeout = {CHECKPOINT_WAIT_MS}")

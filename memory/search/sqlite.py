@@ -54,43 +54,43 @@ _matrices: LRUCache[tuple[str, str], Matrix] = LRUCache(CACHED_VECTORS, lambda m
 _matrices_lock = Lock()
 
 
-def closest(
+def find_closest(
     shelf: Shelf, scope_ids: Sequence[UUID], vector: Vector, count: int, effort: int
 ) -> list[tuple[UUID, float]]:
     """The `count` closest are among these, in no order. The search is exact, whatever the effort."""
-    return [pair for scope_id in scope_ids for pair in _closest_in(shelf, scope_id, vector, count)]
+    return [pair for scope_id in scope_ids for pair in _find_closest_in(shelf, scope_id, vector, count)]
 
 
-def _closest_in(shelf: Shelf, scope_id: UUID, vector: Vector, count: int) -> list[tuple[UUID, float]]:
-    matrix = _matrix((shelf.value, scope_id.hex))
+def _find_closest_in(shelf: Shelf, scope_id: UUID, vector: Vector, count: int) -> list[tuple[UUID, float]]:
+    matrix = _load_matrix((shelf.value, scope_id.hex))
     # `@` would start BLAS threads, which spin on the cores that the web server needs.
     cosines = np.einsum("ij,j->i", matrix.vectors, vector)
     best = np.argpartition(-cosines, count)[:count] if count < len(cosines) else range(len(cosines))
     return [(UUID(matrix.item_ids[row]), float(cosines[row])) for row in best]
 
 
-def postings(terms: Sequence[str], cap: int) -> dict[str, list[int]]:
+def fetch_postings(terms: Sequence[str], cap: int) -> dict[str, list[int]]:
     """The entries that hold each term, up to `cap` of them."""
-    return {term: json.loads(entry_ids) for term, entry_ids in _rows(POSTINGS, cap, json.dumps(terms))}
+    return {term: json.loads(entry_ids) for term, entry_ids in _fetch_rows(POSTINGS, cap, json.dumps(terms))}
 
 
-def entries(entry_ids: Sequence[int], item_ids: Sequence[UUID] = ()) -> Entries:
+def fetch_entries(entry_ids: Sequence[int], item_ids: Sequence[UUID] = ()) -> Entries:
     """Those named in either way, newest first."""
-    rows = _rows(ENTRIES, json.dumps(entry_ids), json.dumps([item_id.hex for item_id in item_ids]))
+    rows = _fetch_rows(ENTRIES, json.dumps(entry_ids), json.dumps([item_id.hex for item_id in item_ids]))
     return Entries.from_rows([(UUID(item_id), terms, vector) for item_id, terms, vector in rows], "=f4")
 
 
-def drop_matrices() -> None:
+def clear_matrices() -> None:
     with _matrices_lock:
         _matrices.clear()
 
 
-def _matrix(place: tuple[str, str]) -> Matrix:
+def _load_matrix(place: tuple[str, str]) -> Matrix:
     """Entries are only added at the end or deleted, so a copy is good while its size and its last item match."""
     with _matrices_lock:
         matrix = _matrices.get(place, EMPTY)
-    if _rows(SIZE_AND_LAST, *place) != [(len(matrix.item_ids), last) for last in matrix.item_ids[-1:]]:
-        matrix = _caught_up(matrix, place)
+    if _fetch_rows(SIZE_AND_LAST, *place) != [(len(matrix.item_ids), last) for last in matrix.item_ids[-1:]]:
+        matrix = _refresh_matrix(matrix, place)
         with _matrices_lock:
             _matrices.pop(place, None)
             if 0 < len(matrix.item_ids) <= CACHED_VECTORS:
@@ -98,16 +98,16 @@ def _matrix(place: tuple[str, str]) -> Matrix:
     return matrix
 
 
-def _caught_up(old: Matrix, place: tuple[str, str]) -> Matrix:
+def _refresh_matrix(old: Matrix, place: tuple[str, str]) -> Matrix:
     """Drops what was deleted and reads only what is new."""
-    kept = np.flatnonzero(np.isin(old.entry_ids, json.loads(_rows(ENTRY_IDS, *place)[0][0])))
-    rows = _rows(VECTORS_FROM, *place, int(old.entry_ids[kept[-1]]) if kept.size else 0)
+    kept = np.flatnonzero(np.isin(old.entry_ids, json.loads(_fetch_rows(ENTRY_IDS, *place)[0][0])))
+    rows = _fetch_rows(VECTORS_FROM, *place, int(old.entry_ids[kept[-1]]) if kept.size else 0)
     if not rows:
         return EMPTY
     entry_ids, item_ids, vectors = zip(*rows, strict=True)
     # A rollback or a restored backup hands the same entry ids to other items.
     if kept.size and item_ids[0] != old.item_ids[kept[-1]]:
-        return _caught_up(EMPTY, place)
+        return _refresh_matrix(EMPTY, place)
     kept = kept[:-1]
     return Matrix(
         np.concatenate([old.entry_ids[kept], entry_ids]),
@@ -116,6 +116,6 @@ def _caught_up(old: Matrix, place: tuple[str, str]) -> Matrix:
     )
 
 
-def _rows(query: str, *values: str | int) -> list[Any]:
+def _fetch_rows(query: str, *values: str | int) -> list[Any]:
     with connection.cursor() as cursor:
         return list(cursor.execute(query, values).fetchall())

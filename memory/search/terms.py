@@ -20,17 +20,17 @@ CHINESE_ASKING = regex.compile(
 
 def words_of(text: str) -> list[str]:
     """Every word, as the index files it. Entries made before a change here keep their old terms."""
-    return [word for run in RUN.finditer(_plain(text)) for word in _words(run)]
+    return [word for run in RUN.finditer(_normalize(text)) for word in _split_run(run)]
 
 
-def keywords_of(query: str) -> list[str]:
-    """Each word once, but for those that only make it a question."""
-    runs = RUN.finditer(CHINESE_ASKING.sub(" ", _plain(query).strip()))
+def extract_keywords(query: str) -> list[str]:
+    """The distinct words of a query, without function words and question words."""
+    runs = RUN.finditer(CHINESE_ASKING.sub(" ", _normalize(query).strip()))
     telling = (run for run in runs if not _is_function_word(run))
-    return list(dict.fromkeys(word for run in telling for word in _words(run)))
+    return list(dict.fromkeys(word for run in telling for word in _split_run(run)))
 
 
-def without(unwanted: Container[str], text: str) -> str:
+def remove_keywords(unwanted: Container[str], text: str) -> str:
     """The text with these keywords cut out. Of Chinese only pairs go, as a lone character is part of many words."""
 
     def cut(run: regex.Match[str]) -> str:
@@ -38,9 +38,19 @@ def without(unwanted: Container[str], text: str) -> str:
             starts = [place for place in range(len(chinese) - 1) if chinese[place : place + 2] in unwanted]
             gone = {*starts, *(place + 1 for place in starts)}
             return "".join(character for place, character in enumerate(chinese) if place not in gone)
-        return "" if _words(run)[0] in unwanted else run[0]
+        return "" if _split_run(run)[0] in unwanted else run[0]
 
-    return " ".join(RUN.sub(cut, _plain(text)).split())
+    return " ".join(RUN.sub(cut, _normalize(text)).split())
+
+
+def split_units(text: str) -> list[str]:
+    """Each Chinese character and each other word, in order and in lower case."""
+    return [unit for run in RUN.finditer(_normalize(text)) for unit in run["chinese"] or [run["word"].casefold()]]
+
+
+def stem_unit(unit: str) -> str:
+    # A stemmer keeps state while it works, so threads can't share one.
+    return unit if len(unit) < 3 else str(snowballstemmer.stemmer("english").stemWord(unit))
 
 
 def term(word: str, scope_id: UUID) -> str:
@@ -48,19 +58,18 @@ def term(word: str, scope_id: UUID) -> str:
     return "t" + digest("term", scope_id, word)[:12]
 
 
-def _plain(text: str) -> str:
+def _normalize(text: str) -> str:
     return INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
 
 
 def _is_function_word(run: regex.Match[str]) -> bool:
-    """Capitals that no sentence asks for make a name of it, as in "in May" and "IT"."""
+    """A word in capitals, or capitalised inside a sentence, is a name and no function word: "IT", "in May"."""
     word = run["word"] or ""
     is_name = word.isupper() or (word.istitle() and run.start() > 0)
     return word.lower() in FUNCTION_WORDS and not (is_name and len(word) > 1)
 
 
-def _words(run: regex.Match[str]) -> list[str]:
+def _split_run(run: regex.Match[str]) -> list[str]:
     if chinese := run["chinese"]:
         return [*chinese, *map("".join, pairwise(chinese))]
-    # A stemmer keeps state while it works, so threads can't share one.
-    return [snowballstemmer.stemmer("english").stemWord(run["word"].casefold())]
+    return [stem_unit(run["word"].casefold())]

@@ -1,6 +1,6 @@
 import pytest
 
-from memory.search.terms import keywords_of, without, words_of
+from memory.search.terms import extract_keywords, remove_keywords, words_of
 
 
 @pytest.mark.parametrize(
@@ -34,9 +34,9 @@ def test_chinese_is_filed_by_characters_and_pairs_beside_latin_words():
     ],
 )
 def test_words_that_only_ask_are_no_keywords(query, keywords):
-    assert keywords_of(query) == keywords
+    assert extract_keywords(query) == keywords
 
 
 def test_a_subject_is_cut_out_and_the_rest_stays():
-    assert without({"ana"}, "What does Ana's banana cost?") == "What does banana cost?"
-    assert without({"林", "晓", "林晓"}, "林晓去过森林吗") == "去过森林吗"
+    assert remove_keywords({"ana"}, "What does Ana's banana cost?") == "What does banana cost?"
+    assert remove_keywords({"林", "晓", "林晓"}, "林晓去过森林吗") == "去过森林吗"
