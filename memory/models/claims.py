@@ -1,7 +1,7 @@
 from datetime import UTC, datetime
 from typing import Self
 
-from django.db import models
+from django.db import connection, models
 from django.db.models import Case, Exists, OuterRef, Q, Value, When
 from django.db.models.functions import Coalesce
 from django.utils import timezone
@@ -20,6 +20,10 @@ MARKED = """EXISTS (
     AND mark.created_at <= {known_at} AND (mark.lifted_at IS NULL OR mark.lifted_at > {known_at})
     AND (mark.effective_at IS NULL OR mark.effective_at <= {valid_at}) LIMIT 1 OFFSET 0
 )"""
+# All the marks of `departures` in one subquery, since every recall asks.
+MARKED_UNSERVED = MARKED.replace(
+    "= {kind}", "IN ('retracted', 'quarantined', 'superseded', 'expired', 'conflict', 'hypothesis')"
+)
 LOST_A_CITATION = """EXISTS (
     SELECT 1 FROM memory_citation citation WHERE citation.claim_id = {claim} AND citation.readable_until <= {now}
     LIMIT 1 OFFSET 0
@@ -33,6 +37,10 @@ OBSERVED_AT = """(
     JOIN memory_evidence evidence ON evidence.id = citation.evidence_id WHERE citation.claim_id = {claim}
     ORDER BY evidence.origin = 'user' DESC, evidence.origin = 'agent' DESC, said DESC LIMIT 1
 )"""
+ANY_EXCEPTION = """
+    SELECT 1 FROM memory_relation relation WHERE kind = 'exception_to'
+    AND (SELECT scope_id FROM memory_claim claim WHERE claim.id = relation.claim_id) IN (%s, %s) LIMIT 1
+"""
 SPOT_CHECKED = """EXISTS (
     SELECT 1 FROM memory_event event WHERE event.claim_id = {claim} AND event.action = 'spot_check.answered'
     LIMIT 1 OFFSET 0
@@ -67,10 +75,8 @@ def has_lost_a_citation(now: datetime) -> Q:
 def is_served() -> Q:
     """The one definition of served: current and grounded at this instant."""
     now = timezone.now()
-    served = ~has_lost_a_citation(now)
-    for departure in departures(now, now).values():
-        served &= ~departure
-    return served
+    is_valid = Q(forgotten_at=None, valid_from__lte=now) & (Q(valid_until=None) | Q(valid_until__gt=now))
+    return is_valid & ~Q(Holds(MARKED_UNSERVED, known_at=now, valid_at=now)) & ~has_lost_a_citation(now)
 
 
 def observed_at() -> Coalesce:
@@ -95,6 +101,8 @@ class ClaimQuerySet(models.QuerySet["Claim"]):
         """`served`, without the claims that this scope has an exception to, or that are tied to another project."""
         # Said the other way round, SQLite would walk the index of `only_with` past every claim.
         served = self.served().exclude(Q(only_with__isnull=False) & ~Q(only_with=scope.pk))
+        if not _may_have_exceptions(scope):
+            return served
         return served.exclude(pk__in=list(exceptions_in(scope).values_list("other", flat=True)))
 
     def with_serving_details(self) -> Self:
@@ -289,6 +297,13 @@ def exceptions_in(scope: Scope) -> models.QuerySet[Relation]:
     """The exceptions in force in a scope: each hides the wider claim `other` for as long as `claim` is served."""
     here = Relation.objects.filter(kind=Relation.Kind.EXCEPTION_TO, claim__scope__in=[scope.pk, scope.org_id])
     return here.filter(Exists(Claim.objects.served().filter(pk=OuterRef("claim"))))
+
+
+def _may_have_exceptions(scope: Scope) -> bool:
+    """Most scopes have none, and this says so in a tenth of the time that the ORM needs to build `exceptions_in`."""
+    with connection.cursor() as cursor:
+        cursor.execute(ANY_EXCEPTION, [scope.pk.hex, (scope.org_id or scope.pk).hex])
+        return cursor.fetchone() is not None
 
 
 class Entity(models.Model):

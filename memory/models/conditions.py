@@ -3,7 +3,7 @@ from datetime import datetime
 from typing import Any
 
 from django.db import models
-from django.db.models import F, Func, Value
+from django.db.models import F, Func
 from django.db.models.sql.compiler import SQLCompiler
 
 
@@ -14,13 +14,15 @@ class ClaimSql(Func):
     """
 
     def __init__(self, template: str, **values: datetime | str) -> None:
-        self.sql, self.names = template, ["claim", *values]
-        super().__init__(F("pk"), *map(Value, values.values()))
+        self.sql, self.values = template, values
+        super().__init__(F("pk"))
 
     def as_sql(self, compiler: SQLCompiler, *args: Any, **kwargs: Any) -> tuple[str, list[Any]]:
-        parts = dict(zip(self.names, map(compiler.compile, self.source_expressions), strict=True))
-        sql = self.sql.format(**{name: part for name, (part, _values) in parts.items()})
-        return sql, [value for name in re.findall(r"{(\w+)}", self.sql) for value in parts[name][1]]
+        claim, claim_values = compiler.compile(self.source_expressions[0])
+        adapt = compiler.connection.ops.adapt_unknown_value
+        values = {name: [adapt(value)] for name, value in self.values.items()} | {"claim": list(claim_values)}
+        sql = self.sql.format(claim=claim, **dict.fromkeys(self.values, "%s"))
+        return sql, [value for name in re.findall(r"{(\w+)}", self.sql) for value in values[name]]
 
 
 class Holds(ClaimSql):

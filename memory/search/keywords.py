@@ -50,24 +50,17 @@ class Keywords:
         """The summed weight of some of the query's words, subjects left out."""
         return sum(self._weights.get(word, 0) for word in words - self.subjects)
 
-    def score_match(self, terms: Sequence[str]) -> float:
-        """BM25, scaled so that a claim of the usual length with every keyword once gets 1."""
-        damping = SATURATION * (1 - LENGTH_PENALTY + LENGTH_PENALTY * len(terms) / self._mean_length)
-        return sum(
-            self._weights[word] * times * (SATURATION + 1) / (times + damping)
-            for word, times in self._count_keywords(terms).items()
-        )
+    def score_match(self, terms: list[str]) -> tuple[float, float]:
+        """BM25, and the share of the query's subjects that the claim names.
 
-    def score_subjects(self, terms: Sequence[str]) -> float:
-        """The share of the query's subjects that the claim names."""
-        return len(self.subjects & self._count_keywords(terms).keys()) / len(self.subjects) if self.subjects else 0
-
-    def _count_keywords(self, terms: Sequence[str]) -> dict[str, int]:
+        BM25 is scaled so that a claim of the usual length with every keyword once gets 1.
+        """
         counts: dict[str, int] = {}
-        for each in terms:
-            if word := self._word_of.get(each):
-                counts[word] = counts.get(word, 0) + 1
-        return counts
+        for each in filter(self._word_of.__contains__, terms):
+            counts[self._word_of[each]] = counts.get(self._word_of[each], 0) + 1
+        damping = SATURATION * (1 - LENGTH_PENALTY + LENGTH_PENALTY * len(terms) / self._mean_length)
+        bm25 = sum(self._weights[word] * times * (SATURATION + 1) / (times + damping) for word, times in counts.items())
+        return bm25, len(self.subjects & counts.keys()) / max(1, len(self.subjects))
 
 
 def _limit_keywords(keywords: list[str]) -> list[str]:

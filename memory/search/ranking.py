@@ -92,14 +92,15 @@ class _Scorer:
         return index.backend.fetch_entries(by_words, [item_id for item_id, _cosine in nearest])
 
     def score_entries(self, entries: Entries) -> Vector:
-        by_words = [
-            KEYWORD_WEIGHT * self._keywords.score_match(terms)
-            + SYNONYM_WEIGHT * self._synonyms.score_match(terms)
-            + SUBJECT_WEIGHT * self._keywords.score_subjects(terms)
-            for terms in entries.terms
-        ]
-        scores: Vector = MEANING_WEIGHT * (self._centre(entries.vectors) @ self._meaning) + np.array(by_words)
+        by_words = np.array([self._score_words(terms) for terms in entries.terms])
+        scores: Vector = MEANING_WEIGHT * (self._centre(entries.vectors) @ self._meaning) + by_words
         return scores
+
+    def _score_words(self, terms: list[str]) -> float:
+        keywords, subjects = self._keywords.score_match(terms)
+        return (
+            KEYWORD_WEIGHT * keywords + SYNONYM_WEIGHT * self._synonyms.score_match(terms) + SUBJECT_WEIGHT * subjects
+        )
 
     def _centre(self, vectors: Vector) -> Vector:
         """Subtracts the mean claim's vector from each, and scales it to unit length."""

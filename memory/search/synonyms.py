@@ -51,6 +51,8 @@ class Synonyms:
 
     def score_match(self, terms: list[str]) -> float:
         """From 0 to about 1: the summed weights of the concepts that an entry's terms hold."""
+        if self._by_first_term.keys().isdisjoint(terms):
+            return 0
         held = {
             place
             for start, each in enumerate(terms)

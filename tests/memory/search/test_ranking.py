@@ -121,3 +121,26 @@ def test_the_index_holds_no_word_and_no_term_links_two_scopes(store, other_store
 def test_a_paraphrase_is_found_in_both_languages(store, query, answer):
     store.add("Ana adopted a greyhound.", "Ana works as a notary.", "安娜每晚拉大提琴。", "安娜不吃香菜。")
     assert store.texts(query, limit=1) == [answer]
+
+
+@pytest.mark.parametrize(
+    ("query", "text"),
+    [
+        ("cron", "Recurring jobs are declared in one file."),
+        ("Do we need two-factor?", "Everyone carries a hardware key."),
+        ("灰度", "先用金丝雀验证。"),
+        ("rate limits", "网关负责限流。"),
+        ("When did she buy it?", "Ana bought a kayak."),
+    ],
+)
+def test_synonyms_and_irregular_forms_find_what_vectors_miss(store, query, text):
+    store.add(text, "The key to hardware is care.", reads_as="unrelated")
+    store.add(*(f"Filler{number}" for number in range(80)), reads_as="unrelated")
+    first, second = store.search(query, limit=2)
+    assert first.item.text == text
+    assert first.score > second.score + 0.1
+
+
+def test_the_word_itself_beats_its_synonym(store):
+    store.add("Cron starts late.", "Scheduler starts late.", "Nobody starts late.", reads_as="unrelated")
+    assert store.texts("cron") == ["Cron starts late.", "Scheduler starts late.", "Nobody starts late."]
