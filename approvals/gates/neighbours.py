@@ -20,8 +20,7 @@ from memory.models.claims import ClaimQuerySet, exceptions_in, marked
 from memory.models.vocabulary import Status
 from memory.scopes.tree import scopes_beside
 from memory.search import index
-from memory.search.background import Background
-from memory.search.keywords import Keywords
+from memory.search.keywords import find_by_keywords
 from memory.wording.statements import split_statements
 from memory.wording.words import content_stems
 
@@ -114,8 +113,9 @@ def _nearest_to_statements(case: Case, standing: ClaimQuerySet, scopes: list[Sco
 
 def _long_claims_sharing_words(case: Case, standing: ClaimQuerySet, scopes: list[Scope]) -> list[Claim]:
     """A long claim has one vector for all that it says, but the keyword index holds its every word."""
-    entry_ids = Keywords(case.text, scopes, Background(scopes)).best_entry_ids(KEYWORD_SHORTLIST)
-    texts = Claim.objects.filter(pk__in=index.backend.entries(entry_ids).item_ids).values_list("pk", "text")
+    texts = Claim.objects.filter(pk__in=find_by_keywords(case.text, scopes, KEYWORD_SHORTLIST)).values_list(
+        "pk", "text"
+    )
     shares = {
         pk: max(_shared_words(ours, theirs) for ours in case.statements for theirs in parts)
         for pk, text in texts

@@ -1,8 +1,10 @@
 """Scoring claims by the keywords that they share with a query (BM25)."""
 
 import math
-from collections import Counter
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from heapq import nlargest
+from uuid import UUID
 
 from memory.models import Scope
 from memory.search.index import backend
@@ -42,9 +44,10 @@ class Keywords:
         total = sum(rarities.values())
         self._weights = {word: rarity / total for word, rarity in rarities.items()}
 
-        self.entry_scores: Counter[int] = Counter()
+        self.entry_scores: defaultdict[int, float] = defaultdict(float)
         for word, entry_ids in holders.items():
-            self.entry_scores.update(dict.fromkeys(entry_ids, self._weights[word]))
+            for entry_id in set(entry_ids):
+                self.entry_scores[entry_id] += self._weights[word]
 
     def compute_share(self, words: frozenset[str]) -> float:
         """The summed weight of some of the query's words, subjects left out."""
@@ -61,6 +64,17 @@ class Keywords:
         damping = SATURATION * (1 - LENGTH_PENALTY + LENGTH_PENALTY * len(terms) / self._mean_length)
         bm25 = sum(self._weights[word] * times * (SATURATION + 1) / (times + damping) for word, times in counts.items())
         return bm25, len(self.subjects & counts.keys()) / max(1, len(self.subjects))
+
+
+def find_by_keywords(text: str, scopes: Sequence[Scope], count: int) -> list[UUID]:
+    """The ids of the claims that hold most of the text's rarer words, in no order. No model runs."""
+    scores = Keywords(text, scopes, Statistics(scopes)).entry_scores
+    return backend.fetch_entries(pick_best_entries(scores, count)).item_ids
+
+
+def pick_best_entries(scores: Mapping[int, float], count: int) -> list[int]:
+    """Of entries with the same score, the newer wins."""
+    return nlargest(count, scores, key=lambda entry_id: (scores[entry_id], entry_id))
 
 
 def _limit_keywords(keywords: list[str]) -> list[str]:

@@ -1,11 +1,9 @@
 """Ranking claims for a query by meaning, keywords and synonyms together. docs/recall.md explains the weights."""
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
-from heapq import nlargest
 from uuid import UUID
 
 import numpy as np
@@ -16,7 +14,7 @@ from memory.models.search import Vector
 from memory.search import index
 from memory.search.entries import Entries
 from memory.search.index import Hit
-from memory.search.keywords import Keywords
+from memory.search.keywords import Keywords, pick_best_entries
 from memory.search.statistics import Statistics
 from memory.search.synonyms import Synonyms
 from memory.search.terms import extract_keywords, remove_keywords
@@ -85,11 +83,10 @@ class _Scorer:
     def fetch_shortlist(self, size: int) -> Entries:
         """The nearest entries by vector, and the best by their words."""
         nearest = index.closest(Shelf.CLAIMS, self._scopes, self._meaning, size, index.QUICK)
-        scores: Counter[int] = Counter()
-        for weight, words in ((KEYWORD_WEIGHT, self._keywords), (SYNONYM_WEIGHT, self._synonyms)):
-            scores.update({entry_id: weight * score for entry_id, score in words.entry_scores.items()})
-        by_words = nlargest(size, scores, key=lambda entry_id: (scores[entry_id], entry_id))
-        return index.backend.fetch_entries(by_words, [item_id for item_id, _cosine in nearest])
+        scores = {entry_id: KEYWORD_WEIGHT * score for entry_id, score in self._keywords.entry_scores.items()}
+        for entry_id, score in self._synonyms.entry_scores.items():
+            scores[entry_id] = scores.get(entry_id, 0) + SYNONYM_WEIGHT * score
+        return index.backend.fetch_entries(pick_best_entries(scores, size), [item_id for item_id, _cosine in nearest])
 
     def score_entries(self, entries: Entries) -> Vector:
         by_words = np.array([self._score_words(terms) for terms in entries.terms])

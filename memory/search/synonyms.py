@@ -1,6 +1,6 @@
 """Matching claims that hold a synonym of a query's words, which the embedder often misses in jargon."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -36,7 +36,7 @@ class Synonyms:
         wanted = list({each for concept in phrases for phrase in concept for each in phrase.lookups})
         postings = backend.fetch_postings(wanted, keyword_search.POSTINGS_CAP) if wanted else {}
 
-        self.entry_scores: Counter[int] = Counter()
+        self.entry_scores: defaultdict[int, float] = defaultdict(float)
         self._weights: list[float] = []
         self._by_first_term: dict[str, list[tuple[int, list[str]]]] = defaultdict(list)
         for place, (mention, concept) in enumerate(zip(mentions, phrases, strict=True)):
@@ -47,7 +47,8 @@ class Synonyms:
                 self._by_first_term[phrase.sequence[0]].append((place, phrase.sequence))
             weight = shares[mention] * compute_rarity(max(1, len(holders)), size) / compute_rarity(1, size)
             self._weights.append(weight)
-            self.entry_scores.update(dict.fromkeys(holders, weight))
+            for entry_id in holders:
+                self.entry_scores[entry_id] += weight
 
     def score_match(self, terms: list[str]) -> float:
         """From 0 to about 1: the summed weights of the concepts that an entry's terms hold."""
