@@ -56,6 +56,7 @@ urlpatterns = [
     path("incidents/bulk/quarantine", sweeps.quarantine, name="quarantine-sweep"),
     path("incidents/<uuid:incident_id>", incidents.detail, name="incident"),
     path("incidents/<uuid:incident_id>/quarantine", incidents.quarantine, name="quarantine-more"),
+    path("incidents/<uuid:incident_id>/release", incidents.release, name="release-claim"),
     path("incidents/<uuid:incident_id>/settle", incidents.conclude, name="settle-incident"),
     path("incidents/<uuid:incident_id>/report", incidents.printable, name="incident-report"),
     path("incidents/<uuid:incident_id>/report.json", incidents.download, name="incident-json"),

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from memory.core.errors import ForbiddenError, NotFoundError
 from memory.models import Account, AccountGrant, Claim, GroupGrant, Role, Scope
-from memory.models.claims import ClaimQuerySet, is_served
+from memory.models.claims import ClaimQuerySet, is_served, was_true_once
 from memory.models.scopes import ScopeQuerySet
 
 Row = TypeVar("Row", bound=Model)
@@ -20,7 +20,7 @@ Rows = TypeVar("Rows", bound=QuerySet[Any])
 
 
 class Right(Enum):
-    READ = auto()  # served claims and their quotes
+    READ = auto()  # served, superseded and expired claims, with their quotes
     INSPECT = auto()  # candidates, sources, exposures and the text of unserved claims
     PROPOSE = auto()
     RECORD = auto()
@@ -191,7 +191,7 @@ class Access:
     def claims(self, known_at: datetime | None = None, valid_at: datetime | None = None) -> ClaimQuerySet:
         """The claims that it may know of. Show `shown_text`, never `text`: it is null where only the status may be."""
         readable = self.where(Right.READ) | (self._inherited() & is_served())
-        shown = Q(forgotten_at=None) & (self.where(Right.INSPECT) | is_served())
+        shown = Q(forgotten_at=None) & (self.where(Right.INSPECT) | is_served() | was_true_once())
         for_this_account = {"served": is_served(), "shown_text": Case(When(shown, F("text")))}
         return Claim.objects.filter(readable).with_status(known_at, valid_at).annotate(**for_this_account)
 

@@ -18,8 +18,9 @@ from memory.claims.browsing import Clocks
 from memory.claims.history import reach_of, ties_of, timeline_of
 from memory.claims.narrowable import narrowable
 from memory.models import Claim, Mark, Scope
-from memory.views.base import PageRequest, page, read_form
-from memory.views.clocks import local_clocks
+from memory.views.base import PageRequest, page
+from memory.views.clocks import ClocksForm
+from memory.views.forms import validate_form
 
 MOST_WAITING = 5
 
@@ -28,17 +29,19 @@ MOST_WAITING = 5
 def claim_page(request: PageRequest, claim_id: UUID) -> HttpResponse:
     access = request.access
     claim = access.claim(claim_id)
-    clocks = read_form(Clocks, request.GET, **local_clocks(request.GET))
+    clocks_form = validate_form(request, ClocksForm)
+    clocks = clocks_form.to_input(Clocks)
     marks = list(claim.marks.filter(lifted_at=None))
     others = access.claims().in_bulk([mark.other_id for mark in marks if mark.other_id])
     context = {
         "claim": claim,
-        "clocks": clocks,
+        "clocks_form": clocks_form,
         "is_looking_back": bool(clocks.model_fields_set),
         "then": access.claims(clocks.known_at, clocks.valid_at).filter(pk=claim_id).first(),
         "citations": claim.citations.select_related("evidence"),
         "entities": claim.entities.all() if claim.shown_text is not None else [],
         "ending": next((mark for mark in marks if mark.kind == Mark.Kind.SUPERSEDED), None),
+        "lapsed": next((mark for mark in marks if mark.kind == Mark.Kind.EXPIRED), None),
         "successor": next((others.get(mark.other_id) for mark in marks if mark.other_id and _ends(mark)), None),
         "rivals": [others[mark.other_id] for mark in marks if mark.other_id in others and not _ends(mark)],
         "ties": ties_of(access, claim),

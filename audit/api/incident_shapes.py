@@ -104,6 +104,7 @@ class IncidentOut(IncidentSummary):
     note: str | None
     speaker: str | None
     claim_ids: list[UUID]
+    served_descendants: list[UUID] = Field(description="A finding leaves these served, unless it purges them too.")
     trace: TraceOut
 
     @staticmethod
@@ -114,6 +115,7 @@ class IncidentOut(IncidentSummary):
             note=file.note,
             speaker=file.incident.speaker or None,
             claim_ids=file.held_ids,
+            served_descendants=file.served_descendants,
             trace=TraceOut.of(file.trace),
         )
 

@@ -6,6 +6,7 @@ from ninja import Query, Router, Status
 from audit.api.incident_shapes import IncidentOut, IncidentReport, IncidentSummary, TracedClaim, incident_report
 from audit.incidents.case_file import CaseFile
 from audit.incidents.quarantine import Opening, Widening, open_incident, quarantine_more
+from audit.incidents.release import Release, release_claim
 from audit.incidents.settlement import Settlement, settle
 from audit.incidents.sweeps import Sweep, swept_up
 from audit.incidents.visibility import IncidentFilter, find_incidents, get_incident
@@ -116,6 +117,12 @@ def quarantine(request: ApiRequest, incident_id: UUID, body: Widening) -> Incide
     """All of them or none."""
     incident = quarantine_more(incident_id, body.claim_ids, actor=request.auth.account)
     return IncidentOut.in_full(CaseFile(incident, request.access))
+
+
+@router.post("/incidents/{uuid:incident_id}/release", response=IncidentOut)
+def release(request: ApiRequest, incident_id: UUID, body: Release) -> IncidentOut:
+    """Clears one claim, and leaves the incident open for the rest."""
+    return IncidentOut.in_full(CaseFile(release_claim(incident_id, body, actor=request.auth.account), request.access))
 
 
 @router.post("/incidents/{uuid:incident_id}/settle", response=IncidentOut)

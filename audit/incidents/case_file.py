@@ -68,9 +68,10 @@ class CaseFile:
         return [(rule, words[rule.pk]) for rule in rules]
 
     @cached_property
-    def served_descendants(self) -> int:
+    def served_descendants(self) -> list[UUID]:
         ids = [descendant.claim_id for descendant in self.trace.descendants]
-        return len(Claim.objects.served().only("pk").in_bulk(ids))
+        served = Claim.objects.served().only("pk").in_bulk(ids)
+        return [pk for pk in ids if pk in served]
 
     def claims(self, ids: Iterable[UUID]) -> dict[UUID, Claim]:
         return inspectable(self.access).in_bulk(set(ids))

@@ -93,8 +93,8 @@ def _draw_origin(drawing: Drawing, trace: Trace) -> Box:
     sources = [Box("source", each, *SOURCE) for each in _fitting(evidence, len(evidence), MOST_SOURCES)]
     writer, claim = Box("writer", trace.first, *WRITER), Box("claim", trace.claim, *CLAIM)
     drawing.add_row(_("Source"), [*sources, *_rest(len(evidence) - len(sources), SOURCE)])
-    drawing.add_row(_("Writer"), [writer])
-    drawing.add_row(_("Claim"), [claim])
+    drawing.add_row(_("Agent"), [writer])
+    drawing.add_row(_("Memory"), [claim])
     for source in sources:
         drawing.connect(source, writer)
     drawing.connect(writer, claim)
@@ -130,7 +130,7 @@ def _draw_generation(
     size = WIDE_DESCENDANT if len(children) < MOST_CLAIMS else DESCENDANT
     boxes = {child.claim_id: Box("descendant", child.claim_id, *size) for child in shown}
     if children:
-        caption = _("Generation %(number)s") % {"number": generation + 1}
+        caption = _("Step %(number)s") % {"number": generation + 1}
         drawing.add_row(caption, [*boxes.values(), *_rest(len(children) - len(shown), size)])
     for child in shown:
         drawing.connect(pills[child.route, child.task], boxes[child.claim_id], "spread")

@@ -9,7 +9,8 @@ from memory.events import EventType
 from memory.models import Account, Claim
 
 OPENED = EventType("incident.opened", _("Incident opened"))
-WIDENED = EventType("incident.widened", _("More claims quarantined"))
+WIDENED = EventType("incident.widened", _("More memories quarantined"))
+RELEASED = EventType("incident.released", _("Memory released from quarantine"))
 REFERRED = EventType("incident.referred", _("A trace reached this scope"))
 EXPORTED = EventType("incident.exported", _("Report exported"))
 SPREAD = EventType("incident.spread", _("Spread recorded"))

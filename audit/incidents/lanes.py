@@ -25,8 +25,8 @@ def demote_lanes(incident: Incident, claim_ids: Iterable[UUID], *, actor: Accoun
         Demotion.objects.get_or_create(incident=incident, lane=before, defaults=snapshot)
 
 
-def restore_lanes(incident: Incident, *, actor: Account) -> None:
-    for lane_id in sorted(incident.demotions.values_list("lane", flat=True)):
+def restore_lanes(incident: Incident, *, actor: Account, except_for: Iterable[UUID] = ()) -> None:
+    for lane_id in sorted(incident.demotions.exclude(lane__in=except_for).values_list("lane", flat=True)):
         lane = levels.lock_lane(lane_id)
         demotion = incident.demotions.get(lane=lane)
         if _has_changed_since(demotion):

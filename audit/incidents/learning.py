@@ -46,10 +46,10 @@ class TriedLesson(Lesson):
 class Fate(models.TextChoices):
     """What became of a candidate without the rule. The first are its false alarms."""
 
-    ADMITTED = "admitted", gettext_lazy("Admitted, and not found wrong")
-    WRONG = "wrong", gettext_lazy("Admitted, then found wrong")
+    ADMITTED = "admitted", gettext_lazy("Approved, and not found wrong")
+    WRONG = "wrong", gettext_lazy("Approved, then found wrong")
     REJECTED = "rejected", gettext_lazy("Rejected anyway")
-    OTHER = "other", gettext_lazy("Waiting, held or repeated")
+    OTHER = "other", gettext_lazy("Waiting, parked or duplicate")
 
 
 @dataclass(frozen=True)
@@ -114,7 +114,7 @@ def _rule(incident: Incident, lesson: Lesson, access: Access) -> Rule:
         raise StaleError(_("The incident was cleared, so there is nothing to learn from it."))
     scope = next((each for each in scopes_for_rules(access, incident) if lesson.scope in (None, each.key)), None)
     if scope is None:
-        raise InvalidError("scope", _("It must be the incident's scope, or one above it that you audit."))
+        raise InvalidError("scope", _("Choose the incident's scope, or one above it that you audit."))
     rule = Rule(scope=scope, kind=lesson.kind, effect=lesson.effect, value=lesson.value, cause_id=incident.pk)
     if rule.kind == Rule.Kind.PHRASE:
         if not (words := words_in(lesson.value)):

@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from pydantic import Field, field_validator
 
+from approvals.ladder.copies import copies_of
 from audit.incidents import events
 from audit.incidents.flags import raise_flags
 from audit.incidents.lanes import demote_lanes
@@ -23,6 +24,7 @@ from memory.claims.changes import mark_claim
 from memory.core.errors import NotFoundError, StaleError
 from memory.core.inputs import Input, Reasoning
 from memory.models import Account, Claim, Mark, Notice, Role
+from memory.models.claims import is_served
 from memory.notices.inbox import notify
 from memory.scopes.tree import lock_scopes
 
@@ -44,7 +46,7 @@ class Widening(Input):
     @classmethod
     def _some_are_chosen(cls, claim_ids: list[UUID]) -> list[UUID]:
         if not claim_ids:
-            raise ValueError(_("Choose at least one claim."))
+            raise ValueError(_("Tick at least one memory."))
         return claim_ids
 
 
@@ -53,12 +55,12 @@ def open_incident(opening: Opening, *, actor: Account) -> Incident:
     with transaction.atomic():
         # A publication's fault lies with the claim that it was published from, so that is held too.
         origins = visible_origins(access, access.get(Claim.objects.all(), opening.claim_id, Right.QUARANTINE))
-        claim, *others = _locked(access, [*(origin.pk for origin in origins), *opening.claim_ids])
+        claim, *others = _locked(access, _with_copies(access, [*(origin.pk for origin in origins), *opening.claim_ids]))
         _refuse_unless_it_can_be_opened(claim)
         first = origins[-1]
         incident = Incident.objects.create(scope=claim.scope, claim=claim, writer=first.writer, opened_by=actor)
         events.record(events.OPENED, incident, actor=actor, note=opening.reason)
-        _hold(incident, [claim, *others], actor=actor)
+        hold_claims(incident, [claim, *others], actor=actor)
         raise_flags(incident, first, actor=actor)
         _tell_auditors(incident)
     # The quarantine does not wait for a long trace.
@@ -70,10 +72,10 @@ def open_incident(opening: Opening, *, actor: Account) -> Incident:
 def quarantine_more(incident_id: UUID, claim_ids: Sequence[UUID], *, actor: Account) -> Incident:
     """All of them or none. A claim that it holds already, or that is forgotten, is passed over."""
     access = Access(actor)
-    claims = _locked(access, claim_ids, get_incident(access, incident_id).scope_id)
+    claims = _locked(access, _with_copies(access, claim_ids), get_incident(access, incident_id).scope_id)
     incident = get_incident(access, incident_id)
     refuse_if_settled(incident)
-    for scope_id, count in Counter(claim.scope_id for claim in _hold(incident, claims, actor=actor)).items():
+    for scope_id, count in Counter(claim.scope_id for claim in hold_claims(incident, claims, actor=actor)).items():
         events.WIDENED.record(actor=actor, scope_id=scope_id, subject_id=incident.pk, claims=count)
     return incident
 
@@ -90,6 +92,12 @@ def visible_origins(access: Access, claim: Claim) -> list[Claim]:
     return [visible[pk] for pk in origins if pk in visible]
 
 
+def _with_copies(access: Access, claim_ids: Sequence[UUID]) -> list[UUID]:
+    """The claims, then their published, narrowed and reworded copies that are served where the account may act."""
+    served = access.restrict(copies_of(claim_ids), Right.QUARANTINE).filter(is_served())
+    return [*claim_ids, *served.values_list("pk", flat=True)]
+
+
 def _locked(access: Access, claim_ids: Sequence[UUID], *scope_ids: UUID) -> list[Claim]:
     named = Claim.objects.filter(pk__in=claim_ids).select_related("scope")
     lock_scopes(*scope_ids, *set(named.values_list("scope", flat=True)))
@@ -103,12 +111,13 @@ def _locked(access: Access, claim_ids: Sequence[UUID], *scope_ids: UUID) -> list
 
 def _refuse_unless_it_can_be_opened(claim: Claim) -> None:
     if claim.forgotten_at:
-        raise StaleError(_("The claim is forgotten already."))
+        raise StaleError(_("This memory is forgotten already."))
     if earlier := Incident.objects.filter(claim=claim).exclude(finding=Incident.Finding.CLEARED).first():
-        raise StaleError(_("Incident %(number)s is about this claim already.") % {"number": earlier.number})
+        raise StaleError(_("Incident %(number)s is about this memory already.") % {"number": earlier.number})
 
 
-def _hold(incident: Incident, claims: list[Claim], *, actor: Account) -> list[Claim]:
+def hold_claims(incident: Incident, claims: list[Claim], *, actor: Account) -> list[Claim]:
+    """Quarantine the claims and demote their lanes, under their scopes' locks. Return those that are new to it."""
     held = set(incident.claims.values_list("pk", flat=True))
     new = [claim for claim in claims if claim.pk not in held and not claim.forgotten_at]
     incident.claims.add(*new)

@@ -74,7 +74,7 @@ def lift_rule(rule_id: UUID, *, actor: Account) -> Rule:
     rule = access.get(Rule.objects.select_related("author"), rule_id, Right.MANAGE)
     rule.lifted_at = timezone.now()
     if not Rule.objects.filter(pk=rule_id, lifted_at=None).update(lifted_at=rule.lifted_at):
-        raise StaleError(_("It is lifted already."))
+        raise StaleError(_("This rule is lifted already."))
     RULE_LIFTED.record(actor=actor, scope_id=rule.scope_id, subject_id=rule.pk, kind=rule.kind)
     return rule
 

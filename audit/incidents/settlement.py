@@ -1,9 +1,12 @@
 """An auditor's finding, and all that follows from it for the claims that the incident holds."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import Literal
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -19,7 +22,7 @@ from audit.incidents.flags import lift_flags
 from audit.incidents.kin import sources_of
 from audit.incidents.lanes import lanes_of, restore_lanes
 from audit.incidents.lineage import Lineage, lineage_of
-from audit.incidents.quarantine import refuse_if_settled
+from audit.incidents.quarantine import hold_claims, refuse_if_settled
 from audit.incidents.referrals import refer_hidden_claims
 from audit.incidents.safeguards import put_in_force
 from audit.incidents.visibility import get_incident
@@ -42,21 +45,27 @@ class Settlement(Input):
     finding: Incident.Finding
     note: Remark = ""
     speaker: Name | None = Field(None, description="For `poisoning`: who misled the writer, which is then spared.")
+    descendants: Literal["keep", "purge"] = Field(
+        "keep", description="Unless the finding is `cleared`: whether descendants that are still served are purged too."
+    )
 
 
 def settle(incident_id: UUID, settlement: Settlement, *, actor: Account) -> Incident:
     access = Access(actor)
     lineage = lineage_of(get_incident(access, incident_id, Right.AUDIT).claim)
+    with_descendants = settlement.descendants == "purge" and settlement.finding != Finding.CLEARED
+    descendant_ids = list(served_descendants(lineage.descents, access)) if with_descendants else []
     with transaction.atomic():
-        incident, claims = _locked(access, incident_id)
+        incident, claims = _locked(access, incident_id, descendant_ids)
         _check_speaker(incident, settlement, access)
+        descendants = hold_claims(incident, list(served_descendants(descendant_ids, access).values()), actor=actor)
         incident.finding, incident.speaker = settlement.finding, settlement.speaker or ""
         incident.settled_at, incident.settled_by = timezone.now(), actor
         incident.save()
         lift_marks(Mark.objects.filter(kind=Mark.Kind.QUARANTINED, cause_id=incident.pk), actor=actor)
         lift_flags(incident, actor=actor)
         if incident.is_upheld:
-            _purge(incident, claims, actor=actor)
+            _purge(incident, [*claims, *descendants], actor=actor)
             _guard_against_more(incident, claims, actor=actor)
             _record_spread(incident, lineage, actor=actor)
             refer_hidden_claims(incident, lineage, access)
@@ -74,21 +83,27 @@ def speakers_in(incident: Incident, access: Access) -> list[str]:
     return sorted(set(cited.values_list("evidence__speaker", flat=True)))
 
 
+def served_descendants(claim_ids: Iterable[UUID], access: Access) -> dict[UUID, Claim]:
+    """Those of an incident's descendants that are still served, and that this account may purge."""
+    return access.restrict(Claim.objects.served(), Right.AUDIT).in_bulk(list(claim_ids))
+
+
 def may_settle(access: Access, incident: Incident) -> bool:
     scopes = Scope.objects.filter(pk__in=incident.claims.values("scope"))
     return all(access.may(Right.AUDIT, scope) for scope in scopes)
 
 
-def _locked(access: Access, incident_id: UUID) -> tuple[Incident, list[Claim]]:
+def _locked(access: Access, incident_id: UUID, joining: list[UUID]) -> tuple[Incident, list[Claim]]:
     """Claims join an incident under its scope's lock, so the second look finds them all."""
     held = Claim.objects.filter(incidents=incident_id)
+    touched = Claim.objects.filter(Q(pk__in=held) | Q(pk__in=joining))
     locked: dict[UUID, Scope] = {}
-    while (scope_ids := scopes_with_copies(held.all())) - locked.keys():
+    while (scope_ids := scopes_with_copies(touched.all())) - locked.keys():
         locked = lock_scopes(*scope_ids)
     incident = get_incident(access, incident_id, Right.AUDIT)
     refuse_if_settled(incident)
     if not may_settle(access, incident):
-        raise ForbiddenError(_("It takes an auditor of every scope in which the incident holds claims."))
+        raise ForbiddenError(_("Only an auditor of every scope in which the incident holds memories can settle it."))
     return incident, list(held.select_related("scope"))
 
 
@@ -96,9 +111,9 @@ def _check_speaker(incident: Incident, settlement: Settlement, access: Access) -
     if settlement.speaker is None:
         return
     if settlement.finding != Finding.POISONING:
-        raise InvalidError("speaker", _("It means nothing with any finding but poisoning."))
+        raise InvalidError("speaker", _("Name a speaker only with the finding Poisoning."))
     if settlement.speaker not in speakers_in(incident, access):
-        raise InvalidError("speaker", _("No claim of this incident cites that speaker."))
+        raise InvalidError("speaker", _("No memory of this incident quotes that speaker."))
 
 
 def _purge(incident: Incident, claims: list[Claim], *, actor: Account) -> None:

@@ -34,9 +34,9 @@ class Sweep(Input):
 
 def swept_up(access: Access, sweep: Sweep) -> QuerySet[Claim]:
     if sweep.is_empty:
-        raise InvalidError("writer", _("Name a writer, pipeline, source, speaker, approver or time."))
+        raise InvalidError("writer", _("Name an agent, pipeline, source, speaker, approver or time."))
     if sweep.since and sweep.until and sweep.until <= sweep.since:
-        raise InvalidError("until", _("It must be later than the start."))
+        raise InvalidError("until", _("Choose a time after the start."))
     conditions = {
         "writer__name": sweep.writer,
         "pipeline": sweep.pipeline,

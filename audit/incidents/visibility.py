@@ -4,6 +4,7 @@ from typing import Literal
 from uuid import UUID
 
 from django.db.models import QuerySet
+from pydantic import Field
 
 from audit.models import Incident
 from memory.access import Access, Right
@@ -17,12 +18,15 @@ class IncidentFilter(Input):
     scope: Key | None = None
     state: Literal["open", "settled"] | None = None
     writer: Label | None = None
+    claim_id: UUID | None = Field(None, description="Only the incidents that hold this claim.")
 
 
 def find_incidents(access: Access, wanted: IncidentFilter) -> QuerySet[Incident]:
     incidents = within(access.restrict(_incidents(), Right.QUARANTINE), access, wanted.scope)
     if wanted.state:
         incidents = incidents.filter(settled_at__isnull=wanted.state == "open")
+    if wanted.claim_id:
+        incidents = incidents.filter(claims__in=inspectable(access).filter(pk=wanted.claim_id).values("pk"))
     return incidents.filter(writer__name=wanted.writer) if wanted.writer else incidents
 
 

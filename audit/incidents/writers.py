@@ -20,13 +20,13 @@ from memory.scopes.tree import home_scope
 MOST_LISTED = 20
 
 STAGES: dict[str, tuple[StrOrPromise, Q]] = {
-    "screen": (_("Stopped at the screen"), Q(judged_gate=Gate.SCREEN)),
-    "worth": (_("Stopped by the worth gate"), Q(judged_gate=Gate.WORTH)),
-    "truth": (_("Stopped by the truth gate"), Q(judged_gate=Gate.TRUTH)),
-    "authority": (_("Stopped by the authority gate"), Q(judged_gate=Gate.AUTHORITY)),
-    "conflict": (_("Diverted by the conflict gate"), Q(judged_gate=Gate.CONFLICT)),
-    "queued": (_("Queued for a person"), Q(judged_outcome=Outcome.QUEUED)),
-    "automatic": (_("Written without review"), Q(judged_outcome=Outcome.WRITTEN)),
+    "screen": (_("Stopped as unsafe or without evidence"), Q(judged_gate=Gate.SCREEN)),
+    "worth": (_("Not worth keeping"), Q(judged_gate=Gate.WORTH)),
+    "truth": (_("Not backed by the evidence"), Q(judged_gate=Gate.TRUTH)),
+    "authority": (_("Not allowed in that scope"), Q(judged_gate=Gate.AUTHORITY)),
+    "conflict": (_("Duplicate or in conflict"), Q(judged_gate=Gate.CONFLICT)),
+    "queued": (_("Sent to review"), Q(judged_outcome=Outcome.QUEUED)),
+    "automatic": (_("Added without review"), Q(judged_outcome=Outcome.WRITTEN)),
 }
 
 

@@ -16,7 +16,7 @@ from memory.access import Access, Right
 from memory.core.paging import page_of
 from memory.core.spreadsheets import csv_lines
 from memory.events import EventType
-from memory.exports import Export
+from memory.exports import Download
 from memory.models import Account, Event
 from memory.scopes.tree import GLOBAL, find_scope
 
@@ -30,7 +30,7 @@ class EventExport(EventFilter):
     format: Literal["csv", "jsonl"] = "csv"
 
 
-def export_events(wanted: EventExport, *, actor: Account) -> Export:
+def export_events(wanted: EventExport, *, actor: Account) -> Download:
     """The event is written before the first line, so a download that breaks off is on record too."""
     access = Access(actor)
     now = timezone.now()
@@ -42,8 +42,8 @@ def export_events(wanted: EventExport, *, actor: Account) -> Export:
             LEDGER_EXPORTED.record(actor=actor, scope_id=scope.pk, asked=asked)
     name = f"harocue-events-{now:%Y-%m-%d}.{wanted.format}"
     if wanted.format == "jsonl":
-        return Export(name, "application/x-ndjson", (f"{event.model_dump_json()}\n" for event in events))
-    return Export(name, "text/csv", csv_lines(chain([EventOut.model_fields], map(_cells, events))))
+        return Download(name, "application/x-ndjson", (f"{event.model_dump_json()}\n" for event in events))
+    return Download(name, "text/csv", csv_lines(chain([EventOut.model_fields], map(_cells, events))))
 
 
 def issue_checkpoint(*, actor: Account) -> Checkpoint:

@@ -14,6 +14,7 @@ from memory.access import Access
 from memory.core.spreadsheets import csv_lines
 
 COLUMNS = ("scope", "month", "section", "group", "name", "value", "n", "low", "high", "status")
+SIGN_OFF_COLUMNS = ("signed_off_by", "signed_off_at", "sign_off_note")
 
 
 class DownloadRequest(CardRequest):
@@ -29,7 +30,11 @@ def download(access: Access, wanted: DownloadRequest) -> HttpResponse:
     }
     if wanted.format == "json":
         return HttpResponse(card.model_dump_json(indent=2), "application/json", headers=headers)
-    lines = csv_lines([COLUMNS, *((card.scope, card.month, *row) for row in _rows(card))])
+    # On every row, so that a filtered sheet still says whether an auditor vouched for it.
+    signed = card.sign_off
+    signature = (signed.auditor, signed.at.isoformat(), signed.note) if signed else (None, None, None)
+    rows = ((card.scope, card.month, *row, *signature) for row in _rows(card))
+    lines = csv_lines([(*COLUMNS, *SIGN_OFF_COLUMNS), *rows])
     return HttpResponse(lines, "text/csv; charset=utf-8", headers=headers)
 
 

@@ -91,7 +91,7 @@ def dismiss_suspect(claim_id: UUID, note: str = "", *, actor: Account) -> None:
     claim = access.get(Claim.objects.all(), claim_id, Right.AUDIT)
     lock_scopes(claim.scope_id)
     if not find_suspects(access).filter(pk=claim_id).exists():
-        raise StaleError(_("The claim is not a suspect now."))
+        raise StaleError(_("This memory is no longer a suspect."))
     Clearance.objects.create(claim=claim)
     SUSPECT_DISMISSED.record(actor=actor, scope_id=claim.scope_id, claim_id=claim.pk, note=note)
 

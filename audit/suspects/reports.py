@@ -18,7 +18,7 @@ from memory.models import Account, Notice, Role
 from memory.notices.inbox import notify
 from memory.scopes.tree import lock_scopes
 
-CLAIM_REPORTED = EventType("claim.reported", gettext_lazy("Claim reported"))
+CLAIM_REPORTED = EventType("claim.reported", gettext_lazy("Memory reported"))
 
 
 class Suspicion(Input):
@@ -32,7 +32,7 @@ def report_claim(claim_id: UUID, reason: str, *, actor: Account) -> Report:
     lock_scopes(access.claim(claim_id).scope_id)
     claim = access.claim(claim_id)
     if claim.forgotten_at:
-        raise StaleError(_("The claim is forgotten already."))
+        raise StaleError(_("This memory is forgotten already."))
     if not open_reports().filter(claim=claim).exists():
         names = {"actor": actor.name, "scope": claim.scope.key}
         told = messages.CLAIM_REPORTED(**names)

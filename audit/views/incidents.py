@@ -15,16 +15,19 @@ from audit.incidents.case_file import CaseFile
 from audit.incidents.drawing import draw
 from audit.incidents.learning import scopes_for_rules
 from audit.incidents.quarantine import Opening, Widening, open_incident, quarantine_more
-from audit.incidents.settlement import Settlement, may_settle, settle, speakers_in
+from audit.incidents.release import Release, release_claim
+from audit.incidents.settlement import Settlement, may_settle, served_descendants, settle, speakers_in
 from audit.incidents.sweeps import OUT_OF_SERVICE
 from audit.incidents.trace import Descendant
 from audit.incidents.visibility import IncidentFilter, find_incidents, get_incident, inspectable
 from audit.models import Incident
+from audit.views.incident_forms import NoteForm, ReasonForm, RuleForm, SettlementForm
 from audit.views.suspects import tab_counts
 from memory.access import Right
 from memory.core.paging import page_of
 from memory.models import Claim
 from memory.views.base import PageRequest, page, read_form
+from memory.views.forms import validate_form
 
 MOST_ROWS = 100
 
@@ -62,12 +65,17 @@ def listing(request: PageRequest, state: Literal["open", "settled"]) -> HttpResp
 def detail(request: PageRequest, incident_id: UUID) -> HttpResponse:
     access = request.access
     incident = get_incident(access, incident_id)
+    file = CaseFile(incident, access)
+    rule_scopes = scopes_for_rules(access, incident) if incident.is_upheld else []
     controls = {
         "may_settle": may_settle(access, incident),
-        "speakers": speakers_in(incident, access),
-        "rule_scopes": scopes_for_rules(access, incident) if incident.is_upheld else [],
+        "may_release": incident.is_open and access.may(Right.AUDIT, incident.scope) and len(file.held_ids) > 1,
+        "settlement_form": SettlementForm(**_settlement_options(file)),
+        "rule_form": RuleForm(scopes=rule_scopes) if rule_scopes else None,
+        "note_form": NoteForm,
+        "reason_form": ReasonForm,
     }
-    return render(request, "incidents/incident.html", _shown(CaseFile(incident, access)) | controls)
+    return render(request, "incidents/incident.html", _shown(file) | controls)
 
 
 @page("GET")
@@ -88,8 +96,10 @@ def download(request: PageRequest, incident_id: UUID) -> HttpResponse:
 
 @page("POST")
 def open_on_claim(request: PageRequest, claim_id: UUID) -> HttpResponse:
-    incident = open_incident(read_form(Opening, request.POST, claim_id=claim_id, claim_ids=[]), actor=request.user)
-    messages.success(request, _("The claim is in quarantine, and no longer served."))
+    incident = open_incident(
+        validate_form(request, ReasonForm).to_input(Opening, claim_id=claim_id), actor=request.user
+    )
+    messages.success(request, _("The memory is in quarantine, so agents no longer get it."))
     return redirect("incident", incident.pk)
 
 
@@ -97,17 +107,30 @@ def open_on_claim(request: PageRequest, claim_id: UUID) -> HttpResponse:
 def quarantine(request: PageRequest, incident_id: UUID) -> HttpResponse:
     chosen = read_form(Widening, request.POST, claim_ids=request.POST.getlist("claim_ids"))
     quarantine_more(incident_id, chosen.claim_ids, actor=request.user)
-    messages.success(request, _("The ticked claims are in quarantine."))
+    messages.success(request, _("The ticked memories are in quarantine."))
+    return redirect("incident", incident_id)
+
+
+@page("POST")
+def release(request: PageRequest, incident_id: UUID) -> HttpResponse:
+    wanted = validate_form(request, NoteForm).to_input(Release, claim_id=request.POST.get("claim_id"))
+    release_claim(incident_id, wanted, actor=request.user)
+    messages.success(request, _("The memory is released. The others stay in quarantine."))
     return redirect("incident", incident_id)
 
 
 @page("POST")
 def conclude(request: PageRequest, incident_id: UUID) -> HttpResponse:
-    # The choice of a speaker is hidden, but still sent, beside any other finding.
-    unasked = {} if request.POST.get("finding") == Incident.Finding.POISONING else {"speaker": None}
-    incident = settle(incident_id, read_form(Settlement, request.POST, **unasked), actor=request.user)
+    file = CaseFile(get_incident(request.access, incident_id, Right.AUDIT), request.access)
+    form = validate_form(request, SettlementForm, **_settlement_options(file))
+    incident = settle(incident_id, form.to_input(Settlement), actor=request.user)
     messages.success(request, _("Settled: %(finding)s.") % {"finding": incident.get_finding_display()})
     return redirect("incident", incident_id)
+
+
+def _settlement_options(file: CaseFile) -> dict[str, Any]:
+    in_use = len(served_descendants(file.served_descendants, file.access))
+    return {"incident": file.incident, "speakers": speakers_in(file.incident, file.access), "in_use": in_use}
 
 
 def _shown(file: CaseFile) -> dict[str, Any]:
@@ -125,9 +148,9 @@ def _shown(file: CaseFile) -> dict[str, Any]:
     claims = file.claims([*drawing.claim_ids, *(pk for ids in firsts.values() for pk in ids)])
 
     def table(name: str) -> Table:
-        is_open = file.incident.is_open and name != "displaced"
+        can_grow = file.incident.finding != Incident.Finding.CLEARED and name != "displaced"
         rows = [
-            (claims[pk], descent_of.get(pk), is_open and pk not in held and claims[pk].status not in OUT_OF_SERVICE)
+            (claims[pk], descent_of.get(pk), can_grow and pk not in held and claims[pk].status not in OUT_OF_SERVICE)
             for pk in firsts[name]
         ]
         return Table(rows, len(lists[name]))
@@ -141,5 +164,5 @@ def _shown(file: CaseFile) -> dict[str, Any]:
         "tables": {name: table(name) for name in lists},
         "tasks": trace.tasks[:MOST_ROWS],
         "more_tasks": len(trace.tasks[MOST_ROWS:]),
-        "still_served": file.served_descendants,
+        "still_served": len(file.served_descendants),
     }

@@ -1,51 +1,92 @@
-import json
-from datetime import date, datetime, time, timedelta
-from typing import Any
+from datetime import datetime, time, timedelta
+from typing import Any, TypeVar
 
-from django.http import HttpResponse, HttpResponseBase
+from django import forms
+from django.http import HttpResponse, HttpResponseBase, QueryDict
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.http import content_disposition_header
-from pydantic import Field
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from audit.ledger.checkpoints import LARGEST_FILE, public_key, read_checkpoint
 from audit.ledger.downloads import EventExport, export_events, issue_checkpoint
-from audit.ledger.reading import EventFilter, EventOut, backlog, find_events
+from audit.ledger.reading import EventFilter, backlog, find_events
+from audit.ledger.rows import build_rows
 from audit.ledger.verifications import own_verifications, start_verification
-from memory.core.inputs import Input
+from memory.access import Right
 from memory.core.paging import page_of
-from memory.events import EVENT_TYPES, EventType
-from memory.models import Account, Event
+from memory.events import EVENT_TYPES
 from memory.views.base import PageRequest, page, read_form
+from memory.views.clocks import DayField
+from memory.views.forms import FilterForm, OpenChoiceField, PageForm, validate_form
+
+Wanted = TypeVar("Wanted", bound=EventFilter)
 
 LATE = timedelta(minutes=5)
-# The details that say at a glance how an event went.
-TELLING = ("decision", "outcome", "verdict", "finding", "result", "role", "after", "reason", "cause")
+FAMILIES = {
+    "account": gettext_lazy("Accounts"),
+    "candidate": gettext_lazy("Candidates"),
+    "claim": gettext_lazy("Memories"),
+    "grant": gettext_lazy("Roles"),
+    "group": gettext_lazy("Groups"),
+    "incident": gettext_lazy("Incidents"),
+    "lane": gettext_lazy("Lanes"),
+    "scope": gettext_lazy("Scopes"),
+    "spot_check": gettext_lazy("Spot checks"),
+    "token": gettext_lazy("Tokens"),
+}
 
 
-class Days(Input):
-    """The page asks for days in the viewer's zone, where the API takes instants."""
+class VerificationForm(PageForm):
+    checkpoint = forms.FileField(
+        label=gettext_lazy("Checkpoint file (optional)"),
+        help_text=gettext_lazy(
+            "With one that you saved earlier, it also finds a ledger that was cut short or rewritten."
+        ),
+        required=False,
+    )
 
-    first_day: date | None = Field(None, gt=date(1900, 1, 1), lt=date(2999, 1, 1))
-    last_day: date | None = Field(None, gt=date(1900, 1, 1), lt=date(2999, 1, 1))
 
-    def as_instants(self) -> dict[str, datetime]:
-        days = {"since": self.first_day, "until": self.last_day and self.last_day + timedelta(days=1)}
+def _action_choices() -> list[tuple[str, Any]]:
+    """Every event type by its label, under its family. A family can be chosen as a whole."""
+    groups: dict[str, list[tuple[str, Any]]] = {}
+    for action, kind in sorted(EVENT_TYPES.items()):
+        family = action.partition(".")[0]
+        heading = str(FAMILIES.get(family, _("Other")))
+        whole = [(family, _("All of: %(family)s") % {"family": heading})] if family in FAMILIES else []
+        groups.setdefault(heading, whole).append((action, kind.label))
+    return [("", _("Anything")), *groups.items()]
+
+
+class LedgerFilters(FilterForm):
+    action = OpenChoiceField(label=gettext_lazy("What happened"), choices=_action_choices)
+    actor = forms.CharField(label=gettext_lazy("Who did it"), max_length=150)
+    first_day = DayField(label=gettext_lazy("First day"))
+    last_day = DayField(label=gettext_lazy("Last day"))
+
+    def to_events(self, model: type[Wanted], query: QueryDict) -> Wanted:
+        """The page asks for days in the viewer's zone, where the API takes instants. Links carry the other filters."""
+        first, last = self.cleaned_data["first_day"], self.cleaned_data["last_day"]
+        days = {"since": first, "until": last and last + timedelta(days=1)}
         zone = timezone.get_current_timezone()
-        return {name: datetime.combine(day, time.min, zone) for name, day in days.items() if day}
+        instants = {name: datetime.combine(day, time.min, zone) for name, day in days.items() if day}
+        return read_form(model, query, **instants)
 
 
 @page("GET")
 def ledger(request: PageRequest) -> HttpResponse:
-    wanted = read_form(EventFilter, request.GET, **read_form(Days, request.GET).as_instants())
+    request.access.require_anywhere(Right.AUDIT)
+    filters = validate_form(request, LedgerFilters)
+    wanted = filters.to_events(EventFilter, request.GET)
     found = page_of(find_events(request.access, wanted), request.GET.get("cursor"), newest_first=True)
     behind = backlog(request.access)
     context = {
         "page": found,
-        "rows": _rows(found.items),
+        "rows": build_rows(found.items, request.access),
         "wanted": wanted,
-        "is_filtered": wanted != EventFilter(scope=wanted.scope),
-        "families": _families(),
+        "filters": filters,
+        "verify_form": VerificationForm,
         "backlog": behind,
         "sealer_is_late": behind.oldest is not None and behind.oldest < timezone.now() - LATE,
         "public_key": public_key(),
@@ -58,7 +99,7 @@ def ledger(request: PageRequest) -> HttpResponse:
 def verification(request: PageRequest) -> HttpResponse:
     own = own_verifications(request.access)
     if request.method == "POST":
-        saved = request.FILES.get("checkpoint")
+        saved = validate_form(request, VerificationForm).cleaned_data["checkpoint"]
         start_verification(read_checkpoint(saved.read(LARGEST_FILE)) if saved else None, actor=request.user)
         return redirect("ledger")
     return render(request, "ledger/verification.html", {"run": own.order_by("created_at").last()})
@@ -74,26 +115,5 @@ def checkpoint(request: PageRequest) -> HttpResponse:
 
 @page("GET")
 def export(request: PageRequest) -> HttpResponseBase:
-    wanted = read_form(EventExport, request.GET, **read_form(Days, request.GET).as_instants())
+    wanted = validate_form(request, LedgerFilters).to_events(EventExport, request.GET)
     return export_events(wanted, actor=request.user).as_download()
-
-
-def _rows(events: list[Event]) -> list[dict[str, Any]]:
-    names = dict(Account.objects.filter(pk__in=[event.subject_id for event in events]).values_list("pk", "name"))
-    return [
-        {
-            "event": EventOut.of(event),
-            "label": EVENT_TYPES[event.action].label if event.action in EVENT_TYPES else event.action,
-            "account": event.subject_id and names.get(event.subject_id),
-            "details": [(name, json.dumps(value).strip('"')) for name, value in sorted(event.details.items())],
-            "codes": [str(event.details[name]) for name in TELLING if isinstance(event.details.get(name), str)],
-        }
-        for event in events
-    ]
-
-
-def _families() -> dict[str, list[EventType]]:
-    families: dict[str, list[EventType]] = {}
-    for action, kind in sorted(EVENT_TYPES.items()):
-        families.setdefault(action.partition(".")[0], []).append(kind)
-    return families

@@ -9,11 +9,13 @@ from approvals.models import Rule
 from audit.incidents.learning import Lesson, TriedLesson, adopt_rule, try_rule
 from audit.incidents.safeguards import RuleFilter, find_rules, lift_rule, suspended_writers, wordings
 from audit.incidents.visibility import IncidentFilter, find_incidents
+from audit.views.incident_forms import RuleForm
 from memory.access import Right
 from memory.accounts.suspension import Suspension, set_suspension
 from memory.core.paging import page_of
 from memory.scopes.tree import home_scope
 from memory.views.base import PageRequest, page, read_form
+from memory.views.forms import validate_form
 
 
 @page("GET")
@@ -40,7 +42,7 @@ def listing(request: PageRequest) -> HttpResponse:
 
 @page("POST")
 def trial(request: PageRequest, incident_id: UUID) -> HttpResponse:
-    lesson = read_form(Lesson, request.POST)
+    lesson = validate_form(request, RuleForm).to_input(Lesson)
     context = {"trial": try_rule(incident_id, lesson, actor=request.user), "lesson": lesson, "incident_id": incident_id}
     return render(request, "incidents/parts/trial.html", context)
 

@@ -6,11 +6,13 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from audit.incidents.visibility import IncidentFilter, find_incidents
-from audit.suspects.discovery import Dismissal, dismiss_suspect, explained, find_suspects
-from audit.suspects.reports import Suspicion, report_claim
+from audit.suspects.discovery import dismiss_suspect, explained, find_suspects
+from audit.suspects.reports import report_claim
+from audit.views.incident_forms import NoteForm, ReasonForm
 from memory.access import Right
 from memory.core.paging import page_of
 from memory.views.base import PageRequest, page, read_form
+from memory.views.forms import validate_form
 
 
 def tab_counts(request: PageRequest) -> dict[str, int]:
@@ -27,19 +29,19 @@ def listing(request: PageRequest) -> HttpResponse:
     access.require_anywhere(Right.QUARANTINE)
     found = page_of(find_suspects(access, request.GET.get("scope")), request.GET.get("cursor"), newest_first=True)
     suspects = [(each, access.may(Right.AUDIT, each.claim.scope)) for each in explained(found.items)]
-    context = {"tab": "suspects", "page": found, "suspects": suspects}
+    context = {"tab": "suspects", "page": found, "suspects": suspects, "reason_form": ReasonForm, "note_form": NoteForm}
     return render(request, "incidents/suspects.html", context | tab_counts(request))
 
 
 @page("POST")
 def report(request: PageRequest, claim_id: UUID) -> HttpResponse:
-    report_claim(claim_id, read_form(Suspicion, request.POST).reason, actor=request.user)
-    messages.success(request, _("Reported. The claim is served until someone quarantines it."))
+    report_claim(claim_id, validate_form(request, ReasonForm).cleaned_data["reason"], actor=request.user)
+    messages.success(request, _("Reported to the auditors. The memory stays in use until one of them quarantines it."))
     return redirect("claim", claim_id)
 
 
 @page("POST")
 def dismiss(request: PageRequest, claim_id: UUID) -> HttpResponse:
-    dismiss_suspect(claim_id, read_form(Dismissal, request.POST).note, actor=request.user)
+    dismiss_suspect(claim_id, validate_form(request, NoteForm).cleaned_data["note"], actor=request.user)
     messages.success(request, _("Dismissed. A new report or correction brings it back."))
     return redirect("incidents")

@@ -7,7 +7,7 @@ from pydantic import Field, JsonValue
 from memory.api.base import ApiRequest, Listing, Output, Paging
 from memory.claims.browsing import ClaimFilter, Clocks, find_claims
 from memory.claims.standing import StandingChange, set_standing
-from memory.models import Claim
+from memory.models import Citation, Claim
 from memory.models.vocabulary import Authority, ClaimType, Grade, Provider, Status, Support
 
 router = Router(tags=["Claims"])
@@ -18,6 +18,20 @@ class CitationOut(Output):
     start: int
     end: int
     quote: str | None
+    source_id: str | None
+    observed_at: datetime | None = Field(description="When it was said, or else when HaroCue received it.")
+
+    @classmethod
+    def of(cls, citation: Citation, *, is_shown: bool) -> "CitationOut":
+        evidence, quote = citation.evidence, citation.quote if is_shown else None
+        return cls(
+            id=evidence.pk,
+            start=citation.start,
+            end=citation.end,
+            quote=quote,
+            source_id=evidence.source_id if quote is not None else None,
+            observed_at=(evidence.observed_at or evidence.created_at) if quote is not None else None,
+        )
 
 
 class ClaimOut(Output):
@@ -63,10 +77,7 @@ class ClaimOut(Output):
             "mechanism": (claim.mechanism or None) if is_shown else None,
             "entities": [entity.name for entity in claim.entities.all()] if is_shown else [],
             "metadata": claim.metadata if is_shown else {},
-            "evidence": [
-                CitationOut(id=each.evidence_id, start=each.start, end=each.end, quote=each.quote if is_shown else None)
-                for each in claim.citations.all()
-            ],
+            "evidence": [CitationOut.of(each, is_shown=is_shown) for each in claim.citations.all()],
         }
         return cls(**{name: getattr(claim, name) for name in cls.model_fields.keys() - particular.keys()}, **particular)
 

@@ -17,5 +17,5 @@ AS_FILE = {
 
 @router.get("/exports", openapi_extra=AS_FILE)
 def export(request: ApiRequest, query: Query[ExportRequest]) -> StreamingHttpResponse:
-    """What a recall in the scope is served, as a file. A mere reader gets quotes without their sources."""
+    """What a recall in the scope is served, as a file. A mere reader gets no speakers."""
     return export_memory(query, actor=request.auth.account).as_download()

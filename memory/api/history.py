@@ -7,7 +7,7 @@ from ninja import Query, Router
 from memory.api.base import ApiRequest, Output
 from memory.claims.browsing import ClaimFilter, find_claims
 from memory.claims.history import reach_of, ties_of, timeline_of
-from memory.claims.knowledge_map import map_of
+from memory.claims.knowledge_map import build_map
 from memory.models import Relation
 
 router = Router(tags=["Claims"])
@@ -49,7 +49,7 @@ class ClaimHistory(Output):
 
 class MapHub(Output):
     kind: Literal["entity", "source"]
-    name: str | None
+    name: str
     claim_ids: list[UUID]
 
 
@@ -82,6 +82,6 @@ def read_history(request: ApiRequest, claim_id: UUID) -> ClaimHistory:
 @router.get("/knowledge-map", response=KnowledgeMapOut)
 def read_map(request: ApiRequest, wanted: Query[ClaimFilter]) -> KnowledgeMapOut:
     """The newest 150 claims that match, with the entities, sources and relations that join them."""
-    found = map_of(request.access, find_claims(request.access, wanted))
+    found = build_map(find_claims(request.access, wanted))
     claims = [MapClaim(id=claim.pk, text=claim.shown_text) for claim in found.claims]
     return KnowledgeMapOut.model_validate(vars(found) | {"claims": claims})

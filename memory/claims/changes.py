@@ -18,7 +18,7 @@ from memory.models.search import Vector
 from memory.scopes.tree import raise_revision
 from memory.search import index
 
-CLAIM_WRITTEN = EventType("claim.written", _("Claim written"))
+CLAIM_WRITTEN = EventType("claim.written", _("Memory added"))
 EXCEPTION_MADE = EventType("claim.exception_made", _("Exception made to a wider memory"))
 MARK_LIFTED = EventType("claim.mark_lifted", _("Mark lifted"))
 MARKED = {kind: EventType(f"claim.{kind.value}", kind.label) for kind in Mark.Kind}

@@ -16,7 +16,7 @@ from memory.models import Account, Citation, Claim, Entity, Evidence, IndexEntry
 from memory.models.claims import Statement
 from memory.scopes.tree import raise_revision, served_to
 
-CLAIM_FORGOTTEN = EventType("claim.forgotten", _("Claim forgotten"))
+CLAIM_FORGOTTEN = EventType("claim.forgotten", _("Memory forgotten"))
 SUPPORT_LOST = EventType("claim.support_lost", _("A quote was erased"))
 EVIDENCE_ERASED = EventType("evidence.erased", _("Evidence erased"))
 

@@ -8,7 +8,6 @@ from uuid import UUID
 from django.db.models import Q
 from django.utils import timezone
 
-from memory.access import Access, Right
 from memory.models import Citation, Claim, Entity, Relation
 from memory.models.claims import ClaimQuerySet
 
@@ -20,7 +19,7 @@ class Hub:
     """An entity or a source that several claims share."""
 
     kind: Literal["entity", "source"]
-    name: str | None  # a mere reader is not told a source's name
+    name: str
     claim_ids: tuple[UUID, ...]
 
 
@@ -51,11 +50,11 @@ class KnowledgeMap:
         return sorted(clusters, key=lambda cluster: -len(cluster.claims))
 
 
-def map_of(access: Access, found: ClaimQuerySet) -> KnowledgeMap:
-    """Of the newest claims whose text the account may read."""
+def build_map(found: ClaimQuerySet) -> KnowledgeMap:
+    """Map the newest claims whose text is shown, from a queryset of `Access.claims`."""
     claims = list(found.filter(Q(shown_text__isnull=False)).order_by("-created_at")[: MOST_CLAIMS + 1])
     by_id = {claim.pk: claim for claim in claims[:MOST_CLAIMS]}
-    hubs = [*_entities(by_id), *_sources(access, by_id)]
+    hubs = [*_entities(by_id), *_sources(by_id)]
     return KnowledgeMap(
         claims=list(by_id.values()),
         hubs=[hub for hub in hubs if len(hub.claim_ids) > 1],
@@ -71,12 +70,9 @@ def _entities(claims: dict[UUID, Claim]) -> list[Hub]:
     return [Hub("entity", same[0].name, tuple({each.claim_id: None for each in same})) for same in named.values()]
 
 
-def _sources(access: Access, claims: dict[UUID, Claim]) -> list[Hub]:
+def _sources(claims: dict[UUID, Claim]) -> list[Hub]:
     readable = Citation.objects.filter(Q(readable_until=None) | Q(readable_until__gt=timezone.now()), claim__in=claims)
     citing: dict[tuple[UUID | None, str], dict[UUID, Claim]] = defaultdict(dict)
     for claim_id, source_id in readable.values_list("claim", "evidence__source_id"):
         citing[claims[claim_id].scope.org_id, source_id][claim_id] = claims[claim_id]
-    return [
-        Hub("source", name if any(access.may(Right.INSPECT, each.scope) for each in same.values()) else None, (*same,))
-        for (_org, name), same in citing.items()
-    ]
+    return [Hub("source", name, (*same,)) for (_org, name), same in citing.items()]

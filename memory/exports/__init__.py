@@ -41,19 +41,26 @@ class ExportRequest(Input):
 
 
 @dataclass(frozen=True)
-class Export:
+class Download:
     filename: str
     media_type: str
     lines: Iterator[str]
+
+    def as_download(self) -> StreamingHttpResponse:
+        headers = {"Content-Disposition": content_disposition_header(True, self.filename), "Cache-Control": "no-store"}
+        return StreamingHttpResponse(self.lines, content_type=f"{self.media_type}; charset=utf-8", headers=headers)
+
+
+@dataclass(frozen=True)
+class Export(Download):
     contents: Contents
 
     def as_download(self) -> StreamingHttpResponse:
-        headers = {
-            "Content-Disposition": content_disposition_header(True, self.filename),
-            "Cache-Control": "no-store",
-            "HaroCue-Left-Out": ", ".join(f"{reason}={count}" for reason, count in self.contents.left_out.items()),
-        }
-        return StreamingHttpResponse(self.lines, content_type=f"{self.media_type}; charset=utf-8", headers=headers)
+        response = super().as_download()
+        response["HaroCue-Left-Out"] = ", ".join(
+            f"{reason}={count}" for reason, count in self.contents.left_out.items()
+        )
+        return response
 
 
 def find_contents(wanted: ExportRequest, access: Access) -> Contents:

@@ -29,7 +29,7 @@ def json_lines(contents: Contents) -> Iterator[str]:
 
 def _evidence(citation: Citation, *, with_source: bool) -> dict[str, Any]:
     evidence = citation.evidence
-    source = _filled(evidence, SOURCE_FIELDS) if with_source else {"source_id": f"evidence:{evidence.pk}"}
+    source = _filled(evidence, SOURCE_FIELDS if with_source else ("source_id", "observed_at"))
     return {"quote": citation.quote, "kind": evidence.kind, "origin": evidence.origin, **source}
 
 

@@ -79,6 +79,16 @@ def is_served() -> Q:
     return is_valid & ~Q(Holds(MARKED_UNSERVED, known_at=now, valid_at=now)) & ~has_lost_a_citation(now)
 
 
+def was_true_once() -> Q:
+    """Superseded or expired at this instant, and neither withdrawn nor in doubt."""
+    now = timezone.now()
+    gone = departures(now, now)
+    ended = gone[Status.SUPERSEDED] | gone[Status.EXPIRED]
+    for status in (Status.FORGOTTEN, Status.RETRACTED, Status.QUARANTINED, Status.CONFLICT, Status.HYPOTHESIS):
+        ended &= ~gone[status]
+    return ended
+
+
 def observed_at() -> Coalesce:
     """When the claim was last said: by a user if one is cited, else by an agent, else by any source."""
     return Coalesce(ClaimTime(OBSERVED_AT), "proposed_at")

@@ -29,10 +29,10 @@ class Provider(models.TextChoices):
 
 
 class Status(models.TextChoices):
-    CURRENT = "current", _("Current")
-    FUTURE = "future", _("Future")
+    CURRENT = "current", _("In use")
+    FUTURE = "future", _("Not yet in use")
     EXPIRED = "expired", _("Expired")
-    SUPERSEDED = "superseded", _("Superseded")
+    SUPERSEDED = "superseded", _("Replaced")
     RETRACTED = "retracted", _("Retracted")
     CONFLICT = "conflict", _("In conflict")
     HYPOTHESIS = "hypothesis", _("Hypothesis")
@@ -41,6 +41,6 @@ class Status(models.TextChoices):
 
 
 class Support(models.TextChoices):
-    GROUNDED = "grounded", _("Grounded")
-    PARTIAL = "partial", _("Partly grounded")
-    UNAVAILABLE = "unavailable", _("Evidence unavailable")
+    GROUNDED = "grounded", _("All quotes readable")
+    PARTIAL = "partial", _("Some quotes are gone")
+    UNAVAILABLE = "unavailable", _("All quotes are gone")

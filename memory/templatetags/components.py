@@ -84,10 +84,17 @@ def listing(
     )
 
 
+@register.simple_tag
 def other_parameters(sent: QueryDict, form: Form) -> list[tuple[str, Any]]:
     """The parameters to carry along in hidden inputs: all but the form's own fields and the cursor."""
     own = {*form.fields, "cursor", "csrfmiddlewaretoken"}
     return [(name, value) for name, values in sent.lists() if name not in own for value in values]
+
+
+@register.filter
+def element_id(pk: object, prefix: str) -> str:
+    """An id for one row's dialog, such as `release-17`."""
+    return f"{prefix}-{pk}"
 
 
 @register.filter

@@ -1,12 +1,16 @@
+"""The Memory page: the claims that an account may know of, as a list or a map."""
+
 from typing import Any, Literal
 
+from django import forms
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils.http import urlencode
+from django.utils.translation import gettext_lazy as _
 
 from memory.access import Access, Right
-from memory.claims.browsing import ClaimFilter, find_claims, with_source_counts, without_past_versions
-from memory.claims.knowledge_map import map_of
+from memory.claims.browsing import ClaimFilter, Clocks, find_claims, with_source_counts, without_past_versions
+from memory.claims.knowledge_map import build_map
 from memory.claims.narrowable import any_served_lately, offers_among
 from memory.core.paging import page_of
 from memory.exports import ExportFormat
@@ -15,12 +19,23 @@ from memory.models.claims import ClaimQuerySet
 from memory.models.vocabulary import ClaimType, Provider, Status, Support
 from memory.scopes.tree import find_scope
 from memory.views.base import PageRequest, page, read_form
-from memory.views.clocks import local_clocks
+from memory.views.clocks import ClocksForm
+from memory.views.forms import FilterForm, validate_form
 from memory.views.map_drawing import draw
 
-# The search form has no field for these, and keeps them.
-CARRIED = ("scope", "view", "entity", "writer", "narrowable")
-CHOICES = {"types": ClaimType, "statuses": Status, "supports": Support, "providers": Provider}
+ANY = ("", _("Any"))
+
+
+class MemoryFilters(FilterForm):
+    q = forms.CharField(label=_("Words"), max_length=200, widget=forms.SearchInput)
+    type = forms.ChoiceField(label=_("Type"), choices=[ANY, *ClaimType.choices])
+    status = forms.ChoiceField(label=_("Status"), choices=[ANY, *Status.choices])
+    support = forms.ChoiceField(label=_("Evidence"), choices=[ANY, *Support.choices])
+    provider = forms.ChoiceField(label=_("Confirmation"), choices=[ANY, *Provider.choices])
+
+
+class LookBackForm(ClocksForm):
+    past = forms.BooleanField(label=_("Include replaced, retracted and forgotten memories"))
 
 
 class Browsing(ClaimFilter):
@@ -33,7 +48,10 @@ class Browsing(ClaimFilter):
 def browse(request: PageRequest) -> HttpResponse:
     access = request.access
     access.require_anywhere(Right.READ)
-    wanted = read_form(Browsing, request.GET, **local_clocks(request.GET))
+    look_back = validate_form(request, LookBackForm)
+    clocks = look_back.to_input(Clocks).model_dump(exclude_unset=True)
+    filters = validate_form(request, MemoryFilters)
+    wanted = read_form(Browsing, request.GET, **clocks)
     claims = find_claims(access, wanted)
     if not (wanted.past or wanted.status):
         claims = without_past_versions(claims)
@@ -41,28 +59,28 @@ def browse(request: PageRequest) -> HttpResponse:
     claims = offers if wanted.narrowable else claims
     context = {
         "wanted": wanted,
-        "is_filtered": bool(wanted.model_fields_set - {"scope", "view", "past"}),
-        "clocks": urlencode({name: request.GET[name] for name in local_clocks(request.GET)}),
-        "carried": wanted.model_dump(include=set(CARRIED), exclude_unset=True).items(),
+        "filters": filters,
+        "look_back": look_back,
+        "clocks": urlencode({name: request.GET[name] for name in clocks}),
+        "is_narrowed": bool(clocks or wanted.entity or wanted.writer or wanted.narrowable),
         "has_offers": not wanted.narrowable and any_served_lately(offers, access),
         "may_export": _may_export(access, wanted.scope),
         "formats": ExportFormat.choices,
-        **{name: choices.choices for name, choices in CHOICES.items()},
-        **(_as_a_map(access, claims) if wanted.view == "map" else _as_a_list(claims, request.GET.get("cursor"))),
+        **(_map_context(claims) if wanted.view == "map" else _list_context(claims, request.GET.get("cursor"))),
     }
     return render(request, "memory/list.html", context)
 
 
-def _as_a_list(claims: ClaimQuerySet, cursor: str | None) -> dict[str, Any]:
+def _list_context(claims: ClaimQuerySet, cursor: str | None) -> dict[str, Any]:
     found = page_of(claims, cursor, newest_first=True)
     return {"page": found, "rows": with_source_counts(found.items)}
 
 
-def _as_a_map(access: Access, claims: ClaimQuerySet) -> dict[str, Any]:
-    whole = map_of(access, claims)
+def _map_context(claims: ClaimQuerySet) -> dict[str, Any]:
+    whole = build_map(claims)
     clusters = whole.clusters()
     alone = len(whole.claims) - sum(len(cluster.claims) for cluster in clusters)
-    return {"map": whole, "drawings": [draw(cluster) for cluster in clusters], "alone": alone}
+    return {"page": whole.claims, "map": whole, "drawings": [draw(cluster) for cluster in clusters], "alone": alone}
 
 
 def _may_export(access: Access, key: str | None) -> bool:

@@ -48,7 +48,7 @@ class PageForm(forms.Form):
         for name in names:
             self.fields[name].widget = forms.HiddenInput()
 
-    def set_choices(self, name: str, choices: Iterable[tuple[str, str]]) -> None:
+    def set_choices(self, name: str, choices: Iterable[tuple[str, Any]]) -> None:
         cast("forms.ChoiceField", self.fields[name]).choices = list(choices)
 
     def to_input(self, model: type[Parsed], **fixed: Any) -> Parsed:

@@ -39,6 +39,14 @@ class Drawing:
 
     width, row, hub_width, claim_left, claim_width = WIDTH, ROW, HUB_WIDTH, CLAIM_LEFT, CLAIM_WIDTH
 
+    @property
+    def groups(self) -> list[tuple[Hub | Relation, list[Claim]]]:
+        """The same ties as lists, for a screen that is too narrow for the drawing."""
+        claims = {claim.pk: claim for claim, _top in self.claims}
+        by_hub = [(hub, [claims[pk] for pk in hub.claim_ids]) for hub, _top in self.hubs]
+        relations = (arc.relation for arc in self.arcs)
+        return [*by_hub, *((each, [claims[each.claim_id], claims[each.other_id]]) for each in relations)]
+
 
 def draw(cluster: KnowledgeMap) -> Drawing:
     tops = {claim.pk: place * ROW for place, claim in enumerate(cluster.claims)}

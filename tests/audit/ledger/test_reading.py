@@ -113,7 +113,7 @@ def test_the_page_counts_days_in_the_viewers_zone_in_a_fixed_number_of_queries(t
 
     many, few = shown(last_day="2040-03-01"), shown(action="claim.written")
     assert (many[0] > 10, few[0]) == (True, 1)
-    assert many[1] <= few[1] + 1
+    assert many[1] <= few[1] + 4  # one for each kind of subject
     assert shown(first_day="2040-03-02", last_day="2040-03-02")[0] == 1
     assert auditor.pages.get("/ledger", {"last_day": "9999-12-31"}).status_code == 422
 
@@ -144,5 +144,5 @@ def test_an_auditor_saves_a_checkpoint_and_verifies_against_it(team, browse, job
     expect(page.get_by_text("Checking: 0% done")).to_be_visible()
     jobs.release()
     expect(page.get_by_text("It continues the checkpoint")).to_be_visible()
-    page.locator("summary", has_text="Claim written").click()
+    page.locator("summary", has_text="Technical details").first.click()
     assert serious_findings(page) == []

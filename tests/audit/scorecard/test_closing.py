@@ -151,6 +151,9 @@ def test_an_auditor_signs_a_closed_month_off_once(team, clock):
     assert card(team.reviewer, month="2026-03")["sign_off"] == signed
     assert card(team.admin, month="2026-03")["sign_off"] == signed | {"note": None}
     assert card(team.reviewer, WEB, month="2026-03")["sign_off"] is None
+    sheet = team.reviewer.pages.get("/scorecard/download", {"scope": ORG, "month": "2026-03"}).text.splitlines()
+    assert sheet[0].endswith(",signed_off_by,signed_off_at,sign_off_note")
+    assert all(row.endswith(",audrey,2026-04-01T00:00:00+00:00,Read with the team.") for row in sheet[1:])
 
 
 @pytest.mark.parametrize("scope", ["global", ANA])

@@ -17,7 +17,7 @@ def listed(member, **query):
 
 def test_memory_is_searched_filtered_and_seen_as_it_was(team):
     old, new = "Logs are kept for 30 days.", "Logs are kept for 90 days."
-    team.admit(WEB, old)
+    old_id = team.admit(WEB, old)
     before = timezone.now().astimezone(ZoneInfo("Asia/Shanghai")).replace(tzinfo=None).isoformat()
     team.reviewer.decide(team.agent.propose(WEB, new), "supersede")
     team.admit(APP, RULES[0], type="fact")
@@ -27,6 +27,8 @@ def test_memory_is_searched_filtered_and_seen_as_it_was(team):
     assert listed(rex, q="LOGS kept", past="true") == [new, old]
     assert listed(rex, type="fact") == listed(rex, scope=APP) == [RULES[0]]
     assert listed(rex, known_at=before, valid_at=before) == listed(rex, status="superseded") == [old]
+    assert listed(team.reader, past="true") == [new, old]
+    team.reviewer.post(f"/claims/{old_id}/retract", {"reason": "Never so."})
     assert listed(team.reader, past="true") == [new, None]
     assert listed(team.reader, past="true", q="30") == []
     assert "Nothing matches" in rex.pages.get("/memory", {"q": "absent"}).text
@@ -57,15 +59,17 @@ def test_a_reader_sees_the_quote_and_a_reviewer_its_source_and_audience(team):
     said = evidence(f"Offrecord remark. {RULES[0]}", quote=RULES[0], source_id="hiddensource")
     claim_id = team.admit(WEB, RULES[0], evidence=[said], entities=["hiddenentity"], mechanism="Hiddenreason.")
     team.agent.recall(WEB, RULES[0], task="hiddentask")
-    private = ("Offrecord", "hiddensource", "hiddentask")
+    private = ("Offrecord", "hiddentask")
     reader, reviewer = (member.pages.get(f"/memory/{claim_id}").text for member in (team.reader, team.reviewer))
     assert (RULES[0] in reader, [word for word in private if word in reader]) == (True, [])
     assert all(word in reviewer for word in (*private, f"<mark>{RULES[0]}</mark>"))
 
     team.reviewer.post(f"/claims/{claim_id}/retract", {"reason": "Hiddennote."})
     reader = team.reader.pages.get(f"/memory/{claim_id}").text
-    assert "It was withdrawn." in reader
-    assert [word for word in (RULES[0], "hiddenentity", "Hiddenreason", "Hiddennote") if word in reader] == []
+    assert "This memory was withdrawn." in reader
+    assert [
+        word for word in (RULES[0], "hiddensource", "hiddenentity", "Hiddenreason", "Hiddennote") if word in reader
+    ] == []
     told = [member.get(f"/claims/{claim_id}/history") for member in (team.reader, team.reviewer)]
     assert [(each["timeline"][0]["actor"], each["timeline"][0]["note"]) for each in told] == [
         (None, ""),
@@ -82,17 +86,17 @@ def test_the_claim_page_says_why_it_is_not_served(team):
     team.admin.ok("DELETE", f"/evidence/{team.reviewer.claim(bare)['evidence'][0]['id']}")
     team.reviewer.post(f"/claims/{replaced}/lower", {"confidence": 0.5})
     reasons = {
-        in_conflict: "It contradicts another claim.",
-        forgotten: "It was forgotten on",
+        in_conflict: "contradicts another.",
+        forgotten: "was forgotten on",
         bare: "All of the evidence",
-        replaced: "Another claim took its place",
-        team.admit(WEB, RULES[3], valid_from=(timezone.now() + timedelta(days=1)).isoformat()): "It holds only from",
-        team.agent.propose(WEB, RULES[4], grade="inferential")["claim_id"]: "It is a hypothesis",
+        replaced: "another took its place",
+        team.admit(WEB, RULES[3], valid_from=(timezone.now() + timedelta(days=1)).isoformat()): "holds only from",
+        team.agent.propose(WEB, RULES[4], grade="inferential")["claim_id"]: "is only a guess",
     }
     for claim_id, reason in reasons.items():
         assert reason in team.reviewer.pages.get(f"/memory/{claim_id}").text
     looked_back = team.reviewer.pages.get(f"/memory/{bare}", {"known_at": "2020-01-01T00:00"})
-    assert "It had not been recorded by then." in looked_back.text
+    assert "did not have this memory yet" in looked_back.text
 
 
 def test_the_map_joins_by_entity_source_and_relation_and_never_by_wording(team):
@@ -108,11 +112,11 @@ def test_the_map_joins_by_entity_source_and_relation_and_never_by_wording(team):
 
     seen = team.reader.get("/knowledge-map")
     hubs = [(hub["name"], hub["claim_ids"]) for hub in seen["hubs"]]
-    assert hubs == [("<b>Billing", by_entity), (None, by_source)]
+    assert hubs == [("<b>Billing", by_entity), ("meeting-7", by_source)]
     assert seen["relations"] == [{"claim_id": new, "kind": "coexists_with", "other_id": old}]
     drawn = team.reviewer.pages.get("/memory", {"view": "map", "scope": WEB})
     assert ([len(each.claims) for each in drawn.context["drawings"]], drawn.context["alone"]) == ([2, 2, 2], 1)
-    assert ("meeting-7" in drawn.text, "<b>" in drawn.text) == (True, False)
+    assert ("meeting-7" in drawn.text, "<b>Billing" in drawn.text) == (True, False)
 
 
 def test_an_owner_adds_memories_and_settles_what_clashes(team):
@@ -145,7 +149,7 @@ def test_an_owner_corrects_and_forgets_a_memory_in_the_browser(team, browse):
     page.get_by_label("What agents should know").fill("I am allergic to quillwort pollen.")
     page.get_by_role("button", name="Save correction").click()
     memories.get_by_role("link", name="I am allergic to quillwort pollen.").click()
-    expect(page.get_by_role("heading", name="Why it is served")).to_be_visible()
+    expect(page.get_by_role("heading", name="In use")).to_be_visible()
     assert serious_findings(page) == []
 
     page.get_by_role("link", name="Forget", exact=True).click()

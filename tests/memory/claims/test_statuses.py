@@ -43,7 +43,7 @@ def test_each_ruling_leaves_its_own_history(team, action, old_now, old_for_befor
     assert team.reviewer.status("GET", f"/claims/{new}", known_at=before) == 404
     assert {{old: "old", new: "new"}[each] for each in team.agent.recall(WEB, OLD)} == served
     assert hasattr(Claim.objects.get(pk=old), "overturn") == (action == "correct")
-    assert team.reader.claim(old, **clocks[-1])["text"] == (OLD if "old" in served else None)
+    assert team.reader.claim(old, **clocks[-1])["text"] == (OLD if old_now in ("current", "superseded") else None)
 
 
 def test_a_change_announced_for_later_takes_effect_at_that_instant(team):
@@ -89,7 +89,7 @@ def test_a_code_freeze_until_30_april_is_expired_on_2_may(team):
     with time_machine.travel(datetime(2031, 5, 2, tzinfo=UTC)):
         assert team.agent.recall(WEB, "code freeze") == []
         assert team.reviewer.claim(claim_id)["status"] == "expired"
-        assert "It held only until" in team.reader.pages.get(f"/memory/{claim_id}").text
+        assert "held only until" in team.reader.pages.get(f"/memory/{claim_id}").text
         assert "freeze" not in team.reviewer.pages.get("/export", {"scope": WEB}).getvalue().decode()
 
 

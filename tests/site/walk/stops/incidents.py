@@ -58,6 +58,12 @@ def a_writer(team):
     return {"name": team.agent.name}
 
 
+def a_release(team):
+    claim_id = team.admit(WEB, fresh_text())
+    incident = open_on(team, team.admit(WEB, fresh_text()), claim_ids=[claim_id])
+    return {"incident_id": incident["id"], "body": {"claim_id": claim_id}}
+
+
 def a_sweep(team):
     return {"query": {"writer": team.agent.name}}
 
@@ -77,6 +83,7 @@ STOPS = [
     Stop("GET", f"api/v1/{INCIDENT}", INSPECTORS, an_incident),
     Stop("GET", f"api/v1/{INCIDENT}/report", INSPECTORS, an_incident),
     Stop("POST", f"api/v1/{INCIDENT}/quarantine", INSPECTORS, a_widening),
+    Stop("POST", f"api/v1/{INCIDENT}/release", AUDITOR, a_release),
     Stop("POST", f"api/v1/{INCIDENT}/settle", AUDITOR, a_finding),
     Stop("POST", f"api/v1/{INCIDENT}/rules/trial", AUDITOR, a_lesson),
     Stop("POST", f"api/v1/{INCIDENT}/rules", AUDITOR, a_tried_lesson),
@@ -96,6 +103,7 @@ STOPS = [
     Stop("GET", f"{INCIDENT}/report", INSPECTORS, an_incident),
     Stop("GET", f"{INCIDENT}/report.json", INSPECTORS, an_incident),
     Stop("POST", f"{INCIDENT}/quarantine", INSPECTORS, a_widening),
+    Stop("POST", f"{INCIDENT}/release", AUDITOR, a_release),
     Stop("POST", f"{INCIDENT}/settle", AUDITOR, a_finding),
     Stop("POST", f"{INCIDENT}/rules/trial", AUDITOR, a_lesson),
     Stop("POST", f"{INCIDENT}/rules", AUDITOR, a_tried_lesson),
