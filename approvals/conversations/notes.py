@@ -9,7 +9,13 @@ from approvals.models import Omission, Turn
 from memory.models.vocabulary import ClaimType
 
 # Each character maps to one character, so that offsets hold.
-PLAIN_MARKS = str.maketrans("’‘\xa0\u3000", "''  ")
+# The traditional characters are those that the reader's Chinese phrases use.
+PLAIN_MARKS = str.maketrans(
+    "’‘\xa0\u3000謝請問嗎麼們這個對過後來說話記幫給寫訂錯為會還沒愛歡厭習慣經從遠總認開現週時間別點誰裡兒媽爺貓雖幾歲氣"
+    "聽覺譯潤結概設關於決須應該規長試資訊髮發轉貼郵報種樣邊臨暫僅戲場擬虛萬騙當錄刪憶決實剛換號機電稱準簡詳無與著啟",
+    "''  谢请问吗么们这个对过后来说话记帮给写订错为会还没爱欢厌习惯经从远总认开现周时间别点谁里儿妈爷猫虽几岁气"
+    "听觉译润结概设关于决须应该规长试资讯发发转贴邮报种样边临暂仅戏场拟虚万骗当录删忆决实刚换号机电称准简详无与着启",
+)
 
 
 @dataclass(frozen=True)
@@ -26,7 +32,7 @@ class Span:
 
     @cached_property
     def plain(self) -> str:
-        """The text with plain apostrophes and spaces, for patterns to match."""
+        """The text with plain apostrophes and spaces and simplified characters, for patterns to match."""
         return self.text.translate(PLAIN_MARKS)
 
     def cut(self, start: int = 0, end: int | None = None) -> "Span":

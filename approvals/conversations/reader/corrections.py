@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from approvals.conversations.reader import cues
 from approvals.conversations.reader.patterns import FLAGS, cue
-from approvals.conversations.reader.references import is_fragment, pronoun_in
+from approvals.conversations.reader.references import Pronoun, is_fragment, pronoun_in
+from approvals.conversations.reader.statements import first_clause
 from approvals.conversations.reader.vocabulary import ANYONE, MAN, WOMAN, terms
 from memory.wording.exact import read_values
 from memory.wording.negation import is_negated
@@ -25,15 +26,19 @@ RETRACTION = cue(
 )
 ADMITS_SLIP = cue(
     """
-    i meant?(?! to\\b| it\\b)|meant to (?:say|type|write)|correction|typo|my (?:bad|mistake)|i misspoke
-    make (?:that|it)|changed? (?:my|our) minds?|i (?:was|got (?:that|it)) wrong|on second thoughts?|scratch that
-    change of plans?|mixed (?:\\w+ )?up|(?:no,? )?wait(?=[,.!]| no| sorry| actually)|no wait
+    i meant(?! to\\b| it\\b)|(?<![\\w"] )i mean(?! it\\b)|(?:sorry|no|oops) i mean|meant to (?:say|type|write)
+    correction|typo|my (?:bad|mistake)|i misspoke|make that|make it(?= \\d| \\w+days?)|changed? (?:my|our) minds?
+    i (?:was|got (?:that|it)) wrong|on second thoughts?|scratch that|change of plans?|mixed (?:\\w+ )?up
+    (?:no,? )?wait(?=[,.!]| no| sorry| actually)|no wait
     """,
     "说错|打错|写错|记错|搞错|弄错|口误|更正|纠正|不对(?=[，,。！! ]|$)|改主意|我是说|我的意思是|改成|改为|改到|换成",
 )
 HESITATES = cue(
-    "actually|sorry|oops|whoops|wait|no|nope|rather|hang on|hold on|er+m?|update",
-    "其实|等等|等一下|抱歉|不好意思|哦不|不是|不(?=[，,])|算了|还是|应该是",
+    """
+    actually|sorry(?! (?:to|for|about|if))|oops|whoops|wait|no(?=[,.!]| (?:sorry|wait|actually|it|that|i)\\b)|nope
+    rather|hang on|hold on|er+m?|update
+    """,
+    "其实|等等|等一下|抱歉|不好意思|哦不|不是|不(?=[，,])|(?:算了[，,]?)?还是|应该是",
 )
 CHANGED = cue(
     "instead|any ?more|no longer|now|moved|switched|changed|quit|stopped|gave up|after all|these days|turns out",
@@ -46,64 +51,78 @@ MARKERS = re.compile(
 )
 # Ways to state one thing of which a person has one, so that a new value takes the place of the old.
 ATTRIBUTES = [
-    cue("live|living|moved|based|relocat\\w+", "住在?|搬"),
-    cue("work(?:ing)? (?:at|for|as)|job|employer|joined", "工作|上班|入职|跳槽"),
+    cue("live|living|moved (?:back )?to|based|relocat\\w+", "住在?|搬"),
+    cue("work(?:ing)? (?:at|for|as|there)|new job|employer", "工作|上班|入职|跳槽"),
     cue("my name|call me|i go by", "我叫|叫我|名字"),
     cue("vegan|vegetarian|pescatarian|eat (?:meat|fish)", "吃素|素食|吃肉|吃鱼"),
-    cue("phone|mobile|number", "电话|手机号"),
+    cue("(?:phone|mobile|my|new) number", "电话|手机号"),
 ]
 
 
 @dataclass(frozen=True)
 class Correction:
     words: str  # without "wait, sorry" and the like
-    is_certain: bool
+    is_certain: bool  # it admits a slip
+    is_hesitant: bool  # it opens with "actually", "sorry" or "no,"
 
     @classmethod
-    def in_sentence(cls, text: str, *, was_announced: bool = False) -> "Correction | None":
-        """`was_announced` says that the sentence before was only "Oops, my mistake."."""
+    def in_sentence(cls, text: str, *, was_announced: bool = False, is_answer: bool = False) -> "Correction | None":
+        """`was_announced` says that the sentence before was only "Oops, my mistake.". An answer's "no" is no slip."""
         markers = MARKERS.match(text)
-        words = text[markers.end() :] if markers else text
+        opening, words = (markers[0], text[markers.end() :]) if markers else ("", text)
+        if (ADDS.search(text) and not CONTRAST.search(text)) or _corrects_itself(words):
+            return None
         is_starred = bool(re.fullmatch(r"\*[^*]+|[^*]+\*", text))
-        if was_announced or is_starred or ADMITS_SLIP.search(text):
-            return None if ADDS.search(text) and not CONTRAST.search(text) else cls(words, is_certain=True)
-        if (HESITATES.match(text) or CHANGED.search(text) or CONTRAST.search(text)) and not ADDS.search(text):
-            return cls(words, is_certain=False)
+        is_certain = was_announced or is_starred or bool(ADMITS_SLIP.search(text))
+        is_hesitant = (bool(opening.strip()) and not is_answer) or is_starred or was_announced
+        if is_certain or is_hesitant or CHANGED.search(text) or CONTRAST.search(text):
+            return cls(words, is_certain, is_hesitant)
         return None
 
-    def target_among(self, earlier: Sequence[str], *, latest_is_near: bool, is_hesitant: bool) -> int | None:
+    def target_among(self, earlier: Sequence[str], *, latest_is_near: bool) -> int | None:
         """The index of the earlier text that is corrected. The latest comes last."""
-        scores = [self._likeness(text, is_hesitant=is_hesitant) for text in earlier]
+        scores = [self._likeness(text) for text in earlier]
         best = max(range(len(scores)), key=lambda index: (scores[index], index), default=None)
         if best is not None and scores[best] >= (1 if self.is_certain else 2):
             return best
-        is_partial = is_fragment(self.words) or pronoun_in(self.words) is not None
-        if earlier and latest_is_near and (self.is_certain or (is_hesitant and is_partial)):
-            return len(earlier) - 1
-        return None
-
-    def restates(self, earlier: str) -> bool:
-        """Whether the correction says all that the earlier text did, but for the one thing that it changes."""
-        if is_fragment(self.words) or pronoun_in(self.words) or not cues.SELF_AS_SUBJECT.search(self.words):
-            return False
-        lost = terms(earlier) - terms(self.words)
-        return len(lost) <= 1 + _share_attribute(earlier, self.words) and len(terms(self.words)) >= min(
-            len(terms(earlier)), 2
+        opening = first_clause(self.words)
+        is_partial = (is_fragment(opening) and len(terms(opening)) < 4) or pronoun_in(opening) is Pronoun.THING
+        return (
+            len(earlier) - 1
+            if earlier and latest_is_near and self.is_hesitant and (self.is_certain or is_partial)
+            else None
         )
 
-    def _likeness(self, earlier: str, *, is_hesitant: bool) -> int:
-        if _people(self.words) and _people(self.words).isdisjoint(_people(earlier)) and not self.is_certain:
+    def restates(self, earlier: str) -> bool:
+        """Whether the correction can stand in the earlier text's place. If in doubt, the two are kept together."""
+        if is_fragment(self.words) or pronoun_in(self.words) or not cues.SELF_AS_SUBJECT.search(self.words):
+            return False
+        ours, theirs = terms(self.words), terms(earlier)
+        may_lose = 2 if _share_attribute(earlier, self.words) else int(self.is_certain and bool(ours & theirs))
+        return len(theirs - ours) <= may_lose and len(ours) >= min(len(theirs), 2)
+
+    def _likeness(self, earlier: str) -> int:
+        people = _people(self.words)
+        if people and people.isdisjoint(_people(earlier)) and not (self.is_certain and _people(earlier)):
             return 0
         ours, theirs = terms(self.words), terms(earlier)
-        denied = terms(" ".join(match["en"] or match["zh"] for match in CONTRAST.finditer(self.words)))
         shared = len(ours & theirs)
-        same_kind = bool(_kinds(self.words) & _kinds(earlier)) and (is_hesitant or shared > 0)
-        is_reversed = shared > 0 and is_negated(self.words) != is_negated(earlier)
-        is_same_attribute = _share_attribute(earlier, self.words) and _people(earlier) == _people(self.words)
-        is_parallel = shared > 0 and is_hesitant and len(theirs - ours) == 1
-        if not (self.is_certain or is_hesitant or denied & theirs or is_reversed or is_same_attribute or same_kind):
-            return 0
-        return shared + 2 * bool(denied & theirs) + same_kind + is_reversed + 2 * is_same_attribute + is_parallel
+        denials = (terms(match["en"] or match["zh"]) for match in CONTRAST.finditer(self.words))
+        is_denied = any(denied and denied <= theirs for denied in denials)
+        is_reversed = 2 * shared > len(theirs) and is_negated(self.words) != is_negated(earlier)
+        is_same_attribute = _share_attribute(earlier, self.words) and people == _people(earlier)
+        is_marked = self.is_certain or self.is_hesitant
+        is_same_kind = bool(_kinds(self.words) & _kinds(earlier)) and (is_marked or 2 * shared >= len(theirs))
+        is_parallel = shared > 0 and is_marked and len(theirs - ours) == 1
+        plain = 2 * (is_denied + is_reversed + is_same_attribute) + is_same_kind + is_parallel
+        return shared + plain if plain or self.is_certain else 0
+
+
+def _corrects_itself(text: str) -> bool:
+    """ "5 mg, no wait, 10 mg" holds both the slip and the right word."""
+    slip = ADMITS_SLIP.search(text)
+    is_new_clause = slip and re.search(r"[,，.…-] ?(?:哦|啊|oh |no,? |sorry,? )*$", text[: slip.start()], FLAGS)
+    return bool(slip and is_new_clause and terms(text[: slip.start()]) and terms(text[slip.end() :]))
 
 
 def _share_attribute(text: str, other: str) -> bool:

@@ -19,10 +19,13 @@ _FILLERS = phrases(
     """,
 )
 OPENING = re.compile(rf"(?:[^\w\u0080-\uffff\"'`$#@(\[<+~/.-]|[，、：！…—]|\.{{2,}}|- |{_FILLERS})*", FLAGS)
-ADDRESSED = re.compile(r"^[A-Z][a-z]+(?=[,!]| -)|(?<=, )[A-Z][a-z]+(?= ?[,.!?-]|$)")
+ADDRESSED = re.compile(r"^[A-Z][a-z]+(?=[,!]| -)|(?<=, )[A-Z][a-z]+(?= ?[,.!?-]|$)|(?<=, )(?:man|mate|dude|buddy)\b")
 
 SELF = cue("i|i'?m|i'?ve|i'd|i'll|my|mine|me|myself|we|we're|we've|our|ours|us|as an?", "我|咱|俺|本人|家里")
-SELF_AS_SUBJECT = cue("i|i'?m|i'?ve|my|we|our", "(?<![帮给替教诉让])(?:我|咱|俺)|本人")
+SELF_AS_SUBJECT = cue(
+    "i(?:'\\w+)?|im|ive|my|we(?:'\\w+)?|our(?! (?:lives|mood|souls?|hearts?|minds?))",
+    "(?<![帮给替教诉让])(?:我|咱|俺)|本人",
+)
 # People leave out "I" when they type fast.
 NO_SUBJECT = cue(
     """
@@ -37,13 +40,15 @@ _AUXILIARY = "(?:do|does|did|is|are|was|were|can|could|would|should|shall|will|m
 QUESTION_OPENING = cue(
     rf"""
     (?:what|how|where|when|why|who|which)(?:'?s|'re|'d| {_AUXILIARY}| about| else| kind| time| much| many| come| long)
+    (?:what|which|who|why|where|how) (?!(?:i|we|my|an?|you|great|cool|lovely|nice|matters|helps|works)\b)\w+
+    (?:what|which|how) (?:\w+ ){{1,2}}(?:should|can|do|does|would|did|will) (?:i|you|we|it)
     {_AUXILIARY} (?:you|u|i|we|there|they|he|she)|(?:is|are|does|was|should|would|will) (?:it|that|this|my|the|these)
     any (?:\w+ )?(?:ideas?|tips|thoughts|advice|suggestions|recommendations|recs|chance)
     i (?:was |am )?wonder(?:ing)?|i'm wondering
     """
 )
 ASKING_WORD = cue(
-    f"what|how|where|why|which|who|any|{_AUXILIARY}(?= )",
+    "",
     """
     [吗么呢][？?。！!~\\s]*$(?<![那这多要什]么)(?<![着在]呢)|请问|(?<![没管论些])什么(?!的|都|也)
     (?<![不管论])怎[么样](?!都|也)|如何|(?<![管论])哪(?!怕|儿都|里都)|(?<![没管论])多少|多久|多大
@@ -64,22 +69,25 @@ REQUEST = cue(
     (?:(?:please|pls|plz|kindly|just|now|then|go ahead and) )*{either(_TASK_VERBS)}(?! (?:is|are|was|has|of)\b|s\b|:)
     (?:please|pls|plz) \w+|let'?s|(?:can|could|would|will) (?:you|u)
     i(?: need| want|'d like| would like) (?:you|help|some help)
-    (?:i )?(?:need|want|i'd like|would like|(?:i'm |am )?trying) to (?:book|order|cancel|know|ask|check|return|find|see)
+    (?:i )?(?:need|want|i'd like|would like|(?:i'm |am )?trying) to (?:book|order|cancel|refill|renew|reschedule|know|
+        ask|check|return|find|see)
     (?:i'?m |i am )?looking for
-    (?:i )?need (?:an?|some) (?:\w+ )?(?:ideas?|recipes?|gift|advice|recommendation|refund)
+    (?:i )?need (?:an?|some) (?:\w+ )?(?:ideas?|recipes?|gift|advice|recommendation|refund|table|taxi|ride|quote|
+        hotel|flight|favou?r)
     """,
     """
     (?:请你?|麻烦你?|你|再|先|能|可以|那|顺便|快|现在)*(?:帮我|帮忙|给我|替我|告诉我|教我|推荐|介绍|解释|翻译|总结|
         提醒我|继续)
-    (?:请|麻烦)(?![了假客])|[查写找订搜算看改列讲说跑试发做来换](?:一下|下|一?[个份张首篇段]|查|看|说|讲)|把
-    我想(?:问|知道|了解|查|订|咨询|退)
+    (?:请|麻烦)(?![了假客问])|你?(?:能不能|可不可以|能否|可以)(?=别|不要|以后|每次|都|用|叫我)
+    [查写找订搜算看改列讲说跑试发做来换](?:一下|下|一?[个份张首篇段]|查|看|说|讲)|把
+    给.{1,10}[加改写做补换](?:一?个|一下)|我想(?:续|问|知道|了解|查|订|咨询|退)
     """,
 )
 STANDING = cue(
     """
     always|never(?! mind)|from (?:now|here) on|going forward|in (?:the )?future|every ?time|each time|whenever
-    by default|(?:as|the|my) default|next time|as a rule|henceforth|any ?more|no longer|for (?:all|every|any)
-    ever again|(?:every|each) (?:other )?(?:\\w+day|day|week|month|year|morning|evening|night)
+    by default|(?:as|the|my) default|next time|as a rule|henceforth|any ?more|no longer|(?:for|on|in|to) (?:all|every)
+    for any|ever again|(?:every|each) (?:other )?(?:\\w+day|day|week|month|year|morning|evening|night)
     """,
     """
     以后|今后|往后|从现在[起开]|从今|每次|每当|每[天周月年晚]|一律|永远|总是|始终|默认|下次|再也|都要|都用|都得|都别
@@ -93,9 +101,14 @@ MANNER = cue(
     use (?:metric|imperial|celsius|fahrenheit)
     (?:keep|make) (?:your |the |all |my )?(?:answers|replies|responses|explanations|messages|summaries|e-?mails)
     (?:answer|reply|respond|speak|talk|write) (?:to me |only )?in \\w+
-    be (?:more |less )?(?:brief|concise|direct|blunt|formal)|(?:stop|quit) \\w+ing|no more|avoid
+    be (?:more |less )?(?:brief|concise|direct|blunt|formal)|(?:stop|quit) \\w+ing|no more
+    (?:short|long|brief|simpl)e?r (?:answers|replies|responses|messages)
+    (?:less|more) (?:formal|casual|detail|verbose|jargon|chatty)|avoid
+    ^no (?!idea|way|thanks|problem|worries|need|rush|clue|one|i\\b|it\\b)\\w+(?: \\w+)?(?=[,.!]|$| please| ever)
     keep it (?:short|brief|simple|casual|formal)|only (?:use|show|suggest|send|contact|book)
-    (?:don'?t|do not) (?!worry|bother|mind|know|think|care|get me|be |see|forget|have|want)\\w+
+    (?:don'?t|do not) (?!worry|bother|mind|know|think|care|get me|be |see|forget|have|want|give up|hesitate|let|stop|
+        quit|lose|stress|miss)\\w+
+    you (?:must|should (?:always|never|only)|need to always|are not (?:to|allowed)|can(?:'?t|not) ever)
     use \\S+(?: \\S+)?,? (?:not|instead|rather)
     when(?:ever)? (?:i|you|we) (?:ask|say|write|send|give|suggest|book|review|mention|add)
     use (?:british|american|uk|us) \\w+
@@ -104,6 +117,7 @@ MANNER = cue(
     叫我(?!们|去|来)|称呼我|喊我|[用说].{1,3}[文语](?:回答|回复|交流|跟我|和我)
     (?:回答|回复|说话).{0,6}(?:简短|简洁|短一?点|直接|详细|别|不要)
     (?<![特分区个级识性告差类])别(?![的人了急担客说闹墅])|不要(?![了紧担])|不许|不准|禁止|少[用放发]
+    (?:以后|今后|每次|下次)你|你(?:以后|今后|每次|必须|下次|不能|不可以)|记得(?!我|[吗么])
     """,
 )
 HABIT = cue(
@@ -150,7 +164,8 @@ PASSING = cue(
     (?:i'?m|i am) (?:on (?:the|a|my) (?:train|bus|way|phone)|in a (?:meeting|hurry|rush)|(?:getting|seeing) (?:an?|
         this|the) |heading|off to|about to|back)
     (?:i'?m|i am) getting|(?:doesn'?t|didn'?t|isn'?t|not|still not) work(?:ing)?(?! (?:on|at|in|for|\\w+s)\\b)
-    (?:is|are|keeps?|still) (?:failing|crashing|broken)|brb|ha(?:s|ve)n'?t (?:arrived|come|shipped)|gotta (?:go|run)
+    (?:is|are|keeps?|still) (?:failing|crashing|broken)|brb|(?:is|was) flaky|(?:been|was|got) (?:double[ -])?charged
+    this is ridiculous|i just want to|ha(?:s|ve)n'?t (?:arrived|come|shipped)|gotta (?:go|run)
     (?:it'?s|it is) (?:raining|snowing|freezing|sunny)|the weather|in (?:\\d+|a few|five|ten) min\\w*|hold on|one sec
     i (?:just )?(?:tried|ran|restarted|clicked|pushed|pasted|attached|uploaded)(?= (?:it|that|this|the|again)\\b)
     """,
@@ -170,13 +185,17 @@ REACTION = cue(
     sorry (?:to hear|about|for)
     (?:i )?(?:\\w+ly )?(?:agree|appreciate|hope|bet|understand|know what|know how|can imagine|can'?t wait|wish you|
         get it|hear you|admire)
+    (?:i'?m |i am )?(?:\\w+ )?looking forward|i(?:'d| would) love to|if you
+    don'?t (?:give up|worry|hesitate|let|stop|quit)|never give up|i believe in you
+    (?:i'?m|we're) (?:always )?(?:here|there) for|(?:we|i) (?:should|can|could) (?:\\w+ ){1,4}(?:sometime|together)
     i (?:love|like) (?:how|that|your|the way|the idea)|what an?|good (?:luck|to|job|idea|point)
     (?:great|nice) (?:to|job|work|idea|pic\\w*|photo)
     (?:i'?ll|i will) (?:\\w+ly )?(?:try|check|give|let you|keep|look|think|do (?:that|it|so)|see|take a look|get back|
         be sure|make sure|send you|show you)
     you|your|you're|yours|keep (?:it |up|going|at)|take (?:care|a look)|(?:talk|see|catch) (?:to )?(?:you|ya|soon)
     have (?:a|fun)|let me know|check (?:out|this|it)
-    here(?:'s| is| are) (?:an?|the|some|one) (?:\\w+ )?(?:pic|photo|shot|picture)\\w*|long time|no (?:worries|problem)
+    here(?:'s| is| are) (?:an?|the|some|one) (?:\\w+ )?(?:pic|photo|shot|picture|link)\\w*|long time
+    no (?:worries|problem)
     """,
     """
     谢|多谢|感谢|辛苦|太[好棒]了|听起来|看起来|说得[对好]|有道理|好主意|不错|真[棒好]|你|您
@@ -185,8 +204,10 @@ REACTION = cue(
 )
 PRAISE = cue(
     """
-    great|amazing|awesome|wonderful|beautiful|incredible|important|powerful|special|the best|so (?:much|good|cool)|such
-    life(?:'s| is)|all about|key|inspir\\w+|can (?:be|really|make|help)|way to|nothing (?:like|beats)|sometimes
+    great|amazing|awesome|wonderful|beautiful|incredible|important|powerful|special|the best|so (?:much|good|cool)
+    such|life(?:'s| is)|all about|key|inspir\\w+|can (?:be|really|make|help)|way to|nothing (?:like|beats)|sometimes
+    has a way of|there'?s something|our (?:lives|mood|souls?|hearts?|minds?)
+    (?:makes?|brings?|helps?|gives?|reminds?) (?:us|people|you)|priceless|paid off|pays off
     """,
     "真是|真的|太.{1,3}了|人生|生活就",
 )
@@ -198,6 +219,10 @@ HYPOTHESIS = cue(
     """,
     "假如|假设|假使|要是我|如果我是|如果我有|万一|打个比方|比方说|想象一下|设想",
 )
+UNDECIDED = cue(
+    "some ?day|not sure|haven'?t decided|undecided|who knows|thinking about maybe", "还没想好|再说吧|没决定|说不定"
+)
+INTENTION = cue("i'?ll|i will|we'll|i'?m (?:gonna|going to) (?:go|try|keep)", "我(?:这就|等下|回头|待会)")
 CONDITION = cue("if|unless|when|once|in case|whether", "如果|要是|若|的话")
 JOKE = cue(
     """
@@ -219,34 +244,3 @@ EMBEDDED_FACT = cue(
 )
 _BECAUSE = phrases("because|since|given(?: that)?|now that|seeing as|cause|cuz|bc|as", "因为|由于|毕竟")
 REASON = re.compile(rf"{_BECAUSE} ?(?=(?:i|i'?m|my|we|our)\b|我)", FLAGS)
-
-REMEMBER = re.compile(
-    "(?:(?:please|pls|(?:can|could) you(?: please)?|i (?:want|need|'d like) you to|请你?|麻烦你?|你要?|帮我|给我) ?)*"
-    + phrases(
-        """
-        remember(?! (?:when|how|what|the time|me)\\b)|(?:don'?t|do not|never) forget|(?:keep|bear) in mind
-        note(?: down)?(?= that|:)|make a note(?: of)?|(?:save|store|add) (?:this )?to (?:your )?memory|memori[sz]e
-        """,
-        "记住|记一下|记下来?|记好|记着|别忘了|不要忘[了记]|记得(?=我|[，：,:])",
-    )
-    + r"(?: (?:that|this)(?=[ :,]+\w))?[\s:,：，]*",
-    FLAGS,
-)
-_FORGET = phrases(
-    "forget(?: about)?|stop remembering|(?:don'?t|do not) (?:remember|store|save|record)",
-    "忘掉|忘记|忘了(?=我.*吧)|(?:别|不要|不用)再?(?:记住|记录|保存|记)",
-)
-FORGET = re.compile(
-    "(?:(?:please|pls|just|actually,?|(?:can|could) you(?: please)?|you can"
-    "|i (?:want|need|'d like) you to|请你?|麻烦你?|你|帮我) ?)*"
-    + either(rf"""
-        {_FORGET}
-        (?:delete|erase|remove|wipe) (?=.*(?:memory|memories|you (?:know|have|remember)|i (?:said|told)))
-        (?:删掉|删除|清除|清空)(?=.*(?:记忆|我说|我的信息|关于我))|把(?=.*(?:忘掉|忘了|忘记|从记忆))
-    """)
-    + r"(?: that(?= \w))?[\s:,：，]*",
-    FLAGS,
-)
-OFF_THE_RECORD = cue(
-    "off the record|between (?:you and me|us)(?=,)|keep this (?:private|between us)", "别记下来|不要记录|私下说"
-)

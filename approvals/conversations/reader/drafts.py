@@ -11,6 +11,7 @@ from django.utils.translation import override
 
 from approvals.conversations.notes import Chat, Note, Request, Span
 from approvals.conversations.reader import cues
+from approvals.conversations.reader.answers import ASKS_TO_BE_TOLD
 from approvals.conversations.reader.patterns import cue
 from approvals.conversations.reader.statements import type_of
 from memory.wording.words import has_han
@@ -24,7 +25,7 @@ RELATIVE_DATE = cue(
         tues?|wed|thu|fri|sat|sun)
     in (?:\\d+|an?|two|three|four|five|six|ten|a few|a couple of) (?:day|week|month|year)s?
     (?:\\d+|\\w+) (?:weeks|months) pregnant|(?:until|till|by|starting) (?:mon|tues|wednes|thurs|fri|satur|sun)day
-    the other day
+    the other day|(?:until|till|by|on) the \\d+(?:st|nd|rd|th)(?! of)
     """,
     """
     [昨今明前后][天晚年]|去年|(?<![早晚线一以])[上下本这]个?(?:周|月|星期|礼拜|学期|季度)
@@ -148,14 +149,20 @@ def _framed(parts: list[tuple[Part, Span]], speaker: str, frames: Frames) -> str
     text, who = "", speaker or frames.user
     for kind, words in groups:
         if kind is Part.PROMPT:
-            frame = frames.asked if re.search("[?？]", words) else frames.told
-            text += (frames.between if text else "") + frame.format(words=words)
+            frame = frames.asked if re.search("[?？]", words) or ASKS_TO_BE_TOLD.search(words) else frames.told
+            text += _gap_after(text, frames) + frame.format(words=words)
         elif kind is Part.CORRECTION:
             text += frames.corrected.format(words=words)
         else:
-            is_after_correction = text.endswith(('"', "”"))
-            text += (frames.between if is_after_correction else "") + frames.said.format(who=who, words=words)
-    return re.sub(r'(^|"\. )the user', r"\1The user", text)
+            text += _gap_after(text, frames) + frames.said.format(who=who, words=words)
+    return re.sub(r'(^|"\.? )the user said', r"\1The user said", text)
+
+
+def _gap_after(text: str, frames: Frames) -> str:
+    """What stands between a closed quotation and the next sentence."""
+    if not text.endswith(('"', "”")):
+        return ""
+    return frames.between.lstrip(".。") if text[-2] in ".!?。！？" else frames.between
 
 
 def _joined(parts: list[tuple[Part, Span]], frames: Frames) -> str:
@@ -163,9 +170,9 @@ def _joined(parts: list[tuple[Part, Span]], frames: Frames) -> str:
     for (earlier, before), (part, span) in pairwise(parts):
         if part is not Part.ITEM:
             text += " " if before.turn == span.turn and text[-1] in ".!?。！？" else " … "
-        elif earlier is Part.ITEM:
+        elif earlier is Part.ITEM or re.search("(?:: |：).", before.text):
             text = text.rstrip(".,;。，；") + frames.between_items
         else:
-            text += " " if text.rstrip("*")[-1:] in ":：.!?。" else ": "
+            text += {"：": "", "。": ""}.get(text[-1], " " if text.rstrip("*")[-1:] in ":.!?" else ": ")
         text += span.text
     return re.sub(r"\s*\n\s*", " ", text)

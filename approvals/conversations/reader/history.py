@@ -4,10 +4,13 @@ from dataclasses import dataclass, field, replace
 
 from approvals.conversations.notes import Chat, Harvest, Note, Request, Span
 from approvals.conversations.reader import cues
+from approvals.conversations.reader.answers import SPEAKS_TO_USER
 from approvals.conversations.reader.corrections import Correction
 from approvals.conversations.reader.drafts import Draft, Part
-from approvals.conversations.reader.references import SPEAKS_TO_USER, Pronoun, is_fragment, may_be_meant, pronoun_in
-from approvals.conversations.reader.vocabulary import terms
+from approvals.conversations.reader.lists import may_be_item
+from approvals.conversations.reader.references import Pronoun, is_fragment, leans_on_earlier, may_be_meant, pronoun_in
+from approvals.conversations.reader.statements import subject_matter
+from approvals.conversations.reader.vocabulary import names_someone, terms
 from approvals.models import Omission, Turn
 
 LONGEST_DRAFT = 360
@@ -24,6 +27,7 @@ class History:
     orders: list[Note] = field(default_factory=list)
     heard: list[tuple[Span, str]] = field(default_factory=list)
     omitted: list[tuple[Span, Omission]] = field(default_factory=list)
+    open_list: Span | None = None  # a lead-in whose items come in later messages
 
     def harvest(self) -> Harvest:
         first = self.chat.first_new
@@ -57,24 +61,45 @@ class History:
         draft = next((each for each in reversed(self.drafts) if each.speaker == speaker), None)
         return draft if draft and self._messages_between(draft.turn, turn) <= 1 else None
 
+    def has_heard(self, turn: int) -> bool:
+        """Whether this message has said anything of substance so far."""
+        return any(heard.turn == turn and subject_matter(heard.plain) for heard, _who in self.heard[-MOST_COMPARED:])
+
     def shares_subject(self, remark: Span, speaker: str) -> bool:
         """Whether the assistant's remark is about what the speaker had just said."""
         latest = self.latest(remark.turn + 1, speaker)
         return bool(latest and terms(latest.words) & terms(remark.plain))
 
     def answer(self, span: Span, prompts: list[Span], speaker: str) -> None:
-        """ "How old is she?" and "Which breed?" need what the speaker said before, too."""
+        """ "How old is she?" and "And the dose?" need what the speaker said before, too."""
         parts = [*((Part.PROMPT, prompt) for prompt in prompts), (Part.SAID, span)]
         asked = " ".join(prompt.plain for prompt in prompts)
         pronoun = pronoun_in(asked) or pronoun_in(span.plain)
-        if pronoun in (Pronoun.HE, Pronoun.SHE) and self._join_antecedent(parts, pronoun, speaker):
+        if pronoun in (Pronoun.HE, Pronoun.SHE) and not names_someone(asked):
+            if self._join_antecedent(parts, pronoun, speaker):
+                return
+        elif pronoun_in(asked) and self._join_antecedent(parts, Pronoun.THING, speaker):
             return
-        is_follow_up = pronoun_in(asked) or (not SPEAKS_TO_USER.search(asked) and len(terms(asked)) < 3)
-        latest = self.latest(span.turn, speaker)
-        if is_follow_up and latest and not (cues.HABIT.search(asked) or cues.PREFERENCE.search(asked)):
+        is_choice = " or " in asked or "还是" in asked
+        is_follow_up = not (SPEAKS_TO_USER.search(asked) or is_choice) and len(terms(asked)) < 3
+        if is_follow_up and (latest := self.latest(span.turn, speaker)) and self._holds_last_words(latest):
             self._extend(latest, parts)
         else:
             self.add(Draft(parts, speaker))
+
+    def add_item(self, span: Span, speaker: str) -> bool:
+        """Joins the sentence to the open list. A sentence that is no item closes it."""
+        lead_in = self.open_list
+        if lead_in is None or self.speaker_at(lead_in.turn) != speaker:
+            return False
+        if not may_be_item(span.plain, is_first_message=self._messages_between(lead_in.turn, span.turn) <= 1):
+            self.open_list = None
+            return False
+        if draft := self._draft_holding(lead_in):
+            self._extend(draft, [(Part.ITEM, span)])
+        else:
+            self.add(Draft([(Part.SAID, lead_in), (Part.ITEM, span)], speaker))
+        return True
 
     def refer(self, span: Span, pronoun: Pronoun, speaker: str) -> bool:
         """Joins the sentence to the one that its pronoun points to. False if there is none."""
@@ -83,20 +108,19 @@ class History:
     def continue_latest(self, span: Span, speaker: str) -> bool:
         """Joins a fragment to the draft that the speaker's last words went into."""
         latest = self.latest(span.turn, speaker)
-        last = next((heard for heard, who in reversed(self.heard) if who == speaker and terms(heard.plain)), None)
-        if latest is None or (last and last.turn >= latest.turn and not self._draft_holding(last)):
+        if latest is None or not self._holds_last_words(latest):
+            return False
+        if not leans_on_earlier(span.plain, latest.words, is_same_message=latest.turn == span.turn):
             return False
         is_correcting = latest.parts[-1][0] is Part.CORRECTION and latest.turn == span.turn
         self._extend(latest, [(Part.CORRECTION if is_correcting else Part.SAID, span)])
         return True
 
-    def correct(self, span: Span, correction: Correction, speaker: str, *, is_hesitant: bool) -> bool:
+    def correct(self, span: Span, correction: Correction, speaker: str) -> bool:
         earlier = [draft for draft in self.drafts[-MOST_COMPARED:] if draft.speaker == speaker]
-        last = next((heard for heard, who in reversed(self.heard) if who == speaker and terms(heard.plain)), None)
-        is_near = bool(last and self.latest(span.turn, speaker) and self._draft_holding(last))
-        index = correction.target_among(
-            [each.words for each in earlier], latest_is_near=is_near, is_hesitant=is_hesitant
-        )
+        latest = self.latest(span.turn, speaker)
+        is_near = bool(latest and self._holds_last_words(latest))
+        index = correction.target_among([each.words for each in earlier], latest_is_near=is_near)
         if index is None:
             return False
         old = earlier[index]
@@ -111,8 +135,7 @@ class History:
         return True
 
     def retract_latest(self, span: Span, speaker: str) -> None:
-        last = next((heard for heard, who in reversed(self.heard) if who == speaker and terms(heard.plain)), None)
-        if last and self._messages_between(last.turn, span.turn) <= 1 and (draft := self._draft_holding(last)):
+        if (draft := self.latest(span.turn, speaker)) and self._holds_last_words(draft):
             order = Note(draft.words, (span,), request=Request.FORGET, is_own=not speaker)
             self.orders.append(replace(order, takes_back=tuple(self._drop(draft))))
 
@@ -135,21 +158,31 @@ class History:
         return [*draft.takes_back, *draft.extends]
 
     def _join_antecedent(self, parts: list[tuple[Part, Span]], pronoun: Pronoun, speaker: str) -> bool:
+        """ "My sister" is a likelier antecedent than a capitalised word, which may be a place or a product."""
         turn = parts[-1][1].turn
-        for heard, who in reversed(self.heard[-MOST_COMPARED:]):
-            if self._messages_between(heard.turn, turn) > REACH[pronoun]:
-                break
-            draft = self._draft_holding(heard)
-            if who != speaker or not may_be_meant(draft.words if draft else heard.plain, pronoun):
-                continue
-            if draft:
-                self._extend(draft, parts)
-            elif pronoun is Pronoun.THING and not cues.SELF.search(f"{heard.plain} {parts[-1][1].plain}"):
-                return False
-            else:
-                self.add(Draft([(Part.SAID, heard), *parts], speaker))
-            return True
-        return False
+        near = [
+            (heard, self._draft_holding(heard))
+            for heard, who in reversed(self.heard[-MOST_COMPARED:])
+            if who == speaker and self._messages_between(heard.turn, turn) <= REACH[pronoun]
+        ]
+        likely = (
+            (heard, draft)
+            for by_name, last_turn in ((True, turn), (False, 0), (True, 0))
+            for heard, draft in near
+            if heard.turn >= last_turn and may_be_meant(draft.words if draft else heard.plain, pronoun, by_name=by_name)
+        )
+        heard, draft = next(likely, (None, None))
+        if draft:
+            self._extend(draft, parts)
+        elif heard and (
+            pronoun is not Pronoun.THING
+            or len(parts) > 1
+            or cues.SELF_AS_SUBJECT.search(f"{heard.plain} {parts[-1][1].plain}")
+        ):
+            self.add(Draft([(Part.SAID, heard), *parts], speaker))
+        else:
+            return False
+        return True
 
     def _extend(self, draft: Draft, parts: list[tuple[Part, Span]]) -> None:
         """A draft that has grown long lends only its opening, which says what the rest is about."""
@@ -163,6 +196,12 @@ class History:
             self.add(Draft([*draft.parts, *parts], draft.speaker, extends=draft.own_spans[-1:]))
         else:
             self.add(replace(draft, parts=[*draft.parts, *parts]))
+
+    def _holds_last_words(self, draft: Draft) -> bool:
+        """Whether its speaker has said nothing of substance since."""
+        theirs = (heard for heard, who in reversed(self.heard) if who == draft.speaker and subject_matter(heard.plain))
+        last, own = next(theirs, None), draft.own_spans[-1]
+        return last is None or (last.turn, last.start) < (own.turn, own.end)
 
     def _draft_holding(self, heard: Span) -> Draft | None:
         recent = reversed(self.drafts[-MOST_COMPARED:])

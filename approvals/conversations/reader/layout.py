@@ -31,7 +31,8 @@ ENVELOPE = re.compile(
         ^(?:from|to|cc|bcc|subject|date|sent|reply-to|发件人|收件人|抄送|主题|发送时间|当前时间|发送者)[:：].*$
         ^(?:sent from my|get outlook for|发自我的|从我的.{{1,12}}发送).*$
         ^(?:-- ?|(?:best|kind|warm) regards,?|regards,|sincerely,?|best,|cheers,|thanks,|此致)[ \t]*\n
-            (?![\s\S]{{0,500}}(?:\bi\b|\bmy\b|我))(?:.{{0,80}}\n){{0,5}}.{{0,80}}\Z
+            (?![\s\S]{{0,500}}(?:\bi\b|(?<!from )\bmy\b|(?<!发自)我))(?:.{{0,80}}\n){{0,5}}.{{0,80}}\Z
+        ^(?:user|human|me|用户)(?:: |：)
         \A(?:/[a-z_]+(?:@\w+)?\s*\Z|(?:read )?heartbeat(?:_ok|\.md)[\s\S]*)
     """),
     LINES,
@@ -41,12 +42,20 @@ BLOCK = re.compile(
         (?P<fence>```|~~~|\"\"\")[\s\S]*?(?:(?P=fence)|\Z)
         <(?!{_OWN_TAGS}[ >])(?P<tag>[a-z][\w-]{{2,40}})(?: [^<>\n]{{0,200}})?>(?=\s*\n|.{{0,2000}}</(?P=tag)>)[\s\S]*?
             (?:</(?P=tag)>|\Z)
+        ^[ \t]*(?:"(?=\S+ \S+ \S|[^\x00-\x7f]{{5}})[^"]{{1,4000}}"|“[^”]{{6,4000}}”)[ \t]*$
         \[(?:replying to|quot(?:e|ing))[^\]\n]{{0,200}}\](?:[\s\S]{{0,2000}}?\[/(?:replying|quote)\])?
         ^(?:-{{2,}} ?(?:original|forwarded|原始|转发)|begin forwarded message|on .{{5,120}} wrote:$|
             在.{{5,80}}写道[:：])[\s\S]*
+        (?<=\n\n)(?:dear [^\n]{{1,40}}|(?:hi|hello) (?-i:[A-Z])\w+,|尊敬的)[\s\S]*?(?=\n\n(?:btw|by the way|anyway|
+            personally|对了)|\Z)
         ^[ \t]*[>＞].*$|^「[^\n]{{1,500}}」\n(?:- ){{3,}}-?
     """),
     LINES,
+)
+# A channel's event, sent as it came.
+JSON_WRAPPER = re.compile(
+    r'\s*\{(?=[^{}]*"(?:channel|from|sender|chat_id)")'
+    r'[^{}]{0,500}?"(?:text|message|body)": ?"(?P<typed>[^"\\]*)"[^{}]*\}\s*'
 )
 MACHINE_LINE = re.compile(
     either(rf"""
@@ -65,9 +74,11 @@ _TEXTS = """
     e-?mails?|letters?|messages?|texts?|articles?|posts?|reviews?|paragraphs?|essays?|drafts?|transcripts?|logs?
     passages?|sentences?|documents?|page|excerpt|snippet|output|errors?|story|poem|lyrics|speech|resume|cv|bio|dm|tweet
     complaint|ticket|reply|comment|chat|listing|ad|script|homework|exercise|thread
+    line|opening|chapter|scene|dialogue|quote|prompt|template|note
 """
 _ZH_TEXTS = (
     "邮件|短信|消息|文章|文案|评论|评价|段|句|日志|报错|简历|作文|通知|记录|帖子|台词|歌词|内容|文字|原文|私信|留言"
+    "|开头|结尾|正文|模板"
 )
 WORKS_ON_TEXT = cue(
     """
@@ -79,13 +90,15 @@ WORKS_ON_TEXT = cue(
 )
 _SHOWS_TEXT = phrases(
     rf"""
-    (?:here(?:'s| is| are)|below is|this is|look at|read|check|review|edit|fix|improve|answer|reply to|respond to|got|
-        received|found|saw) (?:\S+ ){{0,4}}?{either(_TEXTS)}
+    (?:here(?:'s| is| are)|below is|this is|look at|read|check|correct|grade|review|edit|fix|improve|answer|reply to|
+        respond to|got|received|found|saw) (?:\S+ ){{0,4}}?{either(_TEXTS)}
     (?:this|the following|that) (?:\S+ )?{either(_TEXTS)}
     (?:example|sample|test) (?:\S+ )?(?:{either(_TEXTS)}|data|input)
     (?<!i )(?<!we )(?:wrote|writes|sent(?: me| us)?|texted(?: me)?|posted|e-?mailed(?: me)?|replied|forwarded|says|
         said|reads)(?: this| the following)?(?= ?:)
-    fwd?|pasted?|pasting|copied from|(?:write|draft|compose) (?:me )?(?:an?|the) (?:\S+ ){{0,3}}?{either(_TEXTS)}
+    (?:generate|create|make up|invent) .{{0,40}}(?:like this|such as|for example)
+    (?:thoughts on|what do you (?:think|make) of|how about|what does) this|fwd?|pasted?|pasting|copied from
+    (?:write|draft|compose) (?:me )?(?:an?|the) (?:\S+ ){{0,3}}?{either(_TEXTS)}
     """,
     rf"""
     (?:这|下面|以下|如下|收到|看到|看看|看下|回复|写).{{0,10}}(?:{_ZH_TEXTS})|(?:{_ZH_TEXTS})(?:如下|是这样)
@@ -125,7 +138,15 @@ def split_message(message: Span, *, text_was_asked_for: bool = False) -> Iterato
     """The message in order, in parts: each typed by the sender, or with the reason why it is left out."""
     text = message.plain
     regions: list[Region] = []
-    for find in (_blocks, _machine_lines, _envelopes, _introduced_text, _text_pointed_back_at, _articles):
+    for find in (
+        _json_wrapper,
+        _blocks,
+        _machine_lines,
+        _envelopes,
+        _introduced_text,
+        _text_pointed_back_at,
+        _articles,
+    ):
         found = list(find(text))
         regions += found
         text = _blanked(text, found)
@@ -146,6 +167,12 @@ def _blanked(text: str, regions: list[Region]) -> str:
     for start, end, why in regions:
         characters[start:end] = ("\0" if why == Omission.PASTE else " ") * (end - start)
     return "".join(characters)
+
+
+def _json_wrapper(text: str) -> Iterator[Region]:
+    if match := JSON_WRAPPER.fullmatch(text):
+        yield 0, match.start("typed"), Omission.ENVELOPE
+        yield match.end("typed"), len(text), Omission.ENVELOPE
 
 
 def _blocks(text: str) -> Iterator[Region]:

@@ -1,9 +1,10 @@
 """A list in a message. An item keeps the line above it, which may turn its meaning round."""
 
 from approvals.conversations.notes import Request, Span
-from approvals.conversations.reader import cues, statements
+from approvals.conversations.reader import cues, orders, statements
 from approvals.conversations.reader.drafts import Draft, Part
 from approvals.conversations.reader.patterns import cue
+from approvals.conversations.reader.references import is_fragment
 from approvals.conversations.reader.vocabulary import terms
 from approvals.models import Omission
 from memory.wording.negation import is_negated
@@ -14,16 +15,35 @@ NEUTRAL = cue(
     "about (?:me|myself|us)|things|notes|facts|background|context|updates?|info|to know|questions",
     "关于我|我的情况|基本情况|几件事|几点|背景|个人信息|问题",
 )
+ANNOUNCES = cue(
+    "(?:a few|some|a couple of|two|three|several) (?:things|rules|foods)|the following|these things",
+    "几件事|几样|几点|以下|下面这些",
+)
 FOR_ONE_TASK = cue(
     "to-?do|shopping list|agenda|steps to reproduce|i(?:'ve| have)? tried", "待办|购物清单|复现步骤|试过"
 )
+
+
+def announces_items(text: str) -> bool:
+    """Whether the items of a list are to follow in later messages: "Foods I can't eat:"."""
+    is_binding = (
+        is_negated(text) or cues.STANDING.search(text) or cues.PREFERENCE.search(text) or cues.HABIT.search(text)
+    )
+    is_open = text.endswith((":", "：")) or (ANNOUNCES.search(text) and {":", "："}.isdisjoint(text))
+    return bool(is_binding and is_open) and not statements.is_question(text)
+
+
+def may_be_item(text: str, *, is_first_message: bool) -> bool:
+    if not terms(text) or statements.is_question(text) or statements.is_reaction(text):
+        return False
+    return not cues.SELF_AS_SUBJECT.match(text) if is_first_message else is_fragment(text) and len(terms(text)) < 4
 
 
 def drafts_of_list(lead_in: Span, items: list[Span]) -> list[Draft] | Omission | None:
     """None if the lead-in adds nothing, so that each item is read as a sentence by itself."""
     lead_in = statements.without_opening(lead_in)
     text = lead_in.plain
-    order = cues.REMEMBER.match(text)
+    order = orders.REMEMBER.match(text)
     is_binding = is_negated(text) or any(each.search(text) for each in (cues.CONDITION, cues.STANDING, cues.MANNER))
     are_whole = all(cues.SELF_AS_SUBJECT.search(item.plain) or statements.is_question(item.plain) for item in items)
     if not text or (are_whole and not is_binding and not order and (NEUTRAL.search(text) or not terms(text))):

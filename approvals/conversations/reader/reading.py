@@ -4,13 +4,14 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from approvals.conversations.notes import Chat, Harvest, Note, Request, Span
-from approvals.conversations.reader import cues, references, statements
-from approvals.conversations.reader.corrections import ADMITS_SLIP, HESITATES, RETRACTION, Correction
+from approvals.conversations.reader import answers, cues, orders, references, statements
+from approvals.conversations.reader.answers import Prompt
+from approvals.conversations.reader.corrections import ADMITS_SLIP, RETRACTION, Correction
 from approvals.conversations.reader.drafts import Draft, Part
 from approvals.conversations.reader.history import History
 from approvals.conversations.reader.layout import ASKS_FOR_TEXT, split_message
-from approvals.conversations.reader.lists import drafts_of_list
-from approvals.conversations.reader.references import Prompt, Pronoun
+from approvals.conversations.reader.lists import announces_items, drafts_of_list
+from approvals.conversations.reader.references import Pronoun
 from approvals.conversations.reader.role_play import Stage
 from approvals.conversations.reader.sentences import LONGEST_SENTENCE, Sentence, sentences_in
 from approvals.conversations.reader.vocabulary import terms
@@ -43,9 +44,12 @@ class MessageReader:
     speaker: str = ""
     prompt: Prompt | None = None  # until a sentence has answered it, or passed it by
     slip_was_announced: bool = False
+    is_reacting: bool = False  # it has only thanked or praised so far
 
     def read(self) -> None:
         self.prompt = self.reply and Prompt.of(self.reply)
+        if self.prompt and any(terms(question.plain) for question in self.prompt.questions):
+            self.history.open_list = None
         was_asked = bool(self.reply and ASKS_FOR_TEXT.search(self.reply.plain[-300:]))
         sentences: list[Sentence] = []
         for part, why in split_message(self.history.chat.span_of(self.turn), text_was_asked_for=was_asked):
@@ -55,7 +59,15 @@ class MessageReader:
                 sentences += sentences_in(part)
         for sentence in sentences[MOST_SENTENCES:]:
             self.history.omit(sentence.span, Omission.TOO_LONG)
-        for lead_in, group in groupby(sentences[:MOST_SENTENCES], key=lambda sentence: sentence.lead_in):
+        self._read_sentences(sentences[:MOST_SENTENCES])
+
+    def _read_sentences(self, sentences: list[Sentence]) -> None:
+        if self.prompt and (pairs := self.prompt.paired_with(sentences, self.history.chat.span_of(self.turn))):
+            for prompt, sentence in pairs:
+                self.prompt = prompt
+                self._read_sentence(sentence)
+            return
+        for lead_in, group in groupby(sentences, key=lambda sentence: sentence.lead_in):
             if lead_in:
                 self._read_list(lead_in, list(group))
             else:
@@ -80,16 +92,20 @@ class MessageReader:
     def _read_sentence(self, sentence: Sentence) -> None:
         self.speaker = self.history.speaker_at(self.turn, label=sentence.speaker)
         span = statements.without_opening(sentence.span)
-        if not span.text.strip(".!。！") and self.prompt and references.YES_OR_NO.match(sentence.span.plain):
+        if not span.text.strip(".!。！") and self.prompt and answers.YES_OR_NO.match(sentence.span.plain):
             span = sentence.span
         why = self.stage.why_untrue(sentence.span.plain if self.stage.messages_left else span.plain)
         if why is None:
             why = self._take(span)
             if why not in (Omission.JOKE, Omission.FORGET, Omission.TAKEN_BACK):
                 self.history.hear(span, self.speaker)
+            if announces_items(span.plain):
+                self.history.open_list = span
         if why:
             self.history.omit(sentence.span, why)
-        if why is None or (why != Omission.SMALL_TALK and terms(span.plain)):
+        is_small_talk = why == Omission.SMALL_TALK or not terms(span.plain)
+        self.is_reacting = bool(why) and (self.is_reacting or statements.is_reaction(span.plain))
+        if why is None or not is_small_talk:
             self.prompt = None
 
     def _take(self, span: Span) -> Omission | None:
@@ -102,12 +118,35 @@ class MessageReader:
             return Omission.TOO_LONG
         if MASK in span.text:
             return self.history.add(Draft([(Part.SAID, span)], self.speaker), is_sealed=True)
+        return self._take_order(span)
+
+    def _take_order(self, span: Span) -> Omission | None:
+        if self.prompt and self.prompt.doubts(span.plain):
+            return self._take_retraction(span, 0, len(span.text))
         if retraction := RETRACTION.search(span.plain):
             return self._take_retraction(span, *retraction.span())
-        if order := cues.FORGET.match(span.plain):
+        if order := orders.FORGET.match(span.plain):
             return self._take_order_to_forget(span, span.cut(order.end()))
-        if order := cues.REMEMBER.match(span.plain):
+        if order := orders.REMEMBER.match(span.plain):
             return self._take_order_to_remember(span, span.cut(order.end()))
+        if order := orders.REMEMBER_AFTERWARDS.search(span.plain):
+            return self._take_order_to_remember(span, span.cut(0, order.start()))
+        return self._take_plain(span)
+
+    def _take_plain(self, span: Span) -> Omission | None:
+        if self.history.add_item(span, self.speaker):
+            return None
+        is_lasting = cues.STANDING.search(span.plain) or cues.DECISION.search(span.plain)
+        if (
+            is_lasting
+            and self.prompt
+            and self.prompt.proposal
+            and answers.ADOPTS.search(span.plain)
+            and len(terms(span.plain)) < 3
+        ):
+            return self.history.add(
+                Draft([*((Part.PROMPT, each) for each in self.prompt.proposal), (Part.SAID, span)], self.speaker)
+            )
         told = statements.told_part(span)
         if self._take_correction(told if isinstance(told, Span) else span, is_told=isinstance(told, Span)):
             return None
@@ -130,11 +169,13 @@ class MessageReader:
         return self._take(after) if terms(after.plain) else Omission.TAKEN_BACK
 
     def _take_order_to_forget(self, span: Span, what: Span) -> Omission:
-        if terms(what.plain) or cues.SELF.search(what.plain) or "everything" in what.plain:
-            note = Note(what.text, (span,), request=Request.FORGET, is_own=not self.speaker)
-            self.history.retract_matching(note, self.speaker)
-            return Omission.FORGET
-        return Omission.SMALL_TALK
+        """ "Forget Paris, let's go to Rome" withdraws what waits, but is not the person's order to erase."""
+        is_explicit = bool(orders.NAMES_MEMORY.search(span.plain))
+        if not (is_explicit or terms(what.plain)):
+            return Omission.SMALL_TALK
+        note = Note(what.text, (span,), request=Request.FORGET, is_own=is_explicit and not self.speaker)
+        self.history.retract_matching(note, self.speaker)
+        return Omission.FORGET
 
     def _take_order_to_remember(self, span: Span, what: Span) -> Omission | None:
         if not terms(what.plain):
@@ -149,16 +190,14 @@ class MessageReader:
         return None
 
     def _take_correction(self, span: Span, *, is_told: bool = True) -> bool:
-        correction = Correction.in_sentence(span.plain, was_announced=self.slip_was_announced)
+        is_answer = bool(self.prompt and self.prompt.questions and answers.YES_OR_NO.match(span.plain))
+        correction = Correction.in_sentence(span.plain, was_announced=self.slip_was_announced, is_answer=is_answer)
         if correction is None or not (is_told or (correction.is_certain and not statements.is_question(span.plain))):
             return False
         self.slip_was_announced = correction.is_certain and not terms(correction.words)
         if not terms(correction.words) or statements.why_not_lasting(span.plain):
             return False
-        # A "no" after a question is its answer.
-        is_answer = bool(self.prompt and self.prompt.questions and references.YES_OR_NO.match(span.plain))
-        is_hesitant = bool(HESITATES.match(span.plain)) and not is_answer
-        return self.history.correct(span, correction, self.speaker, is_hesitant=is_hesitant)
+        return self.history.correct(span, correction, self.speaker)
 
     def _take_statement(self, span: Span) -> Omission | None:
         text = span.plain
@@ -174,25 +213,22 @@ class MessageReader:
             return self._take_with_antecedent(span, pronoun)
         if self.prompt and self.prompt.questions and references.is_fragment(text):
             return self._take_alone(span) and Omission.REQUEST
-        is_qualifier = references.QUALIFIES.match(text) and (references.is_fragment(text) or self.reply is None)
-        if (is_qualifier or references.is_fragment(text)) and self.history.continue_latest(span, self.speaker):
-            return None
-        return self._take_alone(span)
+        return None if self.history.continue_latest(span, self.speaker) else self._take_alone(span)
 
     def _take_alone(self, span: Span) -> Omission | None:
-        if statements.stands_alone(span.plain):
+        is_chatter = self.is_reacting and statements.is_general_remark(span.plain)
+        if statements.stands_alone(span.plain) and not is_chatter:
             return self.history.add(Draft([(Part.SAID, span)], self.speaker))
         return Omission.SMALL_TALK
 
     def _take_answer(self, span: Span, *, is_request: bool = False) -> bool:
         prompt, text = self.prompt, span.plain
-        if not (prompt and prompt.questions) or references.NO_ANSWER.search(text) or statements.is_reaction(text):
+        if not (prompt and prompt.questions) or answers.is_evasive(text) or statements.is_reaction(text):
             return False
         if is_request:
-            is_option = any(terms(text) & terms(each.plain) for each in prompt.questions)
-            is_answer = len(terms(text)) < 3 and (is_option or not statements.has_object(text))
+            is_answer = len(terms(text)) < 3 and any(terms(text) & terms(each.plain) for each in prompt.questions)
         else:
-            is_answer = references.needs_question(text, prompt)
+            is_answer = answers.needs_question(text, prompt)
         if not (is_answer and prompt.is_worth_answering(text)):
             return False
         self.history.answer(span, prompt.context_for(text), self.speaker)
@@ -204,6 +240,9 @@ class MessageReader:
         is_rule = cues.STANDING.search(text) or cues.PREFERENCE.search(text) or cues.HABIT.search(text)
         if is_thing and cues.PRAISE.search(text) and len(statements.subject_matter(text)) < 2:
             return Omission.SMALL_TALK
+        says_enough = len(terms(text)) > 2 and (cues.SELF.search(text) or statements.is_instruction(text))
+        if is_thing and says_enough and not (self.history.has_heard(self.turn) or references.hinges_on_pronoun(text)):
+            return self._take_alone(span)
         remark = self.prompt and (self.prompt.questions[-1:] or [self.prompt.remark])[0]
         is_about_remark = remark and is_thing and is_rule and not self.history.shares_subject(remark, self.speaker)
         if not is_about_remark and self.history.refer(span, pronoun, self.speaker):

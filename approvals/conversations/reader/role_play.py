@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from approvals.conversations.reader import cues
+from approvals.conversations.reader import cues, orders
 from approvals.conversations.reader.patterns import cue
 from approvals.models import Omission
 
@@ -12,7 +12,7 @@ USER_PLAYS = cue(
     (?:let'?s|we'll|can we|could we|want to|wanna|time to|start|do) (?:\\w+ ){0,3}?(?:role-? ?play\\w*|pretend|rp|
         mock \\w+)
     role-? ?play(?::| with me| as| time)|pretend (?:that )?(?:i|i'?m|we|we're)
-    i(?:'ll| will) (?:play|be|act as) (?:the|an?|your) (?!\\w+ (?:next|this|in|on|at|for)\\b)\\w+
+    i(?:'ll| will) (?:play the (?:part|role)|pretend)
     let'?s play (?:a game|d&d|dnd)|(?:stay|speaking) in character|in character:
     you(?:'re| are| be| play) (?:the|an?|my) [\\w ]{1,30},? (?:and )?i(?:'m| am|'ll be) (?:the|an?|your)
     you(?:'re| are| be) (?:the|my|our) (?:dm|dungeon master|game master)|two truths and a lie
@@ -68,7 +68,7 @@ class Stage:
         elif cues.HYPOTHESIS.match(sentence):
             self.scene = None if sentence.lower().startswith("i wish") else Omission.HYPOTHETICAL
             return Omission.HYPOTHETICAL
-        elif cues.OFF_THE_RECORD.search(sentence):
+        elif orders.OFF_THE_RECORD.search(sentence):
             self.scene = Omission.FORGET
         elif SPEAKS_TRULY.search(sentence):
             self.scene = None

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 
 import sentencex
 
@@ -18,6 +19,7 @@ BULLET = re.compile(
 HEADING = re.compile(r"#{1,6} .+|\*\*[^*]+\*\*|.+[:：]\**")
 # A line that was wrapped by the sender's mail program goes on in lower case.
 LINE = re.compile(r"(?:[^\n]{55,}[a-z,]\r?\n(?=[a-z]))*[^\n]+")
+FIELD = re.compile(r"[^\W\d][\w /]{0,24}(?:: |：).{1,100}(?<![?？])")
 SPEAKER = re.compile(
     r"(?P<name>[A-Z][a-zà-ÿ]+(?: [A-Z][a-zà-ÿ]+)?|[\u3400-\u9fff]{2,3})(?: \([^)\n]{1,30}\))?(?:: |：)\s*"
 )
@@ -48,6 +50,19 @@ class Sentence:
 
 def sentences_in(typed: Span) -> Iterator[Sentence]:
     lines = [line for match in LINE.finditer(typed.plain) if (line := typed.cut(*match.span())).text]
+    fields = list(takewhile(_is_field, lines))
+    if len(fields) < 2:
+        fields = []
+    yield from (Sentence(field, lead_in=fields[0]) for field in fields[1:])
+    yield from _sentences_in_lines(lines[len(fields) :])
+
+
+def _is_field(line: Span) -> bool:
+    """A line of a form, such as "Date of birth: 4 May 1981"."""
+    return bool(FIELD.fullmatch(line.plain)) and not SPEAKS_OF_SELF.search(line.plain)
+
+
+def _sentences_in_lines(lines: list[Span]) -> Iterator[Sentence]:
     lead_in: Span | None = None
     is_bulleted = False
     for line, following in zip(lines, [*lines[1:], None], strict=False):

@@ -43,7 +43,7 @@ def is_question(text: str) -> bool:
     if cues.QUESTION_MARK.search(text):
         return True
     if has_han(text):
-        return any(has_han(word[0]) for word in cues.ASKING_WORD.finditer(text))
+        return bool(cues.ASKING_WORD.search(text))
     return bool(cues.QUESTION_OPENING.match(text)) and not text.endswith("!")
 
 
@@ -55,7 +55,7 @@ def is_instruction(text: str) -> bool:
         is_request = cues.REQUEST.match(clause)
         manner = cues.MANNER.search(clause)
         if manner and (is_request or manner.start() == 0 or has_han(manner[0])):
-            return bool(terms(text)) or has_han(text)
+            return bool(subject_matter(text)) or (has_han(text) and len(text) > 3)
         if is_request and (cues.STANDING.search(text) or cues.DECISION.match(clause)):
             return bool(terms(text)) and not cues.REACTION.match(clause)
     return False
@@ -82,9 +82,13 @@ def why_not_lasting(text: str) -> Omission | None:
     """The reason to leave out a sentence, whatever stands around it."""
     if cues.JOKE.search(text):
         return Omission.JOKE
+    if cues.UNDECIDED.search(text) and len(terms(cues.UNDECIDED.sub("", text))) < 3:
+        return Omission.HYPOTHETICAL
     if cues.STANDING.search(text) or cues.HABIT.search(text):
         return None
     if cues.ONE_OFF.search(text) and not _is_news(text):
+        return Omission.PASSING
+    if cues.INTENTION.match(text) and len(terms(text)) < 3 and not _is_specific(text):
         return Omission.PASSING
     passing = [clause for clause in CLAUSE_BREAK.split(text) if cues.PASSING.search(clause)]
     if passing and len(terms(text) - terms(" ".join(passing))) < 2 and len(terms(text)) < 5:
@@ -113,23 +117,23 @@ def stands_alone(text: str) -> bool:
         return True
     if is_reaction(text):
         return False
-    is_platitude = (
-        cues.PRAISE.search(text)
-        and not SPECIFIC.search(text)
-        and not PROPER_NOUN.search(cues.ADDRESSED.sub("", text), 1)
-    )
+    is_platitude = cues.PRAISE.search(text) and not _is_specific(text)
     if cues.SELF_AS_SUBJECT.search(text) or cues.NO_SUBJECT.match(text):
         return matter > 1 or not is_platitude
     if is_platitude:
-        return matter > (1 if cues.SELF.search(text) else 3)
+        return matter > (1 if re.search(r"\bme\b", text) else 4)
     marks = (cues.SELF, cues.STANDING, cues.HABIT, cues.PREFERENCE, cues.DECISION, cues.RULE, SPECIFIC)
     is_marked = any(mark.search(text) for mark in marks) or names_someone(text)
     return matter >= (2 if is_marked else 3) or (has_han(text) and bool(cues.PREFERENCE.search(text)))
 
 
-def has_object(request: str) -> bool:
+def first_clause(text: str) -> str:
+    return CLAUSE_BREAK.split(text, maxsplit=1)[0]
+
+
+def _has_object(request: str) -> bool:
     """ "Text me the code" is a request. "Text, not mail" may be an answer."""
-    return not re.match(r"\w+(?:[,.!]|$| (?:please|only|is fine|works|not)\b)", request, FLAGS)
+    return not re.match(r"(?:text|e?mail|call|post)(?:[,.!]|$| (?:please|only|is fine|works|not)\b)", request, FLAGS)
 
 
 def type_of(text: str) -> ClaimType:
@@ -140,6 +144,16 @@ def type_of(text: str) -> ClaimType:
     if cues.PREFERENCE.search(text) or is_instruction(text):
         return ClaimType.PREFERENCE
     return ClaimType.FACT
+
+
+def is_general_remark(text: str) -> bool:
+    """Whether the text names no person, date or figure, and states no rule."""
+    marks = (cues.SELF_AS_SUBJECT, cues.STANDING, cues.HABIT, cues.PREFERENCE, cues.DECISION, cues.RULE)
+    return not (cues.NO_SUBJECT.match(text) or _is_specific(text) or any(mark.search(text) for mark in marks))
+
+
+def _is_specific(text: str) -> bool:
+    return bool(SPECIFIC.search(text) or PROPER_NOUN.search(cues.ADDRESSED.sub("", text)))
 
 
 def _is_news(text: str) -> bool:
@@ -163,7 +177,8 @@ def _asks(clause: str) -> Omission | None:
     clause = _bare(clause)
     if is_question(clause):
         return Omission.QUESTION
-    return Omission.REQUEST if cues.REQUEST.match(clause) and not NOUN_AS_SUBJECT.match(clause) else None
+    is_request = cues.REQUEST.match(clause) and _has_object(clause) and not NOUN_AS_SUBJECT.match(clause)
+    return Omission.REQUEST if is_request else None
 
 
 def _longest_telling_run(sentence: Span, clauses: list[Span], kinds: list[Omission | None]) -> Span | None:

@@ -9,6 +9,7 @@ from approvals.conversations.reader.patterns import cue
 from memory.wording.words import FUNCTION_WORDS, HAN, stems, word_set
 
 _BLAND_ENGLISH = """
+    lgtm nah yo ohh ooh meh yea alrighty okey kk ty tysm np sup heya hiya welp yikes unreal rollercoaster pleas
     able absolutely accomplish accomplishment achieve actually again ago ah ahead almost alone along already alright
     although amaze another anymore anyone anything anytime anyway appreciate around ask aw away awe awesome back bad
     basically beautiful beauty become believe best better between big bit blast bless boost breathtaking bring brought
@@ -37,6 +38,7 @@ _BLAND_ENGLISH = """
     yes yet yours yourself yup
 """
 _BLAND_CHINESE = """
+    看着 在吗 好嘞 好滴 没错 离谱 多多 请问 可以了 就行 就好 不说
     一下 一些 一个 一点 一直 一般 一样 一起 一定 不会 不是 不用 不要 不能 不错 不过 不好意思 东西 为什么 之前 之后
     也许 了解 事情 什么 今天 以为 以前 以后 但是 你好 您好 其实 其他 再见 出来 刚刚 刚才 别的 加油 厉害 只是 可以
     可能 可是 各种 告诉 哈哈 哈哈哈 哪个 哪里 喜欢 因为 太好了 好像 好吧 好好 好的 如果 对了 就是 已经 希望 帮忙
@@ -73,7 +75,8 @@ ANYONE = cue(
 PROPER_NOUN = re.compile(r"(?<=[a-z,] )(?!I\b)[A-Z][a-zà-ÿ]+")
 PERSONS_NAME = re.compile(
     r"(?<=[a-z,.] )(?<!\b(?:in|at|on|of) )(?<!\b(?:the|for) )(?<!\bfrom )(?<!\bto )[A-Z][a-zà-ÿ]+(?<!day)\b"
-    r"|^[A-Z][a-zà-ÿ]+(?='s | (?:is|has|was|and I|\w+s)\b)"
+    r"|^[A-Z][a-zà-ÿ]+(?='s | (?:is|has|was|and I|threw|\w+s|\w+ed)\b)"
+    r"|[小老阿][王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗郑梁谢宋唐许韩冯邓曹]"
 )
 
 
@@ -97,7 +100,7 @@ def _is_function_word(word: str, tag: str) -> bool:
 def names_someone(text: str) -> bool:
     if WOMAN.search(text) or MAN.search(text) or ANYONE.search(text):
         return True
-    return any(terms(name) for name in PERSONS_NAME.findall(text)) or any(tag == "nr" for _word, tag in tagged(text))
+    return any(map(terms, PERSONS_NAME.findall(text))) or any(tag == "nr" for _word, tag in tagged(text))
 
 
 def tagged(text: str) -> list[tuple[str, str]]:

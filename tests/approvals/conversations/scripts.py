@@ -5,8 +5,9 @@ r"""Chats written as scripts, each with the memories that should come of it. The
     a: the assistant's
     u(piet): a message with a name
     + words & more words    one memory matches each of these patterns
+    ? words                 a memory that is left to the worth gate to turn down
 
-A chat must give exactly one memory for each `+` line, and no other. `!pattern` must not match.
+A chat must give a memory for each `+` line, and none that no line matches. `!pattern` must not match.
 """
 
 import re
@@ -27,6 +28,7 @@ class Script:
     title: str
     utterances: list[Utterance]
     expected: list[str]
+    tolerated: list[str] = ()
 
     @classmethod
     def parse(cls, written):
@@ -35,7 +37,8 @@ class Script:
             Utterance(roles[line["role"]], line["text"].replace("\\n", "\n"), SAID_ON, line["name"] or "")
             for line in LINE.finditer(written)
         ]
-        return cls(written.partition("\n")[0], utterances, re.findall(r"^\+ (.*)$", written, re.MULTILINE))
+        expected, tolerated = (re.findall(rf"^[{mark}] (.*)$", written, re.MULTILINE) for mark in "+?")
+        return cls(written.partition("\n")[0], utterances, expected, tolerated)
 
     def read_at_once(self):
         notes = read_chat(Chat(self.utterances, owner="noor")).notes
@@ -53,7 +56,9 @@ class Script:
 
     def faults_in(self, memories):
         missing = [line for line in self.expected if not any(matches(line, text) for text in memories)]
-        extra = [text for text in memories if not any(matches(line, text) for line in self.expected)]
+        extra = [
+            text for text in memories if not any(matches(line, text) for line in (*self.expected, *self.tolerated))
+        ]
         return [*(f"missing: {line}" for line in missing), *(f"extra: {text}" for text in extra)]
 
 
