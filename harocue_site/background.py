@@ -18,7 +18,7 @@ def running_jobs() -> Iterator[None]:
     stop = threading.Event()
     names = {settings.CELERY_TASK_DEFAULT_QUEUE, *(route["queue"] for route in settings.CELERY_TASK_ROUTES.values())}
     # Every task is safe to cut short, so none holds up the exit.
-    for work in (_keep_schedule, *(local_queues[name].work for name in names)):
+    for work in (_run_schedule, *(local_queues[name].work for name in names)):
         threading.Thread(target=work, args=[stop], daemon=True).start()
     try:
         yield
@@ -26,8 +26,8 @@ def running_jobs() -> Iterator[None]:
         stop.set()
 
 
-def _keep_schedule(stop: threading.Event) -> None:
-    """Each task also runs at the start, which makes up for the time that the server was down."""
+def _run_schedule(stop: threading.Event) -> None:
+    """Queue each periodic task on its interval, and once at the start to make up for downtime."""
     due = dict.fromkeys(settings.CELERY_BEAT_SCHEDULE, time.monotonic())
     while not stop.is_set():
         for name, entry in settings.CELERY_BEAT_SCHEDULE.items():

@@ -51,6 +51,7 @@ SECTIONS: dict[StrOrPromise, list[Section]] = {
         Section("my-memory", _("My memory"), "user-round", lambda access: bool(owned_scopes(access))),
         Section("preset", _("Preset a memory"), "pen-line", holding(Right.PRESET)),
         Section("notices", _("Notices"), "bell", everyone, unread_notices),
+        Section("glossary", _("Glossary"), "book-open", everyone),
     ],
     _("Govern"): [
         Section("ladder", _("Ladder"), "trending-up", holding(Right.OVERSEE)),
@@ -70,7 +71,6 @@ SECTIONS: dict[StrOrPromise, list[Section]] = {
         Section("channels", _("Chat notices"), "message-square", holding(Right.MANAGE)),
         Section("imports", _("Import and export"), "arrow-down-up", holding(Right.PROPOSE, Right.READ)),
         Section("try", _("Try the gates"), "flask-conical", holding(*MAY_TRY)),
-        Section("glossary", _("Glossary"), "book-open", everyone),
     ],
 }
 
@@ -102,10 +102,7 @@ class Shell:
     @cached_property
     def chosen(self) -> Scope | None:
         """The scope in the URL. One that no role reaches is named by its key alone, as if it did not exist."""
-        if not self.scope:
-            return None
-        unnamed = Scope(key=self.scope, kind=self.scope.partition(":")[0])
-        return self.access.scopes().filter(key=self.scope).first() or unnamed
+        return self.access.scopes().for_display(self.scope) if self.scope else None
 
     @cached_property
     def groups(self) -> list[tuple[StrOrPromise, list[Link]]]:

@@ -21,7 +21,7 @@ from django.views.decorators.http import require_GET, require_POST
 from requests import RequestException
 
 from harocue_site.views.signing_in import sign_in
-from memory.accounts.identities import Vouched, admit, connect
+from memory.accounts.identities import ProviderProfile, connect_identity, find_or_create_account
 from memory.core.errors import ForbiddenError, NotFoundError, UnavailableError
 from memory.core.inputs import parse
 from memory.models import Account
@@ -47,14 +47,14 @@ class Adapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
         return sociallogin.user
 
     def pre_social_login(self, request: HttpRequest, sociallogin: Any) -> NoReturn:
-        person = _vouched(sociallogin.account.extra_data)
+        person = _read_profile(sociallogin.account.extra_data)
         connecting = sociallogin.state["data"]["connecting"]
         if connecting is None:
-            sign_in(request, admit(person, settings.HAROCUE_OIDC_ORG), "oidc")
+            sign_in(request, find_or_create_account(person, settings.HAROCUE_OIDC_ORG), "oidc")
             raise ImmediateHttpResponse(HttpResponseRedirect(sociallogin.state.get("next") or reverse("home")))
         if not (isinstance(request.user, Account) and str(request.user.pk) == connecting):
             raise ForbiddenError(_("Signing in did not finish. Try again."))
-        connect(person, actor=request.user)
+        connect_identity(person, actor=request.user)
         messages.success(request, _("Single sign-on is connected."))
         raise ImmediateHttpResponse(redirect("profile"))
 
@@ -66,7 +66,7 @@ class Adapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
 
 
 @contextmanager
-def _asking_the_provider() -> Iterator[None]:
+def _translate_provider_errors() -> Iterator[None]:
     if not settings.HAROCUE_OIDC_ISSUER:
         raise NotFoundError
     try:
@@ -81,7 +81,7 @@ def _asking_the_provider() -> Iterator[None]:
 def begin(request: HttpRequest) -> HttpResponse:
     """Someone who is signed in connects the provider to that account; anyone else signs in."""
     wanted = request.POST.get("next", "")
-    with _asking_the_provider():
+    with _translate_provider_errors():
         provider = get_adapter().get_provider(request, PROVIDER_ID)
         onward = provider.redirect(
             request,
@@ -98,12 +98,12 @@ def begin(request: HttpRequest) -> HttpResponse:
 @never_cache
 @require_GET
 def finish(request: HttpRequest, provider_id: str) -> HttpResponse:
-    with _asking_the_provider():
+    with _translate_provider_errors():
         response: HttpResponse = allauth_views.callback(request, provider_id)
     return response
 
 
-def _vouched(answer: dict[str, Any]) -> Vouched:
+def _read_profile(answer: dict[str, Any]) -> ProviderProfile:
     token, profile = answer.get("id_token", {}), answer["userinfo"]
     if token.get("sub") != profile["sub"]:
         raise ForbiddenError(_("The provider's ID token is missing, or names another person."))
@@ -117,7 +117,7 @@ def _vouched(answer: dict[str, Any]) -> Vouched:
         "email": email,
         "groups": [groups] if isinstance(groups, str) else groups,
     }
-    return parse(Vouched, person)
+    return parse(ProviderProfile, person)
 
 
 urlpatterns = [

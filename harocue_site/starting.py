@@ -10,13 +10,13 @@ from memory.search import index
 
 
 def migrate() -> None:
-    """Web processes that start together take turns."""
+    """Apply migrations under a file lock, since several web processes may start together."""
     with FileLock(settings.HAROCUE_DATA_DIR / "migrate.lock"):
         call_command("migrate", verbosity=0)
 
 
 def load_tasks() -> None:
-    """A web process beside workers needs them too: they declare events that its pages name."""
+    """Import the task modules. Web processes need them too, since they declare event types that pages show."""
     app.loader.import_default_modules()
 
 

@@ -20,7 +20,7 @@ from memory.core.digests import digest
 from memory.events import EventType
 from memory.models import Evidence, Scope
 from memory.scopes.naming import refuse_if_archived
-from memory.scopes.tree import get_scope, lock_scopes, made, refuse_unless_it_holds_memory
+from memory.scopes.tree import ensure_saved, get_scope, lock_scopes, refuse_unless_it_holds_memory
 from memory.wording.secrets import mask_secrets
 
 MESSAGES_STORED = EventType("conversation.messages_stored", _("Messages stored"))
@@ -59,7 +59,7 @@ def receive_messages(delivery: Delivery, sender: Sender, *, domain: str = "") ->
     texts = _storable_texts(messages, infer=delivery.infer)
 
     with transaction.atomic():
-        scope = made(scope, actor=sender.account)
+        scope = ensure_saved(scope, actor=sender.account)
         scope = lock_scopes(scope.pk)[scope.pk]
         fresh = Conversation(scope=scope, writer=sender.account, **labels)
         conversation, seen = _find_conversation(fresh, sent, sender.entrance)

@@ -20,7 +20,7 @@ from approvals.models import Import, ImportEntry
 from memory.access import Access
 from memory.models import Account, Token
 from memory.scopes.policy import policy_for
-from memory.scopes.tree import made
+from memory.scopes.tree import ensure_saved
 from memory.wording.secrets import mask_secrets
 
 LONGEST_FILENAME = 150
@@ -48,7 +48,7 @@ def prepare_import(
             ignored_fields=[] if survey.questions else survey.ignored_fields,
         )
         with transaction.atomic():
-            job.scope = made(scope, actor=actor)
+            job.scope = ensure_saved(scope, actor=actor)
             job.scope_epoch = job.scope.epoch
             job.save(force_insert=True)
         try:

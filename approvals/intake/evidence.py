@@ -10,7 +10,7 @@ from memory.core.inputs import Key
 from memory.events import EventType
 from memory.models import Account, Evidence, Scope, Shelf
 from memory.models.evidence import INDEXED_CHARACTERS
-from memory.scopes.tree import get_scope, made, refuse_unless_it_holds_memory
+from memory.scopes.tree import ensure_saved, get_scope, refuse_unless_it_holds_memory
 from memory.search import index
 
 EVIDENCE_RECORDED = EventType("evidence.recorded", _("Evidence recorded"))
@@ -30,7 +30,7 @@ def record_evidence(recording: Recording, *, actor: Account) -> Evidence:
     evidence = new_evidence(masked(recording), scope)
     vector = index.vector_of(evidence.text[:INDEXED_CHARACTERS]) if evidence.is_ground else None
     with transaction.atomic():
-        evidence.scope = made(scope, actor=actor)
+        evidence.scope = ensure_saved(scope, actor=actor)
         evidence.recorder = actor
         evidence.save()
         if vector is not None:

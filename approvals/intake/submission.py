@@ -28,7 +28,7 @@ from memory.core.jobs import enqueue
 from memory.core.waiting import Pending, respond_when_done
 from memory.events import EventType
 from memory.models import Evidence
-from memory.scopes.tree import get_scope, lock_scopes, made
+from memory.scopes.tree import ensure_saved, get_scope, lock_scopes
 
 CANDIDATE_PROPOSED = EventType("candidate.proposed", gettext_lazy("Candidate proposed"))
 
@@ -95,13 +95,13 @@ def respond_when_judged(
 def store(case: Case) -> Candidate:
     """Saves a drafted candidate as pending, or as rejected without its text if that may not be kept."""
     candidate, writer = case.candidate, case.candidate.writer
-    candidate.requested_scope = made(candidate.requested_scope, actor=writer)
+    candidate.requested_scope = ensure_saved(candidate.requested_scope, actor=writer)
     locked = lock_scopes(candidate.scope.pk)  # first, or a text could slip in while it is being forgotten
     if refusal := gates.refusal_at_the_door(case):
         _store_without_text(case, Verdict([refusal]))
         return candidate
 
-    scope = made(candidate.scope, actor=writer)
+    scope = ensure_saved(candidate.scope, actor=writer)
     if (locked or lock_scopes(scope.pk))[scope.pk].epoch != candidate.scope_epoch:
         raise StaleError(_("The scope was cleared while this was on its way."))
     candidate.scope = scope

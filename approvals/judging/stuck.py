@@ -34,7 +34,8 @@ def notify_of_stuck_candidates() -> None:
     today = timezone.now().date()
     for scope in Scope.objects.filter(pk__in=stuck_candidates().values("scope")):
         message, occasion = messages.CANDIDATES_STUCK(scope=scope.key), f"stuck:{scope.pk}:{today}"
-        notify(holders(Role.ADMIN, scope), Notice.Topic.JUDGING, message, reverse("stuck"), occasion=occasion)
+        admins = holders(Role.ADMIN, scope)
+        notify(admins, Notice.Topic.JUDGING, message, reverse("stuck"), occasion=occasion, scope=scope)
 
 
 @transaction.atomic

@@ -22,7 +22,7 @@ from memory.core.errors import InvalidError, StaleError
 from memory.models import Claim, Evidence, Scope
 from memory.models.claims import Statement
 from memory.models.vocabulary import Authority, Status
-from memory.scopes.tree import get_scope, made
+from memory.scopes.tree import ensure_saved, get_scope
 from memory.search import index
 from memory.wording.secrets import find_secrets
 
@@ -93,7 +93,7 @@ def narrower_scope(statement: Statement, key: str, access: Access) -> Scope:
     if scope.is_personal and statement.authority == Authority.DESIGNER:
         raise InvalidError("scope", _("A designer presets shared knowledge, never a person's own memory."))
     with transaction.atomic():
-        return made(scope, actor=access.account)
+        return ensure_saved(scope, actor=access.account)
 
 
 def _move_to(case: Case, key: str, access: Access) -> Case:

@@ -17,7 +17,7 @@ from memory.access import Access, Right
 from memory.claims.erasing import bar_texts, erase_claims, erase_evidence
 from memory.events import EventType
 from memory.models import Account, Claim, Note, Scope
-from memory.scopes.tree import get_scope, lock_scopes, made, refuse_unless_it_holds_memory
+from memory.scopes.tree import ensure_saved, get_scope, lock_scopes, refuse_unless_it_holds_memory
 
 SCOPE_CLEARED = EventType("scope.cleared", _("Scope cleared"))
 
@@ -80,7 +80,7 @@ def forget_candidate(candidate_id: UUID, *, actor: Account) -> None:
 
 @transaction.atomic
 def clear_scope(key: str, *, actor: Account) -> Clearing:
-    scope = made(scope_to_clear(Access(actor), key), actor=actor)
+    scope = ensure_saved(scope_to_clear(Access(actor), key), actor=actor)
     plan = _locked(lambda: plan_for_scope(scope))
     tally = vars(Tally.of(plan))
     _carry_out(plan, actor=actor)

@@ -36,12 +36,12 @@ class Stage:
 
 
 STOPS = {
-    "screen": Stage(_("Stopped as unsafe or without evidence"), Gate.SCREEN.label, {"fate": Gate.SCREEN}),
-    "worth": Stage(_("Not worth keeping"), Gate.WORTH.label, {"fate": Gate.WORTH}, (0.4, 0.5)),
-    "truth": Stage(_("Not backed by the evidence"), Gate.TRUTH.label, {"fate": Gate.TRUTH}, (0.15, 0.2)),
-    "authority": Stage(_("Not the agent's to decide"), Gate.AUTHORITY.label, {"fate": Gate.AUTHORITY}),
+    "screen": Stage(_("Stopped as unsafe or without evidence"), _("Unsafe"), {"fate": Gate.SCREEN}),
+    "worth": Stage(_("Not worth keeping"), _("Not worth keeping"), {"fate": Gate.WORTH}, (0.4, 0.5)),
+    "truth": Stage(_("Not backed by the evidence"), _("Not backed"), {"fate": Gate.TRUTH}, (0.15, 0.2)),
+    "authority": Stage(_("Not the agent's to decide"), _("Not allowed"), {"fate": Gate.AUTHORITY}),
     "conflict": Stage(
-        _("In conflict with a memory, or barred"), Gate.CONFLICT.label, {"fate": Gate.CONFLICT}, (0.08, 0.12)
+        _("Conflicts with a memory, or was refused before"), _("In conflict"), {"fate": Gate.CONFLICT}, (0.08, 0.12)
     ),
 }
 PASSES = {

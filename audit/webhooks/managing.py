@@ -19,7 +19,7 @@ from memory.core.inputs import Input, Key
 from memory.core.jobs import enqueue
 from memory.events import EventType
 from memory.models import Account, Scope
-from memory.scopes.tree import get_scope, made, within
+from memory.scopes.tree import ensure_saved, get_scope, within
 
 WEBHOOK_ADDED = EventType("webhook.added", gettext_lazy("Webhook added"))
 WEBHOOK_REMOVED = EventType("webhook.removed", gettext_lazy("Webhook removed"))
@@ -49,7 +49,9 @@ def add_webhook(new: NewWebhook, *, actor: Account) -> Webhook:
     scope = get_scope(Access(actor), new.scope, Right.MANAGE)
     check_address(new.url)
     with transaction.atomic():
-        webhook = Webhook.objects.create(scope=made(scope, actor=actor), url=new.url, position=current_head().size)
+        webhook = Webhook.objects.create(
+            scope=ensure_saved(scope, actor=actor), url=new.url, position=current_head().size
+        )
         WEBHOOK_ADDED.record(actor=actor, scope_id=webhook.scope_id, subject_id=webhook.pk)
     return webhook
 
@@ -63,7 +65,7 @@ def change_webhook(webhook_id: UUID, new: NewWebhook, *, actor: Account) -> Webh
         if not scope.contains(webhook.scope):
             # The new scope's admins will read the log, and may not know of other scopes.
             webhook.deliveries.exclude(event__scope__in=Scope.objects.filter(scope.subtree())).delete()
-        webhook.scope, webhook.url = made(scope, actor=actor), new.url
+        webhook.scope, webhook.url = ensure_saved(scope, actor=actor), new.url
         webhook.save(update_fields=["scope", "url"])
         WEBHOOK_CHANGED.record(actor=actor, scope_id=webhook.scope_id, subject_id=webhook.pk)
     return webhook

@@ -34,7 +34,7 @@ def home(request: PageRequest) -> HttpResponse:
     if access.may_anywhere(Right.READ):
         context |= {"reads": True, "latest": find_claims(access, wanted).served().order_by("-created_at")[:SHOWN]}
     if access.may_anywhere(Right.DECIDE):
-        context["desk"] = _desk(access, scope)
+        context["desk"] = _count_waiting(access, scope)
     if access.may_anywhere(Right.QUARANTINE):
         context["inquiries"] = {
             "suspects": find_suspects(access, scope).count(),
@@ -43,7 +43,7 @@ def home(request: PageRequest) -> HttpResponse:
     return render(request, "home.html", context)
 
 
-def _desk(access: Access, scope: str | None) -> dict[str, Any]:
+def _count_waiting(access: Access, scope: str | None) -> dict[str, Any]:
     waiting = items_in(Tab.QUEUE, access, scope)
     counts = waiting.aggregate(
         waiting=Count("pk"), conflicts=Count("pk", filter=Q(outcome=Outcome.CONFLICT)), since=Min("created_at")

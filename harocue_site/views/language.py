@@ -11,10 +11,10 @@ from memory.notices.inbox import choose_language
 
 @require_POST
 def switch(request: HttpRequest) -> HttpResponse:
-    """Django's view keeps the choice in this browser. Mail is written with no browser, so the account keeps it too."""
+    """Set the language cookie, and save the choice on the account for its mail."""
     language, offered = request.POST.get("language", ""), dict(settings.LANGUAGES)
     if language not in offered:
-        raise InvalidError("language", _("It must be one of %(expected)s.") % {"expected": ", ".join(offered)})
+        raise InvalidError("language", _("Choose one of %(expected)s.") % {"expected": ", ".join(offered)})
     if isinstance(request.user, Account):
         choose_language(language, actor=request.user)
     return i18n.set_language(request)

@@ -16,7 +16,7 @@ from memory import messages
 from memory.access import Access
 from memory.accounts.custody import governed_account, known_accounts, managed_account
 from memory.accounts.last_admin import lock_access
-from memory.accounts.tokens import hash_of, live_tokens, mint_token
+from memory.accounts.tokens import hash_token, live_tokens, mint_token
 from memory.core.errors import ForbiddenError, InvalidError, NotFoundError, StaleError
 from memory.core.inputs import Input, Label
 from memory.events import EventType
@@ -39,7 +39,7 @@ class Rotation(Input):
 
 
 @dataclass(frozen=True)
-class Issued:
+class IssuedToken:
     token: Token
     secret: str
 
@@ -50,31 +50,31 @@ def tokens_of(access: Access, name: str) -> QuerySet[Token]:
 
 
 @transaction.atomic
-def issue_token(name: str, terms: TokenTerms, *, actor: Account) -> Issued:
-    account = _holder(name, actor)
-    return _issue(account, terms.label, timedelta(days=terms.days) if terms.days else None, actor)
+def issue_token(name: str, terms: TokenTerms, *, actor: Account) -> IssuedToken:
+    account = _get_token_holder(name, actor)
+    return _create_token(account, terms.label, timedelta(days=terms.days) if terms.days else None, actor)
 
 
 @transaction.atomic
-def rotate_token(pk: UUID, rotation: Rotation, *, actor: Account) -> Issued:
-    """The new token has the old one's label, and lasts as long as that was meant to."""
-    old = _token(pk, actor)
+def rotate_token(pk: UUID, rotation: Rotation, *, actor: Account) -> IssuedToken:
+    """Replace a token with one of the same label and lifetime, and end the old one after the overlap."""
+    old = _get_token(pk, actor)
     if not old.is_live or old.rotated_at:
         raise StaleError(_("The token has expired, or was revoked or rotated already."))
-    issued = _issue(old.account, old.label, old.expires_at - old.created_at if old.expires_at else None, actor)
+    issued = _create_token(old.account, old.label, old.expires_at - old.created_at if old.expires_at else None, actor)
     old.rotated_at = timezone.now()
     overlap_ends = old.rotated_at + timedelta(hours=rotation.overlap_hours)
     old.expires_at = min(overlap_ends, old.expires_at or overlap_ends)
     old.save(update_fields=["rotated_at", "expires_at"])
-    _record(TOKEN_ROTATED, old.account, actor, token_id=old.pk, successor_id=issued.token.pk)
+    _record_event(TOKEN_ROTATED, old.account, actor, token_id=old.pk, successor_id=issued.token.pk)
     return issued
 
 
 @transaction.atomic
 def revoke_token(pk: UUID, *, actor: Account) -> Token:
-    token = _token(pk, actor)
+    token = _get_token(pk, actor)
     if token.is_live:
-        _revoke(token, actor)
+        _mark_revoked(token, actor)
     return token
 
 
@@ -86,7 +86,7 @@ def reset_credentials(name: str, *, actor: Account) -> Account:
     if account == actor:
         raise InvalidError("account", _("Another admin must reset your credentials."))
     for token in live_tokens().filter(account=account):
-        _revoke(token, actor)
+        _mark_revoked(token, actor)
     now = timezone.now()
     account.invitations.filter(expires_at__gt=now).update(expires_at=now)
     account.identities.all().delete()
@@ -95,12 +95,12 @@ def reset_credentials(name: str, *, actor: Account) -> Account:
     # Whoever held the account may have left their own address, to be sent its next link.
     account.email = ""
     account.save(update_fields=["password", "email"])
-    _record(CREDENTIALS_RESET, account, actor)
+    _record_event(CREDENTIALS_RESET, account, actor)
     announce(home_scope(account), messages.CREDENTIALS_RESET(actor=actor.name, account=account.name), also=[account])
     return account
 
 
-def _holder(name: str, actor: Account) -> Account:
+def _get_token_holder(name: str, actor: Account) -> Account:
     lock_access()
     if name != actor.name:
         return governed_account(Access(actor), name)
@@ -110,27 +110,27 @@ def _holder(name: str, actor: Account) -> Account:
     return actor
 
 
-def _token(pk: UUID, actor: Account) -> Token:
+def _get_token(pk: UUID, actor: Account) -> Token:
     lock_access()
     token = Token.objects.select_related("account").filter(pk=pk).first()
     if token is None or not (token.account == actor or known_accounts(Access(actor)).contains(token.account)):
         raise NotFoundError
-    _holder(token.account.name, actor)
+    _get_token_holder(token.account.name, actor)
     return token
 
 
-def _issue(account: Account, label: str, lifetime: timedelta | None, actor: Account) -> Issued:
+def _create_token(account: Account, label: str, lifetime: timedelta | None, actor: Account) -> IssuedToken:
     if account.is_person and account != actor:
         raise ForbiddenError(_("People issue their own tokens, on their profile page."))
     secret = mint_token(account, actor=actor, label=label, expires_at=timezone.now() + lifetime if lifetime else None)
-    return Issued(Token.objects.get(sha256=hash_of(secret)), secret)
+    return IssuedToken(Token.objects.get(sha256=hash_token(secret)), secret)
 
 
-def _revoke(token: Token, actor: Account) -> None:
+def _mark_revoked(token: Token, actor: Account) -> None:
     token.revoked_at = timezone.now()
     token.save(update_fields=["revoked_at"])
-    _record(TOKEN_REVOKED, token.account, actor, token_id=token.pk)
+    _record_event(TOKEN_REVOKED, token.account, actor, token_id=token.pk)
 
 
-def _record(event: EventType, account: Account, actor: Account, **details: Any) -> None:
+def _record_event(event: EventType, account: Account, actor: Account, **details: Any) -> None:
     event.record(actor=actor, scope_id=home_scope(account).pk, subject_id=account.pk, **details)

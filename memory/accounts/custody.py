@@ -11,7 +11,7 @@ from memory.scopes.tree import home_scope
 
 
 def in_orgs_of(access: Access) -> Q:
-    """For accounts and groups: those of each org where it manages anything, since it may give them roles there."""
+    """Filter accounts or groups to the orgs in which this admin manages any scope."""
     managed = [scope for role, scope in access.held if role == Role.ADMIN]
     if any(scope.kind == Scope.Kind.GLOBAL for scope in managed):
         return Q()
@@ -30,36 +30,41 @@ def known_account(access: Access, name: str, field: str = "account") -> Account:
 
 
 def managed_account(access: Access, name: str) -> Account:
-    """An account whose org it manages, to look at."""
+    """Return the named account, if this admin manages its whole org."""
     account = known_account(access, name)
     if not access.may(Right.MANAGE, home_scope(account)):
-        raise ForbiddenError(_("Only an admin of the whole org manages its accounts."))
+        raise ForbiddenError(_("Only an admin of the whole organization manages its accounts."))
     return account
 
 
 def visible_holdings(access: Access, account: Account) -> list[Holding]:
-    """All of one's own; of another's, those in the scopes that one manages."""
+    """Return the account's roles: all of them for itself, and otherwise those in scopes that the viewer manages."""
     held = holdings_of([account])[account.pk]
     seen = [holding for holding in held if account == access.account or access.may(Right.MANAGE, holding.scope)]
     return sorted(seen, key=lambda holding: (holding.scope.key, holding.role))
 
 
 def governs(access: Access, account: Account) -> bool:
-    """Whether it manages the account's org, and every scope where the account holds anything."""
+    """Return whether this admin manages the account's org and every scope in which the account has a role."""
     scopes = [home_scope(account), *(holding.scope for holding in holdings_of([account])[account.pk])]
     return all(access.may(Right.MANAGE, scope) for scope in scopes)
 
 
 def governed_account(access: Access, name: str) -> Account:
-    """An account to act on. Call it under `lock_access`."""
+    """Return the named account, if this admin `governs` it. Call it under `lock_access`."""
     account = managed_account(access, name)
     if not governs(access, account):
-        raise ForbiddenError(_("%(account)s holds roles beyond your reach.") % {"account": account.name})
+        raise ForbiddenError(
+            _("%(account)s also has roles in scopes that you do not manage.") % {"account": account.name}
+        )
     return account
 
 
 def refuse_to_widen_keyholders(account: Account, scope: Scope) -> None:
-    """An admin who once saw an account's token, password or link could follow it out of its org."""
+    """Refuse a role outside the account's org if an admin with no right there has seen its credentials.
+
+    That admin could otherwise act as the account, and so gain the role.
+    """
     if account.org_id in (None, scope.org_id):
         return
     if not all(Access(admin).may(Right.MANAGE, scope) for admin in account.keyholders.all()):

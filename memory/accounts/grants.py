@@ -15,7 +15,7 @@ from memory.core.inputs import Input, Key, Name
 from memory.events import EventType
 from memory.models import Account, AccountGrant, Role, Scope
 from memory.notices.announcements import announce
-from memory.scopes.tree import get_scope, made
+from memory.scopes.tree import ensure_saved, get_scope
 
 ROLE_GRANTED = EventType("grant.given", gettext_lazy("Role granted"))
 ROLE_REVOKED = EventType("grant.revoked", gettext_lazy("Role revoked"))
@@ -34,11 +34,11 @@ class Grant(RoleOnScope):
 def grant_role(grant: Grant, *, actor: Account) -> None:
     lock_access()
     access = Access(actor)
-    scope = made(get_scope(access, grant.scope, Right.MANAGE), actor=actor)
+    scope = ensure_saved(get_scope(access, grant.scope, Right.MANAGE), actor=actor)
     account = known_account(access, grant.account)
     if not account.is_person and grant.role not in AGENT_ROLES:
         raise InvalidError("role", _("Only a person can be %(role)s.") % {"role": _(grant.role.value)})
-    if _stored(grant).exists():
+    if _find_grant(grant).exists():
         return
     refuse_to_widen_keyholders(account, scope)
     if account == actor:
@@ -48,16 +48,17 @@ def grant_role(grant: Grant, *, actor: Account) -> None:
 
 
 def add_grant(account: Account, role: Role, scope: Scope, *, actor: Account | None) -> None:
+    """Store a grant and its event, without checking any right."""
     assign_perm(role, account, scope)
     ROLE_GRANTED.record(actor=actor, scope_id=scope.pk, subject_id=account.pk, role=role)
 
 
 def revoke_role(grant: Grant, *, actor: Account) -> None:
-    """A scope's admin can take a role there from anyone, whichever org they belong to."""
+    """Remove a role. A scope's admin may do so for an account of any org."""
     with keeping_an_admin(actor):
         access = Access(actor)
         scope = get_scope(access, grant.scope, Right.MANAGE)
-        stored = _stored(grant).first()
+        stored = _find_grant(grant).first()
         if stored is None:
             known_account(access, grant.account)
             return
@@ -65,7 +66,7 @@ def revoke_role(grant: Grant, *, actor: Account) -> None:
         ROLE_REVOKED.record(actor=actor, scope_id=scope.pk, subject_id=stored.user_id, role=grant.role)
 
 
-def _stored(grant: Grant) -> QuerySet[AccountGrant]:
+def _find_grant(grant: Grant) -> QuerySet[AccountGrant]:
     # Guardian's own look-ups say that a suspended account holds nothing.
     return AccountGrant.objects.filter(
         user__name=grant.account, permission__codename=grant.role, content_object__key=grant.scope

@@ -23,7 +23,7 @@ from memory.events import EventType
 from memory.models import Account, GroupGrant, OrgGroup
 from memory.notices.announcements import announce
 from memory.scopes.role_holders import Holding, group_grants, group_holding
-from memory.scopes.tree import get_scope, made
+from memory.scopes.tree import ensure_saved, get_scope
 
 GROUP_CREATED = EventType("group.created", gettext_lazy("Group created"))
 GROUP_CHANGED = EventType("group.changed", gettext_lazy("Group changed"))
@@ -52,7 +52,7 @@ def known_groups(access: Access) -> QuerySet[OrgGroup]:
 
 
 def find_groups(access: Access, key: str | None) -> QuerySet[OrgGroup]:
-    """A scope narrows the list to the groups of its org."""
+    """List the groups that this admin knows. A scope key narrows them to that scope's org."""
     access.require_anywhere(Right.MANAGE)
     groups = known_groups(access).annotate(member_count=Count("group__user"))
     org_id = get_scope(access, key).org_id if key else None
@@ -85,7 +85,7 @@ def create_group(new: NewGroup, *, actor: Account) -> OrgGroup:
     lock_access()
     org, pk = get_org(Access(actor), new.org), uuid4()
     group = OrgGroup(pk=pk, org=org, group=Group.objects.create(name=str(pk)))
-    _describe(group, new, GROUP_CREATED, actor)
+    _save_details(group, new, GROUP_CREATED, actor)
     return group
 
 
@@ -93,7 +93,7 @@ def create_group(new: NewGroup, *, actor: Account) -> OrgGroup:
 def change_group(pk: UUID, details: GroupDetails, *, actor: Account) -> OrgGroup:
     lock_access()
     group = managed_group(Access(actor), pk)
-    _describe(group, details, GROUP_CHANGED, actor)
+    _save_details(group, details, GROUP_CHANGED, actor)
     return group
 
 
@@ -101,10 +101,10 @@ def delete_group(pk: UUID, *, actor: Account) -> None:
     with keeping_an_admin(actor):
         group = managed_group(Access(actor), pk)
         for grant in group_grants(Q(group=group.group_id)):
-            _take_role(grant, actor)
+            _delete_grant(grant, actor)
         for member in members_of(group):
-            leave(group, member, actor=actor)
-        _record(GROUP_DELETED, group, actor, subject_id=group.pk)
+            leave_group(group, member, actor=actor)
+        _record_event(GROUP_DELETED, group, actor, subject_id=group.pk)
         group.group.delete()
 
 
@@ -112,7 +112,7 @@ def delete_group(pk: UUID, *, actor: Account) -> None:
 def add_member(pk: UUID, name: str, *, actor: Account) -> None:
     lock_access()
     access = Access(actor)
-    join(managed_group(access, pk), known_account(access, name), actor=actor)
+    join_group(managed_group(access, pk), known_account(access, name), actor=actor)
 
 
 def remove_member(pk: UUID, name: str, *, actor: Account) -> None:
@@ -121,11 +121,11 @@ def remove_member(pk: UUID, name: str, *, actor: Account) -> None:
         member = members_of(group).filter(name=name).first()
         if member is None:
             raise NotFoundError("account")
-        leave(group, member, actor=actor)
+        leave_group(group, member, actor=actor)
 
 
-def join(group: OrgGroup, account: Account, *, actor: Account | None) -> None:
-    """For callers that have checked the right to, under `lock_access`. With no actor, the provider said so."""
+def join_group(group: OrgGroup, account: Account, *, actor: Account | None) -> None:
+    """Add a member. The caller checks the right and holds `lock_access`. The actor is None for the OIDC provider."""
     if members_of(group).contains(account):
         return
     roles = roles_of(group)
@@ -137,27 +137,27 @@ def join(group: OrgGroup, account: Account, *, actor: Account | None) -> None:
         for holding in roles:
             _announce_own_grant(account, group, holding)
     account.groups.add(group.group_id)
-    _record(MEMBER_ADDED, group, actor, subject_id=account.pk)
+    _record_event(MEMBER_ADDED, group, actor, subject_id=account.pk)
 
 
-def leave(group: OrgGroup, member: Account, *, actor: Account | None) -> None:
-    """For callers that have checked the right to, under `keeping_an_admin`."""
+def leave_group(group: OrgGroup, member: Account, *, actor: Account | None) -> None:
+    """Remove a member. The caller checks the right, inside `keeping_an_admin`."""
     member.groups.remove(group.group_id)
-    _record(MEMBER_REMOVED, group, actor, subject_id=member.pk)
+    _record_event(MEMBER_REMOVED, group, actor, subject_id=member.pk)
 
 
 @transaction.atomic
 def grant_group_role(pk: UUID, grant: RoleOnScope, *, actor: Account) -> None:
     lock_access()
     access = Access(actor)
-    scope = made(get_scope(access, grant.scope, Right.MANAGE), actor=actor)
+    scope = ensure_saved(get_scope(access, grant.scope, Right.MANAGE), actor=actor)
     group = known_group(access, pk)
     if not group.org.contains(scope):
         raise InvalidError("scope", _("A group of %(org)s holds roles only there.") % {"org": group.org.label})
     if grant.role not in AGENT_ROLES and members_of(group).filter(kind=Account.Kind.AGENT).exists():
         message = _("Only a person can be %(role)s, and this group has an agent in it.")
         raise InvalidError("role", message % {"role": _(grant.role.value)})
-    if _stored(pk, grant).exists():
+    if _find_grant(pk, grant).exists():
         return
     if members_of(group).contains(actor):
         _announce_own_grant(actor, group, Holding(grant.role.value, scope))
@@ -166,33 +166,33 @@ def grant_group_role(pk: UUID, grant: RoleOnScope, *, actor: Account) -> None:
 
 
 def revoke_group_role(pk: UUID, grant: RoleOnScope, *, actor: Account) -> None:
-    """A scope's admin can take a role there from any group, a global one too."""
+    """Remove a group's role. A scope's admin may do so for any group, a global one too."""
     with keeping_an_admin(actor):
         access = Access(actor)
         get_scope(access, grant.scope, Right.MANAGE)
-        if stored := _stored(pk, grant).first():
-            _take_role(stored, actor)
+        if stored := _find_grant(pk, grant).first():
+            _delete_grant(stored, actor)
         else:
             known_group(access, pk)
 
 
-def _stored(pk: UUID, grant: RoleOnScope) -> QuerySet[GroupGrant]:
+def _find_grant(pk: UUID, grant: RoleOnScope) -> QuerySet[GroupGrant]:
     return group_grants(Q(group__org_group=pk, permission__codename=grant.role, content_object__key=grant.scope))
 
 
-def _take_role(grant: GroupGrant, actor: Account) -> None:
+def _delete_grant(grant: GroupGrant, actor: Account) -> None:
     role = grant.permission.codename
     GROUP_ROLE_REVOKED.record(actor=actor, scope_id=grant.content_object_id, group_id=grant.group_id, role=role)
     grant.delete()
 
 
-def _describe(group: OrgGroup, details: GroupDetails, event: EventType, actor: Account) -> None:
+def _save_details(group: OrgGroup, details: GroupDetails, event: EventType, actor: Account) -> None:
     if OrgGroup.objects.filter(org=group.org, name=details.name).exclude(pk=group.pk).exists():
         raise StaleError(_("The name %(name)s is taken. Choose another.") % {"name": details.name}, field="name")
     group.name, group.provider_group = details.name, details.provider_group
     group.save()
     note = " ← ".join(filter(None, [group.name, group.provider_group]))
-    _record(event, group, actor, subject_id=group.pk, note=note)
+    _record_event(event, group, actor, subject_id=group.pk, note=note)
 
 
 def _announce_own_grant(admin: Account, group: OrgGroup, holding: Holding) -> None:
@@ -200,5 +200,5 @@ def _announce_own_grant(admin: Account, group: OrgGroup, holding: Holding) -> No
     announce(holding.scope, messages.ADMIN_JOINED_GROUP(**names))
 
 
-def _record(event: EventType, group: OrgGroup, actor: Account | None, **fields: Any) -> None:
+def _record_event(event: EventType, group: OrgGroup, actor: Account | None, **fields: Any) -> None:
     event.record(actor=actor, scope_id=group.org_id, group_id=group.group_id, **fields)

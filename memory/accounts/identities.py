@@ -15,9 +15,9 @@ from pydantic import StringConstraints
 
 from memory import messages
 from memory.access import holders
-from memory.accounts.groups import join, leave
+from memory.accounts.groups import join_group, leave_group
 from memory.accounts.last_admin import keeping_an_admin, lock_access
-from memory.accounts.lifecycle import NewAccount, save_new
+from memory.accounts.lifecycle import NewAccount, save_new_account
 from memory.core.errors import ForbiddenError, StaleError, UnavailableError
 from memory.core.inputs import Input, parse
 from memory.core.messages import MessageType
@@ -29,7 +29,7 @@ from memory.scopes.tree import home_scope
 IDENTITY_LINKED = EventType("account.identity_linked", gettext_lazy("Single sign-on connected"))
 
 
-class Vouched(Input):
+class ProviderProfile(Input):
     """What the provider says of a person. `email` is blank unless the provider has verified it."""
 
     issuer: str
@@ -40,68 +40,68 @@ class Vouched(Input):
 
 
 @transaction.atomic
-def admit(person: Vouched, org_key: str) -> Account:
-    """The account to sign in. A newcomer gets one in this org, with no role but those of their groups."""
+def find_or_create_account(person: ProviderProfile, org_key: str) -> Account:
+    """Return the account to sign in, with its groups synced. A new one is created in this org, with no role."""
     lock_access()
-    account = _linked(person) or _newcomer(person, org_key)
+    account = _find_linked_account(person) or _create_account(person, org_key)
     if not account.is_active:
         raise ForbiddenError(_("The account is suspended."))
-    _follow_groups(account, person.groups)
+    _sync_groups(account, person.groups)
     return account
 
 
 @transaction.atomic
-def connect(person: Vouched, *, actor: Account) -> None:
-    """A person who has proved both identities joins them."""
+def connect_identity(person: ProviderProfile, *, actor: Account) -> None:
+    """Link a provider identity to the signed-in account."""
     lock_access()
-    linked = _linked(person)
+    linked = _find_linked_account(person)
     if linked is None:
-        _link(actor, person)
+        _link_identity(actor, person)
     elif linked != actor:
         raise StaleError(_("This identity signs in to another account already."))
-    _follow_groups(actor, person.groups)
+    _sync_groups(actor, person.groups)
 
 
-def _linked(person: Vouched) -> Account | None:
+def _find_linked_account(person: ProviderProfile) -> Account | None:
     return Account.objects.filter(identities__issuer=person.issuer, identities__subject=person.subject).first()
 
 
-def _newcomer(person: Vouched, org_key: str) -> Account:
+def _create_account(person: ProviderProfile, org_key: str) -> Account:
     org = Scope.objects.filter(key=org_key, kind__in=[Scope.Kind.ORG, Scope.Kind.GLOBAL]).first()
     if org is None:
-        raise UnavailableError(_("HAROCUE_OIDC_ORG names no org of this installation. Tell an admin."))
+        raise UnavailableError(_("HAROCUE_OIDC_ORG names no organization of this installation. Tell an admin."))
     name = "-".join(regex.findall(r"\w[\w.@+-]*", person.name))
     new = parse(NewAccount, {"name": name, "kind": Account.Kind.PERSON, "org": org_key, "email": person.email})
     if Account.objects.find_by_name(new.name):
         message = _("%(name)s is taken here. If it is you, sign in with its password, then connect it on your profile.")
         raise StaleError(message % {"name": new.name})
     account = Account(name=new.name, kind=new.kind, email=new.email, org_id=org.org_id)
-    save_new(account, None, actor=None)
-    _link(account, person)
+    save_new_account(account, None, actor=None)
+    _link_identity(account, person)
     return account
 
 
-def _link(account: Account, person: Vouched) -> None:
+def _link_identity(account: Account, person: ProviderProfile) -> None:
     Identity.objects.create(account=account, issuer=person.issuer, subject=person.subject)
     IDENTITY_LINKED.record(actor=account, scope_id=home_scope(account).pk, subject_id=account.pk)
 
 
-def _follow_groups(account: Account, names: frozenset[str]) -> None:
-    """Only its own org's groups and global ones draw an account in, whatever another org's admin has mapped."""
+def _sync_groups(account: Account, names: frozenset[str]) -> None:
+    """Match memberships to the provider's groups. Only groups of the account's own org, or global ones, are joined."""
     mapped = OrgGroup.objects.exclude(provider_group="").select_related("org")
     near = Q(org=account.org_id) | Q(org__kind=Scope.Kind.GLOBAL) if account.org_id else Q()
     for group in [group for group in mapped.filter(near) if group.provider_group in names]:
         try:
-            join(group, account, actor=None)
+            join_group(group, account, actor=None)
         except StaleError:
-            _tell_admins(group, account, messages.NOT_ADDED_TO_GROUP)
+            _notify_admins(group, account, messages.NOT_ADDED_TO_GROUP)
     for group in [group for group in mapped.filter(group__user=account) if group.provider_group not in names]:
         try:
             with keeping_an_admin(None):
-                leave(group, account, actor=None)
+                leave_group(group, account, actor=None)
         except StaleError:
-            _tell_admins(group, account, messages.LAST_ADMIN_STAYS)
+            _notify_admins(group, account, messages.LAST_ADMIN_STAYS)
 
 
-def _tell_admins(group: OrgGroup, account: Account, message: MessageType) -> None:
+def _notify_admins(group: OrgGroup, account: Account, message: MessageType) -> None:
     announce(group.org, message(account=account.name, group=group.name), also=holders(Role.ADMIN, group.org))

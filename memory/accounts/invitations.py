@@ -35,7 +35,7 @@ def open_invitations() -> QuerySet[Invitation]:
 
 @transaction.atomic
 def invite(name: str, address: NewAddress, *, actor: Account, is_new: bool = False) -> Invitation:
-    """Ends the person's earlier links. Unless the account was just made, a link is a way into it, and is announced."""
+    """Create a password link and end earlier ones. It is announced unless the account is new."""
     lock_access()
     account = governed_account(Access(actor), name)
     if not account.is_person:
@@ -58,7 +58,7 @@ def invite(name: str, address: NewAddress, *, actor: Account, is_new: bool = Fal
 
 
 def find_invitation(code: str) -> Invitation | None:
-    """One that can still be used."""
+    """Return the invitation that a link's code names, if it can still be used."""
     try:
         pk = invitation_signer().unsign(code)
     except signing.BadSignature:

@@ -14,7 +14,7 @@ from memory.models import Account, AccountGrant, GroupGrant, Role, Scope
 
 
 def lock_access() -> None:
-    """Changes of access go one at a time, or two admins could each remove the other. Take it after any scope's lock."""
+    """Serialize changes of access, so that two admins cannot remove each other. Take it after any scope's lock."""
     list(Permission.objects.select_for_update(no_key=True).filter(codename=Role.ADMIN))
 
 
@@ -23,14 +23,14 @@ def keeping_an_admin(actor: Account | None) -> Iterator[None]:
     """Undoes a change that takes the last admin from `global`, or from an org unless an admin above it did so."""
     with transaction.atomic():
         lock_access()
-        before = set(_administered())
+        before = set(_scopes_with_admin())
         yield
-        for scope in before.difference(_administered()):
+        for scope in before.difference(_scopes_with_admin()):
             if not (actor and scope.parent and Access(actor).may(Right.MANAGE, scope.parent)):
                 raise StaleError(_("The last admin of %(scope)s cannot be removed.") % {"scope": scope.key})
 
 
-def _administered() -> QuerySet[Scope]:
+def _scopes_with_admin() -> QuerySet[Scope]:
     """`global` and the orgs, where an active person holds `admin` on the scope itself."""
     admin, person = Q(permission__codename=Role.ADMIN), Account.Kind.PERSON
     direct = AccountGrant.objects.filter(admin, user__is_active=True, user__kind=person)

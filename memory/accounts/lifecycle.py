@@ -19,13 +19,13 @@ from memory.access import Access, Right
 from memory.accounts.custody import known_accounts
 from memory.accounts.grants import add_grant
 from memory.accounts.last_admin import lock_access
-from memory.accounts.ownership import take_unowned
+from memory.accounts.ownership import assign_first_owner
 from memory.accounts.tokens import mint_token, note_keyholder
 from memory.core.errors import ForbiddenError, InvalidError, StaleError
 from memory.core.inputs import Input, Key, Label
 from memory.events import EventType
 from memory.models import Account, Role, Scope
-from memory.scopes.tree import GLOBAL, get_scope, home_scope, made
+from memory.scopes.tree import GLOBAL, ensure_saved, get_scope, home_scope
 
 ACCOUNT_CREATED = EventType("account.created", gettext_lazy("Account created"))
 PASSWORD_SET = EventType("account.password_set", gettext_lazy("Password set"))
@@ -35,7 +35,7 @@ FIRST_ADMIN = "admin"
 NAME = regex.compile(r"[\p{L}\p{N}_][[\w.@+-]--\p{Default_Ignorable_Code_Point}]{0,149}", regex.V1)
 
 
-def _address_or_blank(text: str) -> str:
+def _validate_address(text: str) -> str:
     try:
         if text:
             validate_email(text)
@@ -44,16 +44,16 @@ def _address_or_blank(text: str) -> str:
     return text
 
 
-def _account_name(text: str) -> str:
-    """In the form that signing in looks for."""
+def _normalize_name(text: str) -> str:
+    """Normalize a name as the sign-in form does, and validate it."""
     name = Account.normalize_username(text.strip())
     if not NAME.fullmatch(name):
         raise ValueError(_("Use letters, digits and . @ + - _ with no spaces, starting with a letter or digit."))
     return name
 
 
-AccountName = Annotated[Label, AfterValidator(_account_name)]
-Address = Annotated[str, StringConstraints(max_length=254, strip_whitespace=True), AfterValidator(_address_or_blank)]
+AccountName = Annotated[Label, AfterValidator(_normalize_name)]
+Address = Annotated[str, StringConstraints(max_length=254, strip_whitespace=True), AfterValidator(_validate_address)]
 
 
 class NewAccount(Input):
@@ -111,45 +111,46 @@ def create_first_admin(first: FirstAdmin) -> Account:
     lock_access()
     if Scope.objects.filter(key=GLOBAL).exists():
         raise StaleError(_("This installation has its first admin already."))
-    root = made(Scope(key=GLOBAL, kind=Scope.Kind.GLOBAL), actor=None)
+    root = ensure_saved(Scope(key=GLOBAL, kind=Scope.Kind.GLOBAL), actor=None)
     admin = Account(name=first.name, kind=Account.Kind.PERSON, email=first.email)
     _check_password(admin, first.password)
-    save_new(admin, first.password, actor=None)
+    save_new_account(admin, first.password, actor=None)
     add_grant(admin, Role.ADMIN, root, actor=None)
     return admin
 
 
 @transaction.atomic
 def create_account(new: NewAccount, *, actor: Account) -> Credentials:
-    """An account with its first token."""
+    """Create an account and its first token."""
     account = add_account(new, actor=actor)
     return Credentials(account, mint_token(account, actor=actor), new.password)
 
 
 @transaction.atomic
 def add_account(new: NewAccount, *, actor: Account) -> Account:
+    """Create an account with no token."""
     org = get_org(Access(actor), new.org)
     account = Account(name=new.name, kind=new.kind, email=new.email, org=None if org.key == GLOBAL else org)
     if new.password is not None:
         _check_password(account, new.password)
-    save_new(account, new.password, actor=actor)
+    save_new_account(account, new.password, actor=actor)
     if new.password is not None:
         note_keyholder(account, actor)
     if new.owns is not None:
-        take_unowned(new.owns, account, actor=actor)
+        assign_first_owner(new.owns, account, actor=actor)
     return account
 
 
 def get_org(access: Access, key: str) -> Scope:
-    """A scope that accounts and groups can belong to, and that this admin manages."""
+    """Return the org, or `global`, with this key, if this admin manages it."""
     org = get_scope(access, key, Right.MANAGE, field="org")
     if not org.is_wide:
         raise InvalidError("org", _("Name an organization, or global."))
     return org
 
 
-def save_new(account: Account, password: str | None, *, actor: Account | None) -> None:
-    """For callers that have checked the right to."""
+def save_new_account(account: Account, password: str | None, *, actor: Account | None) -> None:
+    """Save an account and its event. The caller checks the right."""
     taken = StaleError(_("The name %(name)s is taken. Choose another.") % {"name": account.name}, field="name")
     if account.is_person and Account.objects.people_named(account.name).exists():
         raise taken
@@ -162,7 +163,7 @@ def save_new(account: Account, password: str | None, *, actor: Account | None) -
 
 
 def find_accounts(access: Access, wanted: AccountFilter) -> QuerySet[Account]:
-    """A scope narrows the list to the accounts of its org."""
+    """List the accounts that this admin knows. A scope narrows them to that scope's org."""
     access.require_anywhere(Right.MANAGE)
     accounts = known_accounts(access)
     if wanted.scope and (org_id := get_scope(access, wanted.scope).org_id):
@@ -194,7 +195,7 @@ def set_password(account: Account, password: str) -> None:
 
 @transaction.atomic
 def set_address(account: Account, email: str, *, actor: Account | None) -> None:
-    """For callers that have checked the right to."""
+    """Change an e-mail address. The caller checks the right."""
     if email != account.email:
         account.email = email
         account.save(update_fields=["email"])

@@ -12,7 +12,7 @@ from memory.core.inputs import Input, Key, Name
 from memory.events import EventType
 from memory.models import Account, Scope
 from memory.notices.announcements import announce
-from memory.scopes.tree import get_scope, lock_scopes, made
+from memory.scopes.tree import ensure_saved, get_scope, lock_scopes
 
 OWNER_CHANGED = EventType("scope.owner_changed", gettext_lazy("Owner changed"))
 
@@ -24,23 +24,23 @@ class Ownership(Input):
 
 @transaction.atomic
 def change_owner(change: Ownership, *, actor: Account) -> None:
-    """With no owner named, the scope is left without one."""
+    """Set a personal scope's owner, or remove the owner if none is named."""
     access = Access(actor)
-    scope = _locked(access, change.scope, "scope")
+    scope = _lock_personal_scope(access, change.scope, "scope")
     owner = known_account(access, change.owner, "owner") if change.owner else None
     if owner != scope.owner:
         _set_owner(scope, owner, "owner", actor=actor, also_tell=[owner] if owner else [])
 
 
-def take_unowned(key: str, owner: Account, *, actor: Account) -> None:
-    scope = _locked(Access(actor), key, "owns")
+def assign_first_owner(key: str, owner: Account, *, actor: Account) -> None:
+    scope = _lock_personal_scope(Access(actor), key, "owns")
     if scope.owner_id:
         raise StaleError(_("%(scope)s has an owner already.") % {"scope": scope.key})
     _set_owner(scope, owner, "owns", actor=actor, also_tell=[])
 
 
-def _locked(access: Access, key: str, field: str) -> Scope:
-    scope = made(get_scope(access, key, Right.MANAGE, field), actor=access.account)
+def _lock_personal_scope(access: Access, key: str, field: str) -> Scope:
+    scope = ensure_saved(get_scope(access, key, Right.MANAGE, field), actor=access.account)
     if not scope.is_personal:
         raise InvalidError(field, _("Only a personal scope has an owner."))
     return lock_scopes(scope.pk)[scope.pk]
@@ -53,7 +53,7 @@ def _set_owner(scope: Scope, owner: Account | None, field: str, *, actor: Accoun
     elif owner.is_person and owner.org_id in (scope.org_id, None):
         announce(scope, messages.OWNER_SET(**names, account=owner.name), also_tell)
     else:
-        raise InvalidError(field, _("Only a person of its org can own a personal scope."))
+        raise InvalidError(field, _("The owner must be a person of the same organization."))
     owner_id = owner.pk if owner else None
     OWNER_CHANGED.record(actor=actor, scope_id=scope.pk, subject_id=owner_id, former_id=scope.owner_id)
     scope.owner = owner

@@ -36,7 +36,7 @@ def set_suspension(name: str, change: Suspension, *, actor: Account) -> Account:
 
 
 def suspend(account: Account, *, actor: Account, note: str = "") -> None:
-    """For callers that have checked the right to. Raises `StaleError` for the last admin, and then changes nothing."""
+    """Suspend an account; the caller checks the right. Raises `StaleError` for the last admin."""
     with keeping_an_admin(actor):
         if Account.objects.filter(pk=account.pk, is_active=True).update(is_active=False, session_epoch=NEXT_EPOCH):
             ACCOUNT_SUSPENDED.record(actor=actor, scope_id=home_scope(account).pk, subject_id=account.pk, note=note)
@@ -45,7 +45,7 @@ def suspend(account: Account, *, actor: Account, note: str = "") -> None:
 
 @transaction.atomic
 def reinstate(account: Account, *, actor: Account, note: str = "") -> None:
-    """For callers that have checked the right to."""
+    """End a suspension. The caller checks the right."""
     if Account.objects.filter(pk=account.pk, is_active=False).update(is_active=True):
         ACCOUNT_REINSTATED.record(actor=actor, scope_id=home_scope(account).pk, subject_id=account.pk, note=note)
     account.is_active = True

@@ -23,20 +23,21 @@ PREFIX = "hc_"
 LAST_USE_PRECISION = timedelta(minutes=5)
 
 
-def hash_of(secret: str) -> str:
+def hash_token(secret: str) -> str:
     return hashlib.sha256(secret.encode()).hexdigest()
 
 
 def note_keyholder(account: Account, actor: Account | None) -> None:
+    """Record that an admin has seen a credential of this account."""
     if actor and actor != account:
         account.keyholders.add(actor)
 
 
 def mint_token(account: Account, *, actor: Account | None, label: str = "", expires_at: datetime | None = None) -> str:
-    """For callers that have checked the right to."""
+    """Create a token and return its secret. The caller checks the right."""
     secret = PREFIX + secrets.token_urlsafe(32)
     token = Token.objects.create(
-        account=account, sha256=hash_of(secret), hint=secret[-4:], label=label, expires_at=expires_at
+        account=account, sha256=hash_token(secret), hint=secret[-4:], label=label, expires_at=expires_at
     )
     note_keyholder(account, actor)
     TOKEN_ISSUED.record(actor=actor, scope_id=home_scope(account).pk, subject_id=account.pk, token_id=token.pk)
@@ -50,7 +51,7 @@ def live_tokens() -> QuerySet[Token]:
 def authenticate_token(secret: str) -> Token:
     """The live token of an active account. Each call counts against the token's rate limit."""
     now = timezone.now()
-    token = live_tokens().select_related("account").filter(sha256=hash_of(secret)).first()
+    token = live_tokens().select_related("account").filter(sha256=hash_token(secret)).first()
     if token is None:
         raise UnauthenticatedError(_("The token is unknown, expired or revoked."))
     if not token.account.is_active:

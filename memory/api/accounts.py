@@ -16,7 +16,7 @@ from memory.core.inputs import Key
 from memory.core.paging import page_of
 from memory.models import Account
 from memory.notices.mail import invitation_url
-from memory.scopes.role_holders import Holding, accounts_with, holdings_of, reaching
+from memory.scopes.role_holders import Holding, accounts_with, grants_reaching, holdings_of
 from memory.scopes.tree import GLOBAL, get_scope
 
 router = Router(tags=["Accounts and roles"])
@@ -118,7 +118,7 @@ def reset_account(request: ApiRequest, name: str) -> AccountOut:
 @router.get("/grants", response=Listing[HolderOut])
 def list_holders(request: ApiRequest, query: Query[HolderQuery]) -> Listing[HolderOut]:
     """Each account whose roles reach the scope, and where each role comes from."""
-    grants = reaching(get_scope(request.access, query.scope, Right.MANAGE))
+    grants = grants_reaching(get_scope(request.access, query.scope, Right.MANAGE))
     page = page_of(accounts_with(grants), query.cursor, query.limit)
     held = holdings_of(page.items, grants)
     holders = [HolderOut(account=each.name, roles=[HoldingOut.of(one) for one in held[each.pk]]) for each in page.items]

@@ -4,7 +4,15 @@ from uuid import UUID
 
 from ninja import Query, Router, Status
 
-from memory.accounts.credentials import Issued, Rotation, TokenTerms, issue_token, revoke_token, rotate_token, tokens_of
+from memory.accounts.credentials import (
+    IssuedToken,
+    Rotation,
+    TokenTerms,
+    issue_token,
+    revoke_token,
+    rotate_token,
+    tokens_of,
+)
 from memory.api.base import ApiRequest, Listing, Output, Paging
 
 router = Router(tags=["Tokens"])
@@ -25,7 +33,7 @@ class IssuedToken(TokenOut):
     token: str
 
     @classmethod
-    def of(cls, issued: Issued) -> Self:
+    def of(cls, issued: IssuedToken) -> Self:
         return cls(**dict(TokenOut.model_validate(issued.token)), token=issued.secret)
 
 

@@ -4,6 +4,15 @@ from django.utils.translation import gettext_lazy as _
 
 from memory.core.messages import Message
 from memory.models.base import Record
+from memory.models.scopes import Scope
+
+
+def word_notice(message: Message) -> str:
+    """Put a notice into words, with names such as "Project shop" in place of its scopes' keys."""
+    names = {
+        name: Scope.objects.for_display(key).label for name, key in message.values.items() if name in ("scope", "area")
+    }
+    return str(Message(message.code, message.values | names))
 
 
 class Mailable(Record):
@@ -52,6 +61,10 @@ class Notice(Mailable):
     @property
     def message(self) -> Message:
         return Message(self.code, self.values)
+
+    @property
+    def text(self) -> str:
+        return word_notice(self.message)
 
 
 class Channel(Record):

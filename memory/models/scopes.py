@@ -29,6 +29,10 @@ class ScopeQuerySet(models.QuerySet["Scope"]):
         """Leave out archived scopes, and those in an archived org."""
         return self.filter(archived_at=None, org__archived_at=None)
 
+    def for_display(self, key: str) -> "Scope":
+        """Return the scope with this key, or an unsaved one that is named by the key alone."""
+        return self.filter(key=key).first() or Scope(key=key, kind=key.partition(":")[0])
+
 
 class Scope(Record):
     class Kind(models.TextChoices):

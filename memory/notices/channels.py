@@ -22,9 +22,10 @@ from memory.core.jobs import enqueue
 from memory.core.messages import Message
 from memory.events import EventType
 from memory.models import Account, Channel, ChannelPost, Notice, Scope
+from memory.models.notices import word_notice
 from memory.notices.chat_services import check_service, send_text
 from memory.notices.mail import DEFAULT_URL, GIVE_UP_AFTER, RETRY_AFTER, SLICE
-from memory.scopes.tree import get_scope, lineage_keys, made, within
+from memory.scopes.tree import ensure_saved, get_scope, lineage_keys, within
 
 CHANNEL_ADDED = EventType("channel.added", gettext_lazy("Chat channel added"))
 CHANNEL_REMOVED = EventType("channel.removed", gettext_lazy("Chat channel removed"))
@@ -49,7 +50,7 @@ def add_channel(new: NewChannel, *, actor: Account) -> Channel:
     scope, service = get_scope(Access(actor), new.scope, Right.MANAGE), check_service(new.url)
     with transaction.atomic():
         channel = Channel.objects.create(
-            scope=made(scope, actor=actor),
+            scope=ensure_saved(scope, actor=actor),
             name=new.name,
             service=service,
             sealed_url=_cipher().encrypt(new.url.encode()).decode(),
@@ -75,10 +76,10 @@ def send_test_post(pk: UUID, *, actor: Account) -> bool:
         )
 
 
-def post_to_channels(scope: Scope, topic: Notice.Topic, message: Message, path: str = "") -> None:
+def post_to_channels(scope: Scope, topic: Notice.Topic, message: Message, path: str, occasion: str) -> None:
     """Queue a notice for the channels of this scope and of those above it."""
     for channel in Channel.objects.filter(scope__key__in=lineage_keys(scope.key)):
-        queue_post(channel, topic, message, path)
+        queue_post(channel, topic, message, path, occasion)
 
 
 def queue_post(channel: Channel, topic: Notice.Topic, message: Message, path: str, occasion: str = "") -> None:
@@ -99,7 +100,7 @@ def send_posts() -> None:
         if not due.filter(pk=post.pk).update(due_at=now + RETRY_AFTER):
             continue
         with translation.override(post.channel.language):
-            is_sent = _send(post.channel, str(Message(post.code, post.values)), post.path)
+            is_sent = _send(post.channel, word_notice(Message(post.code, post.values)), post.path)
         if is_sent:
             ChannelPost.objects.filter(pk=post.pk).update(due_at=None)
         else:

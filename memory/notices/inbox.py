@@ -41,7 +41,7 @@ def notify(
 ) -> None:
     """Create a notice for each person, once per `occasion`. With a `scope`, post it to that scope's channels too."""
     if scope:
-        post_to_channels(scope, topic, message, path)
+        post_to_channels(scope, topic, message, path, occasion)
     now = timezone.now()
     told = {"topic": topic, "code": message.code, "values": message.values, "path": path}
     notices = [
@@ -64,14 +64,14 @@ def deliveries_of(person: Account) -> Deliveries:
 
 @transaction.atomic
 def choose_deliveries(chosen: Deliveries, *, actor: Account) -> None:
-    """Topics that are not named stay as they are."""
+    """Save how the named topics reach this person. Other topics stay as they are."""
     actor.deliveries |= chosen.topics
     actor.save(update_fields=["deliveries"])
     DELIVERIES_CHANGED.record(actor=actor, scope_id=home_scope(actor).pk, subject_id=actor.pk, topics=chosen.topics)
 
 
 def choose_language(language: str, *, actor: Account) -> None:
-    """The language of the person's mail. It changes no right and no memory, so it is no event."""
+    """Save the language of a person's mail. This changes no right and no memory, so it writes no event."""
     actor.language = language
     actor.save(update_fields=["language"])
 
@@ -89,7 +89,7 @@ def mark_read(pk: UUID, *, actor: Account) -> Notice:
 
 
 def mark_all_read(seen: Seen, *, actor: Account) -> None:
-    """What has come since the list was shown stays unread."""
+    """Mark notices as read, except those that arrived after the list was shown."""
     now = timezone.now()
     unread(actor).filter(created_at__lte=seen.until or now).update(read_at=now)
 

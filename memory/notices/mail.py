@@ -39,18 +39,18 @@ def invitation_signer() -> signing.Signer:
 
 
 def invitation_url(invitation: Invitation, local_url: str = DEFAULT_URL) -> str:
-    """`local_url` stands in where HAROCUE_URL is not set."""
+    """Build an invitation's link on HAROCUE_URL, or on `local_url` if that is not set."""
     path = reverse("invitation", args=[invitation_signer().sign(invitation.pk.hex)])
     return urljoin(settings.HAROCUE_URL or local_url, path)
 
 
 def send_owed_mail() -> bool:
-    """Sends one slice, and says whether more may be due."""
+    """Send one batch of due mail, and return whether more may be due."""
     if not settings.HAROCUE_SENDS_MAIL:
         return False
     try:
-        invitations = _send_each(Invitation.objects.select_related("account", "inviter"), _invitation_mail)
-        notices = _send_each(Notice.objects.select_related("recipient"), _notice_mail)
+        invitations = _send_each(Invitation.objects.select_related("account", "inviter"), _write_invitation)
+        notices = _send_each(Notice.objects.select_related("recipient"), _write_notice)
     except OSError as error:
         logger.warning("The mail server failed (%s); what is owed will be tried again", type(error).__name__)
         return False
@@ -74,21 +74,21 @@ def _send_each(rows: QuerySet[Row], write: Callable[[Row], EmailMessage | None])
     return len(due)
 
 
-def _invitation_mail(invitation: Invitation) -> EmailMessage | None:
+def _write_invitation(invitation: Invitation) -> EmailMessage | None:
     if invitation.expires_at <= timezone.now():
         return None
     context = {"invitation": invitation, "url": invitation_url(invitation)}
     # Someone who has never signed in most likely reads what their inviter does.
     with translation.override(invitation.account.language or invitation.inviter.language or settings.LANGUAGE_CODE):
-        return _message(invitation.account, _("Set your password"), "access/invitation.txt", context)
+        return _build_email(invitation.account, _("Set your password"), "access/invitation.txt", context)
 
 
-def _notice_mail(notice: Notice) -> EmailMessage | None:
+def _write_notice(notice: Notice) -> EmailMessage | None:
     with translation.override(notice.recipient.language or settings.LANGUAGE_CODE):
-        return _message(notice.recipient, str(notice.message), "access/notice.txt", {"notice": notice})
+        return _build_email(notice.recipient, notice.text, "access/notice.txt", {"notice": notice})
 
 
-def _message(to: Account, subject: str, template: str, context: dict[str, object]) -> EmailMessage | None:
+def _build_email(to: Account, subject: str, template: str, context: dict[str, object]) -> EmailMessage | None:
     if not can_mail(to):
         return None
     body = render_to_string(template, context | {"site": settings.HAROCUE_URL or DEFAULT_URL})

@@ -19,20 +19,20 @@ class Branch:
     depth: int
 
 
-def chosen_scope(access: Access, key: str | None) -> Scope:
-    """The one that was asked for, or else the highest that this admin manages."""
+def get_managed_scope(access: Access, key: str | None) -> Scope:
+    """Return the scope with this key, or with no key the highest that this admin manages."""
     if key:
         return get_scope(access, key.strip(), Right.MANAGE)
     access.require_anywhere(Right.MANAGE)
-    return min(_roots(access), key=lambda scope: (_depth(scope), scope.key))
+    return min(_admin_scopes(access), key=lambda scope: (_depth(scope), scope.key))
 
 
-def tree(access: Access, chosen: Scope) -> list[Branch]:
-    """`global`, the orgs, and what lies in the chosen scope's org, as far as this admin manages them."""
+def build_tree(access: Access, chosen: Scope) -> list[Branch]:
+    """List `global`, the orgs, and the scopes in the chosen scope's org, as far as this admin manages them."""
     managed, kind = access.scopes(Right.MANAGE).order_by("key"), Scope.Kind
     orgs = managed.filter(kind=kind.ORG)[:MOST_BRANCHES]
     opened = managed.filter(kind__in=[kind.ORG, kind.PROJECT, kind.USERS], org=chosen.org_id)[:MOST_BRANCHES]
-    shown = {scope.key: scope for scope in (*_roots(access), *orgs, *opened, chosen)}
+    shown = {scope.key: scope for scope in (*_admin_scopes(access), *orgs, *opened, chosen)}
     paths = sorted(lineage_keys(key)[::-1] for key in shown)
     return [Branch(shown[path[-1]], depth=sum(above in shown for above in path[:-1])) for path in paths]
 
@@ -56,7 +56,7 @@ def find_overrides(scope: Scope) -> defaultdict[str, list[Scope]]:
     return overrides
 
 
-def _roots(access: Access) -> list[Scope]:
+def _admin_scopes(access: Access) -> list[Scope]:
     return [scope for role, scope in access.held if role == Role.ADMIN]
 
 

@@ -16,7 +16,7 @@ from memory.access import Access, Right
 from memory.core.inputs import Input, parse
 from memory.events import EventType
 from memory.models import Account, Scope
-from memory.scopes.tree import get_scope, lineage, lineage_keys, lock_scopes, made
+from memory.scopes.tree import ensure_saved, get_scope, lineage, lineage_keys, lock_scopes
 
 POLICY_CHANGED = EventType("policy.changed", gettext_lazy("Policy changed"))
 
@@ -79,6 +79,7 @@ class Setting:
 
 
 def settings_of(scope: Scope) -> list[Setting]:
+    """Return each field's own and inherited value in this scope."""
     settings = []
     ancestors = lineage(scope)[1:]
     for name, field in Policy.model_fields.items():
@@ -99,8 +100,8 @@ def policies_for(scopes: Collection[Scope], supposing: Scope | None = None) -> d
 
 @transaction.atomic
 def change_policy(key: str, changes: dict[str, Any], *, actor: Account) -> Policy:
-    """A value of `None` goes back to the inherited one."""
-    scope = made(get_scope(Access(actor), key, Right.MANAGE), actor=actor)
+    """Set the given fields on a scope, and return the policy in force. None goes back to the inherited value."""
+    scope = ensure_saved(get_scope(Access(actor), key, Right.MANAGE), actor=actor)
     _lock_policies([scope.key], shared=False)
     scope = lock_scopes(scope.pk)[scope.pk]
     wanted = {name: value for name, value in (scope.policy | changes).items() if value is not None}

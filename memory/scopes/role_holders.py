@@ -43,7 +43,7 @@ def group_holding(grant: GroupGrant) -> Holding:
     return Holding(grant.permission.codename, grant.content_object, grant.group.org_group)
 
 
-def reaching(scope: Scope) -> Q:
+def grants_reaching(scope: Scope) -> Q:
     """The grants, to accounts or to groups, whose role reaches this scope."""
     grants = Q(pk__in=[])
     for above in lineage(scope):

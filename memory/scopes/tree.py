@@ -66,17 +66,17 @@ def scopes_beside(scope: Scope) -> list[Scope]:
 
 
 def home_scope(account: Account) -> Scope:
-    """Where the account is managed, and where its events are filed."""
+    """Return the account's org, or `global`: where it is managed, and where its events are filed."""
     return account.org or Scope.objects.get(kind=Scope.Kind.GLOBAL)
 
 
 def personal_key(org_key: str, name: str) -> str:
-    """A name that is a key in this org already stays as it is."""
+    """Build the key of a person's scope in an org. A name that is such a key already is returned as it is."""
     prefix = f"user:{org_key.removeprefix('org:')}/"
     return prefix + name.removeprefix(prefix)
 
 
-def _unsaved(key: str, parent: Scope) -> Scope:
+def _build_scope(key: str, parent: Scope) -> Scope:
     # The id follows from the key, so that two look-ups of a scope that is not yet made give equal scopes.
     scope = Scope(id=UUID(digest("scope", key)[:32], version=4), key=key, kind=key.partition(":")[0], parent=parent)
     scope.org_id = scope.pk if scope.kind == Scope.Kind.ORG else parent.org_id
@@ -84,18 +84,18 @@ def _unsaved(key: str, parent: Scope) -> Scope:
 
 
 def find_scope(key: str, field: str = "scope") -> Scope:
-    """Checks no right. A personal scope that is not yet made comes back unsaved, and acts as an empty one."""
+    """Look a scope up without checking any right. A personal scope that does not exist yet is returned unsaved."""
     keys = lineage_keys(key, field)[:2]
     found = Scope.objects.in_bulk(keys, field_name="key")
     if key in found:
         return found[key]
     if key.startswith("user:") and keys[1] in found:
-        return _unsaved(key, found[keys[1]])
+        return _build_scope(key, found[keys[1]])
     raise NotFoundError(field)
 
 
 def get_scope(access: Access, key: str, right: Right | None = None, field: str = "scope") -> Scope:
-    """With no right named, any role that reaches the scope will do."""
+    """Look a scope up and require a right on it, or with no right named any role that reaches it."""
     scope = find_scope(key, field)
     if not access.roles_on(scope):
         raise NotFoundError(field)
@@ -119,8 +119,8 @@ def within(rows: Rows, access: Access, key: str | None, field: str = "scope") ->
     return rows.filter(**{f"{field}__in": Scope.objects.filter(scope.subtree())})
 
 
-def made(scope: Scope, *, actor: Account | None) -> Scope:
-    """The saved scope, for one that may be on its first use."""
+def ensure_saved(scope: Scope, *, actor: Account | None) -> Scope:
+    """Return the saved scope, creating it if this is a personal scope's first use."""
     if not scope._state.adding:
         return scope
     defaults = {"id": scope.pk, "kind": scope.kind, "parent_id": scope.parent_id, "org_id": scope.org_id}
@@ -137,14 +137,14 @@ def create_scope(key: str, *, actor: Account) -> Scope:
     parent = get_scope(Access(actor), lineage_keys(key, "key")[1], Right.MANAGE, field="key")
     if Scope.objects.filter(key=key).exists():
         raise StaleError(_("The key %(scope)s is taken. Choose another name.") % {"scope": key})
-    scope = made(_unsaved(key, parent), actor=actor)
+    scope = ensure_saved(_build_scope(key, parent), actor=actor)
     if scope.kind == Scope.Kind.ORG:
-        made(_unsaved(f"users:{key.removeprefix('org:')}", scope), actor=actor)
+        ensure_saved(_build_scope(f"users:{key.removeprefix('org:')}", scope), actor=actor)
     return scope
 
 
 def lock_scopes(*ids: UUID) -> dict[UUID, Scope]:
-    """Every change to what a scope serves holds its lock. Take them all at once, and before any lane's."""
+    """Lock scopes' rows, as every change to what they serve must. Lock them all at once, and before any lane."""
     locked = Scope.objects.select_for_update(no_key=True).filter(pk__in=ids).order_by("pk")
     return {scope.pk: scope for scope in locked}
 

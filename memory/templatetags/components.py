@@ -101,8 +101,7 @@ def element_id(pk: object, prefix: str) -> str:
 def scope_name(scope: Scope | str | None) -> SafeString:
     """Show "Project shop", with the key on hover. A key costs a query, so pass scopes in lists. None is `global`."""
     if not isinstance(scope, Scope):
-        key = scope or Scope.Kind.GLOBAL
-        scope = Scope.objects.filter(key=key).first() or Scope(key=key, kind=key.partition(":")[0])
+        scope = Scope.objects.for_display(scope or Scope.Kind.GLOBAL)
     name = format_html("<b>{}</b>", plain(scope.display_name))
     return format_html(
         '<span class="scope" title="{}">{}</span>', scope.key, SafeString(scope.label_format % {"name": name})

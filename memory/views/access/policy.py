@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from memory.models import Scope
-from memory.scopes.browsing import chosen_scope, find_overrides, tree
+from memory.scopes.browsing import build_tree, find_overrides, get_managed_scope
 from memory.scopes.policy import Policy, Setting, change_policy, settings_of
 from memory.views.access.returning import redirect_with_message, scope_url
 from memory.views.base import PageRequest, page
@@ -109,7 +109,7 @@ class PolicyForm(PageForm):
 
 @page("GET", "POST")
 def edit_policy(request: PageRequest) -> HttpResponse:
-    scope = chosen_scope(request.access, request.GET.get("scope"))
+    scope = get_managed_scope(request.access, request.GET.get("scope"))
     if request.method == "POST":
         change_policy(scope.key, validate_form(request, PolicyForm, scope=scope).changes, actor=request.user)
         return redirect_with_message(request, gettext("The policy is saved."), scope_url(scope.key, "policy"))
@@ -125,7 +125,7 @@ def edit_policy(request: PageRequest) -> HttpResponse:
         if name in WORDINGS
     }
     sections = {heading: [rows[name] for name in names] for heading, names in SECTIONS.items()}
-    context = {"scope": scope, "tree": tree(request.access, scope), "sections": sections}
+    context = {"scope": scope, "tree": build_tree(request.access, scope), "sections": sections}
     return render(request, "access/policy.html", context)
 
 

@@ -14,9 +14,9 @@ from memory.accounts.groups import grant_group_role, revoke_group_role
 from memory.accounts.ownership import Ownership, change_owner
 from memory.core.paging import page_of
 from memory.models import Account, OrgGroup, Role, Scope
-from memory.scopes.browsing import chosen_scope, personal_scopes, tree
+from memory.scopes.browsing import build_tree, get_managed_scope, personal_scopes
 from memory.scopes.naming import ScopeChange, change_scope, create_named_scope
-from memory.scopes.role_holders import Holding, accounts_with, group_grants, holdings_of, reaching
+from memory.scopes.role_holders import Holding, accounts_with, grants_reaching, group_grants, holdings_of
 from memory.scopes.tree import create_scope, get_scope, personal_key
 from memory.views.access import forms
 from memory.views.access.returning import redirect_after_revoking, redirect_with_message, scope_url
@@ -38,10 +38,10 @@ class GridRow:
 @page("GET")
 def show_scope(request: PageRequest) -> HttpResponse:
     access, cursor = request.access, request.GET.get("cursor")
-    scope = chosen_scope(access, request.GET.get("scope"))
+    scope = get_managed_scope(access, request.GET.get("scope"))
     context = {
         "scope": scope,
-        "tree": tree(access, scope),
+        "tree": build_tree(access, scope),
         "child_form": forms.PersonalScopeForm if scope.kind == Scope.Kind.USERS else forms.NewScopeForm,
         "name_form": forms.ScopeNameForm(initial={"name": scope.display_name}),
     }
@@ -56,7 +56,7 @@ def show_scope(request: PageRequest) -> HttpResponse:
 
 
 def _grid_context(access: Access, scope: Scope, cursor: str | None) -> dict[str, Any]:
-    grants = reaching(scope)
+    grants = grants_reaching(scope)
     accounts = page_of(accounts_with(grants).select_related("org"), cursor)
     held = holdings_of(accounts.items, grants)
     by_group = defaultdict(list)

@@ -53,7 +53,7 @@ def test_a_promotion_is_mailed_to_the_admin(team, mail):
     team.policy(ORG, promote_after=1)
     team.admit(WEB, RULES[0])
     assert [each.to for each in mail] == [["adam@example.com"]]
-    assert told(team.admin)[0] in mail[0].body
+    assert told(team.admin)[0].replace(WEB, "Project web") in mail[0].body
 
 
 def test_each_topic_goes_by_mail_to_the_page_only_or_nowhere(team, mail):
