@@ -10,6 +10,8 @@ urlpatterns = [
     path("imports", imports.imports, name="imports"),
     path("imports/upload", imports.upload, name="import-upload"),
     path("imports/<uuid:import_id>", imports.detail, name="import"),
+    path("imports/template", imports.template, name="import-template"),
+    path("imports/<uuid:import_id>/columns", imports.choose_columns, name="import-columns"),
     path("imports/<uuid:import_id>/start", imports.start, name="import-start"),
     path("imports/<uuid:import_id>/stop", imports.stop, name="import-stop"),
     # Review

@@ -7,6 +7,7 @@ urlpatterns = [
     # Claims
     path("memory", browsing.browse, name="memory"),
     path("export", exports.export, name="export"),
+    path("export/contents", exports.contents, name="export-contents"),
     path("glossary", glossary.show_glossary, name="glossary"),
     # Scopes, accounts and notices
     path("scopes", scopes.show_scope, name="scopes"),

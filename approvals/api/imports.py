@@ -4,6 +4,7 @@ from tempfile import TemporaryFile
 from typing import IO
 from uuid import UUID
 
+from django.http import HttpResponse
 from ninja import Query, Router, Status
 from pydantic import Field
 
@@ -15,6 +16,7 @@ from approvals.imports.readers.columns import Use
 from approvals.imports.readers.dates import DateOrder
 from approvals.imports.readers.limits import MAX_BYTES, check_size
 from approvals.imports.summary import Sample, Summary
+from approvals.imports.template import download_template
 from approvals.imports.uploads import TableOptions, Upload, parse_columns
 from approvals.models import Import
 from approvals.verdicts.outcomes import Outcome, Reason
@@ -32,6 +34,7 @@ RAW_FILE = {
         "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
     }
 }
+CSV_FILE = {"responses": {200: {"content": {"text/csv": {"schema": {"type": "string"}}}}}}
 BLOCK = 64 * 1024
 LONGEST_HEARD_OUT = 4 * MAX_BYTES
 FIRST_BAD_ROWS = EntryFilter(outcome="bad_row", limit=100)
@@ -164,6 +167,12 @@ def list_imports(request: ApiRequest, query: Query[ScopedPaging]) -> Listing[Imp
     """Newest first."""
     jobs = within(visible_imports(request.access), request.access, query.scope)
     return Listing.of(jobs, query, lambda job: ImportOut.of(Summary(job)), newest_first=True)
+
+
+@router.get("/imports/template", openapi_extra=CSV_FILE)
+def get_template(request: ApiRequest) -> HttpResponse:
+    """A CSV file with the columns that an import reads, and two rows as examples."""
+    return download_template()
 
 
 @router.get("/imports/{uuid:import_id}", response=ImportInFull)

@@ -75,10 +75,10 @@ def undecided_marks() -> QuerySet[Mark]:
 def may_self_review(candidate: Candidate) -> bool:
     """A project's only reviewer decides the files that they import, or nobody could."""
     is_import = candidate.entrance == Candidate.Entrance.IMPORT
-    return is_import and _is_only_reviewer(candidate.writer, candidate.scope)
+    return is_import and is_only_reviewer(candidate.writer, candidate.scope)
 
 
-def _is_only_reviewer(account: Account, scope: Scope) -> bool:
+def is_only_reviewer(account: Account, scope: Scope) -> bool:
     return scope.kind == Scope.Kind.PROJECT and list(holders(Role.REVIEWER, scope)[:2]) == [account]
 
 
@@ -89,7 +89,7 @@ def _decidable(candidates: QuerySet[Candidate], access: Access) -> QuerySet[Cand
     is_held = Q(writer__in=Account.objects.filter(is_active=False))
     is_others = ~Q(writer=me) & ~Q(authority=Authority.USER)
     imported_into = Scope.objects.filter(pk__in=Import.objects.filter(writer=me).values("scope"))
-    alone_in = [scope.pk for scope in imported_into if _is_only_reviewer(me, scope)]
+    alone_in = [scope.pk for scope in imported_into if is_only_reviewer(me, scope)]
     is_own_import = Q(entrance=Candidate.Entrance.IMPORT, scope__in=alone_in)
     is_owned = Q(scope__in=Scope.objects.filter(owner=me))
     is_mine_to_decide = Q() if me.acting_for else is_others | is_own_import | is_owned

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy
 
 from approvals.imports.feeding import end
 from approvals.imports.preparing import prepare_import
-from approvals.imports.previews import load_file, load_preview
+from approvals.imports.previews import Preview, load_file, load_preview
 from approvals.imports.tasks import advance_imports
 from approvals.imports.uploads import TableOptions
 from approvals.models import Import, ImportPreview
@@ -42,14 +42,17 @@ def may_stop(access: Access, job: Import) -> bool:
     return job.writer == access.account or access.may(Right.DECIDE, job.scope)
 
 
+def require_preview(job: Import) -> Preview:
+    if (preview := load_preview(job)) is None:
+        raise StaleError(_("Columns can be chosen only for a table or a JSON file, before the import starts."))
+    return preview
+
+
 def map_columns(pk: UUID, options: TableOptions, *, actor: Account) -> Import:
     """Reads a preview's file again. The new preview takes its place, and if that fails the old one stays."""
     job = get_import(Access(actor), pk)
-    preview, file = load_preview(job), load_file(job)
-    if preview is None or file is None:
-        raise StaleError(_("Columns can be chosen only for a table or a JSON file, before the import starts."))
-    upload = preview.upload.model_copy(update=options.model_dump(exclude_unset=True))
-    remapped = prepare_import(upload, file, actor=actor, token=job.token, may_ask=True)
+    upload = require_preview(job).upload.model_copy(update=options.model_dump(exclude_unset=True))
+    remapped = prepare_import(upload, load_file(job), actor=actor, token=job.token, may_ask=True)
     Import.objects.filter(pk=pk, state=Import.State.PREVIEW).delete()
     return remapped
 
@@ -61,7 +64,7 @@ def start_import(pk: UUID, *, actor: Account) -> None:
         preview.survey.require_answers()
         ImportPreview.objects.filter(job=job).delete()
     if not Import.objects.filter(pk=pk, state=Import.State.PREVIEW).update(state=Import.State.RUNNING):
-        raise StaleError(_("It has been started already."))
+        raise StaleError(_("The import has been started already."))
     IMPORT_STARTED.record(actor=actor, scope_id=job.scope_id, subject_id=job.pk, format=job.format, size=job.size)
     enqueue(advance_imports)
 

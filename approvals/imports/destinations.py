@@ -12,6 +12,7 @@ from memory.access import Access, Right
 from memory.core.errors import InvalidError
 from memory.models import Scope
 from memory.models.vocabulary import ClaimType
+from memory.scopes.naming import refuse_if_archived
 from memory.scopes.tree import find_scope, get_scope, lineage_keys, personal_key
 
 
@@ -19,6 +20,7 @@ def importable_scope(access: Access, key: str) -> Scope:
     scope = get_scope(access, key)
     if not may_import(access, scope):
         access.require(Right.PROPOSE, scope)
+    refuse_if_archived(scope)
     if scope.kind == Scope.Kind.GLOBAL:
         raise InvalidError("scope", _("An import has an agent's authority, so it cannot go to global."))
     return scope
@@ -60,7 +62,7 @@ class Destinations:
             self.only_user = self.only_user or user
             if user != self.only_user:
                 raise InvalidError(
-                    "file", _("It holds several users' memories, which cannot go to one person's scope.")
+                    "file", _("The file holds several users' memories, which cannot go to one person's scope.")
                 )
         elif user:
             personal = self._scope_of(user)

@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from approvals.imports.readers.columns import Columns
 from approvals.imports.readers.dates import last_moment_of, read_date
+from approvals.imports.readers.limits import LONGEST_TEXT
 from approvals.imports.readers.records import BadRow, BadRowError, Place, Record, field_name, is_blank
 from approvals.intake.proposals import TYPE_ALIASES, Proposal, ReportedEvidence
 from approvals.messages import imports as problems
@@ -20,7 +21,6 @@ from memory.models.vocabulary import ClaimType
 TIMES = ("created_at", "valid_from", "valid_until")
 CARRIED = ("entities", "mechanism", "grade")
 TYPES_IN_CHINESE = {"事实": "fact", "偏好": "preference", "决定": "decision", "决策": "decision", "承诺": "commitment"}
-LONGEST_TEXT = 2000
 LONGEST_HEADING = 300
 
 
@@ -123,7 +123,7 @@ def _text(fields: dict[str, Any]) -> str:
 
 
 def _type(fields: dict[str, Any]) -> ClaimType:
-    name = field_name(str(fields.get("type", ClaimType.FACT)))
+    name = field_name(str(fields.get("type", ClaimType.FACT))).rstrip(".。")
     name = TYPES_IN_CHINESE.get(name, name)
     if name not in (*ClaimType.values, *TYPE_ALIASES):
         raise BadRowError(problems.UNKNOWN_TYPE())

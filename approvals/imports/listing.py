@@ -11,7 +11,7 @@ from approvals.candidates.visibility import visible_candidates
 from approvals.imports.readers.records import Place
 from approvals.imports.summary import STOPPED, with_verdicts
 from approvals.models import Candidate, Import
-from approvals.verdicts.outcomes import Outcome, Reason
+from approvals.verdicts.outcomes import WAITING, Outcome, Reason
 from memory.access import Access, Right
 from memory.core.inputs import Input
 from memory.core.messages import Message
@@ -35,6 +35,12 @@ class Line:
     message: str
     candidate: Candidate | None
     has_card: bool
+
+    @property
+    def is_declined(self) -> bool:
+        """It waited for review, and did not become a memory."""
+        current = self.candidate.outcome if self.candidate else self.outcome
+        return self.outcome in WAITING and current not in (*WAITING, Outcome.WRITTEN)
 
 
 def lines_of(access: Access, job: Import, wanted: EntryFilter) -> Page[Line]:

@@ -41,6 +41,7 @@ def load_preview(job: Import) -> Preview | None:
     return _stored.validate_json(cipher().decrypt(bytes(sealed))) if sealed else None
 
 
-def load_file(job: Import) -> IO[bytes] | None:
+def load_file(job: Import) -> IO[bytes]:
+    """An empty file if the import was started meanwhile."""
     sealed = ImportPreview.objects.filter(job=job).values_list("sealed_file", flat=True).first()
-    return io.BytesIO(zlib.decompress(cipher().decrypt(bytes(sealed)))) if sealed else None
+    return io.BytesIO(zlib.decompress(cipher().decrypt(bytes(sealed))) if sealed else b"")

@@ -11,9 +11,9 @@ from approvals.verdicts.outcomes import Outcome
 
 # Each by the name that filters the entries.
 PARTS = {
-    "queued": ((Outcome.QUEUED,), _("Queued"), _("Passed the gates"), "good"),
-    "conflict": ((Outcome.CONFLICT,), _("Conflicting"), _("At odds with what is known"), "warn"),
-    "duplicate": ((Outcome.DUPLICATE,), _("Duplicates"), _("Stored or queued already"), "info"),
+    "queued": ((Outcome.QUEUED,), _("Passed"), _("Sent to a reviewer"), "good"),
+    "conflict": ((Outcome.CONFLICT,), _("Conflicting"), _("Conflicts with a memory"), "warn"),
+    "duplicate": ((Outcome.DUPLICATE,), _("Duplicates"), _("In use or waiting already"), "info"),
     "stopped": (STOPPED, pgettext_lazy("by a gate", "Stopped"), _("Rejected or held by a gate"), "bad"),
 }
 

@@ -55,7 +55,8 @@ class Survey:
             how = _("Answer as in “%(name)s=%(use)s” or “%(name)s=ignore”. The columns are: %(names)s.")
             asked = next((each for each in self.columns.values() if each.may_name_people and self.has_text), None)
             names = [column.name for column in self.columns.values()]
-            values = {"name": asked.name if asked else names[0], "use": Use.USER if asked else Use.TEXT}
+            wordiest = max(self.columns.values(), key=lambda column: len(column.example))
+            values = {"name": (asked or wordiest).name, "use": Use.USER if asked else Use.TEXT}
             raise InvalidError("column", " ".join([*self.questions, how % (values | {"names": ", ".join(names)})]))
 
 

@@ -15,10 +15,10 @@ class Import(Record):
         FAILED = "failed", _("Stopped")
 
     class Failure(models.TextChoices):
-        CANCELLED = "cancelled", _("It was stopped on request.")
-        CLEARED = "cleared", _("Its scope was cleared meanwhile.")
-        NO_RIGHT = "no_right", _("Whoever started it may no longer propose here, or their token was revoked.")
-        FAULT = "fault", _("It kept failing. The server's log says why.")
+        CANCELLED = "cancelled", _("The import was stopped on request.")
+        CLEARED = "cleared", _("The scope was cleared meanwhile.")
+        NO_RIGHT = "no_right", _("Whoever started the import may no longer propose here, or their token was revoked.")
+        FAULT = "fault", _("The import kept failing. The server's log says why.")
 
     scope = models.ForeignKey("memory.Scope", models.PROTECT, related_name="+")
     scope_epoch = models.PositiveIntegerField()

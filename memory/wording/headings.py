@@ -36,10 +36,8 @@ CONDITION = re.compile(
 _DO_NOT = any_of("never don't don’t dont do_not must_not avoid")
 _DO_NOT_IN_CHINESE = any_of("不要 不得 不准 不能 不可 禁止 严禁 切勿 避免 绝不 永远不要")
 OPENS_BY_FORBIDDING = re.compile(rf"[\W_]*(?:{_DO_NOT}{END}|{_DO_NOT_IN_CHINESE})", re.IGNORECASE)
-ONLY_FORBIDS = re.compile(
-    rf"(?:[\W_]|{_DO_NOT}|{_DO_NOT_IN_CHINESE}|don['’]?ts|forbidden|prohibited|things|what|to|do|not|事项|行为|做)+",
-    re.IGNORECASE,
-)
+_AROUND_DO_NOT = any_of("don'ts don’ts donts forbidden prohibited things what to do not 事项 行为 做")
+ONLY_FORBIDS = re.compile(rf"(?:[\W_]|(?:{_DO_NOT}|{_AROUND_DO_NOT})(?![a-z])|{_DO_NOT_IN_CHINESE})++", re.IGNORECASE)
 
 # A heading made of these alone says only that rules or notes follow.
 _FILING_WORDS = any_of("""
@@ -56,9 +54,11 @@ _FILING_IN_CHINESE = any_of("""
 """)
 FILING = rf"(?:{START}{_FILING_WORDS}{END}|{_FILING_IN_CHINESE})"
 FILING_WORD = re.compile(FILING, re.IGNORECASE)
-FILING_AT_AN_END = re.compile(rf"^\w+\.md[ :—–-]*|(?:[ :—–-]*{FILING})++$", re.IGNORECASE)
+FILING_AT_AN_END = re.compile(rf"^\w+\.md[ :—–-]*|(?:[ :—–-]{{0,3}}{FILING})++$", re.IGNORECASE)
 # Its items say for themselves which they are.
-BOTH_WAYS = re.compile(r"\W*\bdo['’]?s?\W*(?:and|&|/|vs)\W*don['’]?t['’]?s?\W*|该做[与和]不该做", re.IGNORECASE)
+BOTH_WAYS = re.compile(
+    r"\W{0,4}\bdo['’]?s?\W{0,4}(?:and|&|/|vs)\W{0,4}don['’]?t['’]?s?\W*|该做[与和]不该做", re.IGNORECASE
+)
 # An export's titles: a scope's key, or a file's name.
 EXPORT_TITLE = re.compile(r"(?:Memory of \S+|\S+ ?的记忆|[\w. -]*\.(?:md[cx]?|markdown|txt|\w*rules|goosehints))$")
 LONGEST_TITLE = 100
@@ -116,7 +116,8 @@ def bare_words(label: str) -> str:
         if (decoration := DECORATION.match(label)) and not set(decoration[0]) & set(VERDICT_SIGNS):
             label = label[decoration.end() :]
         label = NUMBERING.sub("", label)
-    return re.sub(r"[:：.。]+(\*{0,3}|_{0,3})$", r"\1", label).strip()
+    words = label.rstrip("*_")
+    return (words.rstrip(":：.。") + label[len(words) :]).strip()
 
 
 def _subject_of_title(title: str) -> str:

@@ -60,7 +60,9 @@ def opened(file: IO[bytes], filename: str, encoding: str = "", layout: Layout | 
     layout = layout or Layout()
     ending = filename.rpartition(".")[2].lower()
     if ending not in ENDINGS:
-        raise InvalidError("filename", _("It must end in one of: %(endings)s.") % {"endings": ", ".join(ENDINGS)})
+        raise InvalidError(
+            "filename", _("The file's name must end in one of: %(endings)s.") % {"endings": ", ".join(ENDINGS)}
+        )
     check_size(file.seek(0, io.SEEK_END))
     file.seek(0)
     if ENDINGS[ending] == Format.WORKBOOK:
@@ -130,8 +132,10 @@ def _decode(file: IO[bytes], encoding: str, *, into: IO[str]) -> int:
     try:
         source = io.TextIOWrapper(file, encoding)
     except (LookupError, ValueError):
-        raise InvalidError("encoding", _("It is not a text encoding, such as gb18030, cp1252 or utf-16.")) from None
-    why = _("It is not %(encoding)s text. Name its encoding, such as gb18030, cp1252 or utf-16, or save it as UTF-8.")
+        raise InvalidError("encoding", _("Name a text encoding, such as gb18030, cp1252 or utf-16.")) from None
+    why = _(
+        "The file is not %(encoding)s text. Name its encoding, such as gb18030, cp1252 or utf-16, or save it as UTF-8."
+    )
     lines = 0
     try:
         block = source.read(BLOCK).lstrip(codecs.BOM_UTF8.decode())

@@ -62,10 +62,11 @@ def _rows(file: IO[str], separator: str, width: int = 0) -> Iterator[Row | BadRo
     file.seek(0)
     again: deque[str] = deque()
     taken: list[str] = []
+    padded_quote = re.compile(rf'(?<!")" +(?={re.escape(separator)}|$)')
 
     def next_line() -> str:
         taken.append(again.popleft() if again else file.readline())
-        return taken[-1]
+        return padded_quote.sub('"', taken[-1])
 
     line, read_again = 1, 0
     while True:

@@ -65,7 +65,7 @@ def read_json(file: IO[bytes]) -> Iterator[Found]:
             file = io.BytesIO(next(_items(file, "")).encode())
         yield from _read_list(file) if opening == b"[" else _read_document(file)
     except (ijson.JSONError, ValueError):
-        why = _("It is not valid JSON: it breaks off or goes wrong at line %(line)s.")
+        why = _("The file is not valid JSON: it breaks off or goes wrong at line %(line)s.")
         raise InvalidError("file", why % {"line": _first_bad_line(file)}) from None
 
 
@@ -114,7 +114,9 @@ def _bounded(events: Iterator[tuple[str, Any]]) -> Iterator[tuple[str, Any]]:
     for event in events:
         depth += NESTING.get(event[0], 0)
         if depth > DEEPEST or (event[0] == "map_key" and len(event[1]) > LONGEST_KEY):
-            raise InvalidError("file", _("It is nested more than 50 deep, or has a key of more than 1,000 characters."))
+            raise InvalidError(
+                "file", _("The file is nested more than 50 deep, or has a key of more than 1,000 characters.")
+            )
         yield event
 
 

@@ -4,6 +4,7 @@ from memory.core.errors import TooLargeError
 
 MAX_BYTES = 50 * 1024 * 1024
 MAX_ENTRIES = 100_000
+LONGEST_TEXT = 2000
 # Empty lines are no entries, yet each takes time to read.
 MAX_LINES = 2_000_000
 

@@ -34,7 +34,7 @@ def read_workbook(file: IO[bytes], layout: Layout) -> Iterator[Found]:
         with closing(load_workbook(file, read_only=True, data_only=True, keep_links=False)) as book:
             yield from _sheets(book.worksheets, layout)
     except DAMAGE:
-        raise InvalidError("file", _("It is not an xlsx workbook, or it is damaged or has a password.")) from None
+        raise InvalidError("file", _("The file is not an xlsx workbook, or it is damaged or has a password.")) from None
 
 
 def _sheets(sheets: list[Any], layout: Layout) -> Iterator[Found]:

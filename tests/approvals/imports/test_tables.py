@@ -24,6 +24,7 @@ def meaning(read):
         "Text\n\n TEXT ;Type;Valid From\n;;\nShip on Tuesdays, not Fridays;DECISION;4 Mar 2026\nPin versions;Lesson;",
         "sep=\t\nValid-From\ttext\ttype\n2026/3/4\tShip on Tuesdays, not Fridays\tDecision\n\tPin versions\t\n",
         ',text, type, valid_from,\n0, "Ship on Tuesdays, not Fridays", decision, 20260304,\n1,Pin versions,fact,,',
+        'text,type,valid_from  \n"Ship on Tuesdays, not Fridays" ,Decision.,"2026-03-04"  \nPin versions  ',
         "text|type|valid_from\nShip on Tuesdays, not Fridays|decision|2026-03-04\ntext|type|valid_from\nPin versions||",
     ],
 )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from approvals.imports.readers.limits import LONGEST_TEXT
 from approvals.imports.readers.markdown import lines
 from approvals.imports.readers.markdown.blocks import Block, Blocks, Kind
 from approvals.imports.readers.markdown.groups import LONGEST_GROUP, group_text, inline_code, list_with_closing_line
@@ -35,7 +36,7 @@ def read_blocks(blocks: Blocks, under: Under = (), reach: Reach = lambda before,
             case Kind.HEADING:
                 yield from _read_section(block, blocks, under, reach)
             case Kind.OPENING_TAG if len(under) < DEEPEST:
-                yield from read_blocks(blocks, (*under, f"## {block.text}"), _until_closed(block.mark))
+                yield from read_blocks(blocks, _below(under, f"## {block.text}"), _until_closed(block.mark))
             case Kind.TABLE:
                 yield from _read_rows(block, under)
             case Kind.CODE:
@@ -46,6 +47,11 @@ def read_blocks(blocks: Blocks, under: Under = (), reach: Reach = lambda before,
                 yield from _read_lead_in(block, Blocks(block.children), under, lambda before, child: True)
             case Kind.PARAGRAPH | Kind.ITEM:
                 yield from _read_text(block, blocks, under, reach)
+
+
+def _below(under: Under, line: str) -> Under:
+    """A line is cut only where it makes each entry below it too long anyway."""
+    return (*under, line[: 2 * LONGEST_TEXT])
 
 
 def _next_within(blocks: Blocks, reach: Reach) -> Block | None:
@@ -67,7 +73,7 @@ def _read_section(heading: Block, blocks: Blocks, under: Under, outer: Reach) ->
     if (is_in_run or not _next_within(blocks, reach)) and lines.is_statement(heading.text):
         yield Passage(heading.line, heading.text, under, "-")
         return
-    yield from read_blocks(blocks, (*under, heading.marked), reach)
+    yield from read_blocks(blocks, _below(under, heading.marked), reach)
 
 
 def _read_rows(table: Block, under: Under) -> Parts:
@@ -105,7 +111,7 @@ def _read_alone(block: Block, text: str, under: Under) -> Parts:
         yield pointer
     elif lines.ENDS_WITH_COLON.search(text) and text.rstrip("*_ ").endswith((":", "：")):
         # What it led into is left out, but "Log through the wrapper, for example:" is still a rule.
-        rule = lines.INTRODUCES_EXAMPLE.sub(r"\1", text) if len(text) <= 2000 else text
+        rule = lines.INTRODUCES_EXAMPLE.sub(r"\1", text) if len(text) <= LONGEST_TEXT else text
         is_rule = lines.is_statement(rule) or (len(text) - len(rule) > 2 and not lines.POINTS_DOWN.search(rule))
         is_whole = is_rule and lines.count_words(rule) > 3 and not lines.ENDS_MIDWAY.search(rule)
         yield Passage(block.line, rule, under, block.mark) if is_whole else LeftOut.LABEL
@@ -133,7 +139,7 @@ def _read_lead_in(lead: Block, blocks: Blocks, under: Under, reach: Reach) -> Pa
         yield from [LeftOut.CODE] * group.code_blocks
         return
     has_entries = False
-    for part in read_blocks(blocks, (*under, lead.marked) if lead.text else under, reach):
+    for part in read_blocks(blocks, _below(under, lead.marked) if lead.text else under, reach):
         has_entries |= isinstance(part, Passage)
         yield part
     yield from [LeftOut.LABEL] if has_entries else _read_alone(lead, lead.text, under)

@@ -3,13 +3,13 @@
 import re
 import unicodedata
 
+from approvals.imports.readers.limits import LONGEST_TEXT
 from approvals.imports.readers.records import LeftOut
 from memory.wording.headings import ONLY_FORBIDS, OPENS_BY_FORBIDDING, bare_words, read_heading
 from memory.wording.words import END, HAN, START, any_of, has_han
 
 # No editor wraps text at fewer columns than this.
 NARROWEST_WRAP = 60
-LONGEST_POINTER = 2000
 
 _CLOSERS = r"""[*_`"'”’)）\s]{0,9}$"""
 ENDS_SENTENCE = re.compile(rf"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?。！？]{_CLOSERS}")
@@ -34,7 +34,7 @@ LACKS_OBJECT = re.compile(
 )
 POINTS_UP = re.compile(rf"{START}(?:above|(?:any|none|all) of (?:these|those)){END}|以上|上述", re.IGNORECASE)
 INTRODUCES_EXAMPLE = re.compile(
-    r"[,，;； (（]*(?:for example|for instance|e\.g\.|examples?|like (?:this|so)|as follows|例如|比如|示例|如下)?"
+    r"[,，;； (（]{0,3}(?:for example|for instance|e\.g\.|examples?|like (?:this|so)|as follows|例如|比如|示例|如下)?"
     r"[)）]?[:：]([*_]*)$",
     re.IGNORECASE,
 )
@@ -72,8 +72,8 @@ def count_words(text: str) -> int:
 
 def is_statement(text: str) -> bool:
     """It says something by itself, as a label does not."""
-    if ENDS_WITH_COLON.search(text):
-        return False
+    if len(text) > LONGEST_TEXT or ENDS_WITH_COLON.search(text):
+        return len(text) > LONGEST_TEXT
     words = bare_words(text)
     if ONLY_FORBIDS.fullmatch(words) or (POINTS_DOWN.search(words) and count_words(words) < 12):
         return False
@@ -96,7 +96,7 @@ def is_title(text: str) -> bool:
 
 def kind_of_pointer(text: str) -> LeftOut | None:
     """What a line is, if it only points to another file or page."""
-    if len(text) > LONGEST_POINTER:
+    if len(text) > LONGEST_TEXT:
         return None
     if INCLUDE.fullmatch(text):
         return LeftOut.INCLUDE

@@ -34,6 +34,11 @@ def previewed(team):
     return {"import_id": prepare_import(upload, as_file(listed(fresh_text())), actor=team.proposer.account).pk}
 
 
+def previewed_table(team):
+    upload, file = Upload(scope=WEB, filename="rules.csv"), as_file(f"text\n{fresh_text()}\n")
+    return {"import_id": prepare_import(upload, file, actor=team.proposer.account, may_ask=True).pk, "body": {}}
+
+
 def of_the_project(team):
     return {"query": {"scope": WEB, "format": "jsonl"}}
 
@@ -44,11 +49,14 @@ STOPS = [
     Stop("GET", "api/v1/imports/<uuid:import_id>/entries", INSPECTORS | {"proposer"}, finished),
     Stop("GET", "api/v1/exports", READERS, of_the_project),
     Stop("GET", "export", READERS, of_the_project),
+    Stop("GET", "export/contents", READERS, of_the_project),
     *(
         stop
         for root in ("", "api/v1/")
         for stop in (
             Stop("GET", f"{root}imports", MEMBERS),
+            Stop("GET", f"{root}imports/template", MEMBERS),
+            Stop("POST", f"{root}imports/<uuid:import_id>/columns", {"proposer"}, previewed_table),
             Stop("GET", f"{root}imports/<uuid:import_id>", INSPECTORS | {"proposer"}, finished),
             Stop("POST", f"{root}imports/<uuid:import_id>/start", {"proposer"}, previewed),
             Stop("POST", f"{root}imports/<uuid:import_id>/stop", {"proposer"}, previewed),
