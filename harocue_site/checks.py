@@ -1,14 +1,19 @@
 """System checks. Each names a setting that is unsafe or missing, and its fix."""
 
-import stat
 from collections.abc import Mapping
 from typing import Any
 from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.core import checks
+from django.db import DatabaseError
+
+from harocue_site.data_folder import OTHERS
+from memory.events import event_digest
+from memory.models import Event
 
 SHORTEST_KEY = 32
+EVENTS_TRIED = 20
 
 
 def check_settings(**_options: Any) -> list[checks.CheckMessage]:
@@ -55,6 +60,20 @@ def check_settings(**_options: Any) -> list[checks.CheckMessage]:
     return _messages(checks.ERROR, faults)
 
 
+def check_digest_key(**_options: Any) -> list[checks.CheckMessage]:
+    """With another key than the database's, search would find nothing and forgotten texts could come back."""
+    try:
+        latest = list(Event.objects.order_by("-pk")[:EVENTS_TRIED])
+    except DatabaseError:  # it is new, or away
+        return []
+    fault = (
+        latest and not any(event.digest == event_digest(event) for event in latest),
+        "The digest key is not the one that this database was written with.",
+        f"Put the right digest.key into {settings.HAROCUE_DATA_DIR}, or set HAROCUE_DIGEST_KEY. Every backup holds it.",
+    )
+    return _messages(checks.ERROR, {"E020": fault})
+
+
 def check_deployment(**_options: Any) -> list[checks.CheckMessage]:
     """What is fine on a laptop and not in production."""
     faults = {
@@ -75,10 +94,12 @@ def check_deployment(**_options: Any) -> list[checks.CheckMessage]:
         ),
         "W004": (
             any(
-                path.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO) for path in settings.HAROCUE_DATA_DIR.glob("*.key")
+                path.stat().st_mode & OTHERS
+                for pattern in ("*.key", "*.sqlite3*")
+                for path in settings.HAROCUE_DATA_DIR.glob(pattern)
             ),
-            "Other users can reach a key in HAROCUE_DATA_DIR.",
-            "Run chmod 600 on its .key files.",
+            "Other users can reach a key or the database in HAROCUE_DATA_DIR.",
+            "Run chmod 600 on those files.",
         ),
         "W005": (
             not settings.HAROCUE_SENDS_MAIL,

@@ -1,6 +1,7 @@
 """What happens around every request."""
 
 import logging
+import sqlite3
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -22,6 +23,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django_htmx.http import HttpResponseClientRedirect
+from psycopg.errors import DiskFull
 from redis import RedisError
 
 from harocue_site.gateway import EXCEEDED_LIMIT
@@ -99,6 +101,10 @@ class RefusalMiddleware:
                 return refuse(request, errors.NotFoundError())
             case RequestDataTooBig():
                 return refuse(request, _too_large(settings.DATA_UPLOAD_MAX_MEMORY_SIZE or 0))
+            case OperationalError() if _is_disk_full(exception.__cause__):
+                logger.error("The database's disk is full", exc_info=exception)
+                message = _("Nothing can be saved: the database's disk is full or read-only.")
+                return refuse(request, errors.UnavailableError(message))
             case OperationalError() | InterfaceError() | RedisError():
                 logger.error("The database or Redis failed", exc_info=exception)
                 return refuse(request, errors.UnavailableError(_("The database cannot be reached. Try again soon.")))
@@ -106,6 +112,10 @@ class RefusalMiddleware:
                 logger.error("A model is missing", exc_info=exception)
                 return refuse(request, errors.UnavailableError(_("The models are not in HAROCUE_MODEL_DIR.")))
         return None
+
+
+def _is_disk_full(error: BaseException | None) -> bool:
+    return isinstance(error, DiskFull) or getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL
 
 
 def _unreadable(request: HttpRequest) -> errors.RefusalError | None:

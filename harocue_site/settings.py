@@ -1,5 +1,7 @@
 """Everything that differs between installations comes from the environment; docs/operating.md lists it."""
 
+import os
+import ssl
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -10,7 +12,10 @@ import environ
 import platformdirs
 from csp.constants import NONE, SELF
 
-from harocue_site.keys import stored_key
+from harocue_site.data_folder import load_keys, private_database
+
+# Both libraries report usage to their makers unless this is set before they load.
+os.environ["ORT_DISABLE_TELEMETRY"] = os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
@@ -21,13 +26,14 @@ ASSET_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DIR
 
 HAROCUE_DATA_DIR = Path(env.str("HAROCUE_DATA_DIR", "") or platformdirs.user_data_path("harocue"))
 HAROCUE_DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+_keys = load_keys(HAROCUE_DATA_DIR, os.environ)
 HAROCUE_MODEL_DIR = Path(env.str("HAROCUE_MODEL_DIR", "") or platformdirs.user_cache_path("harocue") / "models")
 HAROCUE_RATE_LIMIT = env.int("HAROCUE_RATE_LIMIT", 600)
 HAROCUE_BACKLOG_LIMIT = env.int("HAROCUE_BACKLOG_LIMIT", 1_000)
 HAROCUE_URL = env.str("HAROCUE_URL", "").rstrip("/")
-HAROCUE_DIGEST_KEY = env.str("HAROCUE_DIGEST_KEY", "") or stored_key(HAROCUE_DATA_DIR / "digest.key")
+HAROCUE_DIGEST_KEY = _keys["digest"]
 HAROCUE_METRICS_TOKEN = env.str("HAROCUE_METRICS_TOKEN", "")
-HAROCUE_LEDGER_KEY = env.str("HAROCUE_LEDGER_KEY", "") or stored_key(HAROCUE_DATA_DIR / "ledger.key")
+HAROCUE_LEDGER_KEY = _keys["ledger"]
 HAROCUE_ARCHIVE_DAYS = env.int("HAROCUE_ARCHIVE_DAYS", 0)
 HAROCUE_EXPOSURE_DAYS = env.int("HAROCUE_EXPOSURE_DAYS", 0)
 HAROCUE_WEBHOOKS_ALLOW_PRIVATE = env.bool("HAROCUE_WEBHOOKS_ALLOW_PRIVATE", False)
@@ -41,7 +47,7 @@ HAROCUE_SERVER_THREADS = 32
 HAROCUE_THREADS_PER_CLIENT = 8
 
 DEBUG = env.bool("HAROCUE_DEBUG", False)
-SECRET_KEY = env.str("HAROCUE_SECRET_KEY", "") or stored_key(HAROCUE_DATA_DIR / "secret.key")
+SECRET_KEY = _keys["secret"]
 ROOT_URLCONF = "harocue_site.urls"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 2 * 1024 * 1024
@@ -105,7 +111,7 @@ else:
     DATABASES = {
         "default": {
             "ENGINE": "django.db.backends.sqlite3",
-            "NAME": HAROCUE_DATA_DIR / "harocue.sqlite3",
+            "NAME": private_database(HAROCUE_DATA_DIR),
             "CONN_MAX_AGE": None,
             "OPTIONS": {
                 "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
@@ -153,6 +159,12 @@ CELERY_TASK_QUEUES = {
     for name in (CELERY_TASK_DEFAULT_QUEUE, *(route["queue"] for route in CELERY_TASK_ROUTES.values()))
 }
 CELERY_RESULT_BACKEND = CELERY_BROKER_URL
+if CELERY_BROKER_URL.startswith("rediss:"):
+    # Left alone, the broker would accept any certificate, and the result store would not start.
+    CELERY_BROKER_USE_SSL = CELERY_REDIS_BACKEND_USE_SSL = {
+        "ssl_cert_reqs": ssl.CERT_REQUIRED,
+        "ssl_check_hostname": True,
+    }
 CELERY_RESULT_EXPIRES = timedelta(minutes=1)
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False

@@ -1,22 +1,13 @@
-import stat
-
 import pytest
 from django.core.management import CommandError, call_command
 from django.test import Client
 
-from harocue_site.keys import stored_key
 from memory.models import Token
 from tests.cast import PASSWORD
 
 
 def sign_in(client, name, password):
     return client.post("/sign-in", {"username": name, "password": password})
-
-
-def test_a_key_is_made_once_and_only_its_owner_reads_it(tmp_path):
-    key = stored_key(tmp_path / "a.key")
-    assert key == stored_key(tmp_path / "a.key") != stored_key(tmp_path / "b.key")
-    assert stat.S_IMODE((tmp_path / "a.key").stat().st_mode) == 0o600
 
 
 def test_a_token_is_stored_only_as_a_hash(team):

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
+from harocue_site.data_folder import make_private
 from harocue_site.management.acting import acting_as, add_account_argument
 from memory.core.inputs import parse
 from memory.exports import ExportFormat, ExportRequest, export_memory
@@ -23,7 +24,7 @@ class Command(BaseCommand):
             wanted = parse(ExportRequest, {name: options[name] for name in ExportRequest.model_fields})
             export = export_memory(wanted, actor=account)
             if options["output"]:
-                with options["output"].open("w", encoding="utf-8", newline="") as file:
+                with make_private(options["output"]).open("w", encoding="utf-8", newline="") as file:
                     file.writelines(export.lines)
             else:
                 for line in export.lines:

@@ -15,7 +15,13 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         try:
-            restore(options["file"])
+            made_at = restore(options["file"])
         except (OSError, TarError) as error:
             raise CommandError(error) from None
-        self.stdout.write("Restored. Run `harocue verify_ledger` with a checkpoint that you kept elsewhere.")
+        self.stdout.write(
+            f"Restored the backup of {made_at:%Y-%m-%d %H:%M} UTC.\n"
+            "Everything since then is undone. Memories that were forgotten, retracted or purged since are back, and "
+            "tokens, passwords, roles and accounts that were revoked or suspended since work again. "
+            "Repeat those changes before you let anyone in.\n"
+            "Then run `harocue verify_ledger`, with a checkpoint from before the backup."
+        )
