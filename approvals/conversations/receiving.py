@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from approvals.conversations.messages import MOST_MESSAGES, Delivery, Message
 from approvals.conversations.overlap import Sent, Stored, find_overlap
 from approvals.intake.drafting import Sender
-from approvals.intake.masking import mask_for_texts, masked_metadata
+from approvals.intake.masking import masked_metadata
 from approvals.intake.proposals import MAX_EVIDENCE_BYTES
 from approvals.judging.scheduling import refuse_if_backlogged
 from approvals.models import Candidate, Conversation, Omission, Reading, Turn
@@ -21,6 +21,7 @@ from memory.events import EventType
 from memory.models import Evidence, Scope
 from memory.scopes.naming import refuse_if_archived
 from memory.scopes.tree import ensure_saved, get_scope, lock_scopes, refuse_unless_it_holds_memory
+from memory.wording.echoes import mask_for_texts
 from memory.wording.secrets import mask_secrets
 
 MESSAGES_STORED = EventType("conversation.messages_stored", _("Messages stored"))

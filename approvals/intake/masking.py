@@ -1,26 +1,25 @@
 """Taking credentials out of a proposal before any of it is stored."""
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 from approvals.intake.proposals import Proposal, ReportedEvidence
 from memory.core.inputs import Input, map_strings
-from memory.wording.secrets import MASK, find_secrets, mask_secrets
+from memory.wording.echoes import holds_only_defaults, mask_for_texts
+from memory.wording.secrets import MASK, find_secrets
 
 Fields = TypeVar("Fields", bound=Input)
 
 # Each with the length of its column, which a mask that is longer than its secret could pass.
 LABELS = {"subject": 200, "pipeline": 200, "task": 200, "source_id": 200, "speaker": 200, "domain": 300}
 FREE_TEXT = {"text", "quote", "entities", "mechanism", "metadata", *LABELS}
-SHORTEST_ECHO = 6
-MOST_ECHOES = 100
 
 
 def masked_proposal(proposal: Proposal) -> tuple[Proposal, bool]:
     """The proposal without its secrets, and whether its text or a quote held one."""
     mask = _mask_for(proposal, *proposal.evidence)
     quotes = [piece.quote or (piece.text if isinstance(piece, ReportedEvidence) else "") for piece in proposal.evidence]
+    quotes = [quote for quote in quotes if not holds_only_defaults(quote, mask)]
     held_secret = any(mask(text) != text for text in (proposal.text, *quotes))
     clean = _apply(mask, proposal)
     clean.evidence = [_apply(mask, piece) for piece in proposal.evidence]
@@ -39,23 +38,6 @@ def masked_metadata(metadata: dict[str, Any]) -> Any:
 
 def _mask_for(*parts: Input) -> Callable[[str], str]:
     return mask_for_texts(_strings([part.model_dump(include=FREE_TEXT) for part in parts]))
-
-
-def mask_for_texts(texts: Iterable[str]) -> Callable[[str], str]:
-    """A password that one text gives away as such may stand bare in another, so each is looked for in all."""
-    found = (text[start:end] for text in set(texts) for start, end in find_secrets(text))
-    # One line of a private key, quoted by itself, does not look like a secret.
-    secrets = {line.strip() for secret in found for line in secret.splitlines()}
-    echoes = sorted((secret for secret in secrets if len(secret) >= SHORTEST_ECHO), key=len)[:MOST_ECHOES]
-
-    @cache
-    def mask(text: str) -> str:
-        text = mask_secrets(text)
-        for secret in reversed(echoes):
-            text = text.replace(secret, MASK)
-        return text
-
-    return mask if secrets else str
 
 
 def _apply(mask: Callable[[str], str], fields: Fields) -> Fields:

@@ -1,4 +1,4 @@
-"""Find and mask credentials. This runs on every field at intake, so it takes linear time on any input."""
+"""Find and mask credentials, card numbers and identity numbers. It runs on every field, so it takes linear time."""
 
 import re
 import unicodedata
@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 
 from memory.wording.disguises import INVISIBLE
+from memory.wording.identifiers import find_identifiers
 from memory.wording.passwords import find_passwords
 from memory.wording.token_formats import find_tokens
 
@@ -24,7 +25,7 @@ _NEEDS_FOLDING = re.compile(r"[^ -~\n\t\r]")
 def find_secrets(text: str) -> list[tuple[int, int]]:
     """The sorted, merged character spans of the credentials in a text."""
     visible, origins = _visible(text)
-    spans = _merge(chain(find_tokens(visible), find_passwords(visible)))
+    spans = _merge(chain(find_tokens(visible), find_passwords(visible), find_identifiers(visible)))
     return [(origins[start], origins[end - 1] + 1) for start, end in spans]
 
 

@@ -88,7 +88,7 @@ def test_a_restore_gives_the_backups_date_and_says_what_is_back(
     team, tmp_path, settings, time_machine, capsys, monkeypatch, unnamed_files
 ):
     if not unnamed_files:
-        monkeypatch.delattr(os, "O_TMPFILE", raising=False)
+        monkeypatch.setattr(os, "O_TMPFILE", os.O_DIRECTORY, raising=False)  # as an old kernel takes it
     team.admit(WEB, RULES[0])
     time_machine.move_to("2031-03-04 05:06Z")
     back_up(tmp_path / "saved.tar")
