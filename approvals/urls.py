@@ -1,11 +1,26 @@
 from django.urls import path
 
-from approvals.views import claim, deciding, desk, gate_quality, imports, ladder, presets, revising, stuck, trying
+from approvals.views import (
+    claim,
+    conversations,
+    deciding,
+    desk,
+    gate_quality,
+    imports,
+    ladder,
+    presets,
+    revising,
+    stuck,
+    trying,
+)
 
 urlpatterns = [
     # Proposing
     path("preset", presets.preset, name="preset"),
     path("try", trying.try_the_gates, name="try"),
+    # Conversations
+    path("conversations", conversations.list_conversations, name="conversations"),
+    path("conversations/<uuid:conversation_id>", conversations.show_conversation, name="conversation"),
     # Imports
     path("imports", imports.imports, name="imports"),
     path("imports/upload", imports.upload, name="import-upload"),

@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from approvals.intake.submission import MAY_TRY
+from approvals.views.conversations import MAY_SEE
 from audit.views.my_memory import owned_scopes
 from harocue_site.demo.cast import ORG as DEMO_ORG
 from memory.access import Access, Right
@@ -48,6 +49,7 @@ SECTIONS: dict[StrOrPromise, list[Section]] = {
         Section("home", _("Home"), "house", everyone),
         Section("review", _("Review"), "inbox", holding(Right.INSPECT)),
         Section("memory", _("Memory"), "brain", holding(Right.READ)),
+        Section("conversations", _("Conversations"), "messages-square", holding(*MAY_SEE)),
         Section("my-memory", _("My memory"), "user-round", lambda access: bool(owned_scopes(access))),
         Section("preset", _("Preset a memory"), "pen-line", holding(Right.PRESET)),
         Section("notices", _("Notices"), "bell", everyone, unread_notices),

@@ -2,11 +2,13 @@
 
 import json
 from dataclasses import dataclass, field
+from functools import cached_property
 from uuid import UUID
 
 from django.utils.translation import gettext as _
 
 from approvals.candidates.explanations import why_a_person_is_needed
+from approvals.conversations.transcript import ShownTurn, exchange_of
 from approvals.desk import keys
 from approvals.desk.differences import Difference
 from approvals.desk.gates import GateResult, summarize_gates
@@ -62,6 +64,10 @@ class Card:
     def raised(self) -> list[Check]:
         """Every doubt and failure, the screen's too, and every check that was changed after the judge gave it."""
         return [check for check in self.candidate.verdict.checks if check.finding.raised or check.judged_as]
+
+    @cached_property
+    def exchange(self) -> list[ShownTurn]:
+        return exchange_of(self.exhibits)
 
     @property
     def metadata(self) -> list[tuple[str, str]]:

@@ -7,6 +7,7 @@ from uuid import UUID
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
+from approvals.conversations.erasing import other_versions_of
 from approvals.models import Candidate
 from approvals.verdicts.outcomes import Gate, Outcome
 from memory.models import Claim, Mark, Relation, Scope
@@ -64,7 +65,8 @@ class Family:
                 if claim.scope.is_wide
             ),
         ]
-        return {pk for candidates in related for pk in candidates.values_list("pk", flat=True)}
+        ids = {pk for candidates in related for pk in candidates.values_list("pk", flat=True)}
+        return ids | other_versions_of(self.candidates)
 
     def _origins(self) -> QuerySet[Claim]:
         """The narrower claim that was published, and the earlier wording that was revised."""

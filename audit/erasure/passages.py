@@ -52,6 +52,7 @@ def find_passages(
     homes: list[Scope],
     texts: list[str],
     among: QuerySet[Evidence],
+    paraphrasing: Iterable[Evidence],
 ) -> Passages:
     """The same words often came several times: with each proposal that was drawn from one message, or as an echo."""
     citations = Citation.objects.filter(claim__in=claims).order_by()
@@ -65,7 +66,7 @@ def find_passages(
     near = Q(scope__in=homes) | Q(origin=Evidence.Origin.MEMORY, scope__in=_recalled_in(homes))
     suspects = [same_source, *(among.filter(near, text__icontains=text) for text in texts)]
     sought = [_folded(text) for text in texts]
-    holding: dict[Evidence, list[Span]] = {}
+    holding: dict[Evidence, list[Span]] = {evidence: [] for evidence in paraphrasing}
     for evidence in (each for rows in suspects for each in rows.filter(erased_at=None).iterator()):
         found = [*spans.get(evidence.pk, []), *_occurrences([*quotes[evidence.source_id], *sought], evidence)]
         if found or evidence.pk in spans:

@@ -6,6 +6,7 @@ from uuid import UUID
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from approvals.conversations.erasing import turns_repeating
 from approvals.models import Candidate
 from audit.erasure.family import Family
 from audit.erasure.passages import Passages, find_passages, sought_texts
@@ -65,7 +66,8 @@ class Plan:
     @cached_property
     def passages(self) -> Passages:
         among = Evidence.objects.exclude(self._in_cleared("scope"))
-        return find_passages(self.claims, self.candidates, self.homes, self.texts, among)
+        turns = turns_repeating(self.family.candidates)
+        return find_passages(self.claims, self.candidates, self.homes, self.texts, among, turns)
 
     def scope_ids(self) -> set[UUID]:
         return {

@@ -10,6 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from approvals.candidates.erasing import erase_candidates, erase_mentions
+from approvals.conversations.erasing import unquoted_turns
 from approvals.models import Candidate
 from approvals.verdicts.outcomes import Outcome
 from audit.erasure.storage import scrub_after_commit
@@ -29,6 +30,7 @@ def apply_retention() -> None:
     now = timezone.now()
     for days, drop_batch in (
         (settings.HAROCUE_ARCHIVE_DAYS, _erase_archive),
+        (settings.HAROCUE_ARCHIVE_DAYS, _erase_unquoted_turns),
         (settings.HAROCUE_EXPOSURE_DAYS, _drop_recalls),
     ):
         while days and drop_batch(now - timedelta(days=days)):
@@ -60,6 +62,17 @@ def _erase_archive(before: datetime) -> bool:
     erase_mentions(ids | unused, with_text)
     scrub_after_commit()
     return True
+
+
+@transaction.atomic
+def _erase_unquoted_turns(before: datetime) -> bool:
+    batch = dict(unquoted_turns(before).values_list("pk", "scope")[:BATCH_SIZE])
+    if batch:
+        lock_scopes(*batch.values())
+        ids = list(unquoted_turns(before).filter(pk__in=batch).values_list("pk", flat=True))
+        erase_evidence(Evidence.objects.filter(pk__in=ids), actor=None)
+        scrub_after_commit()
+    return bool(batch)
 
 
 @transaction.atomic

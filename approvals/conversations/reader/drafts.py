@@ -39,6 +39,7 @@ class Part(Enum):
     ITEM = auto()
     PROMPT = auto()  # the assistant's words
     CORRECTION = auto()
+    ORDER = auto()  # "Remember that.", which is cited but is no part of the text
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,7 @@ class Draft:
 
     @property
     def own_spans(self) -> list[Span]:
-        return [span for part, span in self.parts if part is not Part.PROMPT]
+        return [span for part, span in self.parts if part not in (Part.PROMPT, Part.ORDER)]
 
     @property
     def words(self) -> str:
@@ -105,7 +106,7 @@ class Draft:
         parts = _merged(self.parts, chat)
         own = " ".join(span.plain for span in self.own_spans)
         frames = CHINESE if has_han(own) or (has_han(self.words) and len(own) < 20) else ENGLISH
-        text = _framed(parts, self.speaker, frames)
+        text = _framed([each for each in parts if each[0] is not Part.ORDER], self.speaker, frames)
         if dated := [span for span in self.own_spans if RELATIVE_DATE.search(span.plain)]:
             text += said_on(chat.utterances[dated[-1].turn].said_on, frames)
         return Note(

@@ -124,7 +124,7 @@ class History:
         if index is None:
             return False
         old = earlier[index]
-        *context, (_part, said) = old.parts
+        *context, (_part, said) = [each for each in old.parts if each[0] is not Part.ORDER]
         if correction.restates(old.words):
             parts = [(Part.SAID, span.cut(len(span.text) - len(correction.words)))]
         elif context and context[-1][0] is Part.PROMPT and is_fragment(said.plain) and len(terms(said.plain)) < 2:
@@ -132,6 +132,15 @@ class History:
         else:
             parts = [*old.parts, (Part.CORRECTION, span)]
         self.add(Draft(parts, speaker, old.request, takes_back=self._drop(old)))
+        return True
+
+    def remember_latest(self, order: Span, speaker: str) -> bool:
+        """A bare "Remember that." asks for what its speaker has just said."""
+        draft = self.latest(order.turn, speaker)
+        if draft is None or not self._holds_last_words(draft) or draft.request == Request.REMEMBER:
+            return False
+        self._extend(draft, [(Part.ORDER, order)])
+        self.drafts[-1].request = Request.REMEMBER
         return True
 
     def retract_latest(self, span: Span, speaker: str) -> None:

@@ -11,7 +11,9 @@ Region = tuple[int, int, Omission]
 
 LINES = FLAGS | re.MULTILINE
 # Tags that clients put around what the user typed. Any other tag holds something attached.
-_OWN_TAGS = r"(?:user[-_]?(?:query|message|input|prompt)?|query|message|msg|task|request|human|p|b|i|em|strong|at)"
+_OWN_TAGS = r"(?:user[-_]?(?:query|message|input|prompt)?|query|message|msg|task|request|human|p)"
+# Inside a sentence, a mention or a bracket is one of its words.
+_BETWEEN_SENTENCES = r"(?:^|(?<=[\]】>.!?。！？]))[ \t]*"
 _STAMP = r"(?:\d{1,2}:\d\d|\d{4}[-/.年]\d\d?[-/.月]\d\d?|\d\d?/\d\d?/\d{2,4})"
 _CHANNELS = either("""
     telegram|whatsapp|slack|discord|signal|imessage|sms|wechat|teams|line|matrix|e-?mail|web ?chat|feishu|lark
@@ -22,9 +24,10 @@ _CHANNELS = either("""
 ENVELOPE = re.compile(
     either(rf"""
         ^[ \t]*(?:[\[(【](?=[^\])】\n]{{0,100}}{_STAMP})[^\])】\n]{{1,160}}[\])】][ \t:]*)+
-        [\[【]{_CHANNELS}[^\]】\n]{{0,160}}[\]】][ \t:]*(?:@[^\s,:，：]{{1,30}}[\s,:，：]+)?
+        {_BETWEEN_SENTENCES}[\[【]{_CHANNELS}[^\]】\n]{{0,160}}[\]】][ \t:]*(?:@[^\s,:，：]{{1,30}}[\s,:，：]+)?
         ^[ \t]*\d{{4}}[-/]\d\d?[-/]\d\d?[ T]\d\d?:\d\d(?::\d\d)?\S{{0,12}}(?: (?-i:[A-Z]{{3,4}})\b)?[ \t|:-]*
-        ^[ \t]*\d\d?/\d\d?/\d{{2,4}},? \d\d?:\d\d(?: ?[ap]m)? - ?|<[@#!][\w|.-]{{1,60}}>[ \t:,]*
+        ^[ \t]*\d\d?/\d\d?/\d{{2,4}},? \d\d?:\d\d(?: ?[ap]m)? - ?
+        ^[ \t]*(?:<[@#!][\w|.-]{{1,60}}>[ \t:,]*|<at [^<>]{{1,80}}>[^<>]{{0,40}}</at>)+
         (?:\A|(?<=[\]】]))[ \t]*@[^\s,:，：]{{1,30}}[\s,:，：]+|</?{_OWN_TAGS}(?: [^<>\n]{{0,200}})?>
         ^[^\n]{{0,60}}\((?:untrusted|trusted)[^)\n]{{0,40}}\):[ \t]*$
         ^(?:system|current (?:date|time)|timestamp|sender|channel|session|chat|message[ _]id)(?:[ _]id)?: .*$
@@ -40,8 +43,8 @@ ENVELOPE = re.compile(
 BLOCK = re.compile(
     either(rf"""
         (?P<fence>```|~~~|\"\"\")[\s\S]*?(?:(?P=fence)|\Z)
-        <(?!{_OWN_TAGS}[ >])(?P<tag>[a-z][\w-]{{2,40}})(?: [^<>\n]{{0,200}})?>(?=\s*\n|.{{0,2000}}</(?P=tag)>)[\s\S]*?
-            (?:</(?P=tag)>|\Z)
+        {_BETWEEN_SENTENCES}<(?!{_OWN_TAGS}[ >])(?P<tag>[a-z][\w-]{{2,40}})(?: [^<>\n]{{0,200}})?>(?=\s*\n|
+            .{{0,2000}}</(?P=tag)>)[\s\S]*?(?:</(?P=tag)>|\Z)
         ^[ \t]*(?:"(?=\S+ \S+ \S|[^\x00-\x7f]{{5}})[^"]{{1,4000}}"|“[^”]{{6,4000}}”)[ \t]*$
         \[(?:replying to|quot(?:e|ing))[^\]\n]{{0,200}}\](?:[\s\S]{{0,2000}}?\[/(?:replying|quote)\])?
         ^(?:-{{2,}} ?(?:original|forwarded|原始|转发)|begin forwarded message|on .{{5,120}} wrote:$|

@@ -179,9 +179,7 @@ class MessageReader:
 
     def _take_order_to_remember(self, span: Span, what: Span) -> Omission | None:
         if not terms(what.plain):
-            if latest := self.history.latest(self.turn, self.speaker):
-                latest.request = Request.REMEMBER
-            return Omission.REQUEST
+            return None if self.history.remember_latest(span, self.speaker) else Omission.REQUEST
         # "Remember to always…" needs its first words, and "Remember I am…" does not.
         what = span if what.plain.lower().startswith("to ") else what.cut(0, len(what.text.rstrip("?？")))
         if not self._take_correction(what) and self._take_statement(what):

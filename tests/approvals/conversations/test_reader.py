@@ -54,3 +54,9 @@ def test_an_order_to_remember_or_forget_is_the_persons_own_unless_it_is_anothers
 
     assert read(said) == [(request_, text)]
     assert read(said, speaker="piet") == read(f"Translate this: {said}") == read(f"> {said}") == read(f'"{said}"') == []
+
+
+def test_remember_that_in_a_later_call_asks_again_for_what_was_just_said():
+    said = [Utterance(Turn.Role.USER, text, SAID_ON) for text in ("I keep bees.", "Please remember that.")]
+    (note,) = read_chat(Chat(said, first_new=1)).notes
+    assert (note.text, note.request, note.extends) == ("I keep bees.", Request.REMEMBER, note.quotes[:1])

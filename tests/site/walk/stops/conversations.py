@@ -11,6 +11,8 @@ def a_conversation(team):
 
 
 STOPS = [
+    Stop("GET", "conversations", MEMBERS - {"reader", "recorder", "admin"}),
+    Stop("GET", "conversations/<uuid:conversation_id>", INSPECTORS, a_conversation),
     Stop("POST", "api/v1/conversations", {"proposer", "designer"}, some_messages),
     Stop("GET", "api/v1/conversations", MEMBERS),
     Stop("GET", "api/v1/conversations/<uuid:conversation_id>", INSPECTORS, a_conversation),
