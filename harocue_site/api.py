@@ -25,6 +25,7 @@ ROUTERS = [
     "approvals.api.proposing",
     "approvals.api.conversations",
     "memory.api.recall",
+    "approvals.api.keys",
     "approvals.api.reviewing",
     "approvals.api.desk",
     "approvals.api.stuck",

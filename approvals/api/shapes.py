@@ -68,6 +68,7 @@ class CandidateOut(Output):
     valid_until: datetime | None
     subject: str | None
     mechanism: str | None
+    key: str | None
     proposed_text: str | None = Field(description="The writer's own words, where a reviewer's edit differs from them.")
     decision: DecisionOut | None = Field(description="The decision that stands, for those who review or audit here.")
 
@@ -101,6 +102,7 @@ class CandidateOut(Output):
             valid_until=candidate.valid_until,
             subject=candidate.subject or None,
             mechanism=candidate.mechanism or None,
+            key=candidate.key or None,
         )
 
 

@@ -12,6 +12,8 @@ from memory.access import Access, Right
 from memory.models.vocabulary import Authority
 
 WITHDRAWALS = {
+    Reason.OVERWRITTEN: gettext_lazy("The agent sent a newer value for the same key, so this one was withdrawn."),
+    Reason.KEY_DELETED: gettext_lazy("The agent deleted the key, so this value was withdrawn."),
     Reason.TAKEN_BACK: gettext_lazy("The user took this back later in the chat, so it was withdrawn."),
     Reason.EXTENDED: gettext_lazy("The user added to this later in the chat. A new candidate holds both."),
 }

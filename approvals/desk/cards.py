@@ -86,6 +86,8 @@ def candidate_card(candidate: Candidate, access: Access) -> Card:
     is_undecided = candidate.outcome == Outcome.WRITTEN and bool(rivals)
     if offered & {*ADMISSIONS, *RULINGS, Action.RESCUE} and not is_undecided:
         offered.add(keys.EDIT.value)
+    if Action.APPROVE in offered:
+        offered.add(keys.STANDING.value)
     decision = candidate.last_decision if candidate.decided_at else None
     text = candidate.claim.text if decision and candidate.claim else candidate.text
     return Card(

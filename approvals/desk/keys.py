@@ -29,8 +29,10 @@ def _action(action: Action, key: str, effect: StrOrPromise, *, asks_more: bool =
 
 
 EDIT = Choice("edit", "e", _("Edit"), _("Reword the candidate, and preview exactly what is saved."), asks_more=True)
+STANDING = Choice("standing", "p", _("Approve as standing"), _("Approve it, and put it first in every briefing."))
 ACTIONS = [
     _action(Action.APPROVE, "a", _("Put the candidate into use as it stands.")),
+    STANDING,
     _action(Action.SUPERSEDE, "t", _("The old memory was true until now. The candidate takes its place.")),
     _action(Action.CORRECT, "w", _("The old memory was never true. Its agent goes back to needing review.")),
     _action(Action.COEXIST, "b", _("Keep both in use.")),

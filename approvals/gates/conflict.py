@@ -82,8 +82,9 @@ def duplicate(case: Case, claims: Compared[Claim], waiting: Compared[Candidate],
     checks = [
         Check("duplicate", _repeat_of(claim, case, comparison), Reason.DUPLICATE, claim_ids=(claim.pk,))
         for claim, comparison in claims
-        # Rewording a claim is a reason to replace it.
-        if comparison.duplicate.raised and _reaches(claim, case) and (claim != replaced or comparison is IDENTICAL)
+        if comparison.duplicate.raised and _reaches(claim, case)
+        # Other words, other metadata or another end are each a reason to replace a claim.
+        if claim != replaced or _is_same_value(claim, case.candidate, comparison)
     ]
     for other, comparison in waiting:
         if comparison.duplicate.raised and _reaches(other, case):
@@ -149,6 +150,8 @@ def _repeat_of(other: Claim | Candidate, case: Case, comparison: Comparison) -> 
     """A duplicate is dropped unseen, so wherever that could lose something it is only a doubt."""
     if comparison.duplicate.result is not Result.FAIL:
         return comparison.duplicate
+    if case.candidate.key and not _is_same_value(other, case.candidate, comparison):
+        return Finding.doubted(messages.MAYBE_DUPLICATE)  # or its key would be left without this value
     own_ends = [case.candidate.valid_until, *(exhibit.evidence.expires_at for exhibit in case.readable)]
     if _end_of_service(other) < _earliest(own_ends):
         return Finding.doubted(messages.OUTLASTS)
@@ -157,6 +160,14 @@ def _repeat_of(other: Claim | Candidate, case: Case, comparison: Comparison) -> 
     if comparison is not IDENTICAL and (is_imported or adds_words(case.text, other.text)):
         return Finding.doubted(messages.MAYBE_DUPLICATE)
     return comparison.duplicate
+
+
+def _is_same_value(other: Claim | Candidate, candidate: Candidate, comparison: Comparison) -> bool:
+    """Whether whoever sent the candidate would read the very same back from the other."""
+    is_readable = isinstance(other, Claim) or (other.writer_id, other.task) == (candidate.writer_id, candidate.task)
+    is_named_alike = not candidate.key or (other.scope_id, other.key) == (candidate.scope_id, candidate.key)
+    has_same_fields = (other.metadata, other.valid_until) == (candidate.metadata, candidate.valid_until)
+    return comparison is IDENTICAL and is_readable and is_named_alike and has_same_fields
 
 
 def _end_of_service(other: Claim | Candidate) -> datetime:

@@ -22,6 +22,7 @@ def served_fields(candidate: Candidate) -> dict[str, str]:
     fields = {
         "mechanism": candidate.mechanism,
         "subject": candidate.subject,
+        "key": candidate.key,
         "entities": " ".join(candidate.entities),
         "metadata": " ".join(each for each in _strings(candidate.metadata) if each not in candidate.text),
     }

@@ -90,13 +90,22 @@ def neighbours_of(case: Case, *, with_waiting: bool = True) -> Neighbours:
         narrower = index.nearest(standing, Shelf.CLAIMS, below, case.vector, MOST_BELOW, RELATED)
         hits += [hit for rank, hit in enumerate(narrower) if rank < MOST or hit.score >= SAME_TOPIC]
     by_part = [*_nearest_to_statements(case, standing, scopes), *_long_claims_sharing_words(case, standing, scopes)]
+    same_key = _find_by_key(candidate, standing)
+    named = candidate.replaces and standing.filter(pk=latest_version(candidate.replaces).pk).first()
     return Neighbours(
-        claims=list(dict.fromkeys([*(hit.item for hit in hits), *by_part])),
+        claims=list(dict.fromkeys([*(hit.item for hit in hits), *by_part, *same_key])),
         waiting=waiting,
-        replaced=candidate.replaces and standing.filter(pk=latest_version(candidate.replaces).pk).first(),
+        replaced=next(iter(same_key), named),
         wrong=[] if case.is_owners else _nearest_wrong(case, scopes),
         on_topic=frozenset([*(hit.item.pk for hit in hits if hit.score >= SAME_TOPIC), *(each.pk for each in by_part)]),
     )
+
+
+def _find_by_key(candidate: Candidate, standing: ClaimQuerySet) -> list[Claim]:
+    """The newest claim in the candidate's scope that has its key, if it has one."""
+    if not candidate.key:
+        return []
+    return list(standing.keyed().filter(scope=candidate.scope.pk, key=candidate.key).order_by("-created_at")[:1])
 
 
 def _nearest_to_statements(case: Case, standing: ClaimQuerySet, scopes: list[Scope]) -> list[Claim]:
@@ -150,6 +159,8 @@ def _nearest_waiting(case: Case) -> list[Candidate]:
     overlapping = (Q(valid_until=None) | Q(valid_until__gt=start)) & (~Q(valid_from__gte=end) if end else Q())
     others = Candidate.objects.filter(overlapping, outcome__in=WAITING, writer__is_active=True)
     others = others.exclude(pk=case.candidate.pk)
+    if case.candidate.key:  # its writer's earlier values are about to be withdrawn
+        others = others.exclude(case.candidate.match_own_values() & ~Q(fingerprint=case.candidate.fingerprint))
     hits = index.nearest(others, Shelf.WAITING, [case.scope], case.vector, MOST_WAITING, SAME_TOPIC)
     return [hit.item for hit in hits]
 

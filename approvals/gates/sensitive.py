@@ -22,7 +22,7 @@ def check_personal_data(case: CitedCandidate) -> Check:
 def _find_kinds(candidate: Candidate) -> list[DataKind]:
     """The kinds in any field that can be served, special data first."""
     metadata = [f"{name}: {json.dumps(value, ensure_ascii=False)}" for name, value in candidate.metadata.items()]
-    served = "\n".join([candidate.text, candidate.mechanism, *candidate.entities, *metadata])
+    served = "\n".join([candidate.text, candidate.mechanism, candidate.key, *candidate.entities, *metadata])
     is_about_a_person = candidate.scope.is_personal or looks_like_a_name(candidate.subject)
     return sorted(find_personal_data(served, is_about_a_person=is_about_a_person), reverse=True)
 

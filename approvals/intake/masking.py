@@ -11,16 +11,16 @@ from memory.wording.secrets import MASK, find_secrets
 Fields = TypeVar("Fields", bound=Input)
 
 # Each with the length of its column, which a mask that is longer than its secret could pass.
-LABELS = {"subject": 200, "pipeline": 200, "task": 200, "source_id": 200, "speaker": 200, "domain": 300}
+LABELS = {"subject": 200, "key": 200, "pipeline": 200, "task": 200, "source_id": 200, "speaker": 200, "domain": 300}
 FREE_TEXT = {"text", "quote", "entities", "mechanism", "metadata", *LABELS}
 
 
 def masked_proposal(proposal: Proposal) -> tuple[Proposal, bool]:
-    """The proposal without its secrets, and whether its text or a quote held one."""
+    """The proposal without its secrets, and whether its text, its key or a quote held one."""
     mask = _mask_for(proposal, *proposal.evidence)
     quotes = [piece.quote or (piece.text if isinstance(piece, ReportedEvidence) else "") for piece in proposal.evidence]
     quotes = [quote for quote in quotes if not holds_only_defaults(quote, mask)]
-    held_secret = any(mask(text) != text for text in (proposal.text, *quotes))
+    held_secret = any(mask(text) != text for text in (proposal.text, proposal.key or "", *quotes))
     clean = _apply(mask, proposal)
     clean.evidence = [_apply(mask, piece) for piece in proposal.evidence]
     clean.entities = [name[:200] for name in clean.entities]

@@ -83,6 +83,11 @@ class Proposal(Input):
     pipeline: Label | None = None
     task: Label | None = None
     replaces: UUID | None = Field(None, description="The id of a claim that this one should take the place of.")
+    key: Name | None = Field(
+        None,
+        description="Its name in a store with keys. It replaces the scope's claim that has this key.",
+        exclude_if=lambda key: key is None,  # a request without one keeps its idempotency digest
+    )
     scope_epoch: int | None = Field(None, description="Refused if the scope has been cleared since this epoch.")
     metadata: Metadata = {}
 

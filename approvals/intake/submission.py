@@ -120,7 +120,7 @@ def _store_without_text(case: Case, verdict: Verdict) -> None:
     candidate = case.candidate
     if not case.access.may(Right.PROPOSE, candidate.scope) or candidate.scope._state.adding:
         candidate.scope = candidate.requested_scope
-    candidate.text = candidate.subject = candidate.mechanism = ""
+    candidate.text = candidate.subject = candidate.mechanism = candidate.key = ""
     candidate.entities, candidate.metadata = [], {}
     candidate.forgotten_at = timezone.now()
     candidate.take_verdict(verdict)

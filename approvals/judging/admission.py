@@ -20,6 +20,7 @@ CARRIED = (
     "subject",
     "mechanism",
     "metadata",
+    "key",
     "grade",
     "valid_until",
     "pipeline",

@@ -22,7 +22,8 @@ CANDIDATE_JOINED = EventType("candidate.joined", gettext_lazy("Observations join
 
 def with_observations_joined(case: Case) -> Case:
     """The case with the evidence of the parked candidate or hypothesis that says the same. Nothing is saved."""
-    held = nearest_held(case) if case.candidate.authority == Authority.AGENT and case.grounds else None
+    may_join = case.candidate.authority == Authority.AGENT and case.grounds and not case.candidate.key
+    held = nearest_held(case) if may_join else None
     if held is None or compare(case, [held])[0].duplicate.result is not Result.FAIL:
         return case
     earlier = Case.of(held)

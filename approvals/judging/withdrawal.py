@@ -20,3 +20,13 @@ def withdraw_candidate(candidate: Candidate, reason: Reason, *, actor: Account) 
     candidate.save(update_fields=["outcome", "gate", "reason", "version"])
     index.unshelve([candidate.pk])
     CANDIDATE_WITHDRAWN.record(actor=actor, scope_id=candidate.scope_id, subject_id=candidate.pk, reason=reason)
+
+
+def withdraw_earlier_values(candidate: Candidate) -> None:
+    """Once a key's new value has passed the gates, its writer's earlier ones from that task stop waiting."""
+    if not candidate.key or candidate.outcome not in (*WAITING, Outcome.WRITTEN, Outcome.DUPLICATE):
+        return
+    unsettled = Candidate.objects.filter(candidate.match_own_values(), outcome__in=[Outcome.PENDING, *WAITING])
+    for earlier in unsettled.filter(created_at__lte=candidate.created_at):
+        if earlier.pk not in (candidate.pk, candidate.duplicate_of_id):
+            withdraw_candidate(earlier, Reason.OVERWRITTEN, actor=candidate.writer)

@@ -107,6 +107,10 @@ class Candidate(Statement):
         """The latest one that was not undone."""
         return self.decisions.filter(undone_at=None).select_related("reviewer").order_by("version").last()
 
+    def match_own_values(self) -> Q:
+        """The candidates for this one's key that its writer sent to its scope in the same task."""
+        return Q(scope=self.scope_id, key=self.key, writer=self.writer_id, task=self.task)
+
     def take_verdict(self, verdict: Verdict) -> None:
         decisive = verdict.decisive
         self.checks = verdict.to_json()

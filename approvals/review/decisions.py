@@ -148,6 +148,8 @@ def _change_claims(plan: Plan, decision: Decision) -> None:
         candidate.lane = seen.lane or levels.lane_for(seen)  # a rescue earns no step, but its overturn counts
     if decision.action in RULINGS and candidate.claim:
         apply_ruling(decision, candidate.claim, plan.rivals)
+    if plan.ruling.standing and candidate.claim:
+        changes.mark_standing(candidate.claim, actor=decision.reviewer, cause_id=decision.pk)
 
 
 def _admit_candidate(plan: Plan, decision: Decision) -> Claim:

@@ -19,4 +19,5 @@ class Ruling(Versioned):
     seen: list[UUID] = Field([], max_length=100, description="With `text`: the claims that its preview showed you.")
     scope: Key | None = Field(None, description="For `narrow`.")
     confidence: float | None = Field(None, gt=0, le=1, description="For `lower_confidence`.")
+    standing: bool = Field(default=False, description="Also puts the new claim at the head of every briefing.")
     seconds: float | None = Field(None, ge=0, le=86_400, description="How long the decision took.")

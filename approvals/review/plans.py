@@ -18,7 +18,7 @@ from approvals.review.recheck import Recheck, as_doubt
 from approvals.verdicts.checks import Check
 from approvals.verdicts.outcomes import Gate, Outcome
 from memory.access import Access
-from memory.core.errors import StaleError
+from memory.core.errors import InvalidError, StaleError
 from memory.models import Claim
 from memory.scopes.tree import scopes_below
 from memory.search import index
@@ -87,6 +87,8 @@ def plan_decision(candidate_id: UUID, ruling: Ruling, access: Access) -> Plan:
     proposed = Case.of(get_candidate(access, candidate_id))
     candidate = proposed.candidate
     require_decidable(candidate, access, ruling.action, ruling.version)
+    if ruling.standing and ruling.action in (*NOT_SERVED, Action.UNDECIDED):
+        raise InvalidError("standing", _("Only a memory that is in use can be made standing."))
     rivals = rivals_of(candidate)
     if ruling.text in (None, candidate.text):
         require_action(candidate, access, ruling.action, rivals)

@@ -44,7 +44,7 @@ class Recheck:
     def of_edit(cls, case: Case) -> Self:
         """Nothing that was found about the proposed text is true of the edited one."""
         neighbours = neighbours_of(case)
-        if neighbours.replaced and neighbours.replaced.pk not in neighbours.on_topic:
+        if neighbours.replaced and neighbours.replaced.pk not in neighbours.on_topic and not case.candidate.key:
             case.candidate.replaces = None
             neighbours = replace(neighbours, replaced=None)
         # Another waiting candidate is checked again when its turn comes, so it stops no edit.

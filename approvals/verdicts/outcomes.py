@@ -52,6 +52,8 @@ class Reason(models.TextChoices):
     BARRED = "barred", _("Barred")
     TAKEN_BACK = "taken_back", _("Taken back in the chat")
     EXTENDED = "extended", _("Joined with a later message")
+    OVERWRITTEN = "overwritten", _("Its key got a newer value")
+    KEY_DELETED = "key_deleted", _("Its key was deleted")
     CONTRADICTION = "contradiction", _("Contradicts a claim")
     COUNTEREXAMPLE = "counterexample", _("Has a counterexample")
 

@@ -43,7 +43,10 @@ class Audit(Input):
 
 @page("POST")
 def decide_card(request: PageRequest, candidate_id: UUID) -> HttpResponse:
-    place, ruling = read_form(Place, request.GET), read_form(Ruling, request.POST, seen=request.POST.getlist("seen"))
+    is_standing = request.POST.get("action") == keys.STANDING.value
+    chosen = {"action": Action.APPROVE, "standing": True} if is_standing else {}
+    place = read_form(Place, request.GET)
+    ruling = read_form(Ruling, request.POST, seen=request.POST.getlist("seen"), **chosen)
     started = timezone.now()
     try:
         candidate = decide(candidate_id, ruling, actor=request.user)

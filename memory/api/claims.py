@@ -57,6 +57,7 @@ class ClaimOut(Output):
     only_with: str | None = Field(description="The one project that it is served with, until its owner confirms it.")
     subject: str | None
     mechanism: str | None
+    key: str | None
     entities: list[str]
     metadata: dict[str, JsonValue]
     evidence: list[CitationOut]
@@ -75,6 +76,7 @@ class ClaimOut(Output):
             "only_with": claim.only_with and claim.only_with.key,
             "subject": (claim.subject or None) if is_shown else None,
             "mechanism": (claim.mechanism or None) if is_shown else None,
+            "key": (claim.key or None) if is_shown else None,
             "entities": [entity.name for entity in claim.entities.all()] if is_shown else [],
             "metadata": claim.metadata if is_shown else {},
             "evidence": [CitationOut.of(each, is_shown=is_shown) for each in claim.citations.all()],

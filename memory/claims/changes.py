@@ -29,6 +29,7 @@ def claim_digest(claim: Claim) -> str:
     # PostgreSQL gives a JSON number back in a form of its own: -0.0 as 0.0, and 1e+16 as an integer.
     metadata = json.loads(json.dumps(claim.metadata), parse_int=float, parse_float=lambda number: float(number) + 0.0)
     said = [claim.type, claim.text, claim.fingerprint, claim.subject, claim.mechanism, metadata]
+    said += [claim.key] if claim.key else []
     standing = [claim.scope_id, claim.only_with_id, claim.grade, claim.authority, claim.provider, claim.confidence]
     traced = [claim.writer_id, claim.token_id, claim.approver_id, claim.pipeline, claim.task]
     moments = (claim.created_at, claim.proposed_at, claim.valid_from, claim.valid_until)
@@ -123,11 +124,16 @@ def _link_successor(old: Claim, new: Claim, *, actor: Account | None, cause_id: 
     """Records the replacement. A standing mark passes on if a person saw the new claim and it reaches no further."""
     Relation.objects.create(claim=new, kind=Relation.Kind.REPLACES, other=old)
     _carry_exceptions(old, new)
-    marks = Mark.objects.filter(kind=Mark.Kind.STANDING, lifted_at=None)
-    if not marks.filter(claim=old).exists() or marks.filter(claim=new).exists() or not old.scope.contains(new.scope):
+    if not (old.marks.filter(kind=Mark.Kind.STANDING, lifted_at=None).exists() and old.scope.contains(new.scope)):
         return
     if new.text == old.text or Claim.objects.filter(is_reviewed(), pk=new.pk).exists():
-        mark_claim(new, Mark.Kind.STANDING, actor=actor, cause_id=cause_id)
+        mark_standing(new, actor=actor, cause_id=cause_id)
+
+
+def mark_standing(claim: Claim, *, actor: Account | None, cause_id: UUID | None = None) -> None:
+    """Does nothing to a claim that is standing already."""
+    if not claim.marks.filter(kind=Mark.Kind.STANDING, lifted_at=None).exists():
+        mark_claim(claim, Mark.Kind.STANDING, actor=actor, cause_id=cause_id)
 
 
 def open_conflict(first: Claim, second: Claim, *, actor: Account, cause_id: UUID) -> None:

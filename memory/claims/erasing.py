@@ -20,7 +20,7 @@ CLAIM_FORGOTTEN = EventType("claim.forgotten", _("Memory forgotten"))
 SUPPORT_LOST = EventType("claim.support_lost", _("A quote was erased"))
 EVIDENCE_ERASED = EventType("evidence.erased", _("Evidence erased"))
 
-BLANK_STATEMENT = {"text": "", "subject": "", "mechanism": "", "metadata": {}}
+BLANK_STATEMENT = {"text": "", "subject": "", "mechanism": "", "key": "", "metadata": {}}
 
 
 def bar_texts(statements: QuerySet[Statement]) -> None:

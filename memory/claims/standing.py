@@ -6,7 +6,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from memory.access import Access, Right
-from memory.claims.changes import lift_marks, mark_claim
+from memory.claims.changes import lift_marks, mark_standing
 from memory.core.errors import StaleError
 from memory.core.inputs import Input
 from memory.models import Account, Claim, Mark
@@ -29,11 +29,10 @@ def set_standing(claim_id: UUID, *, standing: bool, actor: Account) -> Claim:
     access = Access(actor)
     lock_scopes(access.get(Claim.objects.all(), claim_id, Right.DECIDE).scope_id)
     claim = access.claim(claim_id)
-    marks = claim.marks.filter(kind=Mark.Kind.STANDING, lifted_at=None)
     if not standing:
-        lift_marks(marks, actor=actor)
-    elif not may_be_standing(claim):
+        lift_marks(claim.marks.filter(kind=Mark.Kind.STANDING), actor=actor)
+    elif may_be_standing(claim):
+        mark_standing(claim, actor=actor)
+    else:
         raise StaleError(_("Only a memory that is in use can be made standing."))
-    elif not marks.exists():
-        mark_claim(claim, Mark.Kind.STANDING, actor=actor)
     return access.claim(claim_id)

@@ -115,6 +115,10 @@ class ClaimQuerySet(models.QuerySet["Claim"]):
             return served
         return served.exclude(pk__in=list(exceptions_in(scope).values_list("other", flat=True)))
 
+    def keyed(self) -> Self:
+        """Worded as the index of keys is, so that SQLite uses it."""
+        return self.filter(~Q(key=""))
+
     def with_serving_details(self) -> Self:
         """Adds `observed_at`, `reviewed` and `standing`, which go out with every served claim."""
         return self.annotate(observed_at=observed_at(), reviewed=is_reviewed(), standing=is_standing())

@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import pytest
+from django.urls import reverse
 from django.utils import timezone
 
 from memory.briefings import composing
@@ -135,4 +136,14 @@ def test_a_new_version_stays_standing_but_a_publication_does_not(team):
 def test_a_future_memory_can_be_made_standing_and_waits_for_its_time(team):
     claim_id = team.admit(WEB, RULES[0], valid_from=(timezone.now() + timedelta(days=1)).isoformat())
     make_standing(team.reviewer, claim_id)
+    assert brief(team.agent)["memories"] == []
+
+
+def test_the_card_approves_as_standing_and_that_can_be_undone(team):
+    candidate = team.agent.propose(WEB, RULES[0])
+    assert team.reviewer.try_to_decide(candidate, "reject", standing=True).status_code == 422
+    assert 'value="standing" data-key="p"' in team.reviewer.pages.get(f"/review/{candidate['id']}").text
+    team.reviewer.pages.post(reverse("decide-card", args=[candidate["id"]]), {"action": "standing", "version": 1})
+    assert [memory["standing"] for memory in brief(team.agent)["memories"]] == [True]
+    team.reviewer.post(f"/candidates/{candidate['id']}/undo", {"version": 2})
     assert brief(team.agent)["memories"] == []

@@ -12,6 +12,7 @@ def a_standing_change(team):
 
 STOPS = [
     Stop("POST", "api/v1/briefings", READERS, the_scope),
+    Stop("POST", "api/v1/keys/read", READERS, the_scope),
     Stop("GET", "api/v1/recalls", MEMBERS),
     Stop("POST", "api/v1/claims/<uuid:claim_id>/standing", {"reviewer"}, a_standing_change),
 ]
