@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import timedelta
 from enum import IntEnum, auto
+from itertools import product
 from urllib.parse import urljoin
 from uuid import uuid4
 
@@ -24,7 +25,7 @@ from memory.core.inputs import parse
 from memory.models import Account, Claim, Exposure, Role, Scope
 from memory.recall import RecallRequest, recall
 from memory.scopes.naming import create_named_scope
-from memory.scopes.tree import GLOBAL
+from memory.scopes.tree import GLOBAL, users_key
 
 LINK_LIFETIME = timedelta(days=1)
 # Past this many candidates, an admin needs no guide.
@@ -94,7 +95,9 @@ def find_progress(access: Access) -> Progress | None:
 
 
 @transaction.atomic
-def create_workspace(progress: Progress, names: dict[str, str], *, will_review: bool, actor: Account) -> None:
+def create_workspace(
+    progress: Progress, names: dict[str, str], *, will_review: bool, with_people: bool, actor: Account
+) -> None:
     """Create whichever of `org` and `project` is missing, and an `agent` that may propose and read in the project."""
     field = "org"
     try:
@@ -107,10 +110,11 @@ def create_workspace(progress: Progress, names: dict[str, str], *, will_review: 
     except RefusalError as refusal:
         refusal.field = field
         raise
-    for role in (Role.PROPOSER, Role.READER):
-        grant_role(Grant(account=agent.name, role=role, scope=project.key), actor=actor)
-    if will_review:
-        grant_role(Grant(account=actor.name, role=Role.REVIEWER, scope=org.key), actor=actor)
+    people = [users_key(org.key)] if with_people else []
+    for key, role in product([project.key, *people], [Role.PROPOSER, Role.READER]):
+        grant_role(Grant(account=agent.name, role=role, scope=key), actor=actor)
+    for key in [org.key, *people] if will_review else []:
+        grant_role(Grant(account=actor.name, role=Role.REVIEWER, scope=key), actor=actor)
 
 
 @transaction.atomic

@@ -16,9 +16,9 @@ from harocue_site.views.signing_in import sign_in
 from memory.access import Access, Right
 from memory.accounts.lifecycle import FirstAdmin, create_first_admin
 from memory.core.errors import NotFoundError, StaleError
-from memory.views.access.forms import NAME_INPUT, AddressForm, PasswordForm
+from memory.views.access.forms import NAME_INPUT, WITH_PEOPLE, AddressForm, PasswordForm
 from memory.views.base import PageRequest, page
-from memory.views.forms import PageForm, validate_form
+from memory.views.forms import PageForm, text_area, validate_form
 
 VERDICT_SECONDS = 10
 TITLES = {
@@ -51,10 +51,13 @@ class WorkspaceForm(PageForm):
         widget=NAME_INPUT,
         help_text=_("The account of the AI program that will remember things."),
     )
+    with_people = forms.BooleanField(label=WITH_PEOPLE, required=False)
     will_review = forms.BooleanField(label=_("I will review what the agent proposes"), initial=True, required=False)
 
     def __init__(self, *args: Any, progress: Progress, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        # An org that exists already may hold people's memories, which nobody should gain by default.
+        self.initial["with_people"] = progress.org is None
         for name in ("org", "project"):
             if getattr(progress, name):
                 del self.fields[name]
@@ -64,6 +67,7 @@ class FirstCandidateForm(PageForm):
     text = forms.CharField(
         label=_("What a user told the agent"),
         max_length=2000,
+        widget=text_area(),
         initial=_("Release notes always list breaking changes first."),
     )
 
@@ -105,7 +109,9 @@ def make_first_admin(request: HttpRequest, code: str) -> HttpResponse:
 def make_workspace(request: PageRequest) -> HttpResponse:
     progress = _get_progress(request.access, SetupStep.WORKSPACE)
     typed = validate_form(request, WorkspaceForm, progress=progress).cleaned_data
-    first_run.create_workspace(progress, typed, will_review=typed["will_review"], actor=request.user)
+    first_run.create_workspace(
+        progress, typed, will_review=typed["will_review"], with_people=typed["with_people"], actor=request.user
+    )
     return redirect("home")
 
 

@@ -70,6 +70,11 @@ def home_scope(account: Account) -> Scope:
     return account.org or Scope.objects.get(kind=Scope.Kind.GLOBAL)
 
 
+def users_key(org_key: str) -> str:
+    """Return the key of the scope that holds an org's personal scopes."""
+    return f"users:{org_key.removeprefix('org:')}"
+
+
 def personal_key(org_key: str, name: str) -> str:
     """Build the key of a person's scope in an org. A name that is such a key already is returned as it is."""
     prefix = f"user:{org_key.removeprefix('org:')}/"
@@ -139,7 +144,7 @@ def create_scope(key: str, *, actor: Account) -> Scope:
         raise StaleError(_("The key %(scope)s is taken. Choose another name.") % {"scope": key})
     scope = ensure_saved(_build_scope(key, parent), actor=actor)
     if scope.kind == Scope.Kind.ORG:
-        ensure_saved(_build_scope(f"users:{key.removeprefix('org:')}", scope), actor=actor)
+        ensure_saved(_build_scope(users_key(key), scope), actor=actor)
     return scope
 
 

@@ -6,6 +6,7 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from harocue_site.first_run import create_setup_link
+from memory.access import Access, Right
 from memory.models import Account, Scope, Token
 from tests.browser import serious_findings
 from tests.cast import PASSWORD, WEB
@@ -35,12 +36,13 @@ def test_one_person_reaches_a_recalled_memory_in_five_steps(browse):
     page.get_by_role("link", name="Open the card").click()
     with page.expect_response(lambda response: response.request.method == "POST"):
         page.get_by_role("button", name="Approve").first.click(delay=600)
-    page.get_by_role("link", name="Home", exact=True).click()
+    page.get_by_role("link", name="Then go on to the last step").click()
 
     page.get_by_role("button", name="Recall", exact=True).click()
     expect(page.get_by_role("heading", name="Your agent remembers")).to_be_visible()
     expect(page.get_by_text("Release notes always list breaking changes first.")).to_be_visible()
     assert Scope.objects.get(key="project:acme-corp/网店").org.label == "Organization Acme Corp."
+    assert Access(Account.objects.get(name="scout")).may(Right.PROPOSE, Scope.objects.get(key="users:acme-corp"))
     assert not Token.objects.filter(revoked_at=None).exists()
 
     page.get_by_role("button", name="Create a token for scout").click()

@@ -1,5 +1,7 @@
 """People and agents, as their admins see them."""
 
+from itertools import product
+
 from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import render
@@ -14,11 +16,12 @@ from memory.accounts.groups import known_groups
 from memory.accounts.invitations import invite, open_invitations
 from memory.accounts.lifecycle import AccountFilter, NewAccount, NewAddress, add_account, find_accounts
 from memory.accounts.suspension import Suspension, set_suspension
+from memory.core.errors import InvalidError
 from memory.core.paging import page_of
 from memory.models import Account, Invitation, Role
 from memory.notices.mail import invitation_url
 from memory.scopes.role_holders import holdings_of
-from memory.scopes.tree import personal_key
+from memory.scopes.tree import personal_key, users_key
 from memory.views.access.forms import AccountFilters, AddressForm, AgentForm, GrantForm, PersonForm, SuspensionForm
 from memory.views.access.returning import next_url, redirect_with_message
 from memory.views.access.tokens import show_token, token_context
@@ -81,9 +84,13 @@ def add_person(request: PageRequest) -> HttpResponse:
 def add_agent(request: PageRequest) -> HttpResponse:
     form = validate_form(request, AgentForm, access=request.access)
     agent = add_account(form.to_input(NewAccount, kind=Account.Kind.AGENT), actor=request.user)
-    if form.cleaned_data["scope"]:
-        for role in (Role.PROPOSER, Role.READER):
-            grant_role(form.to_input(Grant, account=agent.name, role=role), actor=request.user)
+    keys = [form.cleaned_data["scope"]] if form.cleaned_data["scope"] else []
+    if form.cleaned_data["with_people"]:
+        if agent.org is None:
+            raise InvalidError("with_people", _("For this, the agent must belong to one organization."))
+        keys.append(users_key(agent.org.key))
+    for key, role in product(keys, [Role.PROPOSER, Role.READER]):
+        grant_role(form.to_input(Grant, account=agent.name, role=role, scope=key), actor=request.user)
     return show_token(request, issue_token(agent.name, form.to_input(TokenTerms), actor=request.user))
 
 

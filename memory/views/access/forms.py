@@ -16,6 +16,7 @@ from memory.views.forms import FilterForm, OpenChoiceField, PageForm, Suggesting
 
 MOST_CHOICES = 200
 NAME_INPUT = forms.TextInput({"autocomplete": "off", "autocapitalize": "none"})
+WITH_PEOPLE = _("The agent may also remember and recall things about individual people")
 
 ROLE_HELP = {
     Role.READER: _("reads and recalls the memories in use"),
@@ -118,8 +119,9 @@ class AgentForm(LifetimeForm, InOrgForm):
         help_text=_("Each agent earns its own trust, so give each its own account."),
     )
     scope = forms.CharField(label=_("Where it may propose and read (optional)"), required=False)
+    with_people = forms.BooleanField(label=WITH_PEOPLE, required=False)
 
-    field_order = ["name", "org", "scope"]
+    field_order = ["name", "org", "scope", "with_people"]
 
 
 class TokenForm(LifetimeForm):
