@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from approvals.desk.news import lane_words
 from approvals.gates.evidence import CitedCandidate
-from approvals.ladder import streaks
+from approvals.ladder import rules, streaks
 from approvals.models import Action, Candidate, Decision, Lane
 from approvals.verdicts.outcomes import Outcome, Reason
 from memory.access import Access, Right
@@ -103,6 +103,6 @@ def _describe_effect(case: CitedCandidate, lane: Lane) -> str:
         return _("Settling a conflict does not change that count.")
     if streaks.source_was_credited(lane, case.sources):
         return _("Approving adds none, because this source has counted already.")
-    if lane.streak + 1 >= policy_for(lane.area).promote_after:
+    if rules.is_promoted_by(lane.streak + 1, lane, policy_for(lane.area)):
         return _("If you approve, the next ones skip review.")
     return _("Approving adds one. Editing or rejecting starts the count again.")

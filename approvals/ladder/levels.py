@@ -1,4 +1,4 @@
-"""Trust is earned slowly and lost at once. Each function runs in its caller's transaction, and locks the lane."""
+"""Promoting and demoting lanes. Each function runs in its caller's transaction, and locks the lane."""
 
 import random
 from datetime import timedelta
@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy
 
 from approvals.gates.evidence import CitedCandidate
-from approvals.ladder import streaks
+from approvals.ladder import rules, streaks
 from approvals.messages import notices as messages
 from approvals.models import Candidate, Decision, Lane, SpotCheck
 from approvals.models.lanes import SpotCheckQuerySet
@@ -19,7 +19,7 @@ from memory.access import holders
 from memory.core.messages import MessageType
 from memory.events import EventType
 from memory.models import Account, Claim, Event, Notice, Role
-from memory.models.vocabulary import Authority, Grade, Status
+from memory.models.vocabulary import Authority, Status
 from memory.notices.inbox import notify
 from memory.scopes.policy import policy_for
 
@@ -28,7 +28,6 @@ SPOT_CHECK_OPENED = EventType("spot_check.opened", gettext_lazy("Spot check open
 
 OVERDUE = timedelta(days=7)
 CHECKED_ON_DEMOTION = 20
-NEVER_AUTOMATIC = (Candidate.Entrance.IMPORT, Candidate.Entrance.PUBLICATION)
 
 # A writer that could foresee the draw could choose which write goes unchecked.
 chance = random.SystemRandom()
@@ -78,12 +77,11 @@ def overdue_checks() -> SpotCheckQuerySet:
 def writes_automatically(case: CitedCandidate) -> bool:
     """The lock is held until the write commits, so none can commit after a demotion."""
     candidate, policy = case.candidate, case.policy
-    if candidate.lane_id is None or candidate.entrance in NEVER_AUTOMATIC or candidate.grade == Grade.INFERENTIAL:
+    if candidate.lane_id is None:
         return False
     lane = lock_lane(candidate.lane_id)
     return (
-        lane.is_allowlisted
-        and policy.automatic_writes
+        rules.may_skip_review(lane, policy, entrance=candidate.entrance, is_doubted=candidate.doubted)
         and (not policy.require_recorded_evidence or all(exhibit.is_recorded for exhibit in case.grounds))
         and streaks.approvals_of(lane).filter(candidate__pipeline=candidate.pipeline).exists()
         and not overdue_checks().filter(lane=lane).exists()
@@ -93,7 +91,7 @@ def writes_automatically(case: CitedCandidate) -> bool:
 
 def note_automatic_write(case: CitedCandidate) -> None:
     candidate = case.candidate
-    if candidate.lane and candidate.claim and chance.random() < case.policy.spot_check_rate:
+    if candidate.lane and candidate.claim and rules.is_spot_checked(chance.random(), case.policy):
         open_spot_check(candidate.claim, candidate.lane, SpotCheck.Kind.RANDOM)
 
 
@@ -114,7 +112,7 @@ def note_decision(decision: Decision, case: CitedCandidate) -> None:
         lane.streak += 1
         decision.credited = True
     lane.save(update_fields=["streak"])
-    if decision.credited and lane.may_rise and lane.streak >= policy_for(lane.area).promote_after:
+    if decision.credited and rules.is_promoted_by(lane.streak, lane, policy_for(lane.area)):
         set_level(lane, Lane.Level.ALLOWLISTED, actor=None, cause=Cause.STREAK)
 
 
@@ -140,9 +138,9 @@ def set_level(lane: Lane, level: Lane.Level, *, actor: Account | None, cause: st
         actor=actor, scope_id=lane.area_id, subject_id=lane.pk, note=note, before=before, after=level, cause=cause
     )
     if lane.is_allowlisted:
-        _tell_admins(lane, Notice.Topic.PROMOTION, messages.LANE_PROMOTED)
+        _notify_admins(lane, Notice.Topic.PROMOTION, messages.LANE_PROMOTED)
     elif before == Lane.Level.ALLOWLISTED:
-        _tell_admins(lane, Notice.Topic.DEMOTION, messages.LANE_DEMOTED)
+        _notify_admins(lane, Notice.Topic.DEMOTION, messages.LANE_DEMOTED)
 
 
 def demote(
@@ -175,6 +173,6 @@ def _was_promoted_by(decision: Decision, lane: Lane) -> bool:
     )
 
 
-def _tell_admins(lane: Lane, topic: Notice.Topic, message: MessageType) -> None:
+def _notify_admins(lane: Lane, topic: Notice.Topic, message: MessageType) -> None:
     names = {"writer": lane.writer.name, "type": lane.type, "area": lane.area.key}
     notify(holders(Role.ADMIN, lane.area), topic, message(**names), f"/ladder/{lane.pk}", scope=lane.area)

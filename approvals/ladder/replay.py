@@ -1,6 +1,5 @@
 """What the ladder would have done with the last 90 days' candidates under other thresholds."""
 
-from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
@@ -11,15 +10,12 @@ from uuid import UUID
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
-from approvals.ladder import levels, streaks
+from approvals.ladder import levels, rules, streaks
 from approvals.ladder.lanes import LaneFilter, find_lanes
-from approvals.ladder.spot_checks import FLAWED_WINDOW, is_too_flawed
 from approvals.models import Candidate, Lane, Overturn, SpotCheck
 from approvals.verdicts.outcomes import Outcome
 from memory.access import Access, Right
 from memory.core.inputs import parse
-from memory.models import Event
-from memory.models.vocabulary import Grade
 from memory.scopes.policy import Policy, policies_for
 from memory.scopes.tree import get_scope
 
@@ -45,8 +41,8 @@ class Replay:
     proposed: ReplayTally
 
 
-class Happening(NamedTuple):
-    """A candidate's arrival, with what people later made of it, or the day on which its claim was overturned."""
+class PastEvent(NamedTuple):
+    """A candidate's arrival, with what people later made of it. With no candidate, an overturn."""
 
     at: datetime
     lane_id: UUID
@@ -54,50 +50,46 @@ class Happening(NamedTuple):
 
 
 @dataclass
-class Climber:
-    """One lane as it would have climbed. A person's answer is taken to come at once."""
+class SimulatedLane:
+    """One lane under one policy, on a copy that is never saved. A person's answer is taken to come at once."""
 
+    lane: Lane
     policy: Policy
     tally: ReplayTally
-    is_allowlisted: bool
-    may_rise: bool
-    streak: int = 0
-    verdicts: deque[str] = field(default_factory=lambda: deque(maxlen=FLAWED_WINDOW))
+    verdicts: list[str] = field(default_factory=list)
 
-    def meet(self, candidate: Any) -> None:
-        barred = candidate.doubted or candidate.entrance in levels.NEVER_AUTOMATIC or not self.policy.automatic_writes
-        if self.is_allowlisted and not barred:
+    def receive(self, candidate: Any) -> None:
+        if rules.may_skip_review(self.lane, self.policy, entrance=candidate.entrance, is_doubted=candidate.doubted):
             self._write(candidate)
         else:
             self._review(candidate)
 
-    def fall(self) -> None:
-        self.tally.demotions += self.is_allowlisted
-        self.is_allowlisted, self.streak = False, 0
-        self.verdicts.clear()
+    def demote(self) -> None:
+        if self.lane.is_allowlisted:
+            self.lane.level = Lane.Level.REVIEW
+            self.tally.demotions += 1
+        self.lane.streak, self.verdicts = 0, []
 
     def _write(self, candidate: Any) -> None:
         self.tally.automatic += 1
         self.tally.faults_let_in += candidate.is_wrong or candidate.is_flawed
         # Ids are random, so this is a fair draw, and the same one under both policies.
-        if candidate.pk.int % 1_000_000 >= self.policy.spot_check_rate * 1_000_000:
-            return
-        self.tally.spot_checks += 1
-        self.verdicts.append(SpotCheck.Verdict.FLAWED if candidate.is_flawed else SpotCheck.Verdict.RIGHT)
-        too_flawed = candidate.is_flawed and is_too_flawed(list(self.verdicts), self.policy.max_flawed_rate)
-        if candidate.is_wrong or too_flawed:
-            self.fall()
+        if rules.is_spot_checked(candidate.pk.int % 1_000_000 / 1_000_000, self.policy):
+            self.tally.spot_checks += 1
+            self.verdicts.append(SpotCheck.Verdict.FLAWED if candidate.is_flawed else SpotCheck.Verdict.RIGHT)
+            if candidate.is_wrong or (candidate.is_flawed and rules.is_too_flawed(self.verdicts, self.policy)):
+                self.demote()
 
     def _review(self, candidate: Any) -> None:
         self.tally.reviews += 1
-        was_automatic = candidate.judged_outcome == Outcome.WRITTEN
-        if candidate.is_credited or (was_automatic and not (candidate.is_wrong or candidate.is_flawed)):
-            self.streak += 1
-            if self.may_rise and not self.is_allowlisted and self.streak >= self.policy.promote_after:
-                self.is_allowlisted = True
+        has_fault = candidate.is_wrong or candidate.is_flawed
+        if candidate.is_credited or (candidate.judged_outcome == Outcome.WRITTEN and not has_fault):
+            self.lane.streak += 1
+            if rules.is_promoted_by(self.lane.streak, self.lane, self.policy):
+                self.lane.level = Lane.Level.ALLOWLISTED
                 self.tally.promotions += 1
-        elif candidate.is_wrong or candidate.is_flawed:
-            self.streak = 0
+        elif has_fault:
+            self.lane.streak = 0
 
 
 def replay(access: Access, key: str, changes: dict[str, Any]) -> Replay:
@@ -111,28 +103,32 @@ def replay(access: Access, key: str, changes: dict[str, Any]) -> Replay:
     areas = {lane.area for lane in lanes}
     current, proposed = ReplayTally(), ReplayTally()
     worlds = [(policies_for(areas), current), (policies_for(areas, supposing=scope), proposed)]
-    climbers = {lane.pk: [_climber(lane, policies[lane.area], tally) for policies, tally in worlds] for lane in lanes}
+    simulated = {
+        lane.pk: [SimulatedLane(_copy_at_start(lane), policies[lane.area], tally) for policies, tally in worlds]
+        for lane in lanes
+    }
     candidates = unexamined = 0
-    for happening in merge(_arrivals(found, start), _overturns(found, start), key=lambda each: each.at):
-        for climber in climbers.get(happening.lane_id, []):
-            climber.meet(happening.candidate) if happening.candidate else climber.fall()
-        if happening.candidate:
+    for event in merge(_arrivals(found, start), _overturns(found, start), key=lambda each: each.at):
+        for lane in simulated.get(event.lane_id, []):
+            lane.receive(event.candidate) if event.candidate else lane.demote()
+        if event.candidate:
             candidates += 1
-            unexamined += happening.candidate.is_unexamined
+            unexamined += event.candidate.is_unexamined
     return Replay(candidates, unexamined, current, proposed)
 
 
 def _level_at(moment: datetime) -> Subquery:
-    changes = Event.objects.filter(subject_id=OuterRef("pk"), action=levels.LEVEL_CHANGED.action, created_at__lt=moment)
+    changes = levels.level_changes().filter(subject_id=OuterRef("pk"), created_at__lt=moment)
     return Subquery(changes.order_by("-pk").values("details__after")[:1])
 
 
-def _climber(lane: Any, policy: Policy, tally: ReplayTally) -> Climber:
-    may_rise = lane.level != Lane.Level.PINNED and lane.grade != Grade.INFERENTIAL
-    return Climber(policy, tally, may_rise and lane.first_level == Lane.Level.ALLOWLISTED, may_rise)
+def _copy_at_start(lane: Any) -> Lane:
+    """At the level that it had then, with no streak. A lane that is pinned now stays pinned."""
+    level = Lane.Level.ALLOWLISTED if lane.first_level == Lane.Level.ALLOWLISTED else Lane.Level.REVIEW
+    return Lane(grade=lane.grade, level=lane.level if lane.level == Lane.Level.PINNED else level)
 
 
-def _arrivals(lanes: QuerySet[Lane], start: datetime) -> Iterator[Happening]:
+def _arrivals(lanes: QuerySet[Lane], start: datetime) -> Iterator[PastEvent]:
     reviews = streaks.reviews().filter(candidate=OuterRef("pk"))
     checks = SpotCheck.objects.filter(claim=OuterRef("claim")).exclude(verdict="")
     is_overturned = Exists(Overturn.objects.filter(claim=OuterRef("claim")))
@@ -145,10 +141,10 @@ def _arrivals(lanes: QuerySet[Lane], start: datetime) -> Iterator[Happening]:
     passed = Candidate.objects.filter(lane__in=lanes, judged_outcome__in=[Outcome.QUEUED, Outcome.WRITTEN])
     facts = ("pk", "created_at", "lane_id", "doubted", "entrance", "judged_outcome", *verdicts)
     rows = passed.filter(created_at__gte=start).annotate(**verdicts).order_by("created_at")
-    return (Happening(row.created_at, row.lane_id, row) for row in rows.values_list(*facts, named=True).iterator())
+    return (PastEvent(row.created_at, row.lane_id, row) for row in rows.values_list(*facts, named=True).iterator())
 
 
-def _overturns(lanes: QuerySet[Lane], start: datetime) -> list[Happening]:
+def _overturns(lanes: QuerySet[Lane], start: datetime) -> list[PastEvent]:
     """Those that no spot check found, and so would have come under any thresholds."""
     overturns = Overturn.objects.filter(lane__in=lanes, created_at__gte=start).exclude(cause=Overturn.Cause.SPOT_CHECK)
-    return [Happening(*row) for row in overturns.order_by("created_at").values_list("created_at", "lane")]
+    return [PastEvent(*row) for row in overturns.order_by("created_at").values_list("created_at", "lane")]

@@ -1,4 +1,4 @@
-"""Auditing a claim after it was written."""
+"""Spot checks: a reviewer's verdict on a claim after it was written."""
 
 from datetime import datetime
 from uuid import UUID
@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from approvals.ladder import levels
+from approvals.ladder import levels, rules
 from approvals.ladder.copies import scopes_with_copies
 from approvals.ladder.overturns import lift_pause, overturn
 from approvals.models import Lane, Overturn, SpotCheck
@@ -24,8 +24,6 @@ from memory.scopes.tree import lock_scopes
 
 SPOT_CHECK_ANSWERED = EventType("spot_check.answered", gettext_lazy("Spot check answered"))
 SPOT_CHECK_WITHDRAWN = EventType("spot_check.withdrawn", gettext_lazy("Spot check withdrawn"))
-
-FLAWED_WINDOW = 100
 
 
 def open_spot_checks(access: Access) -> QuerySet[SpotCheck]:
@@ -86,17 +84,13 @@ def get_spot_check(access: Access, spot_check_id: UUID) -> SpotCheck:
         names = {"reviewer": check.reviewer.name, "verdict": check.get_verdict_display()}
         raise StaleError(_("%(reviewer)s has answered this already: %(verdict)s.") % names)
     if not checks.open().exists():
-        raise StaleError(_("The claim was retracted or forgotten, so there is nothing left to check."))
+        raise StaleError(_("The memory was retracted or forgotten, so there is nothing left to check."))
     if not open_spot_checks(access).filter(pk=check.pk).exists():
-        raise ForbiddenError(_("A spot check takes a reviewer who neither wrote the claim nor owns its scope."))
+        raise ForbiddenError(_("A spot check takes a reviewer who neither proposed the memory nor owns its scope."))
     return check
 
 
 def has_too_many_flaws(lane: Lane, promoted_at: datetime | None) -> bool:
     answered = SpotCheck.objects.of_lanes().filter(lane=lane, created_at__gte=promoted_at).exclude(verdict="")
-    verdicts = list(answered.order_by("-answered_at").values_list("verdict", flat=True)[:FLAWED_WINDOW])
-    return is_too_flawed(verdicts, policy_for(lane.area).max_flawed_rate)
-
-
-def is_too_flawed(verdicts: list[str], max_flawed_rate: float) -> bool:
-    return bool(verdicts) and verdicts.count(SpotCheck.Verdict.FLAWED) / len(verdicts) > max_flawed_rate
+    latest = answered.order_by("-answered_at").values_list("verdict", flat=True)[: rules.FLAWED_WINDOW]
+    return rules.is_too_flawed(list(latest)[::-1], policy_for(lane.area))

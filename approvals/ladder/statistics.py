@@ -16,7 +16,6 @@ from approvals.ladder import levels, streaks
 from approvals.models import Candidate, Lane, LanePause, Overturn, SpotCheck
 from approvals.verdicts.outcomes import WAITING, Outcome
 from memory.access import Access, Right
-from memory.models import Event
 from memory.scopes.policy import Policy, policies_for
 
 CONFIDENCE = 0.95
@@ -148,7 +147,7 @@ class LevelStep:
 
 def history_of(lane: Lane, access: Access) -> list[LevelStep]:
     """Newest first. Anyone's reason but an admin's may repeat a memory, so it takes the right to read those."""
-    changes = Event.objects.filter(subject_id=lane.pk, action=levels.LEVEL_CHANGED.action)
+    changes = levels.level_changes().filter(subject_id=lane.pk)
     reads_memory = access.may(Right.INSPECT, lane.area)
     steps = []
     for event in changes.select_related("actor", "note").order_by("-pk")[:LONGEST_HISTORY]:
