@@ -38,11 +38,11 @@ def claim_for(access: Access, claim_id: UUID, action: ClaimAction) -> Claim:
         if action in (ClaimAction.CONFIRM, ClaimAction.CORRECT):
             raise ForbiddenError(_("Only the owner of a personal scope confirms or corrects its memories."))
         raise ForbiddenError(
-            _("It takes a reviewer of its scope. An owner's words are the owner's, and a designer rewords a preset.")
+            _("Only a reviewer of its scope changes a memory, a designer a preset, and an owner their own words.")
         )
     if not _fits(claim, action):
         standing = {"status": claim.status_label, "support": claim.support_label}
-        raise StaleError(_("This does not apply to the claim as it stands: %(status)s, %(support)s.") % standing)
+        raise StaleError(_("This does not apply to the memory as it stands: %(status)s, %(support)s.") % standing)
     return claim
 
 

@@ -24,6 +24,6 @@ def let_coexist(claim_id: UUID, other_id: UUID, *, actor: Account) -> None:
     between = Q(claim=claim, other=other) | Q(claim=other, other=claim)
     marks = Mark.objects.filter(between, kind=Mark.Kind.CONFLICT, lifted_at=None)
     if not marks.exists():
-        raise StaleError(_("These two claims are not in conflict with each other."))
+        raise StaleError(_("These two memories are not in conflict with each other."))
     lift_marks(marks, actor=actor)
     Relation.objects.create(claim=claim, kind=Relation.Kind.COEXISTS_WITH, other=other)

@@ -27,7 +27,7 @@ def publish_claim(claim_id: UUID, key: str, *, actor: Account) -> Candidate:
     home = claim_for(access, claim_id, ClaimAction.PUBLISH).scope
     wider = {scope.key: scope.pk for scope in wider_scopes(home)}
     if key not in wider:
-        raise InvalidError("scope", _("It must be one of the scopes above: %(scopes)s.") % {"scopes": ", ".join(wider)})
+        raise InvalidError("scope", _("Choose one of the wider scopes: %(scopes)s.") % {"scopes": ", ".join(wider)})
     scope = lock_scopes(home.pk, wider[key])[wider[key]]
     claim = claim_for(access, claim_id, ClaimAction.PUBLISH)
     case = draft_from(claim, scope, Candidate.Entrance.PUBLICATION, actor)

@@ -88,7 +88,7 @@ def reword_claim(claim_id: UUID, text: str, *, actor: Account, despite_doubts: b
 def lower_claim(claim_id: UUID, confidence: float, *, actor: Account) -> Candidate:
     old = claim_for(Access(actor), claim_id, ClaimAction.LOWER)
     if confidence >= old.confidence:
-        raise InvalidError("confidence", _("Choose a confidence below %(usual)s.") % {"usual": old.confidence})
+        raise InvalidError("confidence", _("Choose a confidence below %(usual)s.") % {"usual": f"{old.confidence:.0%}"})
     case = draft_from(old, old.scope, REVISION, old.writer)
     return _revise(old, case, ClaimAction.LOWER, actor=actor, confidence=confidence)
 

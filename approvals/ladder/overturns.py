@@ -36,9 +36,9 @@ def retract_claim(claim_id: UUID, *, reason: str, wrong: bool, actor: Account) -
     lock_scopes(*scopes_with_copies([access.claim(claim_id)]))
     claim = access.claim(claim_id)
     if not may_retire(access, claim):
-        raise ForbiddenError(_("It takes a reviewer of its scope to retract a claim, and the owner to retract theirs."))
+        raise ForbiddenError(_("Only a reviewer of its scope retracts a memory, and only an owner their own words."))
     if claim.status in (Status.RETRACTED, Status.FORGOTTEN):
-        raise StaleError(_("The claim is retracted or forgotten already."))
+        raise StaleError(_("The memory is retracted or forgotten already."))
     retract(claim, actor=actor, note=reason)
     if wrong:
         overturn(claim, Overturn.Cause.RETRACTION, actor=actor)

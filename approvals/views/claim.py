@@ -13,6 +13,8 @@ from approvals.claims.publication import wider_scopes
 from approvals.desk.differences import Difference
 from approvals.models import Candidate
 from approvals.verdicts.outcomes import WAITING, Gate, Outcome
+from approvals.views.claim_forms import LoweringForm, RetractionForm, RewordingForm, ScopeChoiceForm
+from memory.views.forms import ReasonForm
 from memory.access import Access, Right
 from memory.claims.browsing import Clocks
 from memory.claims.history import reach_of, ties_of, timeline_of
@@ -88,9 +90,15 @@ def _choices(access: Access, claim: Claim) -> dict[str, Any]:
     offer = narrowable(Claim.objects.filter(pk=claim.pk)).first() if narrower else None
     return {
         "actions": [action for action in actions if action != ClaimAction.NARROW or narrower],
-        "narrower": narrower,
         "offer": offer and offer.only_project,
-        "wider": wider_scopes(claim.scope) if ClaimAction.PUBLISH in actions else [],
+        "forms": {
+            "reword": RewordingForm(initial={"text": claim.shown_text}),
+            "lower": LoweringForm,
+            "narrow": ScopeChoiceForm(scopes=narrower, initial={"scope": offer and offer.only_project}),
+            "publish": ScopeChoiceForm(scopes=wider_scopes(claim.scope) if ClaimAction.PUBLISH in actions else []),
+            "retract": RetractionForm,
+            "reason": ReasonForm,
+        },
         "owns": access.owns(claim.scope),
         "inspects": access.may(Right.INSPECT, claim.scope),
         "may_erase": access.may(Right.ERASE, claim.scope),

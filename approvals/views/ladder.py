@@ -30,7 +30,7 @@ from memory.models.vocabulary import ClaimType
 from memory.scopes.tree import get_scope
 from memory.views.access.policy import PolicyForm
 from memory.views.base import PageRequest, page
-from memory.views.forms import FilterForm, PageForm, text_area, validate_form
+from memory.views.forms import FilterForm, ReasonForm, validate_form
 
 REPLAY_ROWS = {
     "reviews": gettext_lazy("Reviewed by a person"),
@@ -46,10 +46,6 @@ class LaneFilters(FilterForm):
     writer = forms.CharField(label=gettext_lazy("Agent"), max_length=150)
     level = forms.ChoiceField(label=gettext_lazy("Level"), choices=[("", gettext_lazy("Any")), *Lane.Level.choices])
     type = forms.ChoiceField(label=gettext_lazy("Type"), choices=[("", gettext_lazy("Any")), *ClaimType.choices])
-
-
-class ReasonForm(PageForm):
-    reason = forms.CharField(label=gettext_lazy("Reason"), max_length=2000, widget=text_area(3))
 
 
 @page("GET")

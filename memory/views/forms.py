@@ -145,3 +145,7 @@ def scope_choices(scopes: Iterable[Scope]) -> list[tuple[str, str]]:
     labels = {scope.key: scope.label for scope in scopes}
     is_ambiguous = len(set(labels.values())) < len(labels)
     return [(key, f"{label} ({key})" if is_ambiguous else label) for key, label in labels.items()]
+
+
+class ReasonForm(PageForm):
+    reason = forms.CharField(label=_("Reason"), max_length=2000, widget=text_area())

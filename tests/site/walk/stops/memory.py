@@ -14,8 +14,8 @@ def a_claim(scope=WEB, **body):
     return prepare
 
 
-def other_words(scope):
-    return lambda team: a_claim(scope, text=fresh_text())(team)
+def other_words(scope, **fields):
+    return lambda team: a_claim(scope, text=fresh_text(), **fields)(team)
 
 
 def a_candidate(team):
@@ -41,9 +41,8 @@ def a_proposal_about_the_owner(team):
 
 CHANGES = [
     ("confirm", {"owner"}, a_claim(ANA)),
-    ("correct", {"owner"}, other_words(ANA)),
+    ("correct", {"owner"}, other_words(ANA, wrong="true")),
     ("reword", {"reviewer"}, other_words(WEB)),
-    ("lower", {"reviewer"}, a_claim(confidence=0.6)),
     ("narrow", {"reviewer"}, lambda team: a_claim(ORG)(team) | {"body": {"scope": WEB}}),
     ("publish", {"reviewer"}, lambda team: a_claim()(team) | {"body": {"scope": ORG}}),
     ("coexist", {"reviewer"}, an_open_conflict),
@@ -56,6 +55,8 @@ STOPS = [
         for section in ("api/v1/claims", "memory")
         for change, allowed, prepare in CHANGES
     ),
+    Stop("POST", "api/v1/claims/<uuid:claim_id>/lower", {"reviewer"}, a_claim(confidence=0.6)),
+    Stop("POST", "memory/<uuid:claim_id>/lower", {"reviewer"}, a_claim(confidence=60)),
     Stop("GET", "api/v1/claims/<uuid:claim_id>/forget", {"admin"}, the_claim),
     Stop("GET", "api/v1/claims/<uuid:claim_id>/history", READERS, the_claim),
     Stop("GET", "api/v1/claims/<uuid:claim_id>/evidence", INSPECTORS, the_claim),
