@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from approvals.gates.authority import may_legislate
 from approvals.gates.case import Case
 from approvals.gates.conflict import was_forgotten
+from approvals.gates.neighbours import SAME_TOPIC
 from approvals.gates.screen import screen
 from approvals.gates.truth import citation
 from approvals.judging.admission import confidence_of
@@ -44,6 +45,8 @@ def apply_edits(case: Case, ruling: Ruling, access: Access) -> Case:
     if ruling.action != Action.REJECT and case.candidate.outcome not in (*WAITING, Outcome.WRITTEN):
         _check_what_no_rescue_overrules(case)
     case.vector = index.vector_of(case.text) if is_reworded else proposed.vector
+    if case.candidate.publishes_id and case.vector @ proposed.vector < SAME_TOPIC:
+        raise InvalidError("text", _("A publication takes the place of its original, so an edit must keep its topic."))
     return case
 
 
@@ -83,7 +86,7 @@ def _check_fields(case: Case, ruling: Ruling) -> None:
     if ruling.text not in (None, case.text) and case.candidate.outcome == Outcome.WRITTEN:
         raise InvalidError("text", _("Settle the conflict first. The memory can be reworded afterwards."))
     if ruling.confidence is not None and ruling.confidence >= (usual := confidence_of(case)):
-        raise InvalidError("confidence", _("Choose a confidence below %(usual)s.") % {"usual": usual})
+        raise InvalidError("confidence", _("Choose a confidence below %(usual)s.") % {"usual": f"{usual:.0%}"})
 
 
 def narrower_scope(statement: Statement, key: str, access: Access) -> Scope:

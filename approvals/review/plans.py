@@ -89,6 +89,8 @@ def plan_decision(candidate_id: UUID, ruling: Ruling, access: Access) -> Plan:
     require_decidable(candidate, access, ruling.action, ruling.version)
     if ruling.standing and ruling.action in (*NOT_SERVED, Action.UNDECIDED):
         raise InvalidError("standing", _("Only a memory that is in use can be made standing."))
+    if ruling.text is None and candidate.decided_at and candidate.claim and candidate.outcome != Outcome.WRITTEN:
+        ruling = ruling.model_copy(update={"text": candidate.claim.text})  # as it was set aside, with any edit
     rivals = rivals_of(candidate)
     if ruling.text in (None, candidate.text):
         require_action(candidate, access, ruling.action, rivals)

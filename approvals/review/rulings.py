@@ -8,8 +8,9 @@ from approvals.ladder.overturns import overturn
 from approvals.messages import conflict as messages
 from approvals.models import Action, Decision, Overturn
 from approvals.verdicts.checks import Check
+from approvals.verdicts.outcomes import Outcome
 from memory.claims import changes
-from memory.models import Claim, Mark, Relation, Scope
+from memory.models import Account, Claim, Mark, Relation, Scope
 
 
 def apply_ruling(decision: Decision, new: Claim, rivals: Sequence[Claim]) -> None:
@@ -24,6 +25,7 @@ def apply_ruling(decision: Decision, new: Claim, rivals: Sequence[Claim]) -> Non
                 changes.make_exception(old, new, actor=actor)
             case Action.SUPERSEDE:
                 changes.supersede(old, new, actor=actor, cause_id=cause_id)
+                changes.end_conflicts(old, actor=actor)
             case Action.CORRECT:
                 changes.retract(old, actor=actor, cause_id=cause_id, successor=new)
                 overturn(old, Overturn.Cause.CORRECTION, actor=actor, cause_id=cause_id)
@@ -31,6 +33,15 @@ def apply_ruling(decision: Decision, new: Claim, rivals: Sequence[Claim]) -> Non
                 changes.open_conflict(new, old, actor=actor, cause_id=cause_id)
             case Action.COEXIST:
                 Relation.objects.create(claim=new, kind=Relation.Kind.COEXISTS_WITH, other=old)
+        if decision.action in (Action.UNDECIDED, Action.COEXIST) and decision.found_outcome == Outcome.CONFLICT:
+            _share_exceptions(old, new, actor=actor)
+
+
+def _share_exceptions(old: Claim, new: Claim, *, actor: Account) -> None:
+    """The new claim was never compared with the rule that the old one overrides, and may outlast the old one."""
+    for exception in old.relations.filter(kind=Relation.Kind.EXCEPTION_TO).select_related("other__scope"):
+        if exception.other.scope.is_above(new.scope):
+            changes.make_exception(exception.other, new, actor=actor)
 
 
 def replace_shorter_lived(decision: Decision, new: Claim, duplicate: Check | None) -> None:

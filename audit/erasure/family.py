@@ -55,6 +55,7 @@ class Family:
         without_a_claim = Candidate.objects.filter(Q(claim=None) | SIGHTING)
         related = [
             Candidate.objects.filter(claim__in=self.claim_ids),
+            Candidate.objects.filter(decisions__claim__in=self.claim_ids),  # the decision may have been undone
             Candidate.objects.filter(publishes__in=self.claim_ids),
             Candidate.objects.filter(REVISION, replaces__in=self.claim_ids, fingerprint=F("replaces__fingerprint")),
             Candidate.objects.filter(duplicate_of__in=self.candidate_ids),

@@ -2,9 +2,11 @@
 
 import re
 
+import sentencex
+
 from memory.wording.words import content_stems
 
-SENTENCE_BREAK = re.compile(r"(?<!\be\.g\.)(?<!\bi\.e\.)(?<=[.!?;])\s+|(?<=[。！？；])|\s*\n\s*")
+LINE_OR_SEMICOLON = re.compile(r"(?<=;)\s+|(?<=；)|\s*\n\s*")
 CLAUSE_BREAK = re.compile(r"(?<=,)\s+|(?<=，)")
 MOST_STEMS_IN_ONE = 24
 FEWEST_STEMS = 2
@@ -13,7 +15,8 @@ FEWEST_STEMS = 2
 def split_statements(text: str) -> list[str]:
     """Its sentences, or the clauses of a very long one. A fragment stays with what follows it."""
     statements, fragment = [], ""
-    for sentence in SENTENCE_BREAK.split(text):
+    sentences = (each for line in LINE_OR_SEMICOLON.split(text) for each in sentencex.segment("en", line))
+    for sentence in sentences:
         is_long = len(content_stems(sentence)) > MOST_STEMS_IN_ONE
         for piece in CLAUSE_BREAK.split(sentence) if is_long else [sentence]:
             fragment = f"{fragment} {piece}".strip()

@@ -105,3 +105,14 @@ def test_an_edit_is_ruled_against_its_own_rival_and_not_the_cards(team):
     card, text = team.agent.propose(WEB, NINETY), "Carts hold 50 items."
     team.reviewer.decide(card, "supersede", text=text, seen=preview(team, card, text)["seen"])
     assert served() == {THIRTY, text}
+
+
+def test_a_publication_cannot_be_edited_into_something_that_loses_its_original(team, colleague):
+    request = team.reviewer.post(f"/claims/{team.admit(WEB, THIRTY)}/publish", {"scope": ORG})
+    assert colleague.try_to_decide(request, "approve", text=RULES[0]).status_code == 422
+
+
+def test_a_rescue_keeps_the_wording_that_the_hypothesis_was_given(team):
+    kept = team.reviewer.decide(team.agent.propose(WEB, RULES[0]), "hypothesis", text="Invoices carry a name.")
+    team.reviewer.decide(kept, "rescue")
+    assert served() == {"Invoices carry a name."}

@@ -147,3 +147,10 @@ def test_a_correction_stands_once_a_spot_check_has_found_the_old_claim_wrong(tea
     (check,) = team.reviewer.all("/spot-checks")
     team.reviewer.post(f"/spot-checks/{check['id']}/verdict", {"verdict": "wrong"})
     assert "has changed since (Spot check)" in refusal(team.owner, corrected)
+
+
+def test_forgetting_the_claim_of_an_undone_decision_reaches_its_candidate(team):
+    decided = team.reviewer.decide(queue_up(team, 1)[0], "approve")
+    undo(team.reviewer, decided)
+    team.admin.post(f"/claims/{decided['claim_id']}/forget")
+    assert team.reviewer.get(f"/candidates/{decided['id']}")["text"] is None
