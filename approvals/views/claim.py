@@ -14,7 +14,6 @@ from approvals.desk.differences import Difference
 from approvals.models import Candidate
 from approvals.verdicts.outcomes import WAITING, Gate, Outcome
 from approvals.views.claim_forms import LoweringForm, RetractionForm, RewordingForm, ScopeChoiceForm
-from memory.views.forms import ReasonForm
 from memory.access import Access, Right
 from memory.claims.browsing import Clocks
 from memory.claims.history import reach_of, ties_of, timeline_of
@@ -22,7 +21,7 @@ from memory.claims.narrowable import narrowable
 from memory.models import Claim, Mark, Scope
 from memory.views.base import PageRequest, page
 from memory.views.clocks import ClocksForm
-from memory.views.forms import validate_form
+from memory.views.forms import ReasonForm, validate_form
 
 MOST_WAITING = 5
 
