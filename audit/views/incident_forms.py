@@ -22,10 +22,6 @@ FINDING_EFFECTS = {
 }
 
 
-class ReasonForm(PageForm):
-    reason = forms.CharField(label=_("Reason"), max_length=2000, widget=text_area())
-
-
 class NoteForm(PageForm):
     note = forms.CharField(label=_("Note (optional)"), max_length=2000, widget=text_area(), required=False)
 

@@ -21,13 +21,13 @@ from audit.incidents.sweeps import OUT_OF_SERVICE
 from audit.incidents.trace import Descendant
 from audit.incidents.visibility import IncidentFilter, find_incidents, get_incident, inspectable
 from audit.models import Incident
-from audit.views.incident_forms import NoteForm, ReasonForm, RuleForm, SettlementForm
+from audit.views.incident_forms import NoteForm, RuleForm, SettlementForm
 from audit.views.suspects import tab_counts
 from memory.access import Right
 from memory.core.paging import page_of
 from memory.models import Claim
 from memory.views.base import PageRequest, page, read_form
-from memory.views.forms import validate_form
+from memory.views.forms import ReasonForm, validate_form
 
 MOST_ROWS = 100
 

@@ -8,11 +8,11 @@ from django.utils.translation import gettext as _
 from audit.incidents.visibility import IncidentFilter, find_incidents
 from audit.suspects.discovery import dismiss_suspect, explained, find_suspects
 from audit.suspects.reports import report_claim
-from audit.views.incident_forms import NoteForm, ReasonForm
+from audit.views.incident_forms import NoteForm
 from memory.access import Right
 from memory.core.paging import page_of
 from memory.views.base import PageRequest, page, read_form
-from memory.views.forms import validate_form
+from memory.views.forms import ReasonForm, validate_form
 
 
 def tab_counts(request: PageRequest) -> dict[str, int]:
