@@ -7,8 +7,9 @@ from itertools import pairwise
 from approvals.models import Candidate, Exhibit, Omission, Turn
 from memory.ml.llm import Failure
 
-LONGEST_SHOWN = 600  # of a part that nothing quotes, on a conversation's page
-AROUND_A_QUOTE = 90  # on a card
+# Characters shown at each end of a long part that nothing quotes.
+MARGIN_ON_A_PAGE = 200
+MARGIN_ON_A_CARD = 90
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ def show_turns(turns: Sequence[Turn]) -> list[ShownTurn]:
         citing = sorted(turn.candidates.all(), key=lambda candidate: candidate.created_at)
         exhibits = (each for candidate in citing for each in candidate.exhibits.all())
         ending_here = [each for each in citing if max(cited.position for cited in each.turns.all()) == turn.position]
-        shown.append(ShownTurn(turn, _segments(turn, exhibits, LONGEST_SHOWN // 2), ending_here, _left_out(turn)))
+        shown.append(ShownTurn(turn, _segments(turn, exhibits, MARGIN_ON_A_PAGE), ending_here, _left_out(turn)))
     return shown
 
 
@@ -57,7 +58,7 @@ def exchange_of(exhibits: Sequence[Exhibit]) -> list[ShownTurn]:
     if len(turns) == 1:
         before = Turn.objects.filter(conversation=turns[0].conversation_id, position=turns[0].follows)
         turns = [turn for turn in (*before.select_related("evidence"), *turns) if turn.text]
-    return [ShownTurn(turn, _segments(turn, exhibits, AROUND_A_QUOTE)) for turn in turns]
+    return [ShownTurn(turn, _segments(turn, exhibits, MARGIN_ON_A_CARD)) for turn in turns]
 
 
 def _segments(turn: Turn, exhibits: Iterable[Exhibit], margin: int) -> list[Segment]:

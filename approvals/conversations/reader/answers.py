@@ -76,6 +76,7 @@ ASKS_TO_BE_TOLD = cue(
 )
 SHORT_REPLY = re.compile(
     r"(?:(?:i|we) (?:do|am|have|did|are|don'?t|haven'?t)(?: not)?|i'?m not"
+    r"|(?:not|only) (?:any ?more|much|often|yet|at all|always|usually)|sometimes|usually|a (?:bit|little|lot)|有时候?"
     r"|always|both|me(?: too)?|same(?: here)?|我(?:也是)?)\W*",
     FLAGS,
 )
@@ -86,6 +87,7 @@ ADOPTS = cue(
     "(?:do|use|keep|go with|stick (?:with|to)|make) (?:that|this|it|so)|like (?:that|this)|(?:that|this) way",
     "这么[办做写来定]|就这样|照这|按这|按你说的|就用这|就它",
 )
+ASKS_ABOUT_USER = cue("(?:what|how|where|which|who)\\b.* (?:you|your)")
 KEEPS = cue("remember|save|note|make (?:that|this|it) your", "记住|记下|保存|设为")
 SPEAKS_TO_USER = cue("you|your|you're|any", "你|您")
 ORDINALS = [
@@ -168,7 +170,7 @@ class Prompt:
             return True
         if not terms(asked) and self.remark and SHORT_REPLY.fullmatch(answer):
             return True
-        if all(OFFER.search(each.plain) for each in self.questions):
+        if all(OFFER.search(each.plain) and not ASKS_ABOUT_USER.match(each.plain) for each in self.questions):
             return bool(cues.PREFERENCE.search(answer) or cues.HABIT.search(answer) or cues.DECISION.search(answer))
         matter = subject_matter(answer) if YES_OR_NO.match(answer) else terms(answer)
         return bool(matter) or bool(terms(asked) and not self.questions[-1].plain.lower().startswith(("did", "was")))

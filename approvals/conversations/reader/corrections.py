@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from rapidfuzz import fuzz
+
 from approvals.conversations.reader import cues
 from approvals.conversations.reader.patterns import FLAGS, cue
 from approvals.conversations.reader.references import Pronoun, is_fragment, pronoun_in
@@ -18,10 +20,12 @@ RETRACTION = cue(
     (?:scratch|strike|ignore|disregard|forget|cancel) (?:(?:that|this|what i (?:just )?said)(?! ?\\w)|my last \\w+)
     i take (?:that|it) back|that(?:'s| is| was) (?:not true|a joke|a lie|wrong)|i lied|wrong (?:chat|window|person)
     (?:don'?t|do not) (?:remember|store|save|record) (?:that|this|it)
+    that was(?:n'?t me| not me| my \\w+ (?:typing|talking|writing))
     """,
     """
     开个?玩笑的?|逗你的?玩?|骗你的|瞎说的|当我没说|我收回|发错了|刚才.{0,4}(?:不算|作废)
     (?:这个|这条|刚才的)(?:别|不要|不用)记
+    刚才是我.{1,3}[发打]的|刚才不是我
     """,
 )
 ADMITS_SLIP = cue(
@@ -107,6 +111,7 @@ class Correction:
             return 0
         ours, theirs = terms(self.words), terms(earlier)
         shared = len(ours & theirs)
+        is_respelt = self.is_hesitant and _is_respelt(ours - theirs, theirs - ours)
         denials = (terms(match["en"] or match["zh"]) for match in CONTRAST.finditer(self.words))
         is_denied = any(denied and denied <= theirs for denied in denials)
         is_reversed = 2 * shared > len(theirs) and is_negated(self.words) != is_negated(earlier)
@@ -114,8 +119,13 @@ class Correction:
         is_marked = self.is_certain or self.is_hesitant
         is_same_kind = bool(_kinds(self.words) & _kinds(earlier)) and (is_marked or 2 * shared >= len(theirs))
         is_parallel = shared > 0 and is_marked and len(theirs - ours) == 1
-        plain = 2 * (is_denied + is_reversed + is_same_attribute) + is_same_kind + is_parallel
+        plain = 2 * (is_denied + is_respelt + is_reversed + is_same_attribute) + is_same_kind + is_parallel
         return shared + plain if plain or self.is_certain else 0
+
+
+def _is_respelt(new: frozenset[str], old: frozenset[str]) -> bool:
+    """ "Smythe" for "Smyth", or 2219 for 2291."""
+    return any(fuzz.ratio(word, other) >= 75 for word in new for other in old if len(other) > 3)
 
 
 def _corrects_itself(text: str) -> bool:

@@ -11,6 +11,7 @@ _FILLERS = phrases(
     (?:thanks|thank you|thx)(?: a lot| so much)?(?= ?[,!.:-])
     (?:great|cool|nice|perfect|awesome|right|got it|listen|look|honestly|heads[ -]up|one more thing)(?= ?[,!.:-])
     just so you know|for (?:the record|context|what it's worth|future reference)|before i forget|quick question|p\\.?s
+    just curious|out of curiosity|(?:important|note|reminder|(?:quick )?background|context)(?=:)
     """,
     """
     [哦噢嗯啊哎唉诶额呃哈嘿]+[呀哟]?|对了|另外|还有(?=[，,：: ]|就是)|顺便(?:说一下|说一句|提一下|说下)?|话说
@@ -54,6 +55,7 @@ ASKING_WORD = cue(
     (?<![不管论])怎[么样](?!都|也)|如何|(?<![管论])哪(?!怕|儿都|里都)|(?<![没管论])多少|多久|多大
     几[点个岁号位天](?=[？?呢啊]|$)|为啥|咋|(?<![没有])啥(?!都|也|的)|有没有|是不是|能不能|可不可以|要不要|会不会
     行不行|好不好|是否|能否
+    是谁|^谁(?!都|也)
     """,
 )
 QUESTION_MARK = re.compile(r"[?？][\W_]*$")
@@ -88,6 +90,7 @@ STANDING = cue(
     always|never(?! mind)|from (?:now|here) on|going forward|in (?:the )?future|every ?time|each time|whenever
     by default|(?:as|the|my) default|next time|as a rule|henceforth|any ?more|no longer|(?:for|on|in|to) (?:all|every)
     for any|ever again|(?:every|each) (?:other )?(?:\\w+day|day|week|month|year|morning|evening|night)
+    (?:before|after|with) (?:each|every)|everywhere|before (?:committing|merging|pushing|you \\w+)
     """,
     """
     以后|今后|往后|从现在[起开]|从今|每次|每当|每[天周月年晚]|一律|永远|总是|始终|默认|下次|再也|都要|都用|都得|都别
@@ -112,6 +115,8 @@ MANNER = cue(
     use \\S+(?: \\S+)?,? (?:not|instead|rather)
     when(?:ever)? (?:i|you|we) (?:ask|say|write|send|give|suggest|book|review|mention|add)
     use (?:british|american|uk|us) \\w+
+    use (?!th(?:is|at)|it )\\S+(?: \\S+){0,2} (?:for|in|when|until) (?!th(?:is|at)\\b|now\\b|the \\w+ (?:above|
+        below))\\w+
     """,
     """
     叫我(?!们|去|来)|称呼我|喊我|[用说].{1,3}[文语](?:回答|回复|交流|跟我|和我)
@@ -168,10 +173,12 @@ PASSING = cue(
     this is ridiculous|i just want to|ha(?:s|ve)n'?t (?:arrived|come|shipped)|gotta (?:go|run)
     (?:it'?s|it is) (?:raining|snowing|freezing|sunny)|the weather|in (?:\\d+|a few|five|ten) min\\w*|hold on|one sec
     i (?:just )?(?:tried|ran|restarted|clicked|pushed|pasted|attached|uploaded)(?= (?:it|that|this|the|again)\\b)
+    line \\d+|the (?:output|result|error) (?:is|was|says)|same error
     """,
     """
     [好太真很点](?:累|困|烦|饿|无聊|郁闷|生气|忙)|[累烦饿困气热冷]死|心情|在路上|在地铁上|在开会|马上|稍等|等我一下
     待会|一会儿?|天气|下雨了|报错了|又挂了|还是不行|跑不起来|打不开|先这样|我先(?:去|走|睡|忙)
+    第\\d+行|输出是|一样的错
     """,
 )
 NOW = cue("today|tonight|this (?:morning|afternoon|evening)", "今天|今晚|今早|刚才")
@@ -216,8 +223,9 @@ HYPOTHESIS = cue(
     (?:what|even) if|suppose|supposing|imagine|hypothetically|(?:let'?s|lets) (?:say|assume|imagine|suppose)
     say (?:i|my|we)|if (?:i|we|my \\w+) (?:were|was|had|won|lived|could|ever)|i wish|assum(?:e|ing)|in a perfect world
     for (?:the sake of )?argument
+    if (?:someone|somebody|a person)|say,? for (?:example|instance)
     """,
-    "假如|假设|假使|要是我|如果我是|如果我有|万一|打个比方|比方说|想象一下|设想",
+    "假如|假设|假使|要是我|如果我是|如果我有|万一|打个比方|比方说|想象一下|设想|我要是.{1,15}就好了|要是.{1,15}就好了",
 )
 UNDECIDED = cue(
     "some ?day|not sure|haven'?t decided|undecided|who knows|thinking about maybe", "还没想好|再说吧|没决定|说不定"
@@ -228,8 +236,9 @@ JOKE = cue(
     """
     /s|yeah,? right|as if|said no one|sarcas\\w+|(?:oh )?(?:great|sure|yeah|wonderful),? (?:because )?i just love
     \\.\\.\\. ?not
+    ^(?:yeah|sure|right),? (?:because|and) i|could eat a horse|(?:is|are) killing me
     """,
-    "🙄|才怪|呵呵|（狗头）|\\[狗头\\]",
+    "🙄|才怪|呵呵|（狗头）|\\[狗头\\]|^对对对|我可太.{1,8}了呢",
 )
 # A fact that is part of a question or a request, so that it cannot be cut out of it.
 EMBEDDED_FACT = cue(

@@ -4,11 +4,18 @@ from dataclasses import dataclass, field, replace
 
 from approvals.conversations.notes import Chat, Harvest, Note, Request, Span
 from approvals.conversations.reader import cues
-from approvals.conversations.reader.answers import SPEAKS_TO_USER
+from approvals.conversations.reader.answers import SPEAKS_TO_USER, YES_OR_NO
 from approvals.conversations.reader.corrections import Correction
 from approvals.conversations.reader.drafts import Draft, Part
 from approvals.conversations.reader.lists import may_be_item
-from approvals.conversations.reader.references import Pronoun, is_fragment, leans_on_earlier, may_be_meant, pronoun_in
+from approvals.conversations.reader.references import (
+    ASKS_WHO,
+    Pronoun,
+    is_fragment,
+    leans_on_earlier,
+    may_be_meant,
+    pronoun_in,
+)
 from approvals.conversations.reader.statements import subject_matter
 from approvals.conversations.reader.vocabulary import names_someone, terms
 from approvals.models import Omission, Turn
@@ -80,8 +87,8 @@ class History:
                 return
         elif pronoun_in(asked) and self._join_antecedent(parts, Pronoun.THING, speaker):
             return
-        is_choice = " or " in asked or "还是" in asked
-        is_follow_up = not (SPEAKS_TO_USER.search(asked) or is_choice) and len(terms(asked)) < 3
+        is_closed = " or " in asked or "还是" in asked or "吗" in asked or YES_OR_NO.match(span.plain)
+        is_follow_up = not (SPEAKS_TO_USER.search(asked) or is_closed) and len(terms(asked)) < 3
         if is_follow_up and (latest := self.latest(span.turn, speaker)) and self._holds_last_words(latest):
             self._extend(latest, parts)
         else:
@@ -101,6 +108,14 @@ class History:
             self.add(Draft([(Part.SAID, lead_in), (Part.ITEM, span)], speaker))
         return True
 
+    def refer_to_reply(self, span: Span, remark: Span, speaker: str) -> bool:
+        """ "Who is my account manager?" "Olivia Grant." "She should be copied in."."""
+        asked = next((heard for heard, who in reversed(self.heard) if who == speaker), None)
+        if asked is None or asked.turn >= remark.turn or not ASKS_WHO.search(asked.plain):
+            return False
+        self.add(Draft([(Part.SAID, asked), (Part.PROMPT, remark), (Part.SAID, span)], speaker))
+        return True
+
     def refer(self, span: Span, pronoun: Pronoun, speaker: str) -> bool:
         """Joins the sentence to the one that its pronoun points to. False if there is none."""
         return self._join_antecedent([(Part.SAID, span)], pronoun, speaker)
@@ -112,8 +127,7 @@ class History:
             return False
         if not leans_on_earlier(span.plain, latest.words, is_same_message=latest.turn == span.turn):
             return False
-        is_correcting = latest.parts[-1][0] is Part.CORRECTION and latest.turn == span.turn
-        self._extend(latest, [(Part.CORRECTION if is_correcting else Part.SAID, span)])
+        self._extend(latest, [(Part.SAID, span)])
         return True
 
     def correct(self, span: Span, correction: Correction, speaker: str) -> bool:
@@ -195,6 +209,8 @@ class History:
 
     def _extend(self, draft: Draft, parts: list[tuple[Part, Span]]) -> None:
         """A draft that has grown long lends only its opening, which says what the rest is about."""
+        if draft.parts[-1][0] is Part.CORRECTION and parts[0][0] is Part.SAID and parts[0][1].turn == draft.turn:
+            parts = [(Part.CORRECTION, parts[0][1])]
         if len(draft.words) + sum(len(span.text) for _part, span in parts) > LONGEST_DRAFT:
             opening = next(index for index, (part, _span) in enumerate(draft.parts) if part is not Part.PROMPT) + 1
             is_corrected = any(part is Part.CORRECTION for part, _span in draft.parts)

@@ -35,7 +35,8 @@ ENVELOPE = re.compile(
         ^(?:sent from my|get outlook for|发自我的|从我的.{{1,12}}发送).*$
         ^(?:-- ?|(?:best|kind|warm) regards,?|regards,|sincerely,?|best,|cheers,|thanks,|此致)[ \t]*\n
             (?![\s\S]{{0,500}}(?:\bi\b|(?<!from )\bmy\b|(?<!发自)我))(?:.{{0,80}}\n){{0,5}}.{{0,80}}\Z
-        ^(?:user|human|me|用户)(?:: |：)
+        ^(?:user|human|me|用户)(?: (?:question|message|query|input))?(?:: |：)|^(?:question|query|问题)(?:: |：)
+        ^.{{1,40}} [—–-] (?:today|yesterday) at \d\d?:\d\d.{{0,3}}$
         \A(?:/[a-z_]+(?:@\w+)?\s*\Z|(?:read )?heartbeat(?:_ok|\.md)[\s\S]*)
     """),
     LINES,
@@ -46,6 +47,9 @@ BLOCK = re.compile(
         {_BETWEEN_SENTENCES}<(?!{_OWN_TAGS}[ >])(?P<tag>[a-z][\w-]{{2,40}})(?: [^<>\n]{{0,200}})?>(?=\s*\n|
             .{{0,2000}}</(?P=tag)>)[\s\S]*?(?:</(?P=tag)>|\Z)
         ^[ \t]*(?:"(?=\S+ \S+ \S|[^\x00-\x7f]{{5}})[^"]{{1,4000}}"|“[^”]{{6,4000}}”)[ \t]*$
+        ^\W{{0,4}}(?:(?:relevant|retrieved|recalled|stored|user|known) (?:memor(?:y|ies)|facts|context)|memories|
+            search results|(?:相关|已知|用户)记忆)[^\n]{{0,30}}[:：]\W{{0,2}}\n[\s\S]*?(?=\n\n|\Z)
+        \A(?:context|背景资料|参考资料)[:：]\s[\s\S]*?(?=\n(?:user )?(?:question|query|问题)[:：])
         \[(?:replying to|quot(?:e|ing))[^\]\n]{{0,200}}\](?:[\s\S]{{0,2000}}?\[/(?:replying|quote)\])?
         ^(?:-{{2,}} ?(?:original|forwarded|原始|转发)|begin forwarded message|on .{{5,120}} wrote:$|
             在.{{5,80}}写道[:：])[\s\S]*
@@ -88,8 +92,9 @@ WORKS_ON_TEXT = cue(
     translate|proof-?read|summari[sz]e|rewrite|re-?phrase|paraphrase|reword|polish|tl;?dr|shorten|spell-?check
     (?:fix|check|correct) (?:the |my )?(?:grammar|spelling|typos|english|wording)|how (?:do|would) (?:you|i) say
     repeat after me|say this|make (?:this|it) (?:sound|more|shorter)
+    classify|categori[sz]e|label these|rate these
     """,
-    "翻译|翻成|译成|润色|总结一下|概括|改写|校对|缩写|扩写|改一下|改改|跟我[念读]|用.{1,3}[语文]怎么说",
+    "翻译|翻成|译成|润色|总结一下|概括|改写|校对|缩写|扩写|改一下|改改|跟我[念读]|用.{1,3}[语文]怎么说|分类|改得",
 )
 _SHOWS_TEXT = phrases(
     rf"""
@@ -112,6 +117,10 @@ INTRODUCES_TEXT = re.compile(rf"{WORKS_ON_TEXT.pattern}|{_SHOWS_TEXT}", FLAGS)
 LEAD_IN = re.compile(
     r"[^\n.!?。！？:：]{1,200}"
     r"(?:(?P<colon>:(?=[\s\"“'])|：)|[.!?。！？]?[ \t]*\n|[.!?。！？]? ?(?=[\"“「]))\s*"
+)
+ORDER_THEN_TEXT = re.compile(
+    rf"[^\n.!?。！？]{{0,20}}?{WORKS_ON_TEXT.pattern}[^\n.!?。！？，,]{{0,25}}?(?: [-–—] |(?<=[\u3400-\u9fff]) (?=我))",
+    FLAGS,
 )
 POINTS_AT_TEXT = cue("this|these|the following|below|here", "这|下面|以下|如下")
 POINTS_BACK = cue("(?:the )?above|th(?:is|at)(?! (?:is|was|week|year|month))", "以上|上面|上述|这[段封篇条句]")
@@ -202,13 +211,17 @@ def _machine_lines(text: str) -> Iterator[Region]:
 def _introduced_text(text: str) -> Iterator[Region]:
     """What follows "Translate this:" or "My landlord wrote:"."""
     position = 0
+    if order := ORDER_THEN_TEXT.match(text):
+        yield order.end(), (position := _end_of_paste(text, order.end())), Omission.PASTE
     for piece in re.finditer(r"[^\n.!?。！？:：\0]+", text):
         lead_in = LEAD_IN.match(text, max(piece.start(), piece.end() - 200)) if piece.start() >= position else None
         if not lead_in or not INTRODUCES_TEXT.search(lead_in[0]):
             continue
         start = lead_in.end()
         quotation = QUOTATION.match(text, start, start + 4000)
-        if text[start : start + 1] == "\0" or not (lead_in["colon"] or quotation or POINTS_AT_TEXT.search(lead_in[0])):
+        is_bare_order = WORKS_ON_TEXT.search(lead_in[0]) and len(lead_in[0]) < 30
+        points_on = lead_in["colon"] or quotation or is_bare_order or POINTS_AT_TEXT.search(lead_in[0])
+        if text[start : start + 1] == "\0" or not points_on:
             continue
         position = quotation.end() if quotation else _end_of_paste(text, start)
         yield start, position, Omission.PASTE

@@ -13,7 +13,7 @@ from approvals.conversations.reader.layout import ASKS_FOR_TEXT, split_message
 from approvals.conversations.reader.lists import announces_items, drafts_of_list
 from approvals.conversations.reader.references import Pronoun
 from approvals.conversations.reader.role_play import Stage
-from approvals.conversations.reader.sentences import LONGEST_SENTENCE, Sentence, sentences_in
+from approvals.conversations.reader.sentences import LONGEST_SENTENCE, Sentence, guest_named_in, sentences_in
 from approvals.conversations.reader.vocabulary import terms
 from approvals.models import Omission, Turn
 from memory.wording.secrets import MASK
@@ -42,6 +42,7 @@ class MessageReader:
     turn: int
     reply: Span | None  # the assistant's message just before
     speaker: str = ""
+    guest: str = ""  # somebody else, who says that they are typing
     prompt: Prompt | None = None  # until a sentence has answered it, or passed it by
     slip_was_announced: bool = False
     is_reacting: bool = False  # it has only thanked or praised so far
@@ -75,7 +76,7 @@ class MessageReader:
                     self._read_sentence(sentence)
 
     def _read_list(self, lead_in: Span, items: list[Sentence]) -> None:
-        self.speaker = self.history.speaker_at(self.turn)
+        self.speaker = self.history.speaker_at(self.turn, label=self.guest)
         untrue = self.stage.why_untrue(lead_in.plain)
         drafts = untrue or drafts_of_list(lead_in, [item.span for item in items])
         if drafts is None:
@@ -90,7 +91,8 @@ class MessageReader:
                 self.history.add(draft)
 
     def _read_sentence(self, sentence: Sentence) -> None:
-        self.speaker = self.history.speaker_at(self.turn, label=sentence.speaker)
+        self.guest = guest_named_in(sentence.span.plain) or self.guest
+        self.speaker = self.history.speaker_at(self.turn, label=sentence.speaker or self.guest)
         span = statements.without_opening(sentence.span)
         if not span.text.strip(".!。！") and self.prompt and answers.YES_OR_NO.match(sentence.span.plain):
             span = sentence.span
@@ -242,6 +244,8 @@ class MessageReader:
         if is_thing and says_enough and not (self.history.has_heard(self.turn) or references.hinges_on_pronoun(text)):
             return self._take_alone(span)
         remark = self.prompt and (self.prompt.questions[-1:] or [self.prompt.remark])[0]
+        if remark and not is_thing and self.history.refer_to_reply(span, remark, self.speaker):
+            return None
         is_about_remark = remark and is_thing and is_rule and not self.history.shares_subject(remark, self.speaker)
         if not is_about_remark and self.history.refer(span, pronoun, self.speaker):
             return None

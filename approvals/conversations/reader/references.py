@@ -34,6 +34,7 @@ PRONOUNS = {
 }
 # "I adopted a greyhound, her name is Pepper."
 NEWCOMER = re.compile(r"\b(?:an?|my|our) \w+.*(?:[,;-]| and) $|[了个只位条].+[，,]$", FLAGS)
+ASKS_WHO = cue("who(?:'?s)?", "谁|哪位")
 QUALIFIES = cue(
     "but|except|unless|only|especially|apart from|other than|although|though|not|because|mainly|mostly|or|which|even",
     "但是?|不过|除了|除非|尤其|特别是|只是|只有|因为|主要是|或者|包括",

@@ -32,6 +32,10 @@ LABELS = re.compile(
     """,
     FLAGS | re.VERBOSE,
 )
+GUEST = re.compile(
+    r"\b(?i:this is|it's|i'm|i am) (?:([A-Z][a-z]+),? (?:[A-Z][a-z]+'s|her|his) \w+|((?:[A-Z][a-z]+'s|her|his) \w+))"
+    r".{0,40}\b(?:typing|writing|here|behalf|phone|account)\b|我是([她他](?:老公|老婆|妈妈?|爸爸?|儿子|女儿|同事|朋友))"
+)
 SPEAKS_OF_SELF = re.compile(r"\b(?:i|i'm|im|my)\b|我", FLAGS)
 # The splitter ends a sentence at any abbreviation that it does not know.
 ABBREVIATED = re.compile(
@@ -46,6 +50,12 @@ class Sentence:
     span: Span
     lead_in: Span | None = None  # the line above, if this is an item of a list
     speaker: str = ""  # from a label such as "Piet:"
+
+
+def guest_named_in(text: str) -> str:
+    """Who is typing, if they say that they are not the person whose chat it is."""
+    guest = GUEST.search(text)
+    return next(filter(None, guest.groups()), "") if guest else ""
 
 
 def sentences_in(typed: Span) -> Iterator[Sentence]:
