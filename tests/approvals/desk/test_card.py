@@ -26,8 +26,8 @@ def test_the_card_shows_the_quote_in_its_source_and_opens_its_doubts(team):
 def test_each_kind_of_card_offers_its_own_actions(team):
     team.admit(WEB, THIRTY)
     expected = [
-        (WEB, RULES[0], {}, ["approve", "edit", "lower_confidence", "hypothesis", "reject"]),
-        (ORG, RULES[1], {}, ["approve", "edit", "narrow", "lower_confidence", "hypothesis", "reject"]),
+        (WEB, RULES[0], {}, ["approve", "standing", "edit", "lower_confidence", "hypothesis", "reject"]),
+        (ORG, RULES[1], {}, ["approve", "standing", "edit", "narrow", "lower_confidence", "hypothesis", "reject"]),
         (WEB, NINETY, {}, ["supersede", "correct", "coexist", "undecided", "edit", "hypothesis", "reject"]),
         (WEB, RULES[2], {"grade": "behavioral"}, ["rescue", "edit", "reject"]),
         (WEB, "For this task, use tabs.", {}, ["rescue", "edit"]),
