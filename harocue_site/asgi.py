@@ -8,7 +8,7 @@ from django.core.wsgi import get_wsgi_application
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from harocue_site.gateway import Gateway
-from harocue_site.mcp import door
+from harocue_site.mcp.application import MCP_PATH, make_mcp_application
 
 PROBES = ("/readyz", "/metrics")
 
@@ -18,10 +18,10 @@ def make_application() -> ASGIApp:
     threads: Any = WSGIMiddleware(wsgi, workers=settings.HAROCUE_SERVER_THREADS)
     spare_thread: Any = WSGIMiddleware(wsgi, workers=1)
     django = Gateway(threads)
-    mcp = door.mcp_application()
+    mcp = make_mcp_application()
 
     async def application(scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http" or scope["path"] == door.PATH:
+        if scope["type"] != "http" or scope["path"] == MCP_PATH:
             await mcp(scope, receive, send)
         elif scope["path"] == "/healthz":  # it answers however busy the others are
             await spare_thread(_for_any_host(scope), receive, send)

@@ -8,9 +8,10 @@ import pytest
 from django.utils import timezone
 from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
+from mcp.shared.exceptions import MCPError
 
 from memory.models import Exposure
-from tests.cast import ANA, RULES, WEB
+from tests.cast import ANA, APP, RULES, WEB
 
 
 @pytest.fixture
@@ -39,7 +40,7 @@ def memory(text, **fields):
 
 def test_no_tool_approves(team, talk):
     listed = talk(team.reviewer, lambda client: client.list_tools())
-    assert {tool.name for tool in listed.tools} == {"remember", "recall", "proposal_status", "report"}
+    assert {tool.name for tool in listed.tools} == {"briefing", "remember", "recall", "proposal_status", "report"}
 
 
 def test_a_memory_is_proposed_approved_recalled_and_reported(team, call):
@@ -95,3 +96,45 @@ def test_a_revoked_token_is_refused_from_its_next_call(team, talk, address):
     assert not raised.group_contains(AssertionError)
     for headers in ({"Authorization": f"Bearer {team.reader.token}"}, {}):
         assert httpx.post(f"{address}/mcp", json={}, headers=headers).status_code == 401
+
+
+def test_recall_carries_dates_relevance_and_filters(team, call):
+    said = memory(RULES[0], observed_at="2025-03-12T09:00:00Z", metadata={"team": "money"})
+    proposed = call(team.agent, "remember", **said).structured_content
+    team.reviewer.decide({"id": proposed["proposal_id"], "version": 1}, "approve")
+    team.admit(WEB, RULES[1])
+    (found,) = call(team.reader, "recall", query="x", filters={"metadata.team": "money"}).structured_content["memories"]
+    assert (found["observed_at"], found["reviewed"]) == ("2025-03-12T09:00:00Z", True)
+    assert call(team.reader, "recall", query="x", min_relevance=0.3).structured_content["memories"] == []
+
+
+def test_the_briefing_is_a_tool_a_resource_and_a_prompt_and_each_is_traced(team, talk):
+    claim_id = team.admit(WEB, RULES[0])
+    markdown = team.agent.post("/briefings", {"scope": WEB})["markdown"]
+
+    async def conversation(client):
+        (listed,) = (await client.list_resources()).resources
+        tool = await client.call_tool("briefing", {"task": "by-tool"})
+        resources = [await client.read_resource(uri) for uri in (listed.uri, f"{listed.uri}?task=by-resource")]
+        prompt = await client.get_prompt("briefing", {"task": "by-prompt"})
+        assert prompt.messages[0].content.text.endswith(markdown)
+        return {tool.structured_content["markdown"], *(each.contents[0].text for each in resources)}
+
+    assert talk(team.reader, conversation) == {markdown}
+    trace = team.auditor.post("/incidents", {"claim_id": claim_id, "reason": "check"})["trace"]
+    assert sorted(trace["exposed_tasks"]) == ["by-prompt", "by-resource", "by-tool"]
+
+
+def test_a_briefing_out_of_reach_is_refused_with_its_cause(team, talk):
+    async def conversation(client):
+        with pytest.raises(MCPError, match="does not exist"):
+            await client.read_resource(f"harocue://briefing/{APP}")
+        with pytest.raises(MCPError, match="does not exist"):
+            await client.get_prompt("briefing", {"user": ANA})
+
+    talk(team.reader, conversation)
+
+
+def test_an_owner_needs_to_name_no_scope(team, call):
+    team.owner.propose(ANA, RULES[0], evidence=[])
+    assert RULES[0] in call(team.owner, "briefing").structured_content["markdown"]

@@ -1,4 +1,4 @@
-"""/mcp passes none of Django's middleware, so each request is authenticated here."""
+"""The ASGI application at /mcp. It passes none of Django's middleware, so each request is authenticated here."""
 
 from django.conf import settings
 from django.db import InterfaceError, OperationalError, connections
@@ -9,42 +9,42 @@ from starlette.datastructures import Headers
 from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from harocue_site.mcp.tools import server
+from harocue_site.mcp.server import server
 from memory.accounts.delegation import HEADER, apply_header
 from memory.accounts.tokens import authenticate_token
 from memory.api.problems import problem_response
 from memory.core.errors import RefusalError, UnauthenticatedError, UnavailableError
 from memory.models import Token
 
-PATH = "/mcp"
+MCP_PATH = "/mcp"
 
 
-def mcp_application() -> ASGIApp:
+def make_mcp_application() -> ASGIApp:
     """It keeps no sessions, so any web process can answer any call."""
     hosts = [f"{host}{port}" for host in settings.ALLOWED_HOSTS for port in ("", ":*")]
     origins = [f"{scheme}://{host}" for host in hosts for scheme in ("http", "https")]
     sdk = server.streamable_http_app(
-        streamable_http_path=PATH,
+        streamable_http_path=MCP_PATH,
         stateless_http=True,
         json_response=True,
         max_request_body_size=settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
         transport_security=TransportSecuritySettings(allowed_hosts=hosts, allowed_origins=origins),
     )
 
-    async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
-        answering: ASGIApp = sdk
+    async def authenticate_and_serve(scope: Scope, receive: Receive, send: Send) -> None:
+        handler: ASGIApp = sdk
         if scope["type"] == "http":
             try:
-                scope["auth"] = await run_in_threadpool(_token_in, Headers(scope=scope))
+                scope["auth"] = await run_in_threadpool(_authenticate, Headers(scope=scope))
             except RefusalError as refusal:
                 problem = problem_response(refusal)
-                answering = Response(problem.content, problem.status_code, dict(problem.headers))
-        await answering(scope, receive, send)
+                handler = Response(problem.content, problem.status_code, dict(problem.headers))
+        await handler(scope, receive, send)
 
-    return guarded
+    return authenticate_and_serve
 
 
-def _token_in(headers: Headers) -> Token:
+def _authenticate(headers: Headers) -> Token:
     scheme, _space, secret = headers.get("Authorization", "").partition(" ")
     if scheme.lower() != "bearer":
         raise UnauthenticatedError("Send a token, as Authorization: Bearer TOKEN.")
