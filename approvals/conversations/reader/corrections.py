@@ -118,7 +118,7 @@ class Correction:
         is_same_attribute = _share_attribute(earlier, self.words) and people == _people(earlier)
         is_marked = self.is_certain or self.is_hesitant
         is_same_kind = bool(_kinds(self.words) & _kinds(earlier)) and (is_marked or 2 * shared >= len(theirs))
-        is_parallel = shared > 0 and is_marked and len(theirs - ours) == 1
+        is_parallel = shared > 0 and is_marked and (len(theirs - ours) == 1 or ours <= theirs)
         plain = 2 * (is_denied + is_respelt + is_reversed + is_same_attribute) + is_same_kind + is_parallel
         return shared + plain if plain or self.is_certain else 0
 
