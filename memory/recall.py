@@ -93,7 +93,7 @@ def resolve_scopes(request: ReadRequest, access: Access) -> tuple[Scope, list[Sc
     if request.user and request.user != scope.key:
         personal = get_scope(access, request.user, Right.READ, field="user")
         if not personal.is_personal:
-            raise InvalidError("user", _("It must be a personal scope, such as user:acme/ana."))
+            raise InvalidError("user", _("Name a personal scope, such as user:acme/ana."))
         scopes.insert(0, personal)
     return scope, scopes
 
@@ -130,7 +130,7 @@ def give_feedback(recall_id: UUID, claim_id: UUID, *, corrected: bool, note: str
     Access(actor).require_anywhere(Right.READ)
     exposure = record.exposures.filter(claim=claim_id).select_related("claim").first()
     if exposure is None:
-        raise InvalidError("claim_id", _("This recall did not return that claim."))
+        raise InvalidError("claim_id", _("This recall did not return that memory."))
     exposure.corrected = corrected
     exposure.save(update_fields=["corrected"])
     FEEDBACK_GIVEN.record(

@@ -48,7 +48,7 @@ def message_for(access: Access, candidate: Candidate) -> str:
         case Outcome.PENDING:
             return _("The candidate is saved, and has not been checked yet.")
         case Outcome.WRITTEN:
-            return _("Written to memory.")
+            return _("Approved, and now a memory.")
         case Outcome.QUEUED if candidate._state.adding:
             return _("The candidate passes every check.")
         case Outcome.QUEUED:

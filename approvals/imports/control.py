@@ -78,4 +78,4 @@ def stop_import(pk: UUID, *, actor: Account) -> None:
     if job.state == Import.State.PREVIEW:
         Import.objects.filter(pk=pk, state=Import.State.PREVIEW).delete()
     elif not end(job, Import.Failure.CANCELLED, actor=actor):
-        raise StaleError(_("Every entry has been taken in already, or the import was stopped before."))
+        raise StaleError(_("Every candidate has been taken in already, or the import was stopped before."))

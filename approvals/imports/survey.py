@@ -73,7 +73,7 @@ def survey_file(source: Source, columns: Columns) -> Survey:
             named.update(columns.chosen.keys() & {*found.labels, *cells_of(found)})
             _note_columns(survey, found, columns)
     if not survey.size:
-        raise InvalidError("file", _("The file holds no entries."))
+        raise InvalidError("file", _("The file holds nothing to import."))
     # A misspelt "Owner=user" would put people's memories in a shared scope.
     if missing := sorted(columns.chosen.keys() - named):
         raise InvalidError("column", _("The file has no column “%(name)s”.") % {"name": missing[0]})

@@ -83,7 +83,7 @@ def _persons_scope(proposal: Proposal, requested: Scope, writer: Account) -> Sco
         return None
     org = requested.org or writer.org
     if org is None:
-        raise InvalidError("subject", _("Propose a person's preference in their org."))
+        raise InvalidError("subject", _("Propose a person's preference in their own organization."))
     key = personal_key(org.key, proposal.subject.strip())
     return None if key == requested.key else find_scope(key, field="subject")
 
@@ -141,5 +141,5 @@ def _replaced(proposal: Proposal, scope: Scope, access: Access) -> Claim | None:
         return None
     claim = access.claims().filter(pk=proposal.replaces, scope__in=[each.pk for each in served_to(scope)]).first()
     if claim is None:
-        raise InvalidError("replaces", _("No such claim is served to this scope."))
+        raise InvalidError("replaces", _("No such memory is in use in this scope."))
     return claim

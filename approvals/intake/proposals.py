@@ -19,13 +19,13 @@ TYPE_ALIASES = {"lesson": ClaimType.FACT, "project_fact": ClaimType.FACT}
 
 def within_evidence_limit(text: str) -> str:
     if len(text.encode()) > MAX_EVIDENCE_BYTES:
-        raise ValueError(_("It is longer than 64 KB."))
+        raise ValueError(_("Send at most 64 KB."))
     return text
 
 
 def small_and_storable(metadata: dict[str, JsonValue]) -> dict[str, JsonValue]:
     if len(json.dumps(metadata, ensure_ascii=False, allow_nan=False).encode(errors="replace")) > MAX_METADATA_BYTES:
-        raise ValueError(_("It is larger than 8 KB."))
+        raise ValueError(_("Send at most 8 KB."))
     map_strings(metadata, storable)
     return metadata
 
@@ -101,5 +101,5 @@ class Proposal(Input):
     def _ends_after_it_starts(cls, until: Moment | None, info: ValidationInfo) -> Moment | None:
         start = info.data.get("valid_from")
         if until and start and until <= start:
-            raise ValueError(_("It must be later than valid_from."))
+            raise ValueError(_("Enter a time later than valid_from."))
         return until

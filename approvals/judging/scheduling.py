@@ -55,7 +55,7 @@ def refuse_if_backlogged(writer: Account) -> None:
     """Imports pace themselves, and a stuck candidate waits for an admin, so neither counts."""
     backlog = Candidate.objects.filter(~IMPORTED, outcome=Outcome.PENDING, writer=writer)
     if backlog.filter(attempts__lt=STUCK_AFTER_ATTEMPTS)[settings.HAROCUE_BACKLOG_LIMIT - 1 :].exists():
-        message = _("%(count)s of your proposals are still waiting for their verdict. Send this one again later.")
+        message = _("%(count)s of your candidates are still waiting for their verdict. Send this one again later.")
         raise RateLimitedError(message % {"count": settings.HAROCUE_BACKLOG_LIMIT}, retry_after=RETRY_AFTER_SECONDS)
 
 

@@ -63,7 +63,7 @@ def change_level(lane_id: UUID, change: LevelChange, *, actor: Account) -> Lane:
         return lane
     if change.level not in allowed_levels(lane, access):
         if change.level == Lane.Level.ALLOWLISTED:
-            raise InvalidError("level", _("Inferred memories are never written automatically."))
+            raise InvalidError("level", _("What an agent only inferred always needs review."))
         raise ForbiddenError(_("Only an admin can unpin a lane."))
     cause = levels.Cause.ADMIN if access.may(Right.MANAGE, lane.area) else levels.Cause.REVIEWER
     if lane.is_allowlisted:

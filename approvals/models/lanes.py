@@ -14,7 +14,7 @@ class Lane(Record):
     """One writer's candidates of one type and grade in one area: a project, or all personal scopes of an org."""
 
     class Level(models.TextChoices):
-        REVIEW = "review", _("Full review")
+        REVIEW = "review", _("Needs review")
         ALLOWLISTED = "allowlisted", _("Allowlisted")
         PINNED = "pinned", _("Pinned to review")
 
@@ -63,10 +63,10 @@ SpotCheckManager = NotWithdrawn.from_queryset(SpotCheckQuerySet)
 
 class SpotCheck(ReversibleRecord):
     class Kind(models.TextChoices):
-        RANDOM = "random", _("A random automatic write")
-        DEMOTION = "demotion", _("Written just before its lane was demoted")
-        OWNER = "owner", _("Its owner found it wrong")
-        PURITY = "purity", _("The monthly sample of served memory")
+        RANDOM = "random", _("Approved automatically, and picked at random")
+        DEMOTION = "demotion", _("Approved automatically just before the lane lost trust")
+        OWNER = "owner", _("The owner found it wrong")
+        PURITY = "purity", _("The monthly sample of all memories in use")
 
     class Verdict(models.TextChoices):
         RIGHT = "right", _("Right")

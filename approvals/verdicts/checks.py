@@ -21,7 +21,7 @@ CHECKS: dict[str, tuple[Gate, StrOrPromise]] = {
     "origin": (Gate.SCREEN, _("Origin")),
     "lasting": (Gate.WORTH, _("Lasting")),
     "useful": (Gate.WORTH, _("Useful")),
-    "not_regenerable": (Gate.WORTH, _("Not regenerable")),
+    "not_regenerable": (Gate.WORTH, _("Hard to look up")),
     "not_mood": (Gate.WORTH, _("Not a mood")),
     "citation": (Gate.TRUTH, _("Citation")),
     "support": (Gate.TRUTH, _("Support")),

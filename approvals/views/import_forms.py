@@ -29,7 +29,7 @@ class UploadForm(PageForm):
         allow_empty_file=True,
         help_text=_(
             "CLAUDE.md, AGENTS.md, Cursor rules, mem0 JSON, MCP memory, Letta .af, CSV, xlsx or JSON Lines. "
-            "Up to 50 MB and 100,000 entries."
+            "Up to 50 MB and 100,000 candidates."
         ),
     )
     scope = OpenChoiceField(label=_("Into"))

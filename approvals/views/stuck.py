@@ -21,5 +21,5 @@ def list_stuck(request: PageRequest) -> HttpResponse:
 @page("POST")
 def retry_stuck(request: PageRequest, candidate_id: UUID) -> HttpResponse:
     retry_candidate(candidate_id, actor=request.user)
-    messages.success(request, _("It will be checked again in a few seconds."))
+    messages.success(request, _("The candidate will be checked again in a few seconds."))
     return redirect("stuck")

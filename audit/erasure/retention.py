@@ -20,7 +20,7 @@ from memory.events import EventType
 from memory.models import Evidence, Recall
 from memory.scopes.tree import GLOBAL, find_scope, lock_scopes
 
-RECALLS_DROPPED = EventType("retention.recalls_dropped", _("Old exposures dropped"))
+RECALLS_DROPPED = EventType("retention.recalls_dropped", _("Old recall records deleted"))
 
 BATCH_SIZE = 500
 

@@ -53,19 +53,19 @@ def read_checkpoint(saved: bytes | str) -> Checkpoint:
     try:
         checkpoint = Checkpoint.model_validate(json.loads(saved[:LARGEST_FILE]))
     except (ValueError, RecursionError):
-        raise InvalidError("checkpoint", _("It is damaged, or is not a checkpoint file.")) from None
+        raise InvalidError("checkpoint", _("The file is damaged, or is not a checkpoint.")) from None
     return genuine(checkpoint)
 
 
 def genuine(checkpoint: Checkpoint) -> Checkpoint:
     """Only this installation's key counts: anyone could sign with the one that a file names."""
     if checkpoint.public_key != public_key():
-        raise InvalidError("checkpoint", _("It is damaged, or was signed with another installation's key."))
+        raise InvalidError("checkpoint", _("The checkpoint is damaged, or was signed with another installation's key."))
     signed = canonical(checkpoint.model_dump(exclude={"signature"}))
     try:
         _private_key().public_key().verify(bytes.fromhex(checkpoint.signature), signed)
     except InvalidSignature:
-        raise InvalidError("checkpoint", _("It was changed after it was signed.")) from None
+        raise InvalidError("checkpoint", _("The checkpoint was changed after it was signed.")) from None
     return checkpoint
 
 

@@ -88,7 +88,7 @@ def clear_scope(request: PageRequest) -> HttpResponse:
 
 
 def _forgotten(request: PageRequest, scope: Scope) -> HttpResponse:
-    messages.success(request, _("It is forgotten."))
+    messages.success(request, _("The text is forgotten."))
     return redirect(_way_back(request, scope))
 
 

@@ -60,7 +60,7 @@ def ids_of_scope(scope: Scope) -> dict[str, str]:
 
 def org_key(account: Account) -> str:
     if account.org is None:
-        raise InvalidError("api_key", _("The account must belong to an org."))
+        raise InvalidError("api_key", _("The account must belong to an organization."))
     return account.org.key
 
 

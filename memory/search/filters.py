@@ -57,7 +57,7 @@ def match_type(operator: str, value: Any) -> Q:
         return EVERYTHING
     _require_operator(operator, "eq")
     if value not in ClaimType.values:
-        raise ValueError(_("It must be one of %(expected)s.") % {"expected": ", ".join(ClaimType.values)})
+        raise ValueError(_("Choose one of %(expected)s.") % {"expected": ", ".join(ClaimType.values)})
     return Q(type=value)
 
 
@@ -75,7 +75,7 @@ def match_scope(operator: str, value: Any) -> Q:
 def match_flag(condition: Callable[[], Q], operator: str, value: Any) -> Q:
     _require_operator(operator, "eq")
     if not isinstance(value, bool):
-        raise ValueError(_("It is not true or false."))
+        raise ValueError(_("Enter true or false."))
     return condition() if value else ~condition()
 
 
@@ -149,7 +149,7 @@ class _Compiler:
             listed = value if isinstance(value, list) else [value]
             parts = [self.compile_object(part, f"{path}.{place}", depth + 1) for place, part in enumerate(listed)]
             if not parts:
-                raise InvalidError(path, _("It is empty."))
+                raise InvalidError(path, _("Fill in this field."))
             joined = reduce(and_ if name == "AND" else or_, parts)
             return ~joined if name == "NOT" else joined
         if name == "metadata" and isinstance(value, Mapping):
@@ -167,7 +167,7 @@ class _Compiler:
         elif not isinstance(wanted, Mapping):
             wanted = {"in" if isinstance(wanted, list) else "eq": wanted}
         if not wanted:
-            raise InvalidError(path, _("It is empty."))
+            raise InvalidError(path, _("Fill in this field."))
         try:
             return reduce(and_, (self._compile_operator(match, name, value) for name, value in wanted.items()))
         except ValueError as error:
@@ -180,7 +180,7 @@ class _Compiler:
             return ~self._compile_operator(match, "in", value)
         if operator == "in":
             if not isinstance(value, list):
-                raise ValueError(_("It is not a list."))
+                raise ValueError(_("Send a list."))
             return reduce(or_, (self._count(match("eq", each)) for each in value)) if value else self._count(NOTHING)
         if operator == "exists":
             return self._count(match_flag(partial(match, "exists", True), "eq", value))
@@ -201,14 +201,14 @@ def _require_operator(operator: str, *allowed: str) -> None:
 
 def _parse_text(value: Any) -> str:
     if not isinstance(value, str):
-        raise ValueError(_("It is not a string."))
+        raise ValueError(_("Send a string."))
     return storable(value)
 
 
 def _parse_number(value: Any) -> float:
     """Whole numbers stay whole while SQLite can hold them, since a float would round a large id."""
     if isinstance(value, bool) or not isinstance(value, int | float) or not -1e308 < value < 1e308:
-        raise ValueError(_("It is not a number."))
+        raise ValueError(_("Enter a number."))
     return value if abs(value) < 2**63 else float(value)
 
 

@@ -16,7 +16,7 @@ def check_size(size: int) -> None:
 
 def check_entries(count: int) -> None:
     if count > MAX_ENTRIES:
-        raise TooLargeError(_("The file has more than 100,000 entries. Split it."))
+        raise TooLargeError(_("The file has more than 100,000 candidates. Split it."))
 
 
 def check_lines(count: int) -> None:

@@ -56,7 +56,7 @@ class LeftOut(models.TextChoices):
 
     FRONT_MATTER = "front_matter", gettext_lazy("Front matter")
     CODE = "code", gettext_lazy("Code blocks")
-    LABEL = "label", gettext_lazy("Labels and lead-ins, which are no entries by themselves")
+    LABEL = "label", gettext_lazy("Labels and lead-ins, which say nothing by themselves")
     INCLUDE = "include", gettext_lazy("Includes of other files")
     LINKS = "links", gettext_lazy("Lines that only link elsewhere")
     TABLE = "table", gettext_lazy("Tables")  # the first release left them out, and its imports say so

@@ -62,7 +62,7 @@ class Command(BaseCommand):
         while (summary := Summary(Import.objects.get(pk=job.pk))).state == Import.State.RUNNING:
             if time.monotonic() >= due:
                 due = time.monotonic() + PROGRESS_SECONDS
-                progress = _("%(judged)s of %(total)s entries judged") % {
+                progress = _("%(judged)s of %(total)s candidates checked") % {
                     "judged": summary.judged,
                     "total": summary.entries,
                 }
@@ -98,5 +98,5 @@ class Command(BaseCommand):
             self.stdout.write(_("Left out:") + f" {label} ({count})")
         if job.ignored_fields:
             self.stdout.write(_("Columns and keys that are not read:") + " " + ", ".join(job.ignored_fields))
-        for count, label in ((summary.bad_rows, _("Bad rows")), (summary.entries, _("Entries"))):
+        for count, label in ((summary.bad_rows, _("Bad rows")), (summary.entries, _("Candidates"))):
             self.stdout.write(f"{count:7}  {label}")

@@ -29,7 +29,7 @@ class Command(BaseCommand):
             raise CommandError("The ledger is empty. Is this the right database?")
         self.stdout.write(f"The ledger is whole: {current_head().size:,} events are sealed.")
         if saved:
-            self.stdout.write(f"It continues the checkpoint of {saved.signed_at}.")
+            self.stdout.write(f"The ledger continues the checkpoint of {saved.signed_at}.")
         else:
             self.stdout.write("Without --checkpoint, a cut tail or a rewritten chain can go unseen.")
 

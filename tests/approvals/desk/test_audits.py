@@ -43,7 +43,7 @@ def test_a_second_review_is_blind(team, colleague):
     response = look(team.reviewer, "/review?tab=second-reviews")
     desk = response.text + str(team.reviewer.get("/second-reviews"))
     assert (RULES[0] in desk, "narrow" in offered(response)) == (True, True)
-    assert [giveaway for giveaway in ("noor", "nickname", APP, "Written") if giveaway in desk] == []
+    assert [giveaway for giveaway in ("noor", "nickname", APP, "Approved") if giveaway in desk] == []
     assert colleague.all("/second-reviews") == []
 
 

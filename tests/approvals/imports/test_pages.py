@@ -18,12 +18,12 @@ def test_a_person_previews_a_file_starts_it_and_reads_the_account(team, browse, 
     assert serious_findings(page) == []
 
     jobs.hold()
-    page.get_by_role("button", name="Import 2 entries").click()
-    expect(page.get_by_text("0 of 2 entries judged")).to_be_visible()
+    page.get_by_role("button", name="Import 2 candidates").click()
+    expect(page.get_by_text("0 of 2 candidates checked")).to_be_visible()
     jobs.release()
-    expect(page.get_by_text("1 of 2 entries passed the gates")).to_be_visible()
+    expect(page.get_by_text("1 of 2 candidates passed the gates")).to_be_visible()
     assert serious_findings(page) == []
-    page.get_by_role("link", name="Ends with the task").click()
+    page.get_by_role("link", name="Only matters for this task").click()
     expect(page.locator(".entry")).to_have_count(1)
     expect(page.locator(".entry")).to_contain_text("先跑测试")
 
@@ -41,8 +41,8 @@ def test_a_person_answers_the_question_about_a_column_and_follows_the_review(tea
     for label, choice in choices.items():
         page.get_by_label(label).select_option(choice)
     page.get_by_role("button", name="Read the file this way").click()
-    expect(page.get_by_text("1 entry goes to a person's own scope")).to_be_visible()
-    page.get_by_role("button", name="Import 2 entries").click()
+    expect(page.get_by_text("1 candidate goes to a person's own scope")).to_be_visible()
+    page.get_by_role("button", name="Import 2 candidates").click()
     expect(page.get_by_text("0 of 2 reviewed")).to_be_visible()
 
     team.reviewer.decide(team.reviewer.all("/candidates", outcome="queued")[0], "approve")
