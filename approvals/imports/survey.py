@@ -72,7 +72,7 @@ def survey_file(source: Source, columns: Columns) -> Survey:
         if isinstance(found, Record):
             named.update(columns.chosen.keys() & {*found.labels, *cells_of(found)})
             _note_columns(survey, found, columns)
-    if not survey.size:
+    if not (survey.size or survey.left_out):
         raise InvalidError("file", _("The file holds nothing to import."))
     # A misspelt "Owner=user" would put people's memories in a shared scope.
     if missing := sorted(columns.chosen.keys() - named):

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from memory.wording.negation import is_negated
-from memory.wording.words import END, HAN, START, any_of, content_stems
+from memory.wording.words import END, HAN, START, any_of
 
 BLOCK_MARK = re.compile(r"(?:#{1,6}|[-*+>]|\d{1,9}[.)]) ")
 NUMBERING = re.compile(
@@ -54,7 +54,9 @@ _FILING_IN_CHINESE = any_of("""
 """)
 FILING = rf"(?:{START}{_FILING_WORDS}{END}|{_FILING_IN_CHINESE})"
 FILING_WORD = re.compile(FILING, re.IGNORECASE)
-FILING_AT_AN_END = re.compile(rf"^\w+\.md[ :—–-]*|(?:[ :—–-]{{0,3}}{FILING})++$", re.IGNORECASE)
+FILING_AT_AN_END = re.compile(
+    rf"^\w+\.md[ :—–-]*|^(?:{FILING} )+?for (?:the )?|(?:[ :—–-]{{0,3}}{FILING})++$", re.IGNORECASE
+)
 # Its items say for themselves which they are.
 BOTH_WAYS = re.compile(
     r"\W{0,4}\bdo['’]?s?\W{0,4}(?:and|&|/|vs)\W{0,4}don['’]?t['’]?s?\W*|该做[与和]不该做", re.IGNORECASE
@@ -71,7 +73,7 @@ class Heading:
     words: str
     prohibits: bool
     is_filing: bool
-    stems: frozenset[str]
+    topic: str  # its words that do not only say that rules follow
 
 
 def with_context(under: Sequence[str], text: str) -> str:
@@ -104,7 +106,7 @@ def read_heading(line: str) -> Heading:
         is_filing |= bool(EXPORT_TITLE.match(words))
         if not is_filing and not CONDITION.match(words):
             words = _subject_of_title(words)
-    return Heading(words, prohibits, is_filing, frozenset(content_stems(FILING_WORD.sub(" ", words))))
+    return Heading(words, prohibits, is_filing, " ".join(FILING_WORD.sub(" ", words).split()))
 
 
 def bare_words(label: str) -> str:
@@ -123,7 +125,7 @@ def bare_words(label: str) -> str:
 def _subject_of_title(title: str) -> str:
     """Without the words at its end that only say what kind of file this is: "guide", "rules"."""
     subject = FILING_AT_AN_END.sub("", title).strip()
-    return subject if subject[:1].isalnum() and subject[-1:].isalnum() else title
+    return subject if len(subject) > 2 and subject[:1].isalnum() and subject[-1:].isalnum() else title
 
 
 def _adds_nothing(heading: Heading, text: str) -> bool:
@@ -132,5 +134,8 @@ def _adds_nothing(heading: Heading, text: str) -> bool:
     if heading.prohibits:
         # "Don't: Don't use tabs" would read as a double negation.
         return bool(ONLY_FORBIDS.fullmatch(heading.words) and OPENS_BY_FORBIDDING.match(text))
-    is_topic = bool(heading.stems) and not CONDITION.search(heading.words)
-    return is_topic and heading.stems <= set(content_stems(text))
+    if not heading.topic or CONDITION.search(heading.words):
+        return False
+    # A short word such as "Go" counts only in the same letter case.
+    flags = re.IGNORECASE if len(heading.topic) > 3 else re.NOFLAG
+    return bool(re.search(f"{START}{re.escape(heading.topic)}{END}", text, flags))

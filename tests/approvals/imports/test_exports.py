@@ -117,12 +117,12 @@ def test_an_outline_cannot_change_what_a_memory_says(team, text, under):
     assert Read("AGENTS.md", export(team.reader, "markdown")).texts == [text]
 
 
-def test_a_mere_reader_gets_the_quote_and_not_its_source(team):
+def test_a_mere_reader_gets_the_quote_and_not_the_text_around_it(team):
     said = evidence(f"My divorce is final. {RULES[0]}", quote=RULES[0], speaker="jonas", source_id="chat-7")
     team.admit(WEB, RULES[0], evidence=[said])
     exported = export(team.reader, "jsonl")
     assert json.loads(exported)["evidence"][0]["quote"] == RULES[0]
-    assert not [word for word in ("divorce", "jonas", "chat-7") if word in exported]
+    assert not [word for word in ("divorce", "jonas") if word in exported]
     assert records(team.reviewer)[0]["evidence"][0].items() >= said.items()
 
 

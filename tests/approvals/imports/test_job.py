@@ -235,6 +235,12 @@ def test_an_import_that_keeps_failing_ends_and_keeps_nothing(team, monkeypatch):
     assert (again(team.agent, job)["failure"], ImportBatch.objects.count()) == ("fault", 0)
 
 
+def test_a_file_that_only_includes_another_says_so(team):
+    job = send(team.designer, "@AGENTS.md\n", "CLAUDE.md")
+    assert (job["state"], job["entries"], job["left_out"]) == ("done", 0, {"include": 1})
+    assert "Import each of them" in team.designer.pages.get(f"/imports/{job['id']}").text
+
+
 def test_its_start_and_end_are_in_the_ledger(team):
     job = send(team.agent, listed(RULES[0]))
     events = Event.objects.filter(subject_id=job["id"]).order_by("pk")
@@ -246,7 +252,7 @@ def test_its_start_and_end_are_in_the_ledger(team):
     [
         (listed(*RULES[:4]), {}, 413, "entries"),
         (b"- " + b"long " * 300, {}, 413, "larger than"),
-        (b"# Only a heading\n", {}, 422, "no entries"),
+        (b"# Only a heading\n", {}, 422, "nothing to import"),
         ("- 先跑测试".encode("gb18030"), {}, 422, "Name its encoding"),
         (listed(RULES[0]), {"scope": "global"}, 422, "global"),
         (listed(RULES[0]), {"filename": ""}, 422, "filename"),

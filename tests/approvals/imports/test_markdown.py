@@ -3,6 +3,7 @@ import pytest
 from approvals.imports.readers.markdown import blocks
 from approvals.imports.readers.records import LeftOut
 from memory.core.errors import InvalidError
+from memory.wording.secrets import mask_secrets
 from tests.approvals.imports.files import Read
 
 LONG = "The services of the shop run on two clusters that the platform team keeps"
@@ -42,7 +43,7 @@ for people -->
 def test_list_items_paragraphs_and_rows_are_entries():
     assert Read("CLAUDE.md", NOTES).texts == [
         "Orders ship from Leeds, never from York.",
-        "Before a release: Run the slow tests.",
+        "Testing › Before a release: Run the slow tests.",
         "Testing › Before a release: Keep `__init__.py` and *.pyc out of it.",
         "Testing: a: 1; b: 2",
         "Billing: Invoices go out on Mondays.",
@@ -136,3 +137,12 @@ def test_each_line_of_plain_text_is_an_entry():
     lines = ["Likes green tea,", "works nights", "It rains where she lives", "Allergic To Nuts", "我不吃辣", "住在上海"]
     read = Read("notes.txt", "\n".join([*lines, "```", "code", "```"]))
     assert (read.texts, read.left_out) == (lines, [LeftOut.CODE])
+
+
+@pytest.mark.parametrize("name", ["CLAUDE.md", "notes.txt"])
+def test_a_private_key_stays_one_entry_so_that_it_can_be_masked(name):
+    body = "\n".join(f"Quillwort{line}" + "aB3/" * 12 for line in range(3))
+    key = "-----BEGIN {0}-----\nProc-Type: 4,ENCRYPTED\n\n{1}\n-----END {0}-----".format("RSA PRIVATE KEY", body)
+    read = Read(name, f"Works nights.\n{key}\nKeeps bees.\n")
+    assert "Quillwort" not in str(list(map(mask_secrets, read.texts)))
+    assert [entry.place.number for entry in read.entries] == [1, 2, 9]

@@ -54,6 +54,18 @@ def test_each_item_keeps_what_stands_above_it(above, context):
         ("**Backend**\n\nUse tabs.\n\n**Web**\n\nUse spaces.\n", ["Backend: Use tabs.", "Web: Use spaces."]),
         ("| a |\n|---|\n| 1 |\nNever:\n- Push to main\n", ["a: 1", "Never: Push to main"]),
         ("## Don't\n- Don't skip hooks\n- No error handling\n", ["Don't skip hooks", "Don't: No error handling"]),
+        ("Do not:\n\nUse emojis.\n\nNote: tabs are fine.\n", ["Do not: Use emojis.", "Note: tabs are fine."]),
+        (
+            "**Before merging**\n- Rebase\n\nAfter merging:\n- Tag it\n",
+            ["Before merging: Rebase", "After merging: Tag it"],
+        ),
+        (
+            "Never:\n1. Drop tables\n\nWe lost data.\n\n2. Rotate keys\n",
+            ["Never: Drop tables\n   We lost data.", "Never: Rotate keys"],
+        ),
+        ("Never commit secrets.\n\n- Use tabs\n", ["Never commit secrets.", "Use tabs"]),
+        ("## Production\n- Show product names\n", ["Production: Show product names"]),
+        ("Never:\n- Use var\n- Always:\n  - Use const\n", ["Never: Use var", "Always: Use const"]),
         ("## Mistakes\n### Do\n- Use the ORM\n", ["Mistakes › Do: Use the ORM"]),
         ("## Invoices\n- Invoices go out on Mondays.\n", ["Invoices go out on Mondays."]),
     ],
@@ -72,6 +84,8 @@ def test_a_label_reaches_as_far_as_a_reader_takes_it(content, texts):
         "金额一律用整数分存储。\n原因：浮点数会有舍入误差。",
         "- Keep migrations reversible.\n  - Except those that drop data",
         "- Restart the worker after a deploy.\n- Otherwise it runs the old code.",
+        "Never do any of the things listed here. They have caused outages.\n- Flush the cache",
+        "Tests use a real database.\n**How to apply:**\n- Start it with Docker",
         "- Dropping tables\n- Rotating keys\n\nNever do any of the above.",
     ],
 )
@@ -108,6 +122,9 @@ def test_code_is_no_entry_but_a_short_command_completes_its_lead_in(content, tex
         ("1. [Style](#style)", LeftOut.LINKS),
         ("[![CI](https://example.com/b.svg)](https://example.com)", LeftOut.LINKS),
         ("[docs]: https://example.com/docs", LeftOut.LINKS),
+        ("## References\n- https://example.com/a", LeftOut.LINKS),
+        ("src/\n├── api/\n└── core/", LeftOut.CODE),
+        ("- ~~Run Jenkins~~", LeftOut.COMMENT),
         ("**Notes:**", LeftOut.LABEL),
         ("**Further Reading**", LeftOut.LABEL),
     ],
@@ -143,3 +160,15 @@ def test_a_row_keeps_its_column_names():
 )
 def test_a_rule_for_some_files_says_which(settings, bound):
     assert Read("style.mdc", f"---\n{settings}\n---\n- Use tabs\n").texts == [f"Use tabs{bound}"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "rules:\n  do_not:\n    - push to main\n  testing:\n    runner: jest\n",
+        '{\n  "rules": {\n    "do_not": [\n      "push to main"\n],\n    "testing": {\n      "runner": "jest"\n}}}',
+    ],
+    ids=["yaml", "json"],
+)
+def test_rules_in_yaml_or_json_keep_their_keys(content):
+    assert Read(".cursorrules", content).texts == ["do not: push to main", "testing: runner: jest"]

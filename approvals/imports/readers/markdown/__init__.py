@@ -7,6 +7,8 @@ from itertools import chain, islice
 from approvals.imports.readers.markdown.blocks import BlockReader, Blocks
 from approvals.imports.readers.markdown.entries import Passage, read_blocks
 from approvals.imports.readers.markdown.front_matter import LONGEST_FRONT_MATTER, file_patterns, front_matter_length
+from approvals.imports.readers.markdown.groups import rejoin_numbered_lists
+from approvals.imports.readers.markdown.structured import is_structured, to_lists
 from approvals.imports.readers.records import Found, LeftOut, Place, Record
 from memory.exports.outlines import Outline
 from memory.wording.headings import with_context
@@ -19,6 +21,8 @@ TYPED_NUMBER = re.compile(rf"^(\s*)(?:[(（](\d\d?)[)）]|(\d\d?)(?:[、）．]|
 TYPED_HEADING = re.compile(rf"^(#{{2,6}}(?=[^\W\d])|#(?=[{HAN}]))")
 # A Mac keyboard or a Chinese input method puts these where Markdown needs a plain space.
 ODDLY_SPACED_MARK = re.compile(r"^\s*(?:#{1,6}|[-*+]|\d+[.)])[ \xa0\u3000]")
+OPEN_KEY = re.compile(r"-----BEGIN [A-Z ]+-----\s*$")
+KEY_LINE = re.compile(r"[> ]*[A-Za-z0-9+/=]*|(?:Proc-Type|DEK-Info|Version|Comment): .*|[> ]*-----END.*")
 ODD_SPACES = str.maketrans("\xa0\u3000", "  ")
 
 
@@ -35,8 +39,10 @@ def read_markdown(lines: Iterable[str], *, line_by_line: bool = False) -> Iterat
     if length:
         opening[:length] = ["\n"] * length
         yield LeftOut.FRONT_MATTER
+    whole = _join_keys(chain(opening, lines))
+    source = to_lists(whole) if is_structured(opening) else whole
     reader = BlockReader(line_by_line=line_by_line)
-    for part in read_blocks(Blocks(reader.read(map(_tidy_marks, chain(opening, lines))))):
+    for part in read_blocks(Blocks(rejoin_numbered_lists(reader.read(map(_tidy_marks, source))))):
         yield _to_record(part, patterns) if isinstance(part, Passage) else part
         while reader.aside:
             yield reader.aside.popleft()
@@ -52,6 +58,16 @@ def _to_record(passage: Passage, patterns: list[str]) -> Record:
         file="", line=passage.line, under=list(passage.under), mark=passage.mark, columns=passage.columns
     )
     return Record(Place("line", passage.line), {"text": with_context(passage.under, text)}, outline=outline)
+
+
+def _join_keys(lines: Iterator[str]) -> Iterator[str]:
+    """A private key goes on one line. Cut into entries, it would not be known for a secret."""
+    for line in lines:
+        parts, rest = [line], []
+        while OPEN_KEY.search(line) and "-----END" not in parts[-1] and not rest and (part := next(lines, None)):
+            (parts if KEY_LINE.fullmatch(part.strip()) else rest).append(part)
+        yield " ".join([line.rstrip("\n"), *map(str.strip, parts[1:])]) + "\n"
+        yield from ["\n"] * (len(parts) - 1) + rest
 
 
 def _tidy_marks(line: str) -> str:

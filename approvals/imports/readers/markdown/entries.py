@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from approvals.imports.readers.limits import LONGEST_TEXT
 from approvals.imports.readers.markdown import lines
 from approvals.imports.readers.markdown.blocks import Block, Blocks, Kind
 from approvals.imports.readers.markdown.groups import LONGEST_GROUP, group_text, inline_code, list_with_closing_line
-from approvals.imports.readers.markdown.reach import Reach, reach_of
+from approvals.imports.readers.markdown.reach import Reach, one_list, reach_of
 from approvals.imports.readers.records import LeftOut
 from memory.exports.outlines import join_cells
 from memory.wording.headings import bare_words, read_heading
@@ -93,11 +93,23 @@ def _read_text(block: Block, blocks: Blocks, under: Under, outer: Reach) -> Part
         yield from _read_lead_in(block, blocks, under, lambda before, each: outer(before, each) and own(before, each))
         return
     text = block.text
-    while following and _goes_on(blocks.last or block, following) and len(text + following.text) < LONGEST_GROUP:
-        gap = "\n" * min(following.line - (blocks.last or block).last_line, 2)
-        text += gap + blocks.take().marked
+    while following and _goes_on(block, following) and len(text + following.text) < LONGEST_GROUP:
+        text += _take_line(blocks)
         following = _next_within(blocks, outer)
-    yield from _read_alone(block, text, under)
+    has_label = (
+        following and following.kind == block.kind == Kind.PARAGRAPH and lines.BACK_LABEL.fullmatch(following.text)
+    )
+    if has_label and (first := blocks.peek(1)) and first.kind == Kind.ITEM:
+        lead = replace(block, text=text + _take_line(blocks))
+        yield from _read_lead_in(lead, blocks, under, one_list(first))
+    else:
+        yield from _read_alone(block, text, under)
+
+
+def _take_line(blocks: Blocks) -> str:
+    """The next block, after the line ends that part it from the one above."""
+    above, block = blocks.last, blocks.take()
+    return ("\n" if block.adjoins(above) else "\n\n") + block.marked
 
 
 def _goes_on(block: Block, following: Block) -> bool:
@@ -109,6 +121,8 @@ def _goes_on(block: Block, following: Block) -> bool:
 def _read_alone(block: Block, text: str, under: Under) -> Parts:
     if pointer := _kind_of_pointer(text, under):
         yield pointer
+    elif lines.STRUCK_OUT.fullmatch(text):
+        yield LeftOut.COMMENT
     elif lines.ENDS_WITH_COLON.search(text) and text.rstrip("*_ ").endswith((":", "：")):
         # What it led into is left out, but "Log through the wrapper, for example:" is still a rule.
         rule = lines.INTRODUCES_EXAMPLE.sub(r"\1", text) if len(text) <= LONGEST_TEXT else text
@@ -123,8 +137,11 @@ def _read_alone(block: Block, text: str, under: Under) -> Parts:
 
 def _kind_of_pointer(text: str, under: Under) -> LeftOut | None:
     """A line that only points to another file or page. Below "Never use", a link names what is forbidden."""
-    if under and read_heading(under[-1]).prohibits and "://" in text:
+    nearest = read_heading(under[-1] if under else "")
+    if nearest.prohibits and "://" in text:
         return None
+    if len(text) <= LONGEST_TEXT and lines.LIST_OF_LINKS.search(nearest.words) and lines.ADDRESS_LINE.fullmatch(text):
+        return LeftOut.LINKS
     return lines.kind_of_pointer(text)
 
 

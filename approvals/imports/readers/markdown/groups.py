@@ -1,6 +1,6 @@
 """Lists that make one entry with their lead-in, because their items would mislead or mean little apart."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from approvals.imports.readers.markdown import lines
@@ -20,6 +20,22 @@ LONGEST_CODE = 200
 class Group:
     text: str
     code_blocks: int
+
+
+def rejoin_numbered_lists(source: Iterable[Block]) -> Iterator[Block]:
+    """What stands unindented between "1." and "2." belongs to the first."""
+    blocks = Blocks(source)
+    while blocks.peek():
+        block = blocks.take()
+        if block.kind == Kind.ITEM and block.mark[0].isdigit():
+            between = 0
+            while (
+                (other := blocks.peek(between)) and other.kind in (Kind.PARAGRAPH, Kind.CODE) and between < MOST_ITEMS
+            ):
+                between += 1
+            if between and other and other.mark == f"{int(block.mark[:-1]) + 1}{block.mark[-1]}":
+                block.children += [blocks.take() for _ in range(between)]
+        yield block
 
 
 def inline_code(lead: Block, block: Block) -> str | None:
@@ -69,7 +85,10 @@ def list_with_closing_line(first: Block, blocks: Blocks) -> str | None:
 
 
 def _belong_together(lead: Block, parts: Sequence[Block]) -> bool:
-    if len(lead.text) > LONGEST_LEAD_IN or lines.is_statement(lead.text):
+    if len(lead.text) > LONGEST_LEAD_IN or "\n" in lead.text or lines.is_statement(lead.text):
+        return True
+    goes_on = parts[0].kind == Kind.PARAGRAPH or lines.REFERS_BACK.match(parts[0].text)
+    if lead.children and goes_on and not lines.is_label(lead.text):
         return True
     are_names = all(lines.NAME.fullmatch(part.text) and len(part.text) <= 40 and part.text.isascii() for part in parts)
     return len(parts) > 1 and (are_names or bool(lines.BINDS_ITEMS.search(lead.text)))

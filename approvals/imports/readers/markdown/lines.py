@@ -25,12 +25,17 @@ REFERS_BACK = re.compile(
     r"|(?:原因|理由|例外)[*_]*[:：][*_]*\s*\w|否则|但是?|不过|因为|除非|这样|它)",
     re.IGNORECASE,
 )
+BACK_LABEL = re.compile(r"[*_]*(?:why|how to apply|exceptions?|except|原因|例外)[*_]*[:：][*_]*", re.IGNORECASE)
 POINTS_DOWN = re.compile(
     rf"{START}(?:following|below|as follows|these|here are|like (?:this|so)){END}|以下|如下|下列|下面|这些",
     re.IGNORECASE,
 )
+_PLACEHOLDERS = any_of(
+    "things actions items practices operations steps rules listed this_section 做法 行为 操作 事项 情况"
+)
+# With a prohibition or a condition, a sentence that has one of these speaks of the list below it.
 LACKS_OBJECT = re.compile(
-    r"\b(?:do|of) (?:this|them|any|things)\W*$|\bto avoid\W*$|\b(?:not|never) (?:to )?do\W*$", re.IGNORECASE
+    rf"{START}{_PLACEHOLDERS}{END}|\b(?:(?:do|of) (?:this|them|any)|avoid|do)\W{{0,4}}$", re.IGNORECASE
 )
 POINTS_UP = re.compile(rf"{START}(?:above|(?:any|none|all) of (?:these|those)){END}|以上|上述", re.IGNORECASE)
 INTRODUCES_EXAMPLE = re.compile(
@@ -63,6 +68,11 @@ LINKS = re.compile(rf"(?:[*_]*!?{_LINK}(?:\([^()]*\)|\[\w*\])[*_]*[ |·•,/.]*|
 INDEX_LINE = re.compile(
     rf"{_SHORT_LABEL}[*_]*(?:{_LINK}\((?![a-z]+:)[^()]*\)|\[\[[^\]]+\]\])[*_.。]*(?: ?[-–—:：(（].*)?", re.IGNORECASE
 )
+ADDRESS_LINE = re.compile(r"(?:[^:：]{1,60}[:：][*_]* ?)?<?https?://\S+|`?[\w.-]*/[\w./-]*`?(?: ?[-–—:：] .*)?")
+LIST_OF_LINKS = re.compile(
+    r"references?|links|resources|documentation|see also|further reading|参考|链接|资料", re.IGNORECASE
+)
+STRUCK_OUT = re.compile(r"~~[^~]+~~\W*")
 
 
 def count_words(text: str) -> int:

@@ -47,6 +47,13 @@ def _indented_code(state: StateBlock, start: int, end: int, silent: bool) -> boo
     return _push(state, "code_block", start, stop, state.getLines(start, stop, depth, keepLastLF=False))
 
 
+def _tree(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """A drawing of folders that has no fence around it."""
+    root = 1 if _line(state, start).endswith("/") else 0
+    stop = next((n for n in range(start + root, end) if not _line(state, n).startswith(("├", "└", "│"))), end)
+    return stop > start + root and (silent or _push(state, "code_block", start, stop))
+
+
 def _ends_table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     return silent and state.parentType == "table" and "|" not in _line(state, start)
 
@@ -85,4 +92,5 @@ PARSER.block.ruler.at("html_block", _comment, {"alt": ["paragraph", "blockquote"
 PARSER.block.ruler.at("paragraph", _text)
 PARSER.block.ruler.before("table", "indented_code", _indented_code)
 PARSER.block.ruler.before("paragraph", "tag", _tag, {"alt": ["paragraph", "blockquote"]})
+PARSER.block.ruler.before("paragraph", "tree", _tree, {"alt": ["paragraph"]})
 PARSER.block.ruler.before("paragraph", "ends_table", _ends_table, {"alt": ["blockquote"]})

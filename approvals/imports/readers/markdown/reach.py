@@ -6,9 +6,11 @@ from collections.abc import Callable
 from approvals.imports.readers.markdown import lines
 from approvals.imports.readers.markdown.blocks import Block, Kind
 from memory.wording.headings import CONDITION, ONLY_FORBIDS, read_heading
+from memory.wording.negation import is_negated
 
 # Whether the second block still belongs to a section, given the one before it.
 Reach = Callable[[Block, Block], bool]
+TURNS_ROUND = re.compile(r"\W*(?:always|prefer|instead|do instead)[*_]*:[*_]*", re.IGNORECASE)
 
 
 def reach_of(lead: Block, first: Block, above: Block | None) -> Reach | None:
@@ -19,9 +21,9 @@ def reach_of(lead: Block, first: Block, above: Block | None) -> Reach | None:
     heading = read_heading(lead.text)
     # A prohibition ends with its list, or it would turn the next paragraph into its opposite.
     if lead.is_title and not heading.prohibits and not first.is_title:
-        return _until_next_title
+        return _until_next_condition if CONDITION.search(heading.words) else _until_next_title
     if first.kind in (Kind.ITEM, Kind.TABLE, Kind.CODE):
-        return _one_list(first) if has_colon or _announces(lead, first, above) else None
+        return one_list(first, prohibits=heading.prohibits) if has_colon or _announces(lead, first, above) else None
     if first.kind == Kind.HEADING and has_colon and (heading.prohibits or CONDITION.match(heading.words)):
         return lambda before, block: block.kind != Kind.HEADING or len(block.mark) >= len(first.mark)
     if first.kind == Kind.PARAGRAPH and (has_colon or lead.is_title):
@@ -34,8 +36,8 @@ def _announces(lead: Block, first: Block, above: Block | None) -> bool:
         is_last_of_run = above and above.kind == Kind.PARAGRAPH and lead.adjoins(above) and not first.adjoins(lead)
         is_loose = is_last_of_run or first.kind == Kind.CODE
         return not lines.kind_of_pointer(lead.text) and (not is_loose or read_heading(lead.text).prohibits)
-    # "Never." and "You must not do any of this."
-    return not lines.is_statement(lead.text) or bool(lines.LACKS_OBJECT.search(lead.text))
+    is_limiting = read_heading(lead.text).prohibits or lead.text.startswith("Things") or "only" in lead.text
+    return not lines.is_statement(lead.text) or bool(is_limiting and lines.LACKS_OBJECT.search(lead.text))
 
 
 def _reach_of_item(lead: Block, first: Block) -> Reach | None:
@@ -68,10 +70,16 @@ def _reach_over_paragraphs(lead: Block, first: Block) -> Reach | None:
         return lambda before, block: block is first
 
     def reach(before: Block, block: Block) -> bool:
-        is_near = not is_tight or block.adjoins(before)
+        is_near = block is first or block.adjoins(before) or (not is_tight and _is_like_an_item(block))
         return is_near and block.kind in (Kind.ITEM, Kind.PARAGRAPH) and not _is_label(block)
 
     return reach
+
+
+def _is_like_an_item(block: Block) -> bool:
+    """A short paragraph with no label, order or negation of its own."""
+    is_own_rule = re.search(r"[:：]|^\W*(?:always|prefer)\b", block.text, re.IGNORECASE) or is_negated(block.text)
+    return block.kind == Kind.PARAGRAPH and lines.count_words(block.text) <= 12 and not is_own_rule
 
 
 def _is_label(block: Block) -> bool:
@@ -94,7 +102,12 @@ def _until_next_title(before: Block, block: Block) -> bool:
     return block.kind not in (Kind.HEADING, Kind.BREAK) and not block.is_title
 
 
-def _one_list(first: Block) -> Reach:
+def _until_next_condition(before: Block, block: Block) -> bool:
+    is_condition = _is_label(block) and CONDITION.search(read_heading(block.text).words)
+    return _until_next_title(before, block) and not is_condition
+
+
+def one_list(first: Block, *, prohibits: bool = False) -> Reach:
     """With any code between its items, and a line that hangs right below it and refers to it."""
 
     def reach(before: Block, block: Block) -> bool:
@@ -102,6 +115,6 @@ def _one_list(first: Block) -> Reach:
             return block is first
         if block.kind == Kind.PARAGRAPH:
             return block.adjoins(before) and bool(lines.REFERS_BACK.match(block.text))
-        return block.kind in (Kind.ITEM, Kind.CODE)
+        return block.kind in (Kind.ITEM, Kind.CODE) and not (prohibits and TURNS_ROUND.fullmatch(block.text))
 
     return reach
