@@ -21,7 +21,7 @@ def test_import_needs_no_server_and_prints_the_account(team, jobs, rules, capsys
     run("import", team.agent, rules, "--encoding", "gb18030")
     printed = [line.strip() for line in capsys.readouterr().out.splitlines()]
     assert printed[0].startswith("line 4: The type")
-    assert {"2  Entries", "1  Passed", "1  Stopped", "1  Ends with the task"} <= set(printed)
+    assert {"2  Candidates", "1  Passed", "1  Stopped", "1  Only matters for this task"} <= set(printed)
 
 
 def test_a_preview_imports_nothing(team, rules, capsys):
