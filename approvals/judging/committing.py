@@ -8,7 +8,7 @@ from approvals.gates.neighbours import Neighbours
 from approvals.judging.admission import admit
 from approvals.judging.indexing import archive_observation, refile
 from approvals.judging.observations import mark_repeated_observation, save_joined_observations
-from approvals.judging.withdrawal import withdraw_earlier_values
+from approvals.judging.withdrawal import restore_shorter_version, withdraw_earlier_values
 from approvals.ladder import levels
 from approvals.models import Candidate
 from approvals.verdicts.checks import Verdict
@@ -28,6 +28,7 @@ def commit_verdict(case: Case, neighbours: Neighbours, verdict: Verdict) -> None
     refile(case)
     archive_observation(case)
     withdraw_earlier_values(case.candidate)
+    restore_shorter_version(case.candidate)
 
 
 def link_to_neighbours(candidate: Candidate, verdict: Verdict) -> None:

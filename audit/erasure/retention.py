@@ -66,10 +66,12 @@ def _erase_archive(before: datetime) -> bool:
 
 @transaction.atomic
 def _erase_unquoted_turns(before: datetime) -> bool:
-    batch = dict(unquoted_turns(before).values_list("pk", "scope")[:BATCH_SIZE])
+    under_inquiry = Incident.objects.filter(settled_at=None).values("writer")
+    old = unquoted_turns(before).exclude(turn__conversation__writer__in=under_inquiry)
+    batch = dict(old.values_list("pk", "scope")[:BATCH_SIZE])
     if batch:
         lock_scopes(*batch.values())
-        ids = list(unquoted_turns(before).filter(pk__in=batch).values_list("pk", flat=True))
+        ids = list(old.filter(pk__in=batch).values_list("pk", flat=True))
         erase_evidence(Evidence.objects.filter(pk__in=ids), actor=None)
         scrub_after_commit()
     return bool(batch)

@@ -82,6 +82,13 @@ def test_a_correction_of_a_memory_asks_to_replace_it(team):
     assert (new["outcome"], new["conflicts_with"]) == ("conflict", [old["claim_id"]])
 
 
+def test_a_later_addition_takes_the_place_of_what_waits_unless_the_gates_stop_it(team):
+    send(team.agent, user("My dad has diabetes."), task="t")
+    assert texts(send(team.agent, user("on metformin"), task="t")) == ["My dad has diabetes. … on metformin"]
+    conversation = send(team.agent, user("He feels grumpy about needles."), task="t")
+    assert [each["reason"] for each in conversation["candidates"]] == ["extended", None, "mood"]
+
+
 def test_words_that_a_reviewer_rejected_do_not_come_back_inside_a_longer_text(team):
     team.reviewer.decide(send(team.agent, user("My dad has diabetes."), task="t")["candidates"][0], "reject")
     conversation = send(team.agent, user("He takes metformin."), task="t")
