@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from approvals.desk.news import lane_words
 from approvals.gates.evidence import CitedCandidate
-from approvals.ladder import rules, streaks
+from approvals.ladder import levels, rules, streaks
 from approvals.models import Action, Candidate, Decision, Lane
 from approvals.verdicts.outcomes import Outcome, Reason
 from memory.access import Access, Right
@@ -98,7 +98,8 @@ def _describe_position(lane: Lane) -> str:
 
 def _describe_effect(case: CitedCandidate, lane: Lane) -> str:
     if not lane.may_rise:
-        return ""
+        pause = levels.find_pause(case, lane) if lane.is_allowlisted else None
+        return str(pause.label) if pause else ""
     if case.candidate.outcome != Outcome.QUEUED:
         return _("Settling a conflict does not change that count.")
     if streaks.source_was_credited(lane, case.sources):

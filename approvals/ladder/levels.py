@@ -42,8 +42,16 @@ class Cause(models.TextChoices):
     FLAWED = "flawed", gettext_lazy("Too many flawed spot checks")
     ADMIN = "admin", gettext_lazy("Set by an admin")
     REVIEWER = "reviewer", gettext_lazy("Demoted by a reviewer")
-    QUARANTINE = "quarantine", gettext_lazy("One of its claims was quarantined")
+    QUARANTINE = "quarantine", gettext_lazy("One of its memories was quarantined")
     CLEARED = "cleared", gettext_lazy("The incident was cleared")
+
+
+class Pause(models.TextChoices):
+    POLICY = "policy", gettext_lazy("That is paused, because policy has automatic writes switched off here.")
+    SELF_REPORTED = "self_reported", gettext_lazy("This one needs review, because policy asks for recorded evidence.")
+    NEW_PIPELINE = "new_pipeline", gettext_lazy("This one needs review, because its pipeline has had no approval yet.")
+    OVERDUE = "overdue", gettext_lazy("That is paused until you answer the spot checks that are over a week old.")
+    OWNER = "owner", gettext_lazy("That is paused for this person, who found one of its memories wrong.")
 
 
 def lane_for(candidate: Candidate) -> Lane | None:
@@ -76,17 +84,26 @@ def overdue_checks() -> SpotCheckQuerySet:
 
 def writes_automatically(case: CitedCandidate) -> bool:
     """The lock is held until the write commits, so none can commit after a demotion."""
-    candidate, policy = case.candidate, case.policy
+    candidate = case.candidate
     if candidate.lane_id is None:
         return False
     lane = lock_lane(candidate.lane_id)
-    return (
-        rules.may_skip_review(lane, policy, entrance=candidate.entrance, is_doubted=candidate.doubted)
-        and (not policy.require_recorded_evidence or all(exhibit.is_recorded for exhibit in case.grounds))
-        and streaks.approvals_of(lane).filter(candidate__pipeline=candidate.pipeline).exists()
-        and not overdue_checks().filter(lane=lane).exists()
-        and not lane.pauses.filter(scope=candidate.scope_id, lifted_at=None).exists()
-    )
+    is_eligible = rules.may_skip_review(lane, case.policy, entrance=candidate.entrance, is_doubted=candidate.doubted)
+    return is_eligible and find_pause(case, lane) is None
+
+
+def find_pause(case: CitedCandidate, lane: Lane) -> Pause | None:
+    """Why this candidate of an allowlisted lane goes to a person, if that is not for a doubt."""
+    candidate, policy = case.candidate, case.policy
+    if not policy.automatic_writes:
+        return Pause.POLICY
+    if policy.require_recorded_evidence and not all(exhibit.is_recorded for exhibit in case.grounds):
+        return Pause.SELF_REPORTED
+    if not streaks.approvals_of(lane).filter(candidate__pipeline=candidate.pipeline).exists():
+        return Pause.NEW_PIPELINE
+    if overdue_checks().filter(lane=lane).exists():
+        return Pause.OVERDUE
+    return Pause.OWNER if lane.pauses.filter(scope=candidate.scope_id, lifted_at=None).exists() else None
 
 
 def note_automatic_write(case: CitedCandidate) -> None:
