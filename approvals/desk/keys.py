@@ -82,8 +82,9 @@ REASONS = numbered(
         Reason.OVERGENERALIZED,
         Reason.DUPLICATE,
         Reason.CONTRADICTION,
-        Reason.NO_AUTHORITY,
+        Reason.INCORRECT,
         Reason.INJECTION,
+        Reason.NO_AUTHORITY,
     )
 )
 

@@ -43,6 +43,7 @@ class Reason(models.TextChoices):
     MOOD = "mood", _("A passing mood")
     FALSE_CITATION = "false_citation", _("The quote is not in its source")
     UNSUPPORTED = "unsupported", _("Not what the evidence says")
+    INCORRECT = "incorrect", _("Incorrect")
     SINGLE_OBSERVATION = "single_observation", _("Seen too few times")
     INFERRED = "inferred", _("Inferred")
     OVERGENERALIZED = "overgeneralized", _("Broader than the evidence")
