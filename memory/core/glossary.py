@@ -20,7 +20,7 @@ SECTIONS = {
         "memory": Term(_("Memory"), _("An approved candidate. While it is in use, agents can recall it.")),
         "evidence": Term(_("Evidence"), _("The original text that a candidate quotes, such as a chat message.")),
         "recorded": Term(
-            _("Recorded"),
+            _("Recorded evidence"),
             _("Evidence stored by your application, which the agent cannot change. Other evidence is self-reported."),
         ),
         "gate": Term(
