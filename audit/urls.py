@@ -5,7 +5,6 @@ from audit.views import (
     erasure,
     incidents,
     ledger,
-    my_memory,
     safeguards,
     scorecard,
     suspects,
@@ -13,6 +12,7 @@ from audit.views import (
     webhooks,
     writers,
 )
+from audit.views.my_memory import changing, listing, visitors
 
 urlpatterns = [
     # Webhooks
@@ -24,9 +24,18 @@ urlpatterns = [
     path("webhooks/<uuid:webhook_id>/retry", webhooks.retry_deliveries, name="retry-webhook"),
     path("webhooks/<uuid:webhook_id>/remove", webhooks.remove_webhook, name="remove-webhook"),
     # My memory
-    path("my-memory", my_memory.my_memory, name="my-memory"),
-    path("my-memory/add", my_memory.add, name="add-my-memory"),
-    path("my-memory/proposals/<uuid:candidate_id>", my_memory.answer, name="answer-proposal"),
+    path("my-memory", listing.show, name="my-memory"),
+    path("my-memory/link", visitors.open_link, name="open-link"),
+    path("my-memory/link/close", visitors.close_link, name="close-link"),
+    path("my-memory/add", changing.add, name="add-my-memory"),
+    path("my-memory/export", changing.export, name="export-my-memory"),
+    path("my-memory/forget", changing.forget_everything, name="clear-my-memory"),
+    path("my-memory/<uuid:claim_id>/confirm", changing.confirm, name="confirm-my-memory"),
+    path("my-memory/<uuid:claim_id>/correct", changing.correct, name="correct-my-memory"),
+    path("my-memory/<uuid:claim_id>/forget", changing.forget, name="forget-my-memory"),
+    path("my-memory/proposals/<uuid:candidate_id>", changing.answer_proposal, name="answer-proposal"),
+    path("my-memory/proposals/<uuid:candidate_id>/forget", changing.forget_proposal, name="forget-proposal"),
+    path("my-memory/removals/<uuid:request_id>", changing.answer_removal, name="answer-my-removal"),
     # Erasure
     path("memory/<uuid:claim_id>/forget", erasure.forget_claim, name="forget-claim"),
     path("memory/candidates/<uuid:candidate_id>/forget", erasure.forget_candidate, name="forget-candidate"),

@@ -37,6 +37,7 @@ ROUTERS = [
     "memory.api.history",
     "approvals.api.revising",
     "audit.api.erasure",
+    "audit.api.removals",
     "approvals.api.ladder",
     "approvals.api.calibration",
     "audit.api.scorecard",
@@ -49,6 +50,7 @@ ROUTERS = [
     "memory.api.scopes",
     "memory.api.accounts",
     "memory.api.tokens",
+    "memory.api.links",
     "memory.api.groups",
     "memory.api.profile",
 ]

@@ -13,7 +13,7 @@ from django_stubs_ext import StrOrPromise
 
 from approvals.intake.submission import MAY_TRY
 from approvals.views.conversations import MAY_SEE
-from audit.views.my_memory import owned_scopes
+from audit.views.my_memory.visitors import owned_scopes
 from harocue_site.demo.cast import ORG as DEMO_ORG
 from memory.access import Access, Right
 from memory.models import Account, Scope

@@ -183,6 +183,7 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
         "audit.scorecard.tasks.count_open_months": timedelta(minutes=5),
         "approvals.calibration.tasks.refit_calibrations": timedelta(hours=1),
         "memory.search.tasks.scrub_database_file": timedelta(hours=1),
+        "audit.erasure.tasks.erase_confirmed_removals": timedelta(seconds=5),
         "audit.erasure.tasks.erase_expired_evidence": timedelta(hours=1),
         "approvals.claims.tasks.narrow_unshared_claims": timedelta(days=1),
         "audit.erasure.retention.apply_retention": timedelta(hours=6),

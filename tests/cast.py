@@ -65,6 +65,13 @@ def at_once(*calls):
         return list(pool.map(run, calls))
 
 
+def visit_link(link):
+    """A client for the pages, with no account, that has opened a link to My memory."""
+    client = Client()
+    client.post("/my-memory/link", {"secret": link["url"].partition("#")[2]})
+    return client
+
+
 class Member:
     headers = {}
 

@@ -48,17 +48,24 @@ class ConversationSummary(Output):
         )
 
 
+class RemovalAsked(Output):
+    id: UUID
+    claim_id: UUID
+
+
 class ConversationOut(ConversationSummary):
     state: Reading.State = Field(description="`done` once every message is read and no candidate is pending.")
     failure: Reading.Failure | None
     llm_failure: Failure | None = Field(description="Why the built-in reader last took over from the LLM.")
     messages: int = Field(description="How many are stored.")
     candidates: list[CandidateOut] = Field(description=f"The latest {MOST_CANDIDATES}, oldest first.")
+    removal_requests: list[RemovalAsked] = Field(description="The open ones that its orders to forget have made.")
 
     @classmethod
     def seen_by(cls, access: Access, conversation: Conversation) -> "ConversationOut":
         state, failure = visibility.progress_of(conversation)
         latest = visibility.candidates_of(conversation, access).reverse()[:MOST_CANDIDATES]
+        removals = visibility.removals_asked_in(conversation.turns.all(), access)[:MOST_CANDIDATES]
         fallbacks = conversation.turns.exclude(llm_failure="").order_by("position")
         return cls(
             **dict(ConversationSummary.of(conversation)),
@@ -66,6 +73,7 @@ class ConversationOut(ConversationSummary):
             failure=failure,
             llm_failure=fallbacks.values_list("llm_failure", flat=True).last(),
             messages=conversation.turns.count(),
+            removal_requests=list(map(RemovalAsked.model_validate, removals)),
             candidates=[CandidateOut.of(candidate, access) for candidate in reversed(latest)],
         )
 

@@ -4,7 +4,8 @@ from uuid import UUID
 
 from pydantic import Field
 
-from memory.core.inputs import Input, MemoryText, Reasoning
+from approvals.models import RemovalRequest
+from memory.core.inputs import Input, MemoryText, Reasoning, Remark
 
 
 class Retraction(Input):
@@ -28,3 +29,11 @@ class Lowering(Input):
 
 class Coexistence(Input):
     claim_id: UUID = Field(description="The claim that it is in conflict with.")
+
+
+class RemovalReason(Input):
+    reason: Remark = ""
+
+
+class RemovalAnswer(Input):
+    answer: RemovalRequest.Answer

@@ -1,6 +1,7 @@
 """New versions of a stored claim, by its owner or a reviewer. The old version stays in the claim's history."""
 
 from dataclasses import replace
+from typing import Any
 from uuid import UUID
 
 from django.db import transaction
@@ -53,8 +54,11 @@ def confirm_claim(claim_id: UUID, *, actor: Account) -> Candidate:
     return _revise(old, case, ClaimAction.CONFIRM, actor=actor)
 
 
-def correct_claim(claim_id: UUID, text: str, *, wrong: bool, actor: Account) -> Candidate:
-    """The owner's own words take its place: from the start if it was wrong, and from now if things changed."""
+def correct_claim(claim_id: UUID, text: str, *, wrong: bool, actor: Account, **fields: Any) -> Candidate:
+    """The owner's own words take its place: from the start if it was wrong, and from now if things changed.
+
+    `fields` may give it other `metadata`, with its secrets masked, or another `valid_until`.
+    """
     old = claim_for(Access(actor), claim_id, ClaimAction.CORRECT)
     case = draft_from(old, old.scope, REVISION, actor)
     candidate = case.candidate
@@ -64,7 +68,9 @@ def correct_claim(claim_id: UUID, text: str, *, wrong: bool, actor: Account) -> 
         candidate.valid_from = old.valid_from
     if old.valid_until and old.valid_until <= timezone.now():
         candidate.valid_until = None
-    _change_wording(case, text)
+    for name, value in fields.items():
+        setattr(candidate, name, value)
+    (change_text if fields else _change_wording)(case, text)
     case = replace(case, exhibits=[own_words(candidate, actor)])
     return _revise(old, case, ClaimAction.CORRECT, actor=actor, wrong=wrong)
 

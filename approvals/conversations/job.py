@@ -14,6 +14,7 @@ from django.utils.translation import gettext_lazy as _
 
 from approvals.conversations.llm_reader import read_with_llm
 from approvals.conversations.notes import Chat, Harvest, Note, Utterance, names_owner
+from approvals.conversations.orders import record_confirmation
 from approvals.conversations.proposing import Proposer
 from approvals.conversations.reader.reading import read_chat
 from approvals.conversations.receiving import person_of
@@ -172,10 +173,12 @@ def _save(result: Result, reading: Reading, turns: list[Turn], new: list[Turn]) 
     omitted = defaultdict(list)
     for span, why in result.harvest.omitted:
         omitted[turns[span.turn].pk].append([span.start, span.end, why])
-    for note in result.harvest.notes:
-        if refusal := proposer.propose_note(note):
-            omitted[turns[note.turn].pk].append([note.quotes[-1].start, note.quotes[-1].end, refusal])
-    for turn in new:
+    for index, turn in enumerate(new, start=len(turns) - len(new)):
+        # An answer to "Erase it?" is no memory, and must not repeat the one that it is about.
+        is_answer = record_confirmation(turn, turns[:index], reading.conversation.scope, proposer.access)
+        for note in (each for each in result.harvest.notes if each.turn == index and not is_answer):
+            if refusal := proposer.propose_note(note):
+                omitted[turn.pk].append([note.quotes[-1].start, note.quotes[-1].end, refusal])
         turn.reader, turn.llm_failure = result.reader, result.llm_failure
         turn.omitted = sorted(turn.omitted + omitted[turn.pk])
     Turn.objects.bulk_update(new, ["reader", "llm_failure", "omitted"])

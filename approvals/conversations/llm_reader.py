@@ -114,7 +114,9 @@ def _checked(fact: Fact, chat: Chat) -> Note | None:
     is_same_speaker = corrected and chat.utterances[corrected.turn].speaker == chat.utterances[users[-1]].speaker
     takes_back = (corrected,) if corrected and is_same_speaker and _is_users(chat, corrected.turn) else ()
     is_plausible = fact.ends_on and chat.utterances[users[-1]].said_on <= fact.ends_on < date(2999, 1, 1)
-    return Note(text, tuple(quotes), fact.type, takes_back=takes_back, ends_on=fact.ends_on if is_plausible else None)
+    is_own = not any(chat.utterances[turn].speaker for turn in users)
+    ends_on = fact.ends_on if is_plausible else None
+    return Note(text, tuple(quotes), fact.type, is_own=is_own, takes_back=takes_back, ends_on=ends_on)
 
 
 def _located(quotation: Quotation, chat: Chat) -> Span | None:

@@ -86,7 +86,7 @@ class Note:
     quotes: tuple[Span, ...]
     type: ClaimType = ClaimType.FACT
     request: Request = Request.NONE
-    is_own: bool = False  # typed by the person whose scope it is, and not rewritten
+    is_own: bool = False  # what it says was typed by the person whose scope it is
     takes_back: tuple[Span, ...] = ()  # earlier words that it corrects
     extends: tuple[Span, ...] = ()  # earlier words that it repeats and adds to
     ends_on: date | None = None

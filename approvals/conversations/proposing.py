@@ -8,6 +8,8 @@ from functools import cached_property
 from django.db.models import Q
 
 from approvals.conversations.notes import Note, Request, Span
+from approvals.conversations.orders import is_relayed, obey_order_to_forget
+from approvals.conversations.reader.layout import ASKS_FOR_TEXT
 from approvals.gates.case import Case
 from approvals.intake import submission
 from approvals.intake.drafting import Sender, draft
@@ -20,6 +22,7 @@ from memory.access import NOTHING, Access
 from memory.accounts.delegation import act_for_if_delegate
 from memory.core.inputs import LONGEST_MEMORY
 from memory.models import Claim
+from memory.models.vocabulary import Authority
 from memory.wording.secrets import MASK
 
 
@@ -40,6 +43,8 @@ class Proposer:
 
     def propose_note(self, note: Note) -> Omission | None:
         """Returns the reason if the note cannot be proposed."""
+        if self._follows_request_for_text(note):
+            note = replace(note, is_own=False)
         corrected, extended = self.candidates_quoting(note.takes_back), self.candidates_quoting(note.extends)
         if len(note.text) > LONGEST_MEMORY or len(note.quotes) > MAX_EVIDENCE:
             return Omission.TOO_LONG
@@ -47,9 +52,11 @@ class Proposer:
             return Omission.REFUSED_BEFORE
         self._withdraw(corrected, Reason.TAKEN_BACK)
         if note.request == Request.FORGET:
+            obey_order_to_forget(note, self.turns[note.turn], corrected, self.conversation.scope, self.access)
             return None
         case = self._draft(note)
         case.candidate.replaces = _served_claim_of(corrected)
+        self._mark_persons_word(case, note)
         candidate = submission.store(case)
         candidate.turns.set({self.turns[quote.turn] for quote in note.quotes})
         if candidate.outcome == Outcome.PENDING:
@@ -78,6 +85,21 @@ class Proposer:
         case = draft(proposal, self.sender, self.access)
         case.candidate.held_secret |= any(MASK in quote.text for quote in note.quotes)
         return replace(case, exhibits=[self._exhibit(quote) for quote in note.quotes])
+
+    def _follows_request_for_text(self, note: Note) -> bool:
+        """After "Paste it here", even one short sentence may be somebody else's."""
+        before = self.turns[note.turn - 1] if note.turn else None
+        return bool(before and before.role == Turn.Role.ASSISTANT and ASKS_FOR_TEXT.search(before.text[-300:]))
+
+    def _mark_persons_word(self, case: Case, note: Note) -> None:
+        """Only what the person typed counts, so a note that quotes the assistant too is a proposal like any other."""
+        candidate = case.candidate
+        candidate.is_persons_word = note.is_own and all(
+            is_relayed(self.turns[each.turn], self.access) for each in note.quotes
+        )
+        if candidate.is_persons_word and note.request == Request.REMEMBER:
+            candidate.authority = Authority.USER
+            self._withdraw(list(case.scope.candidates.filter(fingerprint=candidate.fingerprint)), Reason.EXTENDED)
 
     def _exhibit(self, quote: Span) -> Exhibit:
         turn = self.turns[quote.turn]

@@ -5,7 +5,7 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 
 from approvals.candidates.visibility import visible_candidates
-from approvals.models import Candidate, Conversation, Reading
+from approvals.models import Candidate, Conversation, Reading, RemovalRequest, Turn
 from approvals.verdicts.outcomes import Outcome
 from memory.access import Access, Right
 from memory.core.errors import NotFoundError
@@ -52,6 +52,12 @@ def get_conversation(access: Access, pk: UUID) -> Conversation:
 def candidates_of(conversation: Conversation, access: Access) -> QuerySet[Candidate]:
     quoting = Candidate.objects.filter(turns__conversation=conversation).values("pk")
     return visible_candidates(access).filter(pk__in=quoting).order_by("created_at")
+
+
+def removals_asked_in(turns: QuerySet[Turn], access: Access) -> QuerySet[RemovalRequest]:
+    """The open requests that orders to forget in these messages have made."""
+    requests = RemovalRequest.objects.open().filter(evidence__in=turns.values("evidence")).order_by("created_at")
+    return access.restrict(requests, Right.READ, field="claim__scope")
 
 
 def progress_of(conversation: Conversation) -> tuple[Reading.State, Reading.Failure | None]:

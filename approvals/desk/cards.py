@@ -8,6 +8,7 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 
 from approvals.candidates.explanations import why_a_person_is_needed
+from approvals.claims.removals import get_removal_request
 from approvals.conversations.transcript import ShownTurn, exchange_of
 from approvals.desk import keys
 from approvals.desk.differences import Difference
@@ -18,7 +19,7 @@ from approvals.desk.rivals import Rival, compare_with_rivals
 from approvals.gates.evidence import CitedCandidate
 from approvals.judging.admission import confidence_of
 from approvals.ladder.spot_checks import get_spot_check
-from approvals.models import Action, Candidate, Decision, Exhibit, SecondReview
+from approvals.models import Action, Candidate, Decision, Exhibit, RemovalRequest, SecondReview
 from approvals.review.allowed import (
     ADMISSIONS,
     RULINGS,
@@ -33,7 +34,7 @@ from approvals.verdicts.checks import Check
 from approvals.verdicts.outcomes import WAITING, Outcome
 from memory.access import Access, Right
 from memory.exports.outlines import Outline
-from memory.models import Evidence, Scope
+from memory.models import Claim, Evidence, Scope
 
 MOST_NARROWER = 50
 
@@ -59,6 +60,7 @@ class Card:
     narrower: list[Choice] = field(default_factory=list)
     confidences: list[Choice] = field(default_factory=list)
     may_forget: bool = False
+    removal: RemovalRequest | None = None
 
     @property
     def raised(self) -> list[Check]:
@@ -116,8 +118,7 @@ def candidate_card(candidate: Candidate, access: Access) -> Card:
 def spot_check_card(spot_check_id: UUID, access: Access) -> Card:
     check = get_spot_check(access, spot_check_id)
     claim = access.claim(check.claim_id)
-    made_it = Candidate.objects.filter(claim=claim).exclude(outcome=Outcome.DUPLICATE)
-    candidate = made_it.select_related("scope", "writer").earliest("created_at")
+    candidate = _candidate_that_made(claim)
     return Card(
         id=check.pk,
         candidate=candidate,
@@ -126,6 +127,22 @@ def spot_check_card(spot_check_id: UUID, access: Access) -> Card:
         why=str(check.get_kind_display()),
         choices=keys.VERDICTS,
         precedent=precedent_for(candidate, access),
+    )
+
+
+def removal_card(request_id: UUID, access: Access) -> Card:
+    request = get_removal_request(access, request_id)
+    candidate = _candidate_that_made(request.claim)
+    return Card(
+        id=request.pk,
+        candidate=candidate,
+        text=request.claim.text,
+        exhibits=CitedCandidate.of(candidate).exhibits,
+        why=_("%(requester)s asks for this memory to be removed. It stays in use until you agree.")
+        % {"requester": request.requester.name},
+        choices=keys.REMOVAL_ANSWERS,
+        may_forget=access.may(Right.ERASE, request.claim.scope),
+        removal=request,
     )
 
 
@@ -143,6 +160,11 @@ def second_review_card(review: SecondReview, access: Access) -> Card:
         rivals=compare_with_rivals(candidate, candidate.text, rivals_of(candidate), access),
         counterexample=_counterexample(candidate, access),
     )
+
+
+def _candidate_that_made(claim: Claim) -> Candidate:
+    made_it = Candidate.objects.filter(claim=claim).exclude(outcome=Outcome.DUPLICATE)
+    return made_it.select_related("scope", "writer").earliest("created_at")
 
 
 def _show_value(key: str, value: object) -> str:

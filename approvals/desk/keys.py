@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from approvals.models import Action, SpotCheck
+from approvals.models import Action, RemovalRequest, SpotCheck
 from approvals.verdicts.outcomes import Reason
 
 
@@ -53,6 +53,12 @@ SETTLING = [
         _("Reject the new one. The old one is used again."),
         asks_more=True,
     ),
+]
+REMOVAL_ANSWERS = [
+    Choice(
+        RemovalRequest.Answer.REMOVE.value, "d", _("Remove"), _("Take the memory out of use. No agent loses trust.")
+    ),
+    Choice(RemovalRequest.Answer.KEEP.value, "k", _("Keep"), _("Turn the request down. The memory stays in use.")),
 ]
 VERDICTS = [
     Choice(SpotCheck.Verdict.RIGHT.value, "a", SpotCheck.Verdict.RIGHT.label, _("The memory is correct as it stands.")),

@@ -5,11 +5,15 @@ from datetime import datetime
 from uuid import UUID
 
 from approvals.desk.queue import Place, Tab, Turn
-from approvals.models import Candidate, SecondReview, SpotCheck
+from approvals.models import Candidate, RemovalRequest, SecondReview, SpotCheck
 from memory.models import Scope
 from memory.models.claims import Statement
 
-CARD_PAGES = {Tab.SPOT_CHECKS: "spot-check-card", Tab.SECOND_REVIEWS: "second-review-card"}
+CARD_PAGES = {
+    Tab.REMOVALS: "removal-card",
+    Tab.SPOT_CHECKS: "spot-check-card",
+    Tab.SECOND_REVIEWS: "second-review-card",
+}
 
 
 @dataclass(frozen=True)
@@ -35,9 +39,9 @@ def grouped_lines(turn: Turn, place: Place) -> dict[str, list[Line]]:
     return groups
 
 
-def _line(item: Candidate | SpotCheck | SecondReview, holder: str | None) -> Line:
+def _line(item: Candidate | RemovalRequest | SpotCheck | SecondReview, holder: str | None) -> Line:
     match item:
-        case SpotCheck():
+        case RemovalRequest() | SpotCheck():
             return Line(item.pk, item.claim, item.claim.scope, item.created_at, holder, None)
         case SecondReview():
             return Line(item.pk, item.decision.candidate, item.scope, item.created_at, holder, None)

@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from pydantic import Field
 
 from approvals.candidates.visibility import undecided_for, waiting_for
+from approvals.claims.removals import open_removal_requests
 from approvals.desk.leases import held_by_others, leases_of_others
 from approvals.ladder.spot_checks import open_spot_checks
 from approvals.models import Candidate, Exhibit
@@ -32,6 +33,7 @@ class Tab(models.TextChoices):
     QUEUE = "queue", _("Queue")
     CONFLICTS = "conflicts", _("Conflicts")
     PUBLICATIONS = "publications", _("Publications")
+    REMOVALS = "removals", _("Removals")
     SPOT_CHECKS = "spot-checks", _("Spot checks")
     SECOND_REVIEWS = "second-reviews", _("Second reviews")
     PARKED = "parked", _("Parked")
@@ -45,7 +47,11 @@ class Tab(models.TextChoices):
     @property
     def statement(self) -> str:
         """The way from one of its items to the candidate or claim that the item is about."""
-        return {Tab.SPOT_CHECKS: "claim__", Tab.SECOND_REVIEWS: "decision__candidate__"}.get(self, "")
+        return "claim__" if self.is_about_claims else "decision__candidate__" if self == Tab.SECOND_REVIEWS else ""
+
+    @property
+    def is_about_claims(self) -> bool:
+        return self in (Tab.REMOVALS, Tab.SPOT_CHECKS)
 
 
 class Place(Input):
@@ -78,7 +84,7 @@ class Turn:
 
 
 def items_in(tab: Tab, access: Access, scope: str | None) -> QuerySet[Any]:
-    return within(_all_in(tab, access), access, scope, "claim__scope" if tab == Tab.SPOT_CHECKS else "scope")
+    return within(_all_in(tab, access), access, scope, "claim__scope" if tab.is_about_claims else "scope")
 
 
 def _all_in(tab: Tab, access: Access) -> QuerySet[Any]:
@@ -91,6 +97,8 @@ def _all_in(tab: Tab, access: Access) -> QuerySet[Any]:
         case Tab.PUBLICATIONS:
             wide = access.scopes(Right.DECIDE).filter(kind__in=[Scope.Kind.ORG, Scope.Kind.GLOBAL])
             return waiting_for(access).filter(scope__in=list(wide.values_list("pk", flat=True)))
+        case Tab.REMOVALS:
+            return open_removal_requests(access).filter(by_person=False)
         case Tab.SPOT_CHECKS:
             return open_spot_checks(access)
         case Tab.SECOND_REVIEWS:
@@ -111,7 +119,7 @@ def items_at(place: Place, access: Access) -> QuerySet[Any]:
     """The tab's items that match the filters, each with the `source` of its first piece of evidence."""
     to = place.tab.statement
     exhibits = Exhibit.objects.filter(candidate=OuterRef(f"{to}pk"))
-    if place.tab == Tab.SPOT_CHECKS:
+    if place.tab.is_about_claims:
         exhibits = Exhibit.objects.filter(candidate__claim=OuterRef("claim")).exclude(candidate__outcome="duplicate")
     wanted = [Q(**{f"{to}text__icontains": word}) for word in (place.q or "").split()]
     if place.type:

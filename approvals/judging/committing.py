@@ -7,6 +7,7 @@ from approvals.gates.case import Case
 from approvals.gates.neighbours import Neighbours
 from approvals.judging.admission import admit
 from approvals.judging.indexing import archive_observation, refile
+from approvals.judging.later_word import find_earlier_word, replace_earlier_word, without_contradiction
 from approvals.judging.observations import mark_repeated_observation, save_joined_observations
 from approvals.judging.withdrawal import restore_shorter_version, withdraw_earlier_values
 from approvals.ladder import levels
@@ -21,9 +22,14 @@ CANDIDATE_JUDGED = EventType("candidate.judged", gettext_lazy("Candidate judged"
 
 
 def commit_verdict(case: Case, neighbours: Neighbours, verdict: Verdict) -> None:
-    _apply_verdict(case.candidate, neighbours, mark_repeated_observation(case, verdict))
+    verdict = mark_repeated_observation(case, verdict)
+    earlier = find_earlier_word(case, verdict)
+    _apply_verdict(case.candidate, neighbours, without_contradiction(verdict) if earlier else verdict)
     save_joined_observations(case)
-    _admit_or_queue(case)
+    if earlier:
+        replace_earlier_word(case, earlier)
+    if case.candidate.outcome != Outcome.WRITTEN:
+        _admit_or_queue(case)
     save_verdict(case.candidate)
     refile(case)
     archive_observation(case)

@@ -16,6 +16,7 @@ NEARLY_IDENTICAL = MessageType(
 OUTLASTS = MessageType(
     "conflict.outlasts", _("A memory says the same, but will go out of use sooner than this candidate would.")
 )
+LATER_WORD = MessageType("conflict.later_word", _("The person's later word replaces what they said before."))
 FOUND_WRONG = MessageType("conflict.found_wrong", _("The candidate repeats a memory that was found to be wrong."))
 DUPLICATE_WAITING = MessageType(
     "conflict.duplicate_waiting", _("The same candidate is already waiting for a reviewer.")

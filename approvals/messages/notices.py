@@ -20,3 +20,7 @@ SCOPE_DIGEST = MessageType(
 CANDIDATES_STUCK = MessageType(
     "review.candidates_stuck", _("The checks keep failing on a candidate in %(scope)s. It waits, and is not lost.")
 )
+ERASURE_WANTED = MessageType(
+    "review.erasure_wanted",
+    _("%(actor)s agreed to remove a memory in %(scope)s. Its text is kept until an admin forgets it."),
+)

@@ -35,6 +35,11 @@ class Candidate(Statement):
     replaces = models.ForeignKey("memory.Claim", models.PROTECT, null=True, related_name="+")
     publishes = models.ForeignKey("memory.Claim", models.PROTECT, null=True, related_name="publications")
     held_secret = models.BooleanField(default=False, help_text="Its text or a quote had a credential masked.")
+    is_persons_word = models.BooleanField(
+        default=False,
+        db_default=False,
+        help_text="It rests only on what its person typed in a chat that a delegate relayed.",
+    )
     idempotency_digest = models.CharField(max_length=64, blank=True)
     request_digest = models.CharField(max_length=64, blank=True)
 

@@ -26,6 +26,10 @@ class RemovalRequest(Record):
     requester = models.ForeignKey("memory.Account", models.PROTECT, related_name="+")
     event = models.ForeignKey("memory.Event", models.PROTECT, related_name="+", help_text="Its note is the reason.")
     by_person = models.BooleanField(default=False, help_text="They asked in a relayed chat; the claim is out of use.")
+    evidence = models.ForeignKey(
+        "memory.Evidence", models.PROTECT, null=True, related_name="+", help_text="The chat message that asked."
+    )
+    clears_scope = models.BooleanField(default=False, help_text="The person asked for everything to go.")
     answer = models.CharField(max_length=10, choices=Answer, blank=True)
     answered_by = models.ForeignKey("memory.Account", models.PROTECT, null=True, related_name="+")
     answered_at = models.DateTimeField(null=True)
@@ -33,4 +37,9 @@ class RemovalRequest(Record):
     objects = RemovalRequestQuerySet.as_manager()
 
     class Meta:
-        indexes = [models.Index(fields=["created_at", "id"], condition=Q(answer=""), name="open_removal_requests")]
+        indexes = [
+            models.Index(fields=["created_at", "id"], condition=Q(answer=""), name="open_removal_requests"),
+            models.Index(
+                fields=["answered_at"], condition=Q(by_person=True, answer="remove"), name="confirmed_removals"
+            ),
+        ]

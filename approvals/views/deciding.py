@@ -9,6 +9,8 @@ from django.utils.translation import gettext as _
 from django_htmx.http import reswap, retarget
 
 from approvals.candidates.visibility import get_candidate
+from approvals.claims.inputs import RemovalAnswer
+from approvals.claims.removals import answer_removal_request
 from approvals.desk import keys
 from approvals.desk.differences import Difference
 from approvals.desk.news import News, lane_news
@@ -115,6 +117,17 @@ def answer_check(request: PageRequest, spot_check_id: UUID) -> HttpResponse:
     elif audit.verdict == SpotCheck.Verdict.WRONG:
         news.append(News(_("The last memory is marked wrong. It and its copies are no longer in use."), "info"))
     return show_next(request, place, spot_check_id, [*news, *lane_news(request.access, started)])
+
+
+@page("POST")
+def answer_removal(request: PageRequest, request_id: UUID) -> HttpResponse:
+    place, answer = read_form(Place, request.GET, tab=Tab.REMOVALS), read_form(RemovalAnswer, request.POST).answer
+    try:
+        answer_removal_request(request_id, answer, actor=request.user)
+    except StaleError as stale:
+        return show_next(request, place, request_id, [News(str(stale))])
+    told = _("The last memory is no longer in use.") if answer == "remove" else _("The last memory stays in use.")
+    return show_next(request, place, request_id, [News(told, "info")])
 
 
 @page("POST")

@@ -14,7 +14,7 @@ from django_htmx.http import push_url, replace_url
 
 from approvals.candidates.visibility import undecidable, visible_candidates
 from approvals.desk import keys, queue
-from approvals.desk.cards import Card, candidate_card, second_review_card, spot_check_card
+from approvals.desk.cards import Card, candidate_card, removal_card, second_review_card, spot_check_card
 from approvals.desk.leases import take_lease
 from approvals.desk.lines import card_page, grouped_lines
 from approvals.desk.news import News
@@ -48,6 +48,11 @@ def card(request: PageRequest, candidate_id: UUID) -> HttpResponse:
     return show_card(
         request, place.model_copy(update={"tab": Tab.QUEUE}) if place.tab.statement else place, candidate_id
     )
+
+
+@page("GET")
+def removal(request: PageRequest, request_id: UUID) -> HttpResponse:
+    return show_card(request, read_form(Place, request.GET, tab=Tab.REMOVALS), request_id)
 
 
 @page("GET")
@@ -96,6 +101,8 @@ def query_of(place: Place, **changes: Any) -> str:
 def _card(access: Access, tab: Tab, item_id: UUID) -> Card:
     if tab == Tab.SECOND_REVIEWS:
         return second_review_card(get_second_review(access, item_id), access)
+    if tab == Tab.REMOVALS:
+        return removal_card(item_id, access)
     if tab == Tab.SPOT_CHECKS:
         return spot_check_card(item_id, access)
     return candidate_card(
@@ -133,7 +140,11 @@ def _desk(request: PageRequest, place: Place, turn: Turn, shown: Card | None, ne
         "types": ClaimType.choices,
         "all_reasons": Reason.choices,
         "reasons": keys.REASONS,
-        "help": [(_("A candidate"), keys.ACTIONS), (_("A spot check"), keys.VERDICTS)],
+        "help": [
+            (_("A candidate"), keys.ACTIONS),
+            (_("A spot check"), keys.VERDICTS),
+            (_("A removal request"), keys.REMOVAL_ANSWERS),
+        ],
     }
     if shown is None:
         context |= _emptiness(request, place)

@@ -10,7 +10,7 @@ from approvals.api.shapes import CandidateOut
 from approvals.candidates.visibility import visible_candidates
 from approvals.conversations.messages import Delivery, Messages
 from approvals.conversations.tasks import submit_messages
-from approvals.conversations.visibility import visible_conversations
+from approvals.conversations.visibility import removals_asked_in, visible_conversations
 from approvals.intake.drafting import Sender
 from approvals.models import Candidate, Reading
 from approvals.verdicts.outcomes import WAITING, Outcome
@@ -61,6 +61,7 @@ def _describe_reading(reading: Reading, access: Access) -> dict[str, Any]:
     quoting = Candidate.objects.filter(turns__reading=reading).values("pk")
     event = _describe_candidates(reading.pk, Q(pk__in=[] if is_running else quoting), access)
     event["conversation_id"] = reading.conversation_id
+    event["results"] += _describe_removals(reading, access)
     if is_running:
         event["status"] = "PENDING"
     elif reading.failure:
@@ -72,6 +73,23 @@ def _describe_reading(reading: Reading, access: Access) -> dict[str, Any]:
     return event
 
 
+def _describe_removals(reading: Reading, access: Access) -> list[dict[str, Any]]:
+    """What the messages asked to have forgotten. The application confirms a person's own request with `delete`."""
+    requests = removals_asked_in(reading.turns.all(), access)
+    return [
+        {
+            "id": request.claim_id,
+            "memory": None,
+            "event": "DELETE" if request.by_person else "NONE",
+            "removal_request_id": request.pk,
+            "message": _("Out of use. Ask the person to confirm, and then delete it.")
+            if request.by_person
+            else _("A reviewer has been asked to remove it."),
+        }
+        for request in requests
+    ]
+
+
 def _describe_candidates(event_id: UUID, which: Q, access: Access) -> dict[str, Any]:
     shown = [CandidateOut.of(each, access) for each in visible_candidates(access).filter(which).order_by("created_at")]
     is_open = any(each.outcome in (Outcome.PENDING, *WAITING) for each in shown)
@@ -79,7 +97,9 @@ def _describe_candidates(event_id: UUID, which: Q, access: Access) -> dict[str, 
         "id": event_id,
         "event_id": event_id,
         "status": "PENDING" if is_open else "SUCCEEDED",
-        "message": _("This is a proposal. Memory changes only when the gates and a reviewer let it through."),
+        "message": _("This is a proposal. Memory changes only when the gates and a reviewer let it through.")
+        if is_open
+        else _("Done. Each result says what became of it."),
         "results": [
             {
                 "id": each.claim_id,

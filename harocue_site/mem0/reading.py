@@ -15,7 +15,7 @@ from harocue_site.mem0.ids import Ids, ids_of_scope
 from memory.access import NOTHING, Access, Right
 from memory.core.errors import InvalidError, NotFoundError
 from memory.core.inputs import Label, parse
-from memory.models import Account, Claim, Exposure, Recall, Relation, Scope
+from memory.models import Account, Claim, Exposure, Recall, Relation, Scope, Token
 from memory.models.claims import ClaimQuerySet
 from memory.recall import RecallRequest, give_feedback, record_exposures, resolve_scopes, search_served, shorten_query
 from memory.scopes.tree import get_scope
@@ -87,7 +87,7 @@ def search_memories(wanted: Search, account: Account) -> list[Memory]:
 def _search_branch(wanted: Search, branch: Branch, account: Account) -> tuple[Scope, list[RankedClaim]]:
     ids = branch.ids
     fields = {
-        "scope": ids.project(account) or ids.scope(account),
+        "scope": (None if account.acting_for else ids.project(account)) or ids.scope(account),
         "user": ids.personal(account),
         # Integrations send a blank query for a message that is only an image.
         "query": shorten_query(wanted.query.strip()) or "…",
@@ -145,21 +145,13 @@ def _told_to(ids: Ids, *, in_run: bool) -> Q:
     return of_agent & (match_told("task", "eq", ids.run_id) if ids.run_id and in_run else Q())
 
 
-def get_memory(claim_id: UUID, access: Access) -> Memory:
-    claim = served_claim(claim_id, access)
-    record_exposures(claim.scope, [claim], actor=access.account)
+def get_memory(token: Token, claim: Claim) -> Memory:
+    record_exposures(claim.scope, [claim], actor=token.account)
     return memory_of(Claim.objects.with_serving_details().select_related("scope").get(pk=claim.pk))
 
 
-def served_claim(claim_id: UUID, access: Access) -> Claim:
-    claim = access.claim(claim_id)
-    if not claim.served:
-        raise NotFoundError
-    return claim
-
-
 def history_of(claim: Claim, access: Access) -> list[dict[str, Any]]:
-    """The claim and those that it replaced, oldest first. A mere reader gets no text of those."""
+    """The claim and those that it replaced, oldest first. A mere reader gets no text of one that was wrong."""
     versions = [claim]
     replacements = Relation.objects.filter(kind=Relation.Kind.REPLACES).values("other")
     while earlier := access.claims().filter(pk__in=replacements.filter(claim=versions[0])).first():

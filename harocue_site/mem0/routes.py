@@ -10,11 +10,13 @@ from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 from pydantic import AliasChoices, Field
 
+from audit.erasure import clear_scope
 from harocue_site.api import Api, ExactRenderer
-from harocue_site.mem0 import adding, entities, reading, writing
+from harocue_site.mem0 import adding, entities, people, reading, writing
 from harocue_site.mem0.filters import Selection
 from harocue_site.mem0.ids import org_key
 from harocue_site.mem0.options import Options, read_query_string
+from memory.access import Access, Right
 from memory.api.base import ApiRequest, BearerToken
 from memory.core.errors import RefusalError
 from memory.core.inputs import Input, Remark, parse
@@ -69,23 +71,25 @@ def ping(request: ApiRequest) -> Answer:
 @mem0.post("/v1/memories/")
 @mem0.post("/v3/memories/add/")
 def add(request: ApiRequest, body: adding.Addition) -> Answer:
+    people.act_for_user(request, body)
     return adding.describe_event(adding.add_messages(body, request.auth), request.access)
 
 
 @mem0.get("/v1/event/{uuid:event_id}/")
 def event(request: ApiRequest, event_id: UUID) -> Answer:
+    people.act_for_event(request, event_id)
     return adding.describe_event(event_id, request.access)
 
 
 @mem0.post("/v3/memories/search/")
 def search(request: ApiRequest, body: reading.Search) -> Answer:
-    return {"results": reading.search_memories(body, request.auth.account)}
+    return {"results": _search(request, body)}
 
 
 @mem0.post("/v1/memories/search/")
 @mem0.post("/v2/memories/search/")
 def search_in_older_versions(request: ApiRequest, body: reading.Search) -> Answer | list[Answer]:
-    return _in_format(reading.search_memories(body, request.auth.account), body)
+    return _in_format(_search(request, body), body)
 
 
 @mem0.post("/v3/memories/")
@@ -105,20 +109,18 @@ def get_all_in_version_1(request: ApiRequest) -> Answer | list[Answer]:
 
 @mem0.get("/v1/memories/{uuid:claim_id}/")
 def get(request: ApiRequest, claim_id: UUID) -> Answer:
-    return reading.get_memory(claim_id, request.access)
+    return reading.get_memory(*people.find_memory(request.auth, claim_id))
 
 
 @mem0.put("/v1/memories/{uuid:claim_id}/")
 def update(request: ApiRequest, claim_id: UUID, body: writing.Update) -> Answer:
-    event_id = writing.update_all([(reading.served_claim(claim_id, request.access), body)], request.auth)
-    return adding.describe_event(event_id, request.access)
+    return event(request, writing.update_all([(*people.find_memory(request.auth, claim_id), body)]))
 
 
 @mem0.delete("/v1/memories/{uuid:claim_id}/")
 def delete(request: ApiRequest, claim_id: UUID) -> Answer:
     parse(Options, read_query_string(request.GET))
-    writing.ask_to_delete([reading.served_claim(claim_id, request.access)], request.auth)
-    return _only_asked(1)
+    return writing.delete_all([people.find_memory_to_delete(request.auth, claim_id)])
 
 
 @mem0.delete("/v1/memories/")
@@ -128,15 +130,14 @@ def delete_all(request: ApiRequest) -> Answer:
 
 @mem0.put("/v1/batch/")
 def batch_update(request: ApiRequest, body: BatchUpdate) -> Answer:
-    changes = [(reading.served_claim(change.memory_id, request.access), change) for change in body.memories]
-    return adding.describe_event(writing.update_all(changes, request.auth), request.access)
+    changes = [(*people.find_memory(request.auth, change.memory_id), change) for change in body.memories]
+    return event(request, writing.update_all(changes))
 
 
 @mem0.delete("/v1/batch/")
 def batch_delete(request: ApiRequest, body: BatchDelete) -> Answer:
-    claims = [reading.served_claim(pk, request.access) for pk in {each.memory_id for each in body.memories}]
-    writing.ask_to_delete(claims, request.auth)
-    return _only_asked(len(claims))
+    claim_ids = {each.memory_id for each in body.memories}
+    return writing.delete_all([people.find_memory_to_delete(request.auth, pk) for pk in claim_ids])
 
 
 @mem0.get("/v1/entities/")
@@ -155,15 +156,15 @@ def delete_entity(request: ApiRequest, kind: Literal["user", "agent", "run", "ap
 
 @mem0.get("/v1/memories/{uuid:claim_id}/history/")
 def history(request: ApiRequest, claim_id: UUID) -> list[Answer]:
-    return reading.history_of(request.access.claim(claim_id), request.access)
+    token, claim = people.find_memory(request.auth, claim_id, in_any_status=True)
+    return reading.history_of(claim, Access(token.account))
 
 
 @mem0.post("/v1/feedback/")
 def feedback(request: ApiRequest, body: Feedback) -> Answer:
     corrected = body.feedback in ("NEGATIVE", "VERY_NEGATIVE")
-    reading.judge_last_showing(
-        body.memory_id, corrected=corrected, note=body.feedback_reason or "", access=request.access
-    )
+    access = Access(people.token_for_claim(request.auth, body.memory_id).account)
+    reading.judge_last_showing(body.memory_id, corrected=corrected, note=body.feedback_reason or "", access=access)
     return {"id": body.memory_id, "feedback": body.feedback, "message": _("Recorded.")}
 
 
@@ -171,6 +172,13 @@ def feedback(request: ApiRequest, body: Feedback) -> Answer:
 def missing_route(request: HttpRequest, route: str) -> HttpResponse:
     why = _("HaroCue does not offer mem0's route %(route)s. It has those for memories, batches, entities and feedback.")
     raise MissingRouteError(why % {"route": f"/{route[:200]}"})
+
+
+def _search(request: ApiRequest, wanted: reading.Search) -> list[Answer]:
+    """With an app_id it reads a project too, which takes the account's own roles."""
+    if not any(branch.ids.app_id for branch in wanted.branches()) or not request.access.may_anywhere(Right.READ):
+        people.act_for_user(request, wanted)
+    return reading.search_memories(wanted, request.auth.account)
 
 
 def _in_format(memories: list[Answer], options: Options) -> Answer | list[Answer]:
@@ -183,10 +191,12 @@ def _with_paging(body: reading.Listing, request: ApiRequest) -> reading.Listing:
 
 
 def _list_as_asked(request: ApiRequest, wanted: reading.Listing) -> Answer | list[Answer]:
+    people.act_for_user(request, wanted)
     return _list_page(request, wanted) if wanted.page else _in_format(reading.list_all(wanted, request.access), wanted)
 
 
 def _list_page(request: ApiRequest, wanted: reading.Listing) -> Answer:
+    people.act_for_user(request, wanted)
     return _page(
         request, wanted.page or 1, wanted.page_size or reading.PAGE_SIZE, *reading.list_page(wanted, request.access)
     )
@@ -207,11 +217,11 @@ def _page(request: ApiRequest, number: int, size: int, count: int, results: list
 
 
 def _delete_selected(request: ApiRequest, wanted: Selection) -> Answer:
-    claims = list(reading.select_claims(wanted, request.access)[: writing.MOST_AT_ONCE + 1])
-    writing.ask_to_delete(claims, request.auth)
-    return _only_asked(len(claims))
-
-
-def _only_asked(count: int) -> Answer:
-    message = _("This is a proposal. Nothing is deleted until a person who is responsible for it agrees.")
-    return {"status": "PENDING", "count": count, "message": message}
+    """A delegate that names a person and nothing else clears their scope, chats and waiting candidates included."""
+    people.act_for_user(request, wanted)
+    person, (branch, *others) = request.auth.account.acting_for, wanted.branches()
+    is_user_alone = branch.ids.model_fields_set == {"user_id"} and not (others or branch.condition)
+    if person and is_user_alone and branch.ids.personal(request.auth.account) == person.key:
+        return writing.describe_deletion(clear_scope(person.key, actor=request.auth.account).forgotten, is_done=True)
+    claims = reading.select_claims(wanted, request.access)[: None if person else writing.MOST_AT_ONCE + 1]
+    return writing.delete_all([(request.auth, claim) for claim in claims])

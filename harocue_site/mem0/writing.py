@@ -1,7 +1,8 @@
-"""mem0's update and delete. Each is only a proposal."""
+"""mem0's update and delete. Each is only a proposal, unless a delegate makes it for the memory's own person."""
 
 from collections.abc import Sequence
 from datetime import UTC, date, datetime
+from typing import Any
 from uuid import UUID, uuid4
 
 from django.db import transaction
@@ -9,12 +10,15 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import Field, JsonValue
 
+from approvals.claims.removals import request_removal
+from approvals.claims.revisions import correct_claim
 from approvals.imports.readers.dates import last_moment_of
 from approvals.intake import submission
 from approvals.intake.drafting import Sender
+from approvals.intake.masking import masked_metadata
 from approvals.intake.proposals import Proposal
 from approvals.models import Candidate
-from audit.suspects.reports import report_claim
+from audit.erasure.people import forget_with_earlier_versions
 from harocue_site.mem0.options import Options
 from memory.core.errors import InvalidError
 from memory.core.inputs import Input, MemoryText, parse
@@ -43,8 +47,25 @@ class Update(Dated, Options):
     text: MemoryText | None = None
 
 
-def update_all(changes: Sequence[tuple[Claim, Update]], token: Token) -> UUID:
-    return _submit([_propose_update(claim, change) for claim, change in changes], token)
+def update_all(changes: Sequence[tuple[Token, Claim, Update]]) -> UUID:
+    """Each claim comes with the token as it acts on that claim. Returns the event's id."""
+    proposals = [(token, claim, _propose_update(claim, change)) for token, claim, change in changes]
+    candidates = [_apply_update(*each) for each in proposals]
+    account, event_id = changes[0][0].account, uuid4()
+    with transaction.atomic():
+        ids = [candidate.pk for candidate in candidates if candidate]
+        MESSAGES_ADDED.record(actor=account, scope_id=home_scope(account).pk, subject_id=event_id, candidate_ids=ids)
+    return event_id
+
+
+def _apply_update(token: Token, claim: Claim, proposal: Proposal) -> Candidate | None:
+    if token.account.acting_for is None:
+        return submission.submit(proposal, Sender(token.account, Candidate.Entrance.MEM0, token))
+    wanted = {"metadata": masked_metadata(proposal.metadata), "valid_until": proposal.valid_until}
+    changed = {name: value for name, value in wanted.items() if value != getattr(claim, name)}
+    if proposal.text == claim.text and not changed:
+        return None
+    return correct_claim(claim.pk, proposal.text, wrong=False, actor=token.account, **changed)
 
 
 def _propose_update(claim: Claim, change: Update) -> Proposal:
@@ -71,19 +92,23 @@ def _propose_update(claim: Claim, change: Update) -> Proposal:
     return parse(Proposal, fields)
 
 
-@transaction.atomic
-def ask_to_delete(claims: list[Claim], token: Token) -> None:
-    if len(claims) > MOST_AT_ONCE:
+def delete_all(claims: Sequence[tuple[Token, Claim]]) -> dict[str, Any]:
+    """A delegate's person has theirs erased at once. For any other, a removal request goes to the reviewers."""
+    asked = [(token, claim) for token, claim in claims if token.account.acting_for is None]
+    if len(asked) > MOST_AT_ONCE:
         why = _("They match more than %(most)s memories. The owner or an admin can clear the scope.")
         raise InvalidError("filters", why % {"most": MOST_AT_ONCE})
-    for claim in sorted(claims, key=lambda claim: claim.scope_id):  # the order of the scopes' locks
-        report_claim(claim.pk, _("An agent asked, through mem0, for it to be deleted."), actor=token.account)
-
-
-def _submit(proposals: list[Proposal], token: Token) -> UUID:
-    sender, event_id = Sender(token.account, Candidate.Entrance.MEM0, token), uuid4()
-    ids = [submission.submit(proposal, sender).pk for proposal in proposals]
     with transaction.atomic():
-        scope_id = home_scope(token.account).pk
-        MESSAGES_ADDED.record(actor=token.account, scope_id=scope_id, subject_id=event_id, candidate_ids=ids)
-    return event_id
+        for token, claim in sorted(asked, key=lambda pair: pair[1].scope_id):  # the order of the scopes' locks
+            request_removal(claim.pk, actor=token.account)
+    for token, claim in claims:
+        if token.account.acting_for:
+            forget_with_earlier_versions(claim.pk, actor=token.account)
+    return describe_deletion(len(claims), is_done=not asked)
+
+
+def describe_deletion(count: int, *, is_done: bool) -> dict[str, Any]:
+    if is_done:
+        return {"status": "SUCCEEDED", "count": count, "message": _("Deleted for good.")}
+    message = _("This is a proposal. Nothing is deleted until a person who is responsible for it agrees.")
+    return {"status": "PENDING", "count": count, "message": message}

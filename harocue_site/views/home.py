@@ -49,6 +49,7 @@ def _count_waiting(access: Access, scope: str | None) -> dict[str, Any]:
         waiting=Count("pk"), conflicts=Count("pk", filter=Q(outcome=Outcome.CONFLICT)), since=Min("created_at")
     )
     return counts | {
+        "removals": items_in(Tab.REMOVALS, access, scope).count(),
         "spot_checks": items_in(Tab.SPOT_CHECKS, access, scope).count(),
         "oldest": waiting.order_by("created_at")[:SHOWN],
     }

@@ -4,6 +4,7 @@ import hashlib
 import secrets
 import time
 from datetime import datetime, timedelta
+from uuid import UUID
 
 from django.conf import settings
 from django.core.cache import cache
@@ -56,15 +57,16 @@ def authenticate_token(secret: str) -> Token:
         raise UnauthenticatedError(_("The token is unknown, expired or revoked."))
     if not token.account.is_active:
         raise UnauthenticatedError(_("The account is suspended."))
-    _count_request(token)
+    count_request(token.pk)
     if token.last_used_at is None or token.last_used_at < now - LAST_USE_PRECISION:
         Token.objects.filter(pk=token.pk).update(last_used_at=now)
     return token
 
 
-def _count_request(token: Token) -> None:
+def count_request(credential_id: UUID) -> None:
+    """Counts one request against the rate limit of a token or a link."""
     minute, second = divmod(int(time.time()), 60)
-    key = f"requests:{token.pk}:{minute}"
+    key = f"requests:{credential_id}:{minute}"
     cache.add(key, 0, timeout=120)
     try:
         count = cache.incr(key)

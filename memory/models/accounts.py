@@ -94,7 +94,7 @@ class PersonalLink(Record):
 
     scope = models.ForeignKey(Scope, models.PROTECT, related_name="links")
     token = models.ForeignKey(Token, models.PROTECT, related_name="+", help_text="The delegate's; they end together.")
-    sha256 = models.CharField(max_length=64)
+    sha256 = models.CharField(max_length=64, unique=True)
     language = models.CharField(max_length=20, blank=True)
     expires_at = models.DateTimeField()
     revoked_at = models.DateTimeField(null=True)

@@ -6,7 +6,7 @@ from memory.wording.personal.persons import CHINESE_NAME, NAME, mentions_a_perso
 from memory.wording.words import END, HAN, START, any_of, word_set
 
 # Not `git@host:repo`, a package's `name@1.2.3`, or the user and host of a URL.
-_EMAIL = re.compile(
+EMAIL = re.compile(
     r"(?<![A-Za-z0-9_.+/-])(?!git@)([A-Za-z0-9_.+-]{1,64})@(?:[A-Za-z0-9-]{1,63}\.){1,5}[A-Za-z]{2,24}(?![A-Za-z]|:\w)"
 )
 _SHARED_MAILBOXES = word_set("""
@@ -22,7 +22,7 @@ _PHONE_WORD = any_of("""
     phone telephone mobile cell tel whatsapp landline call ring text reach reached reachable my_number his_number
     her_number new_number 's_number 电话 手机 座机 号码是 打给 联系方式
 """)
-_PHONE = re.compile(
+PHONE = re.compile(
     rf"""(?<![\dA-Za-z_.#/-])(?:
         \+\d{{1,3}}(?:[ .()-]{{0,2}}\d){{7,12}}               # international
       | (?:\(\d{{3}}\)\ ?|\d{{3}}[.-])\d{{3}}[.-]\d{{4}}      # North American
@@ -38,7 +38,7 @@ _STREET = any_of("""
     street st road rd avenue ave lane ln drive boulevard blvd court ct crescent terrace close place square gardens
     grove way row mews parkway highway hill walk
 """)
-_ADDRESS = re.compile(
+ADDRESS = re.compile(
     rf"{START}\d{{1,5}}[A-Za-z]?,? (?:[A-Z][\w'.]* |\d+(?:st|nd|rd|th) ){{1,3}}(?i:{_STREET}){END}"
     rf"|{START}\d{{1,5}} (?:[a-z]+ ){{1,2}}(?:street|road|avenue|ave|crescent|terrace|boulevard){END}"
     r"|\b\w{2,30}(?:straße|strasse|str\.|weg|gasse|platz|straat|laan|gracht|gatan|vej) \d{1,4}\b"
@@ -62,14 +62,14 @@ _A_NAMED_PERSONS = re.compile(
 
 
 def has_contact_details(sentence: str) -> bool:
-    return bool(_EMAIL.search(sentence) or _PHONE.search(sentence) or _ADDRESS.search(sentence))
+    return bool(EMAIL.search(sentence) or PHONE.search(sentence) or ADDRESS.search(sentence))
 
 
 def has_persons_contact_details(sentence: str) -> bool:
     """Leaves out a team's mailbox, a hotline and an office."""
     if not has_contact_details(sentence):
         return False
-    is_private = any(_is_personal_mailbox(found) for found in _EMAIL.finditer(sentence))
+    is_private = any(_is_personal_mailbox(found) for found in EMAIL.finditer(sentence))
     return is_private or mentions_a_person(sentence) or bool(_A_NAMED_PERSONS.search(sentence))
 
 

@@ -126,7 +126,7 @@ def test_an_owner_adds_memories_and_settles_what_clashes(team):
         return ana.pages.post("/my-memory/add", {"scope": ANA, "type": "fact", "text": text}, follow=True)
 
     assert "Remembered." in add("I have 2 cats.").text
-    assert add("I have 2 cats.").status_code == 409
+    assert add("I have 2 cats.").status_code == 422
     ((clash, _choices),) = add("I have 3 cats.").context["proposals"]
     ana.pages.post(f"/my-memory/proposals/{clash.pk}", {"action": "supersede", "version": clash.version})
     unwanted = team.agent.propose(ANA, RULES[0])

@@ -79,7 +79,7 @@ def test_an_update_or_a_delete_changes_nothing_until_the_owner_agrees(team, clie
 
     new = team.owner.decide(team.owner.all("/candidates", outcome="conflict")[0], "supersede")["claim_id"]
     assert [(each["event"], each["new_memory"]) for each in client.history(new)] == [
-        ("ADD", None),
+        ("ADD", "Lives in Porto."),
         ("UPDATE", "Lives in Lyon."),
     ]
 

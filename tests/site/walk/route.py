@@ -10,6 +10,10 @@ ANYONE = MEMBERS | {"anonymous"}
 READERS = {"reader", "designer", "reviewer", "auditor"}
 INSPECTORS = {"reviewer", "auditor"}
 
+# These act for a person whom no stop is about. They get no more than the outsider, unless a stop names them.
+STRANGERS = {"delegate", "acting delegate", "link"}
+NOOR = "user:acme/walker"
+
 _numbers = count(1)
 
 

@@ -34,11 +34,6 @@ def an_open_conflict(team):
     return {"claim_id": old, "body": {"claim_id": new}}
 
 
-def a_proposal_about_the_owner(team):
-    assert team.owner
-    return {"candidate_id": team.agent.propose(ANA, fresh_text())["id"], "body": {"action": "approve", "version": 1}}
-
-
 CHANGES = [
     ("confirm", {"owner"}, a_claim(ANA)),
     ("correct", {"owner"}, other_words(ANA, wrong="true")),
@@ -80,9 +75,4 @@ STOPS = [
     Stop("POST", "memory/clear", {"admin"}, lambda team: {"body": {"scope": APP, "confirmation": APP}}),
     Stop("GET", "preset", {"designer", "outsider"}),
     Stop("POST", "preset", {"designer"}, lambda team: {"body": {"scope": WEB, "type": "fact", "text": fresh_text()}}),
-    Stop("GET", "my-memory", {"owner"}),
-    Stop(
-        "POST", "my-memory/add", {"owner"}, lambda team: {"body": {"scope": ANA, "type": "fact", "text": fresh_text()}}
-    ),
-    Stop("POST", "my-memory/proposals/<uuid:candidate_id>", {"owner"}, a_proposal_about_the_owner),
 ]
