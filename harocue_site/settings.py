@@ -127,6 +127,7 @@ CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "")
 CELERY_IMPORTS = [
     "audit.ledger.tasks",
     "audit.ledger.verifications",
+    "audit.erasure.people",
     "audit.erasure.retention",
     "audit.webhooks.delivering",
     "audit.drills.tasks",
@@ -183,7 +184,7 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
         "audit.scorecard.tasks.count_open_months": timedelta(minutes=5),
         "approvals.calibration.tasks.refit_calibrations": timedelta(hours=1),
         "memory.search.tasks.scrub_database_file": timedelta(hours=1),
-        "audit.erasure.tasks.erase_confirmed_removals": timedelta(seconds=5),
+        "audit.erasure.people.erase_confirmed_removals": timedelta(seconds=5),
         "audit.erasure.tasks.erase_expired_evidence": timedelta(hours=1),
         "approvals.claims.tasks.narrow_unshared_claims": timedelta(days=1),
         "audit.erasure.retention.apply_retention": timedelta(hours=6),

@@ -93,7 +93,7 @@ def _chosen_scope(request: PageRequest) -> str:
 
 def _open_new_version(request: PageRequest, candidate: Candidate, told: str) -> HttpResponse:
     messages.success(request, told)
-    return redirect("my-memory") if "from_my_memory" in request.POST else redirect("claim", candidate.claim_id)
+    return redirect("claim", candidate.claim_id)
 
 
 def _await_verdict(request: PageRequest, claim_id: UUID, candidate: Candidate) -> HttpResponseBase:

@@ -2,6 +2,7 @@
 
 from uuid import UUID
 
+from celery import shared_task
 from django.db import transaction
 from django.db.models import Q
 
@@ -25,6 +26,7 @@ def settle_removal_request(request_id: UUID, answer: Answer, *, actor: Account) 
     return request
 
 
+@shared_task
 def erase_confirmed_removals() -> None:
     """Erases what people have confirmed in a chat, where the conversation job can only record their answer."""
     owed = RemovalRequest.objects.filter(by_person=True, answer=Answer.REMOVE, claim__forgotten_at=None)

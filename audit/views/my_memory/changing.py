@@ -23,6 +23,7 @@ from approvals.models import Action, Candidate, RemovalRequest
 from approvals.review.decisions import decide
 from approvals.review.inputs import Ruling
 from approvals.verdicts.outcomes import Outcome
+from approvals.views.claim_forms import CorrectionForm
 from approvals.views.revising import PATIENCE_SECONDS
 from audit import erasure
 from audit.erasure.forgetting import plan_for_candidate, plan_for_claim
@@ -35,19 +36,7 @@ from memory.exports import ExportRequest, export_memory
 from memory.models import Claim, Scope
 from memory.models.vocabulary import ClaimType
 from memory.views.base import read_form
-from memory.views.forms import PageForm, text_area, validate_form
-
-
-class CorrectionForm(PageForm):
-    text = forms.CharField(label=gettext_lazy("What agents should know"), max_length=2000, widget=text_area(3))
-    wrong = forms.ChoiceField(
-        label=gettext_lazy("Why it changes"),
-        choices=[
-            ("true", gettext_lazy("It was wrong all along")),
-            ("false", gettext_lazy("It was true, and things changed")),
-        ],
-        widget=forms.RadioSelect,
-    )
+from memory.views.forms import PageForm, validate_form
 
 
 class OwnMemoryForm(PageForm):

@@ -14,8 +14,9 @@ from approvals.claims.removals import open_removal_requests
 from approvals.models import Turn
 from approvals.review.allowed import open_actions
 from approvals.verdicts.outcomes import WAITING, Outcome
+from approvals.views.claim_forms import CorrectionForm
 from audit.suspects.discovery import open_reports
-from audit.views.my_memory.changing import CorrectionForm, OwnMemoryForm
+from audit.views.my_memory.changing import OwnMemoryForm
 from audit.views.my_memory.visitors import OwnerRequest, owned_scopes, owner_page
 from memory.claims.browsing import PAST, ClaimFilter, find_claims
 from memory.core.paging import page_of

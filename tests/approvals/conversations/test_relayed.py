@@ -6,7 +6,7 @@ import pytest
 
 from approvals.conversations.forgetting import find_clear_matches, means_everything, read_confirmation
 from approvals.models import Candidate
-from audit.erasure.tasks import erase_confirmed_removals
+from audit.erasure.people import erase_confirmed_removals
 from audit.ledger.verifying import first_fault
 from memory.core.digests import fingerprint
 from memory.models import Claim
