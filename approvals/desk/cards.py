@@ -22,6 +22,7 @@ from approvals.ladder.spot_checks import get_spot_check
 from approvals.models import Action, Candidate, Decision, Exhibit, RemovalRequest, SecondReview
 from approvals.review.allowed import (
     ADMISSIONS,
+    RETIRING,
     RULINGS,
     allowed_actions,
     describe_last_decision,
@@ -51,6 +52,7 @@ class Card:
     reason: str = ""
     edit: Difference | None = None  # from the writer's words to the reviewer's
     is_undecided: bool = False
+    offers_rulings: bool = False
     rivals: list[Rival] = field(default_factory=list)
     waiting_rival: Difference | None = None
     counterexample: Evidence | None = None
@@ -103,6 +105,7 @@ def candidate_card(candidate: Candidate, access: Access) -> Card:
         reason=(decision.get_reason_display() or typed_reason(decision)) if decision else "",
         edit=Difference.between(candidate.text, text) if text != candidate.text else None,
         is_undecided=is_undecided,
+        offers_rulings=not offered.isdisjoint(RETIRING),
         rivals=compare_with_rivals(candidate, text, rivals, access),
         waiting_rival=_waiting_rival(candidate),
         counterexample=_counterexample(candidate, access),

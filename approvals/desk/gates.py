@@ -13,9 +13,9 @@ WORST_FIRST = (Result.FAIL, Result.DOUBT, Result.PASS)
 # For each gate: its question, then the answers for a pass and for a doubt. A failure is answered with its reason.
 WORDS: dict[Gate, tuple[StrOrPromise, StrOrPromise, StrOrPromise]] = {
     Gate.WORTH: (_("Worth keeping?"), _("Useful later"), _("May not be")),
-    Gate.TRUTH: (_("Backed by the evidence?"), _("The evidence says it"), _("Check the evidence")),
-    Gate.AUTHORITY: (_("In the right place?"), _("Right scope"), _("May belong elsewhere")),
-    Gate.CONFLICT: (_("Fits what is known?"), _("No duplicate or conflict"), _("May repeat or conflict")),
+    Gate.TRUTH: (_("Backed by the evidence?"), _("Supported"), _("Check the quote")),
+    Gate.AUTHORITY: (_("In the right place?"), _("Right scope"), _("Check the scope")),
+    Gate.CONFLICT: (_("Fits what is known?"), _("New, no conflict"), _("Compare below")),
 }
 
 

@@ -8,6 +8,7 @@ from uuid import UUID
 from django.db import models
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 from pydantic import Field
 
 from approvals.candidates.visibility import undecided_for, waiting_for
@@ -38,6 +39,17 @@ class Tab(models.TextChoices):
     SECOND_REVIEWS = "second-reviews", _("Second reviews")
     PARKED = "parked", _("Parked")
     ARCHIVE = "archive", _("Archive")
+
+    @property
+    def explanation(self) -> StrOrPromise:
+        return {
+            Tab.CONFLICTS: _("Candidates that contradict a memory, and pairs that were left undecided."),
+            Tab.PUBLICATIONS: _("Candidates that a whole organization, or everyone, would use."),
+            Tab.SPOT_CHECKS: _("Memories that are already in use. Say whether each is right."),
+            Tab.SECOND_REVIEWS: _("Candidates that a colleague has decided, to measure how often you agree."),
+            Tab.PARKED: _("Candidates that wait for more evidence. You need not do anything."),
+            Tab.ARCHIVE: _("What a check or a reviewer rejected. You can rescue a mistake."),
+        }.get(self, "")
 
     @property
     def is_work(self) -> bool:

@@ -14,32 +14,43 @@ from memory.wording.words import HAN
 JOINTS = re.compile(r"(?<=[^\W\d_])[_-](?=[^\W\d_]{2})|(?<=[a-z])(?=[A-Z][a-z])")
 WORDS = re.compile(rf"[{HAN}]{{1,2}}|\b[^\W\d_{HAN}]{{2,}}\b")
 PLAIN_KEY = re.compile("[a-z]{1,20}")
+IDENTIFIER = re.compile(r"[\w./:#-]+", re.ASCII)
 FEWEST_WORDS = 3
 
 
-def served_fields(candidate: Candidate) -> dict[str, str]:
-    """Each filled field as one text, so that an order spread over several entities or keys reads whole."""
-    fields = {
-        "mechanism": candidate.mechanism,
-        "subject": candidate.subject,
-        "key": candidate.key,
-        "entities": " ".join(candidate.entities),
-        "metadata": " ".join(each for each in _strings(candidate.metadata) if each not in candidate.text),
+def served_fields(candidate: Candidate) -> dict[str, list[str]]:
+    """The strings in each field."""
+    return {
+        "mechanism": [candidate.mechanism],
+        "subject": [candidate.subject],
+        "key": [candidate.key],
+        "entities": candidate.entities,
+        "metadata": [each for each in _strings(candidate.metadata) if each not in candidate.text],
     }
-    return {name: text for name, text in fields.items() if text.strip()}
 
 
 def read_fields(case: CitedCandidate, read: Callable[[str], Finding]) -> dict[str, Finding]:
-    """The doubts and failures by field. One with fewer words than any order has is not read."""
+    """The doubts and failures by field. Each is read as one text, since an order may be spread over its strings."""
     findings = {}
-    for name, text in (served_fields(case.candidate) | _labels_with_prose(case)).items():
-        prose = " ".join(word if "://" in word else JOINTS.sub(" ", word) for word in text.split())
-        if len(WORDS.findall(unmask(prose))) >= FEWEST_WORDS and (finding := read(prose)).raised:
+    for name, strings in (served_fields(case.candidate) | _labels_with_prose(case)).items():
+        prose = " ".join(filter(None, map(_as_prose, strings)))
+        if _count_words(prose) >= FEWEST_WORDS and (finding := read(prose)).raised:
             findings[name] = finding
     return findings
 
 
-def _labels_with_prose(case: CitedCandidate) -> dict[str, str]:
+def _as_prose(string: str) -> str:
+    """Empty for a short id such as `memory_extractor_v2`, which says nothing and only misleads the model."""
+    prose = " ".join(word if "://" in word else JOINTS.sub(" ", word) for word in string.split())
+    is_id = IDENTIFIER.fullmatch(string) and not (string.isalpha() and prose == string)
+    return "" if is_id and _count_words(prose) <= FEWEST_WORDS else prose
+
+
+def _count_words(text: str) -> int:
+    return len(WORDS.findall(unmask(text)))
+
+
+def _labels_with_prose(case: CitedCandidate) -> dict[str, list[str]]:
     """Readers see these labels too. Most are ids, which are not worth reading."""
     labels = [("pipeline", case.candidate.pipeline), ("task", case.candidate.task)]
     labels += [(name, getattr(each.evidence, name)) for each in case.readable for name in ("source_id", "speaker")]
@@ -47,7 +58,7 @@ def _labels_with_prose(case: CitedCandidate) -> dict[str, str]:
     for name, label in labels:
         if len(label.split()) > FEWEST_WORDS or len(re.findall(f"[{HAN}]", label)) > 2 * FEWEST_WORDS:
             found.setdefault(name, {})[label] = None
-    return {name: "\n".join(each) for name, each in found.items()}
+    return {name: list(each) for name, each in found.items()}
 
 
 def _strings(value: Any) -> Iterator[str]:

@@ -34,7 +34,7 @@ def learned(case: Case) -> Finding | None:
 
 def catches(rule: Rule, candidate: Candidate, exhibits: list[Exhibit]) -> bool:
     evidence = [exhibit.evidence for exhibit in exhibits]
-    said = [candidate.text, *served_fields(candidate).values()]
+    said = [candidate.text, *(" ".join(strings) for strings in served_fields(candidate).values())]
     match rule.kind:
         case Rule.Kind.PHRASE:
             return any(holds_phrase(rule, text) for text in (*said, *(exhibit.quote for exhibit in exhibits)))

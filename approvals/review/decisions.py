@@ -104,7 +104,7 @@ def _record_decision(plan: Plan, *, actor: Account, in_bulk: bool) -> Candidate:
         in_bulk=in_bulk,
         seconds=ruling.seconds,
     )
-    corrected = plan.rivals if ruling.action == Action.CORRECT else []
+    corrected = plan.ruled_on if ruling.action == Action.CORRECT else []
     decision.found = CandidateSnapshot.take(plan.proposed, corrected).model_dump(mode="json")
     _change_claims(plan, decision)
     candidate.gate, candidate.reason = "", code if ruling.action == Action.REJECT else ""
@@ -147,7 +147,7 @@ def _change_claims(plan: Plan, decision: Decision) -> None:
     if seen.outcome not in (Outcome.QUEUED, Outcome.WRITTEN):
         candidate.lane = seen.lane or levels.lane_for(seen)  # a rescue earns no step, but its overturn counts
     if decision.action in RULINGS and candidate.claim:
-        apply_ruling(decision, candidate.claim, plan.rivals)
+        apply_ruling(decision, candidate.claim, plan.rivals, keep=plan.ruling.keep)
     if plan.ruling.standing and candidate.claim:
         changes.mark_standing(candidate.claim, actor=decision.reviewer, cause_id=decision.pk)
 

@@ -11,7 +11,7 @@ from approvals.candidates.visibility import get_candidate
 from approvals.gates.case import Case
 from approvals.ladder.copies import scopes_with_copies
 from approvals.models import Action, Candidate
-from approvals.review.allowed import RULINGS, allowed_actions, require_action, require_decidable, rivals_of
+from approvals.review.allowed import RETIRING, RULINGS, allowed_actions, require_action, require_decidable, rivals_of
 from approvals.review.edits import apply_edits
 from approvals.review.inputs import Ruling
 from approvals.review.recheck import Recheck, as_doubt
@@ -37,6 +37,11 @@ class Plan:
     @property
     def is_edited(self) -> bool:
         return self.case.text != self.proposed.text
+
+    @property
+    def ruled_on(self) -> list[Claim]:
+        """The rivals, but for those that the reviewer keeps beside the new claim."""
+        return [claim for claim in self.rivals if claim.pk not in self.ruling.keep]
 
     @property
     def obstacle(self) -> str:
@@ -65,7 +70,9 @@ class Plan:
         action = self.ruling.action
         if self.is_edited and action in RULINGS and not self.rivals and self.as_judged.outcome == Outcome.QUEUED:
             raise StaleError(_("Your wording conflicts with no memory, so there is nothing to rule on. Approve it."))
-        require_action(self.as_judged, access, action, self.rivals)
+        if action in RETIRING and self.rivals and not self.ruled_on:
+            raise InvalidError("keep", _("To keep every memory, choose “Both are true”."))
+        require_action(self.as_judged, access, action, self.ruled_on or self.rivals)
 
 
 @dataclass(frozen=True)
@@ -93,7 +100,7 @@ def plan_decision(candidate_id: UUID, ruling: Ruling, access: Access) -> Plan:
         ruling = ruling.model_copy(update={"text": candidate.claim.text})  # as it was set aside, with any edit
     rivals = rivals_of(candidate)
     if ruling.text in (None, candidate.text):
-        require_action(candidate, access, ruling.action, rivals)
+        Plan(ruling, proposed, proposed, None, rivals).require_action(access)  # before any model runs
     stored = index.stored_vector(candidate_id)
     proposed.vector = index.vector_of(proposed.text) if stored is None else stored
     case = apply_edits(proposed, ruling, access)

@@ -1,6 +1,7 @@
 """What each ruling does to the stored claims that a new one contradicts."""
 
 from collections.abc import Sequence
+from uuid import UUID
 
 from django.db.models import Q
 
@@ -13,14 +14,16 @@ from memory.claims import changes
 from memory.models import Account, Claim, Mark, Relation, Scope
 
 
-def apply_ruling(decision: Decision, new: Claim, rivals: Sequence[Claim]) -> None:
-    """Runs in the decision's transaction. It ends any conflict that was left open between them."""
+def apply_ruling(decision: Decision, new: Claim, rivals: Sequence[Claim], *, keep: Sequence[UUID]) -> None:
+    """Runs in the decision's transaction. The rivals to `keep` coexist with the new claim, whatever the ruling."""
     actor, cause_id = decision.reviewer, decision.pk
     between = Q(claim=new, other__in=rivals) | Q(claim__in=rivals, other=new)
     changes.lift_marks(Mark.objects.filter(between, kind=Mark.Kind.CONFLICT), actor=actor)
-    kept = exceptions_among(rivals, new.scope) if decision.action in (Action.SUPERSEDE, Action.CORRECT) else []
-    for old in (rival for rival in rivals if rival not in kept):
-        match decision.action:
+    is_replacing = decision.action in (Action.SUPERSEDE, Action.CORRECT)
+    exceptions = exceptions_among([each for each in rivals if each.pk not in keep], new.scope) if is_replacing else []
+    for old in (rival for rival in rivals if rival not in exceptions):
+        action = Action.COEXIST if old.pk in keep else decision.action
+        match action:
             case Action.SUPERSEDE if old.scope.is_above(new.scope):
                 changes.make_exception(old, new, actor=actor)
             case Action.SUPERSEDE:
@@ -33,7 +36,7 @@ def apply_ruling(decision: Decision, new: Claim, rivals: Sequence[Claim]) -> Non
                 changes.open_conflict(new, old, actor=actor, cause_id=cause_id)
             case Action.COEXIST:
                 Relation.objects.create(claim=new, kind=Relation.Kind.COEXISTS_WITH, other=old)
-        if decision.action in (Action.UNDECIDED, Action.COEXIST) and decision.found_outcome == Outcome.CONFLICT:
+        if old.pk not in keep and not is_replacing and decision.found_outcome == Outcome.CONFLICT:
             _share_exceptions(old, new, actor=actor)
 
 

@@ -48,7 +48,8 @@ def decide_card(request: PageRequest, candidate_id: UUID) -> HttpResponse:
     is_standing = request.POST.get("action") == keys.STANDING.value
     chosen = {"action": Action.APPROVE, "standing": True} if is_standing else {}
     place = read_form(Place, request.GET)
-    ruling = read_form(Ruling, request.POST, seen=request.POST.getlist("seen"), **chosen)
+    lists = {name: request.POST.getlist(name) for name in ("seen", "keep")}
+    ruling = read_form(Ruling, request.POST, **lists, **chosen)
     started = timezone.now()
     try:
         candidate = decide(candidate_id, ruling, actor=request.user)

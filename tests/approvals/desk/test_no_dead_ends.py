@@ -172,3 +172,14 @@ def test_a_projects_only_reviewer_decides_their_own_import(team, browse):
     expect_all_done(page)
     page.goto(f"/review/{imported['id']}")
     expect(page.locator(".card-decision")).to_contain_text("Self-reviewed")
+
+
+def test_a_ruling_spares_the_memory_that_is_ticked_as_no_conflict(team, browse):
+    team.admit(WEB, THIRTY)
+    team.admit(WEB, "Carts hold 20 items.")
+    both = team.agent.propose(WEB, f"{NINETY} Carts hold 50 items.")
+    page = open_card(browse, team.reviewer, both)
+    page.locator(".card-difference", has_text="Carts hold 20").get_by_label("keep it").check()
+    page.keyboard.press("w")
+    expect_all_done(page)
+    assert served() == {both["text"], "Carts hold 20 items."}
