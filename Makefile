@@ -16,7 +16,7 @@ fuzz: $(INSTALLED)
 	$(BIN)/pytest -m fuzz --numprocesses=auto --maxprocesses=4 tests/site/test_openapi.py
 
 package: $(INSTALLED)
-	$(BIN)/pytest -m package tests/site/processes/test_package.py
+	$(BIN)/pytest -m package tests/site/processes/test_package.py tests/client/test_readme.py
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
@@ -29,7 +29,7 @@ bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks
 
 messages: $(INSTALLED)
-	$(BIN)/harocue makemessages --all --no-location --no-obsolete --no-wrap $(addprefix --ignore=,benchmarks build data docs tests)
+	$(BIN)/harocue makemessages --all --no-location --no-obsolete --no-wrap $(addprefix --ignore=,benchmarks build client data docs tests)
 	$(BIN)/harocue compilemessages --ignore='.*'
 
 faults: $(INSTALLED)

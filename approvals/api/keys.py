@@ -46,3 +46,8 @@ def read_keys(request: ApiRequest, body: keys.KeyQuery) -> Listing[KeyedValueOut
     """Values by key or prefix, newest first. It counts as a recall. To write one, send a candidate with a `key`."""
     page = keys.read_keys(body, actor=request.auth.account)
     return Listing(items=[KeyedValueOut.of(value) for value in page.items], next=page.next)
+
+
+@router.post("/keys/delete", response=KeyDeletionOut)
+def delete_key(request: ApiRequest, body: keys.KeyRef) -> keys.KeyDeletion:
+    return keys.delete_key(body, actor=request.auth.account)

@@ -3,18 +3,21 @@
 from dataclasses import dataclass
 from typing import Self
 
+from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 from pydantic import Field, model_validator
 
+from approvals.claims.removals import request_removal
+from approvals.judging.withdrawal import withdraw_candidate
 from approvals.models import Candidate
-from approvals.verdicts.outcomes import WAITING, Outcome
+from approvals.verdicts.outcomes import WAITING, Outcome, Reason
 from memory.access import Access, Right
 from memory.core.inputs import Input, Key, Label, Name
 from memory.core.paging import DEFAULT_LIMIT, Page, page_of
 from memory.models import Account, Claim, Scope
 from memory.recall import record_exposures
-from memory.scopes.tree import get_scope
+from memory.scopes.tree import get_scope, lock_scopes
 from memory.search.filters import match_text
 from memory.wording.secrets import mask_secrets
 
@@ -67,6 +70,22 @@ def read_keys(query: KeyQuery, *, actor: Account) -> Page[Claim | Candidate]:
     page = page_of(current, query.cursor, query.limit, newest_first=True)
     record_exposures(scope, page.items, task=query.task or "", actor=actor)
     return Page([*([] if query.cursor else pending.values()), *page.items], page.next)
+
+
+@transaction.atomic
+def delete_key(ref: KeyRef, *, actor: Account) -> KeyDeletion:
+    """Withdraws the task's own pending values. A served value stays, and a reviewer is asked to remove it."""
+    access = Access(actor)
+    scope = get_scope(access, ref.scope, Right.READ)
+    access.require(Right.PROPOSE, scope)
+    lock_scopes(scope.pk)
+    pending = list(_find_own_pending(scope, ref.task, actor).filter(key=ref.key))
+    for candidate in pending:
+        withdraw_candidate(candidate, Reason.KEY_DELETED, actor=actor)
+    served = list(_find_served(scope).filter(key=ref.key))
+    for claim in served:
+        request_removal(claim.pk, actor=actor)
+    return KeyDeletion(withdrawn=len(pending), still_served=bool(served))
 
 
 def _find_served(scope: Scope) -> QuerySet[Claim]:

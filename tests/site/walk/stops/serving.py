@@ -13,6 +13,7 @@ def a_standing_change(team):
 STOPS = [
     Stop("POST", "api/v1/briefings", READERS, the_scope),
     Stop("POST", "api/v1/keys/read", READERS, the_scope),
+    Stop("POST", "api/v1/keys/delete", set(), lambda team: {"body": {"scope": WEB, "key": "notes/1"}}),
     Stop("GET", "api/v1/recalls", MEMBERS),
     Stop("POST", "api/v1/claims/<uuid:claim_id>/standing", {"reviewer"}, a_standing_change),
 ]
