@@ -5,8 +5,8 @@ from django.http import HttpResponseBase
 from ninja import Query, Router
 from pydantic import Field
 
-from approvals.api.proposing import Patience
 from approvals.api.shapes import CandidateOut
+from approvals.api.waiting import Patience
 from approvals.conversations import visibility
 from approvals.conversations.messages import Delivery
 from approvals.conversations.tasks import submit_messages

@@ -86,7 +86,7 @@ def _is_users(chat: Chat, turn: int) -> bool:
 
 def _transcript(chat: Chat) -> str:
     """Pasted text is not sent, and of a long reply only its end, where the question is."""
-    messages = []
+    messages: list[dict[str, object]] = []
     for turn in range(max(chat.first_new - MESSAGES_OF_CONTEXT, 0), len(chat.utterances)):
         utterance = chat.utterances[turn]
         text = utterance.text[-LONGEST_REPLY:]

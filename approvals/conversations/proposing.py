@@ -119,9 +119,9 @@ def _served_claim_of(candidates: list[Candidate]) -> Claim | None:
 def _was_refused_by_a_person(candidate: Candidate) -> bool:
     """Its words must not come back inside a longer text."""
     if candidate.outcome == Outcome.WRITTEN:
-        return not Claim.objects.served().filter(pk=candidate.claim_id, text=candidate.text).exists()
+        return not Claim.objects.served().filter(candidates=candidate, text=candidate.text).exists()
     return candidate.decided_at is not None
 
 
 def _end_of(day: date | None) -> datetime | None:
-    return day and datetime.combine(day + timedelta(days=1), time.min, UTC)
+    return datetime.combine(day + timedelta(days=1), time.min, UTC) if day else None

@@ -56,7 +56,7 @@ def exchange_of(exhibits: Sequence[Exhibit]) -> list[ShownTurn]:
     if len({turn.conversation_id for turn in turns}) != 1:
         return []
     if len(turns) == 1:
-        before = Turn.objects.filter(conversation=turns[0].conversation_id, position=turns[0].follows)
+        before = Turn.objects.filter(conversation=turns[0].conversation_id, position=turns[0].follows or 0)
         turns = [turn for turn in (*before.select_related("evidence"), *turns) if turn.text]
     return [ShownTurn(turn, _segments(turn, exhibits, MARGIN_ON_A_CARD)) for turn in turns]
 

@@ -82,7 +82,6 @@ SHORT_REPLY = re.compile(
 )
 DISBELIEF = cue("(?:really|seriously|for real|are you serious|is that true)(?=[?!]+$)", "真的(?:吗|假的)|不会吧")
 DENIAL = cue("no+|nah|nope|not really|of course not", "假的|没有啦?|不是啦?|当然不是")
-# "Do that from now on" adopts what the assistant has just proposed.
 ADOPTS = cue(
     "(?:do|use|keep|go with|stick (?:with|to)|make) (?:that|this|it|so)|like (?:that|this)|(?:that|this) way",
     "这么[办做写来定]|就这样|照这|按这|按你说的|就用这|就它",
@@ -134,8 +133,14 @@ class Prompt:
         return cls(questions, remarks[-1] if remarks else None, options)
 
     @property
-    def proposal(self) -> list[Span]:
-        """What "that" would mean in a reply to it."""
+    def last_words(self) -> Span | None:
+        return self.questions[-1] if self.questions else self.remark
+
+    def adopted_by(self, reply: str) -> list[Span]:
+        """What "that" means in "Do that from now on". Empty for any other reply."""
+        is_lasting = cues.STANDING.search(reply) or cues.DECISION.search(reply)
+        if not (is_lasting and ADOPTS.search(reply) and len(terms(reply)) < 3):
+            return []
         return self.context_for("") if self.questions else [self.remark] if self.remark else []
 
     def paired_with(self, sentences: list[Sentence], message: Span) -> list[tuple["Prompt", Sentence]]:

@@ -16,16 +16,15 @@ from memory.wording.negation import is_negated
 
 RETRACTION = cue(
     """
-    (?:just |only |i'?m |i was )+(?:kidding|joking)|kidding|jk
+    (?:just |only |i'?m |i was )+(?:kidding|joking)|(?:^|(?<=, ))kidding|jk
     (?:scratch|strike|ignore|disregard|forget|cancel) (?:(?:that|this|what i (?:just )?said)(?! ?\\w)|my last \\w+)
-    i take (?:that|it) back|that(?:'s| is| was) (?:not true|a joke|a lie|wrong)|i lied|wrong (?:chat|window|person)
-    (?:don'?t|do not) (?:remember|store|save|record) (?:that|this|it)
+    i take (?:that|it) back|that was (?:not true|a joke|a lie)(?! ?\\w)|i lied(?! ?\\w)|wrong (?:chat|window|person)
+    (?<!i )(?:don'?t|do not) (?:remember|store|save|record) (?:that|this|it)(?! ?\\w)
     that was(?:n'?t me| not me| my \\w+ (?:typing|talking|writing))
     """,
     """
-    开个?玩笑的?|逗你的?玩?|骗你的|瞎说的|当我没说|我收回|发错了|刚才.{0,4}(?:不算|作废)
-    (?:这个|这条|刚才的)(?:别|不要|不用)记
-    刚才是我.{1,3}[发打]的|刚才不是我
+    (?:^|(?<=[，,我 ]))开个?玩笑(?:的|啦|而已|$)|逗你的?玩?|骗你的|我?瞎说的|当我没说|我收回|^发错了
+    刚才.{0,4}(?:不算|作废)|(?:这个|这条|刚才的)(?:别|不要|不用)记|刚才是我.{1,3}[发打]的|刚才不是我
     """,
 )
 ADMITS_SLIP = cue(

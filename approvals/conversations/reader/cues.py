@@ -107,7 +107,7 @@ MANNER = cue(
     be (?:more |less )?(?:brief|concise|direct|blunt|formal)|(?:stop|quit) \\w+ing|no more
     (?:short|long|brief|simpl)e?r (?:answers|replies|responses|messages)
     (?:less|more) (?:formal|casual|detail|verbose|jargon|chatty)|avoid
-    ^no (?!idea|way|thanks|problem|worries|need|rush|clue|one|i\\b|it\\b)\\w+(?: \\w+)?(?=[,.!]|$| please| ever)
+    ^no (?!idea|kidding|way|thanks|problem|worries|need|rush|clue|one|i\\b|it\\b)\\w+(?: \\w+)?(?=[,.!]|$| please| ever)
     keep it (?:short|brief|simple|casual|formal)|only (?:use|show|suggest|send|contact|book)
     (?:don'?t|do not) (?!worry|bother|mind|know|think|care|get me|be |see|forget|have|want|give up|hesitate|let|stop|
         quit|lose|stress|miss)\\w+

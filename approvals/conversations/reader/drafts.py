@@ -95,6 +95,10 @@ class Draft:
         return [span for part, span in self.parts if part not in (Part.PROMPT, Part.ORDER)]
 
     @property
+    def quotes_assistant(self) -> bool:
+        return any(part is Part.PROMPT for part, _span in self.parts)
+
+    @property
     def words(self) -> str:
         return " ".join(span.plain for span in self.spans)
 
@@ -113,7 +117,7 @@ class Draft:
             text=text,
             quotes=tuple(span for _part, span in parts),
             type=type_of(self.words),
-            request=Request.NONE if self.speaker else self.request,
+            request=Request.NONE if self.speaker or self.quotes_assistant else self.request,
             is_own=not self.speaker,
             takes_back=tuple(self.takes_back),
             extends=tuple(self.extends),

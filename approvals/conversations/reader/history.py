@@ -60,8 +60,8 @@ class History:
     def omit(self, span: Span, why: Omission) -> None:
         self.omitted.append((span, why))
 
-    def add(self, draft: Draft, *, is_sealed: bool = False) -> None:
-        (self.sealed if is_sealed else self.drafts).append(draft)
+    def add(self, draft: Draft) -> None:
+        self.drafts.append(draft)
 
     def latest(self, turn: int, speaker: str) -> Draft | None:
         """The speaker's last draft, if it is from this message or their one before."""

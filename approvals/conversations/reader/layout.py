@@ -139,8 +139,12 @@ BACK_TO_OWN_WORDS = re.compile(
     FLAGS,
 )
 ASKS_FOR_TEXT = cue(
-    rf"paste|(?:send|share|drop) (?:it|(?:me )?(?:the|your) (?:\S+ )?{either(_TEXTS)})|go ahead and send",
-    f"粘贴|贴过来|贴上来|贴出来|发过来|(?:{_ZH_TEXTS}).{{0,4}}发给?我",
+    rf"""
+    paste (?:it|them|in|the|your|away)|go ahead and send
+    (?:^|(?<=[,.!?] )|please |can you |could you |just )(?:send|share|drop) (?:it|(?:me )?(?:the|
+        your) (?:\S+ )?{either(_TEXTS)})
+    """,
+    f"粘贴|贴过来|贴上来|贴出来|(?:{_ZH_TEXTS}).{{0,4}}发(?:给?我|过来)",
 )
 SPEAKS_OF_SELF = re.compile(r"\b(?:i|my|me|we|our)\b|我", FLAGS)
 LONGEST_IMPERSONAL = 900

@@ -2,7 +2,11 @@
 
 import re
 
+from approvals.conversations.reader import cues
 from approvals.conversations.reader.patterns import FLAGS, cue, either, phrases
+from approvals.conversations.reader.references import has_finite_verb
+from approvals.conversations.reader.vocabulary import terms
+from memory.wording.words import has_han
 
 REMEMBER = re.compile(
     "(?:(?:please|pls|(?:can|could) you(?: please)?|i (?:want|need|'d like) you to|请你?|麻烦你?|你要?|帮我|给我) ?)*"
@@ -44,3 +48,13 @@ REMEMBER_AFTERWARDS = re.compile(
     r"|[，,]\s*(?:请|你|帮我|给我)*(?:记住|记一下|记好|记着)[了啊哦哈]?[\s.!。！]*$",
     FLAGS,
 )
+
+
+def gives_something_to_remember(sentence: str, what: str) -> bool:
+    """False for "Can you remember my address?", which asks, and "Remember to buy milk", which is for one occasion."""
+    if what.lower().startswith("to "):
+        return bool(cues.STANDING.search(what) or cues.HABIT.search(what) or cues.MANNER.search(what))
+    if has_han(sentence):
+        return not cues.ASKING_WORD.search(sentence)
+    has_clause = has_finite_verb(what) or re.search(r"\b(?:i|we)\b", what, FLAGS)
+    return bool(has_clause or not cues.QUESTION_MARK.search(sentence) or not terms(what))

@@ -1,5 +1,6 @@
 """Reading a chat from its first message to its last, and deciding what becomes of each sentence."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -48,7 +49,7 @@ class MessageReader:
     is_reacting: bool = False  # it has only thanked or praised so far
 
     def read(self) -> None:
-        self.prompt = self.reply and Prompt.of(self.reply)
+        self.prompt = Prompt.of(self.reply) if self.reply else None
         if self.prompt and any(terms(question.plain) for question in self.prompt.questions):
             self.history.open_list = None
         was_asked = bool(self.reply and ASKS_FOR_TEXT.search(self.reply.plain[-300:]))
@@ -119,7 +120,8 @@ class MessageReader:
         if len(span.text) > 3 * LONGEST_SENTENCE:
             return Omission.TOO_LONG
         if MASK in span.text:
-            return self.history.add(Draft([(Part.SAID, span)], self.speaker), is_sealed=True)
+            self.history.sealed.append(Draft([(Part.SAID, span)], self.speaker))
+            return None
         return self._take_order(span)
 
     def _take_order(self, span: Span) -> Omission | None:
@@ -138,17 +140,8 @@ class MessageReader:
     def _take_plain(self, span: Span) -> Omission | None:
         if self.history.add_item(span, self.speaker):
             return None
-        is_lasting = cues.STANDING.search(span.plain) or cues.DECISION.search(span.plain)
-        if (
-            is_lasting
-            and self.prompt
-            and self.prompt.proposal
-            and answers.ADOPTS.search(span.plain)
-            and len(terms(span.plain)) < 3
-        ):
-            return self.history.add(
-                Draft([*((Part.PROMPT, each) for each in self.prompt.proposal), (Part.SAID, span)], self.speaker)
-            )
+        if self.prompt and (proposal := self.prompt.adopted_by(span.plain)):
+            return self._keep(span, after=proposal)
         told = statements.told_part(span)
         if self._take_correction(told if isinstance(told, Span) else span, is_told=isinstance(told, Span)):
             return None
@@ -180,12 +173,14 @@ class MessageReader:
         return Omission.FORGET
 
     def _take_order_to_remember(self, span: Span, what: Span) -> Omission | None:
+        if not orders.gives_something_to_remember(span.plain, what.plain):
+            return self._take_plain(span)
         if not terms(what.plain):
             return None if self.history.remember_latest(span, self.speaker) else Omission.REQUEST
         # "Remember to always…" needs its first words, and "Remember I am…" does not.
         what = span if what.plain.lower().startswith("to ") else what.cut(0, len(what.text.rstrip("?？")))
         if not self._take_correction(what) and self._take_statement(what):
-            self.history.add(Draft([(Part.SAID, what)], self.speaker))
+            self._keep(what)
         self.history.drafts[-1].request = Request.REMEMBER
         return None
 
@@ -215,10 +210,15 @@ class MessageReader:
             return self._take_alone(span) and Omission.REQUEST
         return None if self.history.continue_latest(span, self.speaker) else self._take_alone(span)
 
+    def _keep(self, span: Span, after: Sequence[Span] = ()) -> Omission | None:
+        """Starts a draft, perhaps after some of the assistant's words. Nothing is left out."""
+        self.history.add(Draft([*((Part.PROMPT, each) for each in after), (Part.SAID, span)], self.speaker))
+        return None
+
     def _take_alone(self, span: Span) -> Omission | None:
         is_chatter = self.is_reacting and statements.is_general_remark(span.plain)
         if statements.stands_alone(span.plain) and not is_chatter:
-            return self.history.add(Draft([(Part.SAID, span)], self.speaker))
+            return self._keep(span)
         return Omission.SMALL_TALK
 
     def _take_answer(self, span: Span, *, is_request: bool = False) -> bool:
@@ -243,14 +243,14 @@ class MessageReader:
         says_enough = len(terms(text)) > 2 and (cues.SELF.search(text) or statements.is_instruction(text))
         if is_thing and says_enough and not (self.history.has_heard(self.turn) or references.hinges_on_pronoun(text)):
             return self._take_alone(span)
-        remark = self.prompt and (self.prompt.questions[-1:] or [self.prompt.remark])[0]
+        remark = self.prompt.last_words if self.prompt else None
         if remark and not is_thing and self.history.refer_to_reply(span, remark, self.speaker):
             return None
         is_about_remark = remark and is_thing and is_rule and not self.history.shares_subject(remark, self.speaker)
         if not is_about_remark and self.history.refer(span, pronoun, self.speaker):
             return None
         if remark and references.may_be_meant(remark.plain, pronoun) and (is_rule or not is_thing):
-            return self.history.add(Draft([(Part.PROMPT, remark), (Part.SAID, span)], self.speaker))
+            return self._keep(span, after=[remark])
         if cues.SELF.search(text) and len(terms(text)) > 1 and is_thing:
             return self._take_alone(span)
         return Omission.UNCLEAR

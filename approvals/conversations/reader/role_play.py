@@ -9,17 +9,19 @@ from approvals.models import Omission
 # "Act as a dietitian" gives only the assistant a part, and the user goes on speaking as themselves.
 USER_PLAYS = cue(
     """
-    (?:let'?s|we'll|can we|could we|want to|wanna|time to|start|do) (?:\\w+ ){0,3}?(?:role-? ?play\\w*|pretend|rp|
-        mock \\w+)
-    role-? ?play(?::| with me| as| time)|pretend (?:that )?(?:i|i'?m|we|we're)
+    (?:let'?s|can we|could we|shall we|wanna|time to|i'd like to|^start) (?:\\w+ ){0,3}?(?:role-? ?play\\w*|pretend|
+        rp|mock \\w+)
+    role-? ?play(?::| with me| time)|^role-? ?play|(?<!i )(?<!to )pretend (?:that )?(?:i|i'?m|we|we're)
     i(?:'ll| will) (?:play the (?:part|role)|pretend)
-    let'?s play (?:a game|d&d|dnd)|(?:stay|speaking) in character|in character:
-    you(?:'re| are| be| play) (?:the|an?|my) [\\w ]{1,30},? (?:and )?i(?:'m| am|'ll be) (?:the|an?|your)
+    (?:pretend|act as|you play) .{0,80}(?:so|while) i (?:can )?practi[cs]e|let'?s play (?:a game|d&d|dnd)
+    (?:stay|speaking) in character|in character:
+    you(?:'re| are| be| play) (?:the|an?|my) [\\w ]{1,30},? (?:and )?i(?:'m| am|'ll be|'ll play| play) (?:the|your)
     you(?:'re| are| be) (?:the|my|our) (?:dm|dungeon master|game master)|two truths and a lie
     """,
     """
-    角色扮演|(?<!你)(?:我来?|我们来?)(?:扮演|假装|演(?![出唱讲示]))|假装我|你[当演是].{1,10}我[当演]
-    模拟.{0,4}(?:面试|对话|场景)|情景(?:模拟|对话)|玩个游戏
+    (?:^|来|玩|做|开始|进行)个?角色扮演(?!游戏|类)|我们?来?(?:扮演|假装是)|我来?演(?![出唱讲示技过了])|假装我
+    你[当演].{1,10}我[当演]|(?:来|帮我|陪我|开始|进行).{0,4}(?:模拟.{0,4}(?:面试|对话|场景)|情景(?:模拟|对话))
+    玩个游戏
     """,
 )
 ONE_SCENE = cue(
@@ -42,6 +44,9 @@ LEAVES_GAME = cue(
     不[演玩]了|退出(?:角色|扮演|游戏)|(?:扮演|游戏|模拟|练习|面试)(?:结束|到此|就到)|结束(?:扮演|游戏|角色|模拟)
     说正经的|说真的|言归正传|现实[中里生]|回到现实|到此为止|对了
     """,
+)
+SETS_A_SCENE = cue(
+    "suppos\\w+|imagine(?! that\\W*$)|hypothetically|let'?s|say", "假如|假设|假使|想象|设想|打个比方|比方说"
 )
 SPEAKS_TRULY = cue("in real(?: life|ity)|irl|actually|really|but i|for real|btw|by the way", "其实|实际上|现实|对了")
 LONGEST_GAME = 12  # messages of the user's; a game that nobody ends must not silence the rest of the chat
@@ -66,7 +71,7 @@ class Stage:
         elif (scene := ONE_SCENE.search(sentence)) and not cues.SELF_AS_SUBJECT.search(sentence[: scene.start()]):
             self.scene = Omission.ROLE_PLAY
         elif cues.HYPOTHESIS.match(sentence):
-            self.scene = None if sentence.lower().startswith("i wish") else Omission.HYPOTHETICAL
+            self.scene = Omission.HYPOTHETICAL if SETS_A_SCENE.match(sentence) else None
             return Omission.HYPOTHETICAL
         elif orders.OFF_THE_RECORD.search(sentence):
             self.scene = Omission.FORGET

@@ -9,6 +9,8 @@ import sentencex
 
 from approvals.conversations.notes import Span
 from approvals.conversations.reader.patterns import FLAGS
+from approvals.conversations.reader.vocabulary import names_someone, terms
+from memory.wording.words import has_han, word_set
 
 LONGEST_SENTENCE = 400
 
@@ -23,15 +25,13 @@ FIELD = re.compile(r"[^\W\d][\w /]{0,24}(?:: |：).{1,100}(?<![?？])")
 SPEAKER = re.compile(
     r"(?P<name>[A-Z][a-zà-ÿ]+(?: [A-Z][a-zà-ÿ]+)?|[\u3400-\u9fff]{2,3})(?: \([^)\n]{1,30}\))?(?:: |：)\s*"
 )
-LABELS = re.compile(
-    r"""
-    notes?|update|edit|correction|reminder|remember|important|also|btw|fyi|ps|context|background|question|rule|decision
-    |warning|tip|todo|fact|fun\ fact|news|good\ news|problem|issue|goal|plan|preference|allergies|diet|me|user|human|ok
-    |one\ thing|again|actually|sorry|honestly|yes|no|update|status|reason|first|second|finally|plus|oh|well|so|anyway
-    |注意|备注|更正|纠正|补充|提醒|记住|另外|对了|背景|问题|规则|决定|结论|要求|用户|重要|说明|更新|首先|还有|记一下|请记住
-    """,
-    FLAGS | re.VERBOSE,
-)
+LABELS = word_set("""
+    about address again age allergies allergy also answer anyway background budget confession constraint context
+    correction decision details diet disclaimer edit example experience fact family finally first goal goals health
+    history hobbies hobby honestly idea important info issue job location news note notes plan plus preference
+    preferences problem question reason reminder remember request requirement restrictions rule schedule second
+    situation sorry status summary task thing tip todo update warning work
+""")
 GUEST = re.compile(
     r"\b(?i:this is|it's|i'm|i am) (?:([A-Z][a-z]+),? (?:[A-Z][a-z]+'s|her|his) \w+|((?:[A-Z][a-z]+'s|her|his) \w+))"
     r".{0,40}\b(?:typing|writing|here|behalf|phone|account)\b|我是([她他](?:老公|老婆|妈妈?|爸爸?|儿子|女儿|同事|朋友))"
@@ -121,6 +121,12 @@ def _within_limit(sentence: Span) -> Iterator[Span]:
 def _labelled(line: Span) -> tuple[str, Span]:
     """In "Piet: I am a vegetarian" the label is a speaker. In "Note: I am a vegetarian" it is not."""
     label = SPEAKER.match(line.plain)
-    if label and not LABELS.fullmatch(label["name"]) and SPEAKS_OF_SELF.search(line.plain, label.end()):
+    if label and _is_name(label["name"]) and SPEAKS_OF_SELF.search(line.plain, label.end()):
         return label["name"], line.cut(label.end())
     return "", line
+
+
+def _is_name(label: str) -> bool:
+    if has_han(label):
+        return names_someone(label)
+    return bool(terms(label)) and LABELS.isdisjoint(label.lower().split())

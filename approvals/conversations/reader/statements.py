@@ -2,6 +2,8 @@
 
 import re
 
+import regex
+
 from approvals.conversations.notes import Span
 from approvals.conversations.reader import cues
 from approvals.conversations.reader.patterns import FLAGS, either
@@ -25,6 +27,7 @@ NOUN_AS_SUBJECT = re.compile(
     r"(?:\w+ )?(?:is|are|was|has|must|goes|go|starts?|happens?)\b",
     FLAGS,
 )
+OTHER_SCRIPT = regex.compile(r"[\p{L}--[\p{Latin}\p{Han}]]", regex.V1)
 SPECIFIC = re.compile(r"\d|`|\w[_/@.]\w|\b[A-Z]{2,}\b|\b(?:mon|tues|wednes|thurs|fri|satur|sun)day", re.ASCII)
 
 
@@ -124,7 +127,9 @@ def stands_alone(text: str) -> bool:
         return matter > (1 if re.search(r"\bme\b", text) else 4)
     marks = (cues.SELF, cues.STANDING, cues.HABIT, cues.PREFERENCE, cues.DECISION, cues.RULE, SPECIFIC)
     is_marked = any(mark.search(text) for mark in marks) or names_someone(text)
-    return matter >= (2 if is_marked else 3) or (has_han(text) and bool(cues.PREFERENCE.search(text)))
+    return matter >= (2 if is_marked or OTHER_SCRIPT.search(text) else 3) or (
+        has_han(text) and bool(cues.PREFERENCE.search(text))
+    )
 
 
 def first_clause(text: str) -> str:
