@@ -82,7 +82,7 @@ class LaneRecord:
             return {}
         holds = {}
         if not self.policy.automatic_writes:
-            holds["policy"] = _("Policy has automatic writes switched off here.")
+            holds["policy"] = _("The policy turns automatic approval off here.")
         if count := self.overdue_checks:
             holds["overdue"] = ngettext(
                 "%(count)s spot check has waited for over a week.",
