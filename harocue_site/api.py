@@ -93,9 +93,9 @@ class Api(NinjaAPI):
             case AuthenticationError():
                 raise UnauthenticatedError(_("Send a token, as Authorization: Bearer TOKEN.")) from None
             case HttpError(__cause__=json.JSONDecodeError() | UnicodeDecodeError() | RecursionError() as cause):
-                raise InvalidError("body", _("It is not valid JSON: %(why)s") % {"why": cause}) from None
+                raise InvalidError("body", _("Send valid JSON. %(why)s") % {"why": cause}) from None
             case HttpError():
-                raise InvalidError("body", _("It is not valid JSON.")) from None
+                raise InvalidError("body", _("Send valid JSON.")) from None
         raise exc
 
     def validation_error_from_error_contexts(

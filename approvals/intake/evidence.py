@@ -10,6 +10,7 @@ from memory.core.inputs import Key
 from memory.events import EventType
 from memory.models import Account, Evidence, Scope, Shelf
 from memory.models.evidence import INDEXED_CHARACTERS
+from memory.scopes.naming import refuse_if_archived
 from memory.scopes.tree import ensure_saved, get_scope, refuse_unless_it_holds_memory
 from memory.search import index
 
@@ -27,6 +28,7 @@ def new_evidence(fields: EvidenceFields, scope: Scope) -> Evidence:
 def record_evidence(recording: Recording, *, actor: Account) -> Evidence:
     scope = get_scope(Access(actor), recording.scope, Right.RECORD)
     refuse_unless_it_holds_memory(scope)
+    refuse_if_archived(scope)
     evidence = new_evidence(masked(recording), scope)
     vector = index.vector_of(evidence.text[:INDEXED_CHARACTERS]) if evidence.is_ground else None
     with transaction.atomic():

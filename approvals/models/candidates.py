@@ -24,7 +24,7 @@ class Candidate(Statement):
         CONVERSATION = "conversation", _("Conversation")
         IMPORT = "import", _("Import")
         PUBLICATION = "publication", _("Publication")
-        REVISION = "revision", _("New version of a claim")
+        REVISION = "revision", _("New version of a memory")
 
     # As proposed
     entrance = models.CharField(max_length=20, choices=Entrance)

@@ -165,8 +165,9 @@ def _group_overturns(data: MonthData) -> dict[str, list[OverturnGroup]]:
         return OverturnGroup(label=str(label), count=tally.total, records=data.records(Source.OVERTURNS, **narrower))
 
     overturns = data.tally(Source.OVERTURNS)
+    names = {area.key: area.label for area in data.areas}
     lanes = [
-        group(f"{writer} · {ClaimType(kind).label} · {Grade(grade).label} · {area}", tally, lane=lane)
+        group(f"{writer} · {ClaimType(kind).label} · {Grade(grade).label} · {names.get(area, area)}", tally, lane=lane)
         for (lane, writer, kind, grade, area), tally in overturns.where(in_lane=True)
         .by("lane", "writer", "type", "grade", "lane_area")
         .items()

@@ -83,7 +83,7 @@ def clear_scope(request: PageRequest) -> HttpResponse:
         "%(scope)s is cleared: %(count)s memories were forgotten.",
         count,
     )
-    messages.success(request, told % {"scope": scope.key, "count": count})
+    messages.success(request, told % {"scope": scope.label, "count": count})
     return redirect(_way_back(request, scope))
 
 

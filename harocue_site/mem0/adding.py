@@ -97,7 +97,7 @@ def _describe_candidates(event_id: UUID, which: Q, access: Access) -> dict[str, 
         "id": event_id,
         "event_id": event_id,
         "status": "PENDING" if is_open else "SUCCEEDED",
-        "message": _("This is a proposal. Memory changes only when the gates and a reviewer let it through.")
+        "message": _("These are only candidates. Memory changes only when the gates and a reviewer let it through.")
         if is_open
         else _("Done. Each result says what became of it."),
         "results": [

@@ -110,5 +110,5 @@ def delete_all(claims: Sequence[tuple[Token, Claim]]) -> dict[str, Any]:
 def describe_deletion(count: int, *, is_done: bool) -> dict[str, Any]:
     if is_done:
         return {"status": "SUCCEEDED", "count": count, "message": _("Deleted for good.")}
-    message = _("This is a proposal. Nothing is deleted until a person who is responsible for it agrees.")
+    message = _("This is only a request. Nothing is deleted until a person who is responsible for it agrees.")
     return {"status": "PENDING", "count": count, "message": message}

@@ -8,6 +8,7 @@ from django.shortcuts import render
 
 from approvals.candidates.visibility import undecidable
 from approvals.desk.queue import Tab, items_in
+from approvals.models import Candidate
 from approvals.verdicts.outcomes import Outcome
 from audit.incidents.visibility import IncidentFilter, find_incidents
 from audit.scorecard.cards import build_headline
@@ -31,6 +32,8 @@ def home(request: PageRequest) -> HttpResponse:
         "undecidable": undecidable(access)[:SHOWN],
         "roles": sorted((Role(role).label, on.label) for role, on in access.held if role in Role.values),
     }
+    # Before the first candidate, rows of zeros would only distract from the guide.
+    context["is_under_way"] = not context["guide"] or access.restrict(Candidate.objects.all()).exists()
     if access.may_anywhere(Right.READ):
         context |= {"reads": True, "latest": find_claims(access, wanted).served().order_by("-created_at")[:SHOWN]}
     if access.may_anywhere(Right.DECIDE):

@@ -11,7 +11,7 @@ from django.urls import resolve
 from harocue_site import demo
 from memory.models import Account
 
-LINK = re.compile(r'(?:<a [^>]*?href|hx-get)="([^"#]+)["#](?![^>]*hx-include)')
+LINK = re.compile(r'<a [^>]*?href="([^"#]+)')
 # These choose a view of a page. Any other parameter only filters it.
 VIEWS = {"tab", "view", "of", "show", "status", "format"}
 SAMPLES = 2

@@ -122,7 +122,7 @@ def test_overturns_are_counted_over_ninety_days_with_the_tasks_that_they_misled(
     assert figure(team.auditor, "overturn_rate", month="2026-06") == (0.5, 4, "watch")
     assert figure(team.auditor, "tasks_misled", month="2026-06") == (1.5, 2)
     groups = [group for way in card(team.auditor, month="2026-06")["overturns"].values() for group in way]
-    assert [each["label"] for each in groups] == [f"scout · Decision · Stated · {WEB}", "Stated", "Truth"]
+    assert [each["label"] for each in groups] == ["scout · Decision · Stated · Project web", "Stated", "Truth"]
     assert [(each["count"], len(records(team.auditor, each))) for each in groups] == [(2, 2)] * 3
 
 
