@@ -139,7 +139,9 @@ class Prompt:
     def adopted_by(self, reply: str) -> list[Span]:
         """What "that" means in "Do that from now on". Empty for any other reply."""
         is_lasting = cues.STANDING.search(reply) or cues.DECISION.search(reply)
-        if not (is_lasting and ADOPTS.search(reply) and len(terms(reply)) < 3):
+        if not (is_lasting and ADOPTS.search(reply) and len(terms(reply)) < 3) or re.match(
+            r"i(?:'ve| have)", reply, FLAGS
+        ):
             return []
         return self.context_for("") if self.questions else [self.remark] if self.remark else []
 

@@ -6,6 +6,7 @@ from approvals.conversations.reader.patterns import FLAGS, cue, either, phrases
 
 _FILLERS = phrases(
     """
+    (?:thanks|thank you|hey|hi|hello|wow|aw+|congrats|bye),? (?-i:[A-Z][a-z]+)(?= ?[,!.-])|aw+(?=[,!])
     oh+|ah+|u+[mh]+|hm+|well|so|ok(?:ay)?|alright|anyways?|also|and|plus|btw|by the way|fyi|lol|ha(?:ha)+|wow|ugh|omg
     (?:hey|hi|hello)(?: there)?|good (?:morning|afternoon|evening)
     (?:thanks|thank you|thx)(?: a lot| so much)?(?= ?[,!.:-])
@@ -202,19 +203,23 @@ REACTION = cue(
     you|your|you're|yours|keep (?:it |up|going|at)|take (?:care|a look)|(?:talk|see|catch) (?:to )?(?:you|ya|soon)
     have (?:a|fun)|let me know|check (?:out|this|it)
     here(?:'s| is| are) (?:an?|the|some|one) (?:\\w+ )?(?:pic|photo|shot|picture|link)\\w*|long time
-    no (?:worries|problem)
+    no (?:worries|problem)|i(?: \\w+ly)? (?:love|like) the \\w+ you
+    i'?m (?:\\w+ )?(?:lucky|grateful|thankful|blessed) (?:to have|for)|with \\w+ like you
+    i've never (?:done|seen|heard|tried) anything|i'?m always up for|i'?ll reach out
     """,
     """
     谢|多谢|感谢|辛苦|太[好棒]了|听起来|看起来|说得[对好]|有道理|好主意|不错|真[棒好]|你|您
     我(?:试试|看看|想想|知道了|明白|懂了|去试|考虑)|祝|晚安|再见|拜拜
     """,
 )
+LISTENER = cue("(?:like|with|from|to|for|of) you(?:rs?)?|your (?:support|help|words|advice|encouragement)")
 PRAISE = cue(
     """
     great|amazing|awesome|wonderful|beautiful|incredible|important|powerful|special|the best|so (?:much|good|cool)
     such|life(?:'s| is)|all about|key|inspir\\w+|can (?:be|really|make|help)|way to|nothing (?:like|beats)|sometimes
     has a way of|there'?s something|our (?:lives|mood|souls?|hearts?|minds?)
     (?:makes?|brings?|helps?|gives?|reminds?) (?:us|people|you)|priceless|paid off|pays off
+    (?:is|are) never easy|must (?:take|be|feel)|the little things|what matters
     """,
     "真是|真的|太.{1,3}了|人生|生活就",
 )

@@ -122,9 +122,10 @@ def stands_alone(text: str) -> bool:
         return False
     is_platitude = cues.PRAISE.search(text) and not _is_specific(text)
     if cues.SELF_AS_SUBJECT.search(text) or cues.NO_SUBJECT.match(text):
-        return matter > 1 or not is_platitude
+        is_to_listener = matter < 3 and cues.LISTENER.search(text) and not cues.PREFERENCE.search(text)
+        return not (is_to_listener and not _is_specific(text)) and (matter > 1 or not is_platitude)
     if is_platitude:
-        return matter > (1 if re.search(r"\bme\b", text) else 4)
+        return matter > (2 if re.search(r"\bme\b", text) else 4)
     marks = (cues.SELF, cues.STANDING, cues.HABIT, cues.PREFERENCE, cues.DECISION, cues.RULE, SPECIFIC)
     is_marked = any(mark.search(text) for mark in marks) or names_someone(text)
     return matter >= (2 if is_marked or OTHER_SCRIPT.search(text) else 3) or (
