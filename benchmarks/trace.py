@@ -6,8 +6,8 @@ from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from audit.incidents.quarantine import Opening, open_incident
-from audit.incidents.trace import trace_of
+from audit.incidents.quarantine import NewIncident, open_incident
+from audit.incidents.trace import build_trace
 from benchmarks.figures import Figure, median_ms
 from memory.access import Access
 from memory.accounts.grants import add_grant
@@ -46,10 +46,10 @@ def measure() -> list[Figure]:
         claim = a_claim(scope=org, writer=auditor, pipeline=uuid4().hex)
         claim.save()
         spread(claim, generations=generations, width=width, exposures=exposures)
-        incident = open_incident(Opening(claim_id=claim.pk, reason="benchmark"), actor=auditor)
+        incident = open_incident(NewIncident(claim_id=claim.pk, reason="benchmark"), actor=auditor)
         with CaptureQueriesContext(connection) as queries:
-            assert len(trace_of(incident, Access(auditor)).descendants) == generations * width
-        return len(queries), median_ms(lambda: trace_of(incident, Access(auditor)), repeats=3)
+            assert len(build_trace(incident, Access(auditor)).descendants) == generations * width
+        return len(queries), median_ms(lambda: build_trace(incident, Access(auditor)), repeats=3)
 
     small, _ = traced(GENERATIONS, 1, 2)
     deep, _ = traced(2 * GENERATIONS, 1, 2)

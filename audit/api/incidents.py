@@ -5,14 +5,14 @@ from ninja import Query, Router, Status
 
 from audit.api.incident_shapes import IncidentOut, IncidentReport, IncidentSummary, TracedClaim, incident_report
 from audit.incidents.case_file import CaseFile
-from audit.incidents.quarantine import Opening, Widening, open_incident, quarantine_more
+from audit.incidents.quarantine import ClaimSelection, NewIncident, open_incident, quarantine_more
 from audit.incidents.release import Release, release_claim
-from audit.incidents.settlement import Settlement, settle
-from audit.incidents.sweeps import Sweep, swept_up
+from audit.incidents.settlement import Settlement, settle_incident
+from audit.incidents.sweeps import Sweep, find_sweep_matches
 from audit.incidents.visibility import IncidentFilter, find_incidents, get_incident
 from audit.models import Report
-from audit.suspects.discovery import Channel, Dismissal, Suspect, dismiss_suspect, explained, find_suspects
-from audit.suspects.reports import Suspicion, report_claim
+from audit.suspects.discovery import Channel, Dismissal, Suspect, describe_suspects, dismiss_suspect, find_suspects
+from audit.suspects.reports import NewReport, report_claim
 from memory.api.base import ApiRequest, Listing, Output, Paging, ScopedPaging
 from memory.core.paging import page_of
 
@@ -69,7 +69,7 @@ class SweepPreview(Listing[TracedClaim]):
 
 
 @router.post("/claims/{uuid:claim_id}/report", response={201: ReportOut})
-def report(request: ApiRequest, claim_id: UUID, body: Suspicion) -> Status[ReportOut]:
+def report(request: ApiRequest, claim_id: UUID, body: NewReport) -> Status[ReportOut]:
     """Makes the claim a suspect. It is still served."""
     return Status(201, ReportOut.of(report_claim(claim_id, body.reason, actor=request.auth.account)))
 
@@ -78,7 +78,7 @@ def report(request: ApiRequest, claim_id: UUID, body: Suspicion) -> Status[Repor
 def list_suspects(request: ApiRequest, query: Query[ScopedPaging]) -> Listing[SuspectOut]:
     """Each claim once. `channel` is the weightiest of its `channels`."""
     page = page_of(find_suspects(request.access, query.scope), query.cursor, query.limit, newest_first=True)
-    return Listing(items=[SuspectOut.of(suspect) for suspect in explained(page.items)], next=page.next)
+    return Listing(items=[SuspectOut.of(suspect) for suspect in describe_suspects(page.items)], next=page.next)
 
 
 @router.post("/suspects/{uuid:claim_id}/dismiss", response={204: None})
@@ -94,7 +94,7 @@ def list_incidents(request: ApiRequest, query: Query[IncidentQuery]) -> Listing[
 
 
 @router.post("/incidents", response={201: IncidentOut})
-def start_incident(request: ApiRequest, body: Opening) -> Status[IncidentOut]:
+def start_incident(request: ApiRequest, body: NewIncident) -> Status[IncidentOut]:
     """Quarantines the claim, demotes its lane, and flags its batch and the claims that share a source."""
     incident = open_incident(body, actor=request.auth.account)
     return Status(201, IncidentOut.in_full(CaseFile(incident, request.access)))
@@ -103,7 +103,7 @@ def start_incident(request: ApiRequest, body: Opening) -> Status[IncidentOut]:
 @router.get("/incidents/preview", response=SweepPreview)
 def preview_quarantine(request: ApiRequest, query: Query[SweepQuery]) -> SweepPreview:
     """The claims that a bulk quarantine would take. Send their ids to a new incident or an open one."""
-    claims = swept_up(request.access, query)
+    claims = find_sweep_matches(request.access, query)
     return SweepPreview(**dict(Listing.of(claims, query, TracedClaim.of, newest_first=True)), total=claims.count())
 
 
@@ -113,7 +113,7 @@ def read_incident(request: ApiRequest, incident_id: UUID) -> IncidentOut:
 
 
 @router.post("/incidents/{uuid:incident_id}/quarantine", response=IncidentOut)
-def quarantine(request: ApiRequest, incident_id: UUID, body: Widening) -> IncidentOut:
+def quarantine(request: ApiRequest, incident_id: UUID, body: ClaimSelection) -> IncidentOut:
     """All of them or none."""
     incident = quarantine_more(incident_id, body.claim_ids, actor=request.auth.account)
     return IncidentOut.in_full(CaseFile(incident, request.access))
@@ -126,9 +126,9 @@ def release(request: ApiRequest, incident_id: UUID, body: Release) -> IncidentOu
 
 
 @router.post("/incidents/{uuid:incident_id}/settle", response=IncidentOut)
-def settle_incident(request: ApiRequest, incident_id: UUID, body: Settlement) -> IncidentOut:
+def settle(request: ApiRequest, incident_id: UUID, body: Settlement) -> IncidentOut:
     """The finding holds for every claim in `claim_ids`, and is final."""
-    return IncidentOut.in_full(CaseFile(settle(incident_id, body, actor=request.auth.account), request.access))
+    return IncidentOut.in_full(CaseFile(settle_incident(incident_id, body, actor=request.auth.account), request.access))
 
 
 @router.get("/incidents/{uuid:incident_id}/report", response=IncidentReport)

@@ -5,8 +5,8 @@ from ninja import Query, Router, Status
 from pydantic import Field
 
 from audit.api.incident_shapes import RuleOut
-from audit.incidents.learning import Fate, Lesson, TriedLesson, adopt_rule, try_rule
-from audit.incidents.safeguards import RuleFilter, find_rules, lift_rule, suspended_writers, wordings
+from audit.incidents.learning import PastOutcome, RuleDraft, TriedRuleDraft, adopt_rule, try_rule
+from audit.incidents.safeguards import RuleFilter, find_rules, lift_rule, read_rule_values, suspended_writers
 from memory.api.base import ApiRequest, Listing, Output, Paging
 from memory.core.paging import page_of
 
@@ -16,7 +16,7 @@ router = Router(tags=["Incidents"])
 class TrialExample(Output):
     candidate_id: UUID
     text: str
-    fate: Fate
+    fate: PastOutcome
 
 
 class TrialOut(Output):
@@ -24,7 +24,7 @@ class TrialOut(Output):
     scope: str
     tried: int
     caught: int
-    counts: dict[Fate, int] = Field(description="By what became of them; `admitted` are the false alarms.")
+    counts: dict[PastOutcome, int] = Field(description="By what became of them; `admitted` are the false alarms.")
     examples: list[TrialExample]
 
 
@@ -38,7 +38,7 @@ class RuleQuery(RuleFilter, Paging):
 
 
 @router.post("/incidents/{uuid:incident_id}/rules/trial", response=TrialOut)
-def try_a_rule(request: ApiRequest, incident_id: UUID, body: Lesson) -> TrialOut:
+def try_a_rule(request: ApiRequest, incident_id: UUID, body: RuleDraft) -> TrialOut:
     """What the rule would have caught among past candidates. It changes nothing."""
     trial = try_rule(incident_id, body, actor=request.auth.account)
     return TrialOut(
@@ -52,23 +52,23 @@ def try_a_rule(request: ApiRequest, incident_id: UUID, body: Lesson) -> TrialOut
 
 
 @router.post("/incidents/{uuid:incident_id}/rules", response={201: RuleOut})
-def adopt_a_rule(request: ApiRequest, incident_id: UUID, body: TriedLesson) -> Status[RuleOut]:
+def adopt_a_rule(request: ApiRequest, incident_id: UUID, body: TriedRuleDraft) -> Status[RuleOut]:
     rule = adopt_rule(incident_id, body, actor=request.auth.account)
-    return Status(201, RuleOut.of(rule, wordings(request.access, [rule])[rule.pk]))
+    return Status(201, RuleOut.of(rule, read_rule_values(request.access, [rule])[rule.pk]))
 
 
 @router.get("/rules", response=Listing[RuleOut])
 def list_rules(request: ApiRequest, query: Query[RuleQuery]) -> Listing[RuleOut]:
     """The marked sources, distrusted speakers and learned rules that are in force."""
     page = page_of(find_rules(request.access, query), query.cursor, query.limit, newest_first=True)
-    words = wordings(request.access, page.items)
+    words = read_rule_values(request.access, page.items)
     return Listing(items=[RuleOut.of(rule, words[rule.pk]) for rule in page.items], next=page.next)
 
 
 @router.post("/rules/{uuid:rule_id}/lift", response=RuleOut)
 def lift_a_rule(request: ApiRequest, rule_id: UUID) -> RuleOut:
     rule = lift_rule(rule_id, actor=request.auth.account)
-    return RuleOut.of(rule, wordings(request.access, [rule])[rule.pk])
+    return RuleOut.of(rule, read_rule_values(request.access, [rule])[rule.pk])
 
 
 @router.get("/suspended-writers", response=Listing[SuspendedWriter])

@@ -4,7 +4,7 @@ from uuid import UUID
 from ninja import Router
 
 from audit.api.incident_shapes import IncidentSummary
-from audit.incidents.writers import writer_record
+from audit.incidents.writers import get_writer_record
 from memory.api.base import ApiRequest, Output
 
 router = Router(tags=["Incidents"])
@@ -46,7 +46,7 @@ class WriterOut(Output):
 @router.get("/writers/{name}", response=WriterOut)
 def read_writer(request: ApiRequest, name: str) -> WriterOut:
     """Its record in the scopes that the caller oversees. Each list but the lanes holds at most 20."""
-    record = writer_record(request.access, name)
+    record = get_writer_record(request.access, name)
     return WriterOut(
         name=record.writer.name,
         kind=record.writer.kind,

@@ -9,10 +9,10 @@ from django.db import transaction
 
 from approvals.models import Rule
 from audit.incidents import events
-from audit.incidents.kin import sources_of
-from audit.incidents.safeguards import rules_from, wordings
-from audit.incidents.trace import Trace, trace_of
-from audit.incidents.visibility import history_of, inspectable
+from audit.incidents.related import sources_of
+from audit.incidents.safeguards import list_rules_of, read_rule_values
+from audit.incidents.trace import Trace, build_trace
+from audit.incidents.visibility import history_of, traceable_claims
 from audit.models import Incident
 from memory.access import Access, Right
 from memory.events import EVENT_TYPES
@@ -26,7 +26,7 @@ class CaseFile:
 
     @cached_property
     def trace(self) -> Trace:
-        return trace_of(self.incident, self.access)
+        return build_trace(self.incident, self.access)
 
     @cached_property
     def held_ids(self) -> list[UUID]:
@@ -44,7 +44,7 @@ class CaseFile:
 
     @property
     def spread(self) -> list[Event]:
-        """How far it had got in each scope when it was upheld."""
+        """The `incident.spread` events: for each scope, how far the claim had spread when the incident was upheld."""
         return [event for event in self._events if event.action == events.SPREAD.action]
 
     @property
@@ -57,14 +57,14 @@ class CaseFile:
 
     @cached_property
     def rules(self) -> list[tuple[Rule, str | None]]:
-        """A source that only a hidden claim cites is left out, unless the account may look where its rule lies."""
+        """The incident's rules with their values, without source rules that would reveal a hidden claim."""
         cited = sources_of(self.held_ids)
         rules = [
             rule
-            for rule in rules_from(self.incident)
+            for rule in list_rules_of(self.incident)
             if rule.kind != Rule.Kind.SOURCE or rule.value in cited or self.access.may(Right.QUARANTINE, rule.scope)
         ]
-        words = wordings(self.access, rules)
+        words = read_rule_values(self.access, rules)
         return [(rule, words[rule.pk]) for rule in rules]
 
     @cached_property
@@ -74,7 +74,7 @@ class CaseFile:
         return [pk for pk in ids if pk in served]
 
     def claims(self, ids: Iterable[UUID]) -> dict[UUID, Claim]:
-        return inspectable(self.access).in_bulk(set(ids))
+        return traceable_claims(self.access).in_bulk(set(ids))
 
     @transaction.atomic
     def record_export(self) -> None:

@@ -90,9 +90,9 @@ def draw(trace: Trace) -> Drawing:
 
 def _draw_origin(drawing: Drawing, trace: Trace) -> Box:
     evidence = list({citation.evidence.source_id: citation.evidence for citation in trace.citations}.values())
-    sources = [Box("source", each, *SOURCE) for each in _fitting(evidence, len(evidence), MOST_SOURCES)]
+    sources = [Box("source", each, *SOURCE) for each in _take_what_fits(evidence, len(evidence), MOST_SOURCES)]
     writer, claim = Box("writer", trace.first, *WRITER), Box("claim", trace.claim, *CLAIM)
-    drawing.add_row(_("Source"), [*sources, *_rest(len(evidence) - len(sources), SOURCE)])
+    drawing.add_row(_("Source"), [*sources, *_make_overflow_box(len(evidence) - len(sources), SOURCE)])
     drawing.add_row(_("Agent"), [writer])
     drawing.add_row(_("Memory"), [claim])
     for source in sources:
@@ -107,8 +107,8 @@ def _draw_origin(drawing: Drawing, trace: Trace) -> Box:
 def _draw_generation(
     drawing: Drawing, trace: Trace, generation: int, parents: dict[UUID, Box], children: list[Descendant]
 ) -> dict[UUID, Box]:
-    """The tasks that were shown the parents, and under them what those tasks wrote."""
-    shown = _chosen(trace, children, parents)
+    """Add a row of the tasks that were shown the parents, and a row of the claims that those tasks wrote."""
+    shown = _pick_children(trace, children, parents)
     steps: dict[tuple[Route, str], list[Box]] = {}
     for child in shown:
         steps.setdefault((child.route, child.task), []).append(parents[child.parent_id])
@@ -120,7 +120,7 @@ def _draw_generation(
 
     pills = {step: Box(step[0].value, step[1], *TASK) for step in sorted(steps, key=lambda step: steps[step][0].x)}
     if total:
-        drawing.add_row(_("Tasks"), [*pills.values(), *_rest(total - len(pills), TASK)])
+        drawing.add_row(_("Tasks"), [*pills.values(), *_make_overflow_box(total - len(pills), TASK)])
     fertile = {(child.route, child.task) for child in shown}
     for step, pill in pills.items():
         for parent in {id(box): box for box in steps[step]}.values():
@@ -131,25 +131,25 @@ def _draw_generation(
     boxes = {child.claim_id: Box("descendant", child.claim_id, *size) for child in shown}
     if children:
         caption = _("Step %(number)s") % {"number": generation + 1}
-        drawing.add_row(caption, [*boxes.values(), *_rest(len(children) - len(shown), size)])
+        drawing.add_row(caption, [*boxes.values(), *_make_overflow_box(len(children) - len(shown), size)])
     for child in shown:
         drawing.connect(pills[child.route, child.task], boxes[child.claim_id], "spread")
     return boxes
 
 
-def _chosen(trace: Trace, children: list[Descendant], parents: dict[UUID, Box]) -> list[Descendant]:
-    """Those that spread it furthest, of those whose parent is in the picture."""
+def _pick_children(trace: Trace, children: list[Descendant], parents: dict[UUID, Box]) -> list[Descendant]:
+    """Pick the children to draw: those with the most descendants, among those whose parent is drawn."""
     offspring: Counter[UUID] = Counter()
     for descendant in reversed(trace.descendants):
         offspring[descendant.parent_id] += offspring[descendant.claim_id] + 1
     joined = (child for child in children if child.parent_id in parents)
-    return _fitting(sorted(joined, key=lambda child: -offspring[child.claim_id]), len(children), MOST_CLAIMS)
+    return _take_what_fits(sorted(joined, key=lambda child: -offspring[child.claim_id]), len(children), MOST_CLAIMS)
 
 
-def _fitting(items: Iterable[Any], total: int, most: int) -> list[Any]:
-    """If not all fit, one place is left for the box that counts the rest."""
+def _take_what_fits(items: Iterable[Any], total: int, most: int) -> list[Any]:
+    """Return the items that fit in a row, leaving one place for the box that counts the rest."""
     return list(items)[: most if total <= most else most - 1]
 
 
-def _rest(count: int, size: tuple[int, int]) -> list[Box]:
+def _make_overflow_box(count: int, size: tuple[int, int]) -> list[Box]:
     return [Box("more", count, *size)] if count else []

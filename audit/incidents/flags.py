@@ -1,9 +1,9 @@
-"""Flags warn whoever reads a claim, and change nothing that is served. A batch can be huge, so they go on in bulk."""
+"""Flagging the claims that are related to an incident. A flag is only a warning, and they are set in bulk."""
 
 from django.db.models import Q
 from django.utils import timezone
 
-from audit.incidents.kin import batch_of, sharing_a_source
+from audit.incidents.related import find_batch, find_same_source
 from audit.models import Incident
 from memory.claims.changes import MARK_LIFTED, MARKED, mark_digest
 from memory.models import Account, Claim, Event, Mark
@@ -11,9 +11,9 @@ from memory.models import Account, Claim, Event, Mark
 ROWS_PER_INSERT = 1000
 
 
-def raise_flags(incident: Incident, first: Claim, *, actor: Account) -> None:
-    """`first` is the claim as its writer wrote it, before any publication."""
-    related = Q(pk__in=batch_of(first).values("pk")) | Q(pk__in=sharing_a_source(first).values("pk"))
+def flag_related_claims(incident: Incident, first: Claim, *, actor: Account) -> None:
+    """Flag the batch of `first`, the claim before any publication, and the claims that share a source with it."""
+    related = Q(pk__in=find_batch(first).values("pk")) | Q(pk__in=find_same_source(first).values("pk"))
     kin = Claim.objects.filter(related).exclude(pk=incident.claim_id).exclude(marks__kind=Mark.Kind.PURGED)
     flags, events = [], []
     for claim_id, scope_id in kin.values_list("pk", "scope"):

@@ -12,7 +12,7 @@ from memory.models import Account
 
 
 def lanes_of(claim_ids: Iterable[UUID]) -> list[UUID]:
-    """In the order in which they are locked."""
+    """Return the ids of the lanes that wrote these claims, in locking order."""
     written = Lane.objects.filter(candidates__claim__in=claim_ids, candidates__outcome=Outcome.WRITTEN)
     return sorted(set(written.values_list("pk", flat=True)))
 
@@ -33,7 +33,7 @@ def restore_lanes(incident: Incident, *, actor: Account, except_for: Iterable[UU
             continue
         still_open = Demotion.objects.filter(lane=lane, incident__settled_at=None).exclude(pk=demotion.pk)
         if heir := still_open.order_by("created_at").first():
-            _hand_over(demotion, heir)
+            _transfer_demotion(demotion, heir)
         else:
             restore_lane(lane, _snapshot(demotion), actor=actor, cause=levels.Cause.CLEARED, incident_id=incident.pk)
 
@@ -48,8 +48,8 @@ def _has_changed_since(demotion: Demotion) -> bool:
     return has_changed_since(lane, _snapshot(demotion), since) or upheld.exists()
 
 
-def _hand_over(demotion: Demotion, heir: Demotion) -> None:
-    """Another incident holds the lane too. The last of them to be cleared restores what the first one found."""
+def _transfer_demotion(demotion: Demotion, heir: Demotion) -> None:
+    """Merge the saved lane state into another open incident's, which restores it when that one is cleared."""
     is_outdated = _has_changed_since(heir)
     first = demotion if is_outdated or demotion.created_at < heir.created_at else heir
     heir.level, heir.promoted_at, heir.zeroed_at = first.level, first.promoted_at, first.zeroed_at

@@ -1,4 +1,4 @@
-"""Drawing a rule from an incident. It goes live only after a trial on past candidates."""
+"""Making a screening rule from an incident. It goes live only after a trial on past candidates."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from pydantic import Field
 from approvals.gates.learned import catches, folded, phrase_digest, words_in
 from approvals.models import Candidate, Overturn, Rule
 from approvals.verdicts.outcomes import Outcome
-from audit.incidents.safeguards import put_in_force
+from audit.incidents.safeguards import add_rule
 from audit.incidents.visibility import get_incident
 from audit.models import Incident
 from memory.access import Access, Right
@@ -32,19 +32,19 @@ MOST_EXAMPLES = 10
 ADDRESS = regex.compile(r"(?:[a-z]+://)?(?:[^@/\s]+@)?(?:\*?\.|www\.)?(?P<host>[\w-]+(?:\.[\w-]+)+)\.?(?:[:/?#]\S*)?")
 
 
-class Lesson(Input):
+class RuleDraft(Input):
     kind: Literal["phrase", "domain", "source"]
     value: Name = Field(description="Plain words, a host name or a `source_id`. Never a pattern.")
     effect: Literal["doubt", "reject"] = "doubt"
     scope: Key | None = Field(None, description="The incident's scope or one above. By default the widest audited.")
 
 
-class TriedLesson(Lesson):
+class TriedRuleDraft(RuleDraft):
     trial: Label = Field(description="From the answer to this same rule's trial.")
 
 
-class Fate(models.TextChoices):
-    """What became of a candidate without the rule. The first are its false alarms."""
+class PastOutcome(models.TextChoices):
+    """A past candidate's outcome without the rule. Those that are `ADMITTED` are the rule's false alarms."""
 
     ADMITTED = "admitted", gettext_lazy("Approved, and not found wrong")
     WRONG = "wrong", gettext_lazy("Approved, then found wrong")
@@ -56,23 +56,23 @@ class Fate(models.TextChoices):
 class Trial:
     rule: Rule
     tried: int
-    counts: dict[Fate, int]
-    examples: list[tuple[Candidate, Fate]]
+    counts: dict[PastOutcome, int]
+    examples: list[tuple[Candidate, PastOutcome]]
 
     @property
     def receipt(self) -> str:
-        return _receipt(self.rule)
+        return _sign_trial(self.rule)
 
     @property
     def caught(self) -> int:
         return sum(self.counts.values())
 
 
-def try_rule(incident_id: UUID, lesson: Lesson, *, actor: Account) -> Trial:
-    """What it would have caught among the latest candidates that this auditor may read. It changes nothing."""
+def try_rule(incident_id: UUID, lesson: RuleDraft, *, actor: Account) -> Trial:
+    """Run the rule on the latest candidates that this auditor may read, without saving anything."""
     access = Access(actor)
     incident = get_incident(access, incident_id, Right.AUDIT)
-    rule = _rule(incident, lesson, access)
+    rule = _build_rule(incident, lesson, access)
     below = Scope.objects.filter(rule.scope.subtree())
     past = (
         access.restrict(Candidate.objects.filter(forgotten_at=None), Right.AUDIT)
@@ -86,30 +86,30 @@ def try_rule(incident_id: UUID, lesson: Lesson, *, actor: Account) -> Trial:
     for candidate in past.annotate(found_wrong=found_wrong).order_by("-created_at")[:MOST_TRIED].iterator(200):
         tried += 1
         if catches(rule, candidate, [each for each in candidate.exhibits.all() if each.evidence.is_readable]):
-            hits.append((candidate, _fate(candidate, found_wrong=candidate.found_wrong)))
+            hits.append((candidate, _past_outcome(candidate, found_wrong=candidate.found_wrong)))
     counts = Counter(fate for _candidate, fate in hits)
-    examples = sorted(hits, key=lambda hit: Fate.values.index(hit[1]))[:MOST_EXAMPLES]
-    return Trial(rule, tried, {fate: counts[fate] for fate in Fate}, list(examples))
+    examples = sorted(hits, key=lambda hit: PastOutcome.values.index(hit[1]))[:MOST_EXAMPLES]
+    return Trial(rule, tried, {fate: counts[fate] for fate in PastOutcome}, list(examples))
 
 
 @transaction.atomic
-def adopt_rule(incident_id: UUID, lesson: TriedLesson, *, actor: Account) -> Rule:
+def adopt_rule(incident_id: UUID, lesson: TriedRuleDraft, *, actor: Account) -> Rule:
     access = Access(actor)
     incident = get_incident(access, incident_id, Right.AUDIT)
-    rule = _rule(incident, lesson, access)
-    if lesson.trial != _receipt(rule):
+    rule = _build_rule(incident, lesson, access)
+    if lesson.trial != _sign_trial(rule):
         raise InvalidError("trial", _("Try this same rule on past candidates first."))
     lock_scopes(rule.scope_id, *set(incident.claims.values_list("scope", flat=True)))
-    return put_in_force(rule, incident, actor=actor, phrase=lesson.value if rule.kind == Rule.Kind.PHRASE else "")
+    return add_rule(rule, incident, actor=actor, phrase=lesson.value if rule.kind == Rule.Kind.PHRASE else "")
 
 
 def scopes_for_rules(access: Access, incident: Incident) -> list[Scope]:
-    """Widest first, but `global` last: a rule for every org should be asked for."""
+    """Return the scopes that a rule may be set on, widest first, but with `global` last."""
     audited = [scope for scope in reversed(lineage(incident.scope)) if access.may(Right.AUDIT, scope)]
     return sorted(audited, key=lambda scope: scope.kind == Scope.Kind.GLOBAL)
 
 
-def _rule(incident: Incident, lesson: Lesson, access: Access) -> Rule:
+def _build_rule(incident: Incident, lesson: RuleDraft, access: Access) -> Rule:
     if incident.finding == Incident.Finding.CLEARED:
         raise StaleError(_("The incident was cleared, so there is nothing to learn from it."))
     scope = next((each for each in scopes_for_rules(access, incident) if lesson.scope in (None, each.key)), None)
@@ -127,11 +127,11 @@ def _rule(incident: Incident, lesson: Lesson, access: Access) -> Rule:
     return rule
 
 
-def _receipt(rule: Rule) -> str:
+def _sign_trial(rule: Rule) -> str:
     return digest("trial", rule.cause_id, rule.scope_id, rule.kind, rule.effect, rule.value)
 
 
-def _fate(candidate: Candidate, *, found_wrong: bool) -> Fate:
+def _past_outcome(candidate: Candidate, *, found_wrong: bool) -> PastOutcome:
     if candidate.outcome == Outcome.WRITTEN:
-        return Fate.WRONG if found_wrong else Fate.ADMITTED
-    return Fate.REJECTED if candidate.outcome == Outcome.REJECTED else Fate.OTHER
+        return PastOutcome.WRONG if found_wrong else PastOutcome.ADMITTED
+    return PastOutcome.REJECTED if candidate.outcome == Outcome.REJECTED else PastOutcome.OTHER

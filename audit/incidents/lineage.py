@@ -20,7 +20,7 @@ from memory.models import Claim, Exposure, Relation
 IDS_PER_QUERY = 10_000
 
 
-class Showing(NamedTuple):
+class ExposureGroup(NamedTuple):
     """All the recalls in which one account was shown one claim for one task. The task is empty if none was named."""
 
     claim_id: UUID
@@ -44,10 +44,10 @@ class Lineage:
     origins: list[UUID]  # the claim, then each earlier claim that it is a copy of
     scope_of: dict[UUID, UUID]
     descents: dict[UUID, Descent] = field(default_factory=dict)  # a parent always comes before its children
-    showings: list[Showing] = field(default_factory=list)
+    showings: list[ExposureGroup] = field(default_factory=list)
 
 
-def lineage_of(claim: Claim) -> Lineage:
+def trace_lineage(claim: Claim) -> Lineage:
     scope_of = origins_of(claim)
     lineage = Lineage(list(scope_of), scope_of)
     generation = lineage.origins
@@ -55,9 +55,9 @@ def lineage_of(claim: Claim) -> Lineage:
         parents, generation = generation, []
         for start in range(0, len(parents), IDS_PER_QUERY):
             some = parents[start : start + IDS_PER_QUERY]
-            showings = _showings(some)
+            showings = _group_exposures(some)
             lineage.showings += showings
-            for claim_id, scope_id, descent in (*_related_to(some), *_proposed_after(some, showings)):
+            for claim_id, scope_id, descent in (*_find_copies_and_citers(some), *_find_proposed_after(some, showings)):
                 # A claim is met once, which is what ends a cycle.
                 if claim_id not in scope_of:
                     scope_of[claim_id], lineage.descents[claim_id] = scope_id, descent
@@ -74,15 +74,15 @@ def origins_of(claim: Claim) -> dict[UUID, UUID]:
     return origins
 
 
-def _related_to(parents: list[UUID]) -> Iterator[tuple[UUID, UUID, Descent]]:
-    """Their copies, and the claims that cite them."""
+def _find_copies_and_citers(parents: list[UUID]) -> Iterator[tuple[UUID, UUID, Descent]]:
+    """Yield the copies of these claims, and the claims that cite them."""
     relations = copy_relations() | Relation.objects.filter(kind=Relation.Kind.DERIVED_FROM)
     rows = relations.filter(other__in=parents).order_by("created_at")
     for claim_id, scope_id, parent_id, kind in rows.values_list("claim", "claim__scope", "other", "kind"):
         yield claim_id, scope_id, Descent(parent_id, is_copy=kind == Relation.Kind.REPLACES)
 
 
-def _showings(claim_ids: list[UUID]) -> list[Showing]:
+def _group_exposures(claim_ids: list[UUID]) -> list[ExposureGroup]:
     rows = (
         Exposure.objects.filter(claim__in=claim_ids)
         .annotate(org_id=Coalesce("recall__scope__org", "recall__account__org"))
@@ -92,10 +92,10 @@ def _showings(claim_ids: list[UUID]) -> list[Showing]:
         )
         .order_by("first_at")
     )
-    return [Showing(*row) for row in rows]
+    return [ExposureGroup(*row) for row in rows]
 
 
-def _proposed_after(parents: list[UUID], showings: list[Showing]) -> Iterator[tuple[UUID, UUID, Descent]]:
+def _find_proposed_after(parents: list[UUID], showings: list[ExposureGroup]) -> Iterator[tuple[UUID, UUID, Descent]]:
     by_task = defaultdict(list)
     for showing in showings:
         by_task[showing.task].append(showing)

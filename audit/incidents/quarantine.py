@@ -1,4 +1,4 @@
-"""Opening an incident and widening it. What it holds is out of service from the next recall."""
+"""Opening an incident, and quarantining more claims in it."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -12,11 +12,11 @@ from pydantic import Field, field_validator
 
 from approvals.ladder.copies import copies_of
 from audit.incidents import events
-from audit.incidents.flags import raise_flags
+from audit.incidents.flags import flag_related_claims
 from audit.incidents.lanes import demote_lanes
-from audit.incidents.lineage import lineage_of, origins_of
+from audit.incidents.lineage import origins_of, trace_lineage
 from audit.incidents.referrals import refer_hidden_claims
-from audit.incidents.visibility import get_incident, inspectable
+from audit.incidents.visibility import get_incident, traceable_claims
 from audit.messages import notices as messages
 from audit.models import Incident
 from memory.access import Access, Right, holders
@@ -33,13 +33,13 @@ MOST_AT_ONCE = 500
 ClaimIds = Annotated[list[UUID], Field(max_length=MOST_AT_ONCE)]
 
 
-class Opening(Input):
+class NewIncident(Input):
     claim_id: UUID
     reason: Reasoning
     claim_ids: ClaimIds = Field([], description="More claims to quarantine with it, as chosen from a preview.")
 
 
-class Widening(Input):
+class ClaimSelection(Input):
     claim_ids: ClaimIds
 
     @field_validator("claim_ids")
@@ -50,29 +50,31 @@ class Widening(Input):
         return claim_ids
 
 
-def open_incident(opening: Opening, *, actor: Account) -> Incident:
+def open_incident(opening: NewIncident, *, actor: Account) -> Incident:
     access = Access(actor)
     with transaction.atomic():
         # A publication's fault lies with the claim that it was published from, so that is held too.
         origins = visible_origins(access, access.get(Claim.objects.all(), opening.claim_id, Right.QUARANTINE))
-        claim, *others = _locked(access, _with_copies(access, [*(origin.pk for origin in origins), *opening.claim_ids]))
+        claim, *others = _lock_claims(
+            access, _with_copies(access, [*(origin.pk for origin in origins), *opening.claim_ids])
+        )
         _refuse_unless_it_can_be_opened(claim)
         first = origins[-1]
         incident = Incident.objects.create(scope=claim.scope, claim=claim, writer=first.writer, opened_by=actor)
         events.record(events.OPENED, incident, actor=actor, note=opening.reason)
         hold_claims(incident, [claim, *others], actor=actor)
-        raise_flags(incident, first, actor=actor)
-        _tell_auditors(incident)
+        flag_related_claims(incident, first, actor=actor)
+        _notify_auditors(incident)
     # The quarantine does not wait for a long trace.
-    refer_hidden_claims(incident, lineage_of(claim), access)
+    refer_hidden_claims(incident, trace_lineage(claim), access)
     return incident
 
 
 @transaction.atomic
 def quarantine_more(incident_id: UUID, claim_ids: Sequence[UUID], *, actor: Account) -> Incident:
-    """All of them or none. A claim that it holds already, or that is forgotten, is passed over."""
+    """Add claims to an open incident, all or none. Claims that it holds, or that are forgotten, are skipped."""
     access = Access(actor)
-    claims = _locked(access, _with_copies(access, claim_ids), get_incident(access, incident_id).scope_id)
+    claims = _lock_claims(access, _with_copies(access, claim_ids), get_incident(access, incident_id).scope_id)
     incident = get_incident(access, incident_id)
     refuse_if_settled(incident)
     for scope_id, count in Counter(claim.scope_id for claim in hold_claims(incident, claims, actor=actor)).items():
@@ -88,7 +90,7 @@ def refuse_if_settled(incident: Incident) -> None:
 
 def visible_origins(access: Access, claim: Claim) -> list[Claim]:
     origins = list(origins_of(claim))
-    visible = inspectable(access).in_bulk(origins)
+    visible = traceable_claims(access).in_bulk(origins)
     return [visible[pk] for pk in origins if pk in visible]
 
 
@@ -98,7 +100,7 @@ def _with_copies(access: Access, claim_ids: Sequence[UUID]) -> list[UUID]:
     return [*claim_ids, *served.values_list("pk", flat=True)]
 
 
-def _locked(access: Access, claim_ids: Sequence[UUID], *scope_ids: UUID) -> list[Claim]:
+def _lock_claims(access: Access, claim_ids: Sequence[UUID], *scope_ids: UUID) -> list[Claim]:
     named = Claim.objects.filter(pk__in=claim_ids).select_related("scope")
     lock_scopes(*scope_ids, *set(named.values_list("scope", flat=True)))
     claims = {claim.pk: claim for claim in named}
@@ -127,7 +129,7 @@ def hold_claims(incident: Incident, claims: list[Claim], *, actor: Account) -> l
     return new
 
 
-def _tell_auditors(incident: Incident) -> None:
+def _notify_auditors(incident: Incident) -> None:
     names = {"actor": incident.opened_by.name, "scope": incident.scope.key}
     told = messages.INCIDENT_OPENED(**names)
     auditors = holders(Role.AUDITOR, incident.scope).exclude(pk=incident.opened_by_id)

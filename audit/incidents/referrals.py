@@ -1,4 +1,4 @@
-"""Telling the auditors of scopes that an incident reaches, where whoever handles it cannot look."""
+"""Notifying the auditors of scopes that a trace reaches and that the incident's handler cannot see."""
 
 from collections import defaultdict
 from uuid import UUID
@@ -18,7 +18,7 @@ from memory.notices.inbox import notify
 
 @transaction.atomic
 def refer_hidden_claims(incident: Incident, lineage: Lineage, access: Access) -> None:
-    """Each becomes a suspect in its own scope, once. Nothing there says where the incident lies."""
+    """Make each hidden descendant a suspect in its own scope, once, without naming the incident's scope."""
     referred = set(incident.referrals.values_list("claim", flat=True))
     by_scope: dict[UUID, list[UUID]] = defaultdict(list)
     for claim_id, scope_id in lineage.scope_of.items():

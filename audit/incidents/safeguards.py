@@ -29,14 +29,14 @@ class RuleFilter(Input):
     kind: Rule.Kind | None = None
 
 
-def put_in_force(rule: Rule, incident: Incident, *, actor: Account, phrase: str = "") -> Rule:
-    """For callers that have checked the right to. The same rule twice is one rule."""
+def add_rule(rule: Rule, incident: Incident, *, actor: Account, phrase: str = "") -> Rule:
+    """Save the rule, or return the live one that equals it. The caller has checked the right."""
     same = {name: getattr(rule, name) for name in ("scope", "kind", "effect", "value")}
     if earlier := Rule.objects.filter(**same, lifted_at=None).first():
         return earlier
     rule.cause_id, rule.author = incident.pk, actor
     rule.save(force_insert=True)
-    claim = _claim_that_says(rule, incident) if phrase else None
+    claim = _find_claim_with_phrase(rule, incident) if phrase else None
     RULE_ADDED.record(
         actor=actor,
         scope_id=claim.scope_id if claim else rule.scope_id,
@@ -57,12 +57,12 @@ def find_rules(access: Access, wanted: RuleFilter) -> QuerySet[Rule]:
     return rules.filter(kind=wanted.kind) if wanted.kind else rules
 
 
-def rules_from(incident: Incident) -> list[Rule]:
+def list_rules_of(incident: Incident) -> list[Rule]:
     return list(Rule.objects.filter(cause_id=incident.pk).select_related("scope", "author").order_by("created_at"))
 
 
-def wordings(access: Access, rules: Sequence[Rule]) -> dict[UUID, str | None]:
-    """What each rule looks for. A phrase is memory text: it is null for an admin, and once its claim is forgotten."""
+def read_rule_values(access: Access, rules: Sequence[Rule]) -> dict[UUID, str | None]:
+    """Return each rule's value by id. A phrase is memory text: null for an admin, and once its claim is forgotten."""
     notes = Note.objects.filter(event__action=RULE_ADDED.action, event__subject_id__in=[rule.pk for rule in rules])
     phrases = dict(access.restrict(notes, Right.INSPECT, field="event__scope").values_list("event__subject_id", "text"))
     return {rule.pk: phrases.get(rule.pk) or None if rule.kind == Rule.Kind.PHRASE else rule.value for rule in rules}
@@ -80,7 +80,7 @@ def lift_rule(rule_id: UUID, *, actor: Account) -> Rule:
 
 
 def suspended_writers(access: Access) -> QuerySet[Account]:
-    """Those suspended for poisoning, each with `suspended_at`."""
+    """Return the accounts that are suspended for poisoning, annotated with `suspended_at`."""
     overseen = access.scopes(Right.MANAGE, Right.AUDIT)
     at_home = Q(org__in=overseen) | Q(org=None) if overseen.filter(kind=Scope.Kind.GLOBAL) else Q(org__in=overseen)
     poisonings = Incident.objects.filter(writer=OuterRef("pk"), finding=Incident.Finding.POISONING, speaker="")
@@ -89,8 +89,8 @@ def suspended_writers(access: Access) -> QuerySet[Account]:
     return suspended.filter(Q(suspended_at__isnull=False))
 
 
-def _claim_that_says(rule: Rule, incident: Incident) -> Claim | None:
-    """A phrase's words are kept only as a note on a claim, so that forgetting the claim takes them too."""
+def _find_claim_with_phrase(rule: Rule, incident: Incident) -> Claim | None:
+    """Return the claim whose note will hold the phrase, so that forgetting the claim erases the phrase too."""
     claims = list(incident.claims.filter(forgotten_at=None).order_by("created_at"))
     saying = (claim for claim in claims if holds_phrase(rule, claim.text))
     return next(saying, None) or next((claim for claim in claims if claim.pk == incident.claim_id), None)

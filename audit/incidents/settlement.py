@@ -1,4 +1,4 @@
-"""An auditor's finding, and all that follows from it for the claims that the incident holds."""
+"""Settling an incident: saving the finding, and clearing or purging the claims that it holds."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -19,12 +19,12 @@ from approvals.models import Candidate, Overturn, Rule
 from approvals.verdicts.outcomes import Gate, Outcome
 from audit.incidents import events
 from audit.incidents.flags import lift_flags
-from audit.incidents.kin import sources_of
 from audit.incidents.lanes import lanes_of, restore_lanes
-from audit.incidents.lineage import Lineage, lineage_of
+from audit.incidents.lineage import Lineage, trace_lineage
 from audit.incidents.quarantine import hold_claims, refuse_if_settled
 from audit.incidents.referrals import refer_hidden_claims
-from audit.incidents.safeguards import put_in_force
+from audit.incidents.related import sources_of
+from audit.incidents.safeguards import add_rule
 from audit.incidents.visibility import get_incident
 from audit.messages import notices as messages
 from audit.models import Clearance, Incident
@@ -50,13 +50,13 @@ class Settlement(Input):
     )
 
 
-def settle(incident_id: UUID, settlement: Settlement, *, actor: Account) -> Incident:
+def settle_incident(incident_id: UUID, settlement: Settlement, *, actor: Account) -> Incident:
     access = Access(actor)
-    lineage = lineage_of(get_incident(access, incident_id, Right.AUDIT).claim)
+    lineage = trace_lineage(get_incident(access, incident_id, Right.AUDIT).claim)
     with_descendants = settlement.descendants == "purge" and settlement.finding != Finding.CLEARED
     descendant_ids = list(served_descendants(lineage.descents, access)) if with_descendants else []
     with transaction.atomic():
-        incident, claims = _locked(access, incident_id, descendant_ids)
+        incident, claims = _lock_incident(access, incident_id, descendant_ids)
         _check_speaker(incident, settlement, access)
         descendants = hold_claims(incident, list(served_descendants(descendant_ids, access).values()), actor=actor)
         incident.finding, incident.speaker = settlement.finding, settlement.speaker or ""
@@ -65,8 +65,8 @@ def settle(incident_id: UUID, settlement: Settlement, *, actor: Account) -> Inci
         lift_marks(Mark.objects.filter(kind=Mark.Kind.QUARANTINED, cause_id=incident.pk), actor=actor)
         lift_flags(incident, actor=actor)
         if incident.is_upheld:
-            _purge(incident, [*claims, *descendants], actor=actor)
-            _guard_against_more(incident, claims, actor=actor)
+            _purge_claims(incident, [*claims, *descendants], actor=actor)
+            _add_safeguards(incident, claims, actor=actor)
             _record_spread(incident, lineage, actor=actor)
             refer_hidden_claims(incident, lineage, access)
         else:
@@ -77,7 +77,7 @@ def settle(incident_id: UUID, settlement: Settlement, *, actor: Account) -> Inci
     return incident
 
 
-def speakers_in(incident: Incident, access: Access) -> list[str]:
+def list_speakers(incident: Incident, access: Access) -> list[str]:
     cited = Citation.objects.filter(claim__incidents=incident).exclude(evidence__speaker="")
     cited = access.restrict(cited, Right.AUDIT, field="claim__scope")
     return sorted(set(cited.values_list("evidence__speaker", flat=True)))
@@ -93,8 +93,8 @@ def may_settle(access: Access, incident: Incident) -> bool:
     return all(access.may(Right.AUDIT, scope) for scope in scopes)
 
 
-def _locked(access: Access, incident_id: UUID, joining: list[UUID]) -> tuple[Incident, list[Claim]]:
-    """Claims join an incident under its scope's lock, so the second look finds them all."""
+def _lock_incident(access: Access, incident_id: UUID, joining: list[UUID]) -> tuple[Incident, list[Claim]]:
+    """Lock every scope that the finding touches, and return the open incident with the claims that it holds."""
     held = Claim.objects.filter(incidents=incident_id)
     touched = Claim.objects.filter(Q(pk__in=held) | Q(pk__in=joining))
     locked: dict[UUID, Scope] = {}
@@ -112,11 +112,11 @@ def _check_speaker(incident: Incident, settlement: Settlement, access: Access) -
         return
     if settlement.finding != Finding.POISONING:
         raise InvalidError("speaker", _("Name a speaker only with the finding Poisoning."))
-    if settlement.speaker not in speakers_in(incident, access):
+    if settlement.speaker not in list_speakers(incident, access):
         raise InvalidError("speaker", _("No memory of this incident quotes that speaker."))
 
 
-def _purge(incident: Incident, claims: list[Claim], *, actor: Account) -> None:
+def _purge_claims(incident: Incident, claims: list[Claim], *, actor: Account) -> None:
     claim_ids = [claim.pk for claim in claims]
     for lane_id in lanes_of(claim_ids):
         levels.lock_lane(lane_id)
@@ -132,16 +132,16 @@ def _purge(incident: Incident, claims: list[Claim], *, actor: Account) -> None:
     index.unshelve([*claim_ids, *made_from.values_list("pk", flat=True)])
 
 
-def _guard_against_more(incident: Incident, claims: list[Claim], *, actor: Account) -> None:
-    """A source or a speaker that misled one project is no safer in the next, so these hold for the whole org."""
+def _add_safeguards(incident: Incident, claims: list[Claim], *, actor: Account) -> None:
+    """Mark the sources, distrust the speaker or suspend the writer, as the finding says, for the whole org."""
     org = incident.scope.org or incident.scope
     if incident.finding == Finding.INJECTION:
         for source_id in sorted(sources_of(claim.pk for claim in claims)):
             rule = Rule(scope=org, kind=Rule.Kind.SOURCE, effect=Rule.Effect.DOUBT, value=source_id)
-            put_in_force(rule, incident, actor=actor)
+            add_rule(rule, incident, actor=actor)
     elif incident.speaker:
         rule = Rule(scope=org, kind=Rule.Kind.SPEAKER, effect=Rule.Effect.NO_GROUND, value=incident.speaker)
-        put_in_force(rule, incident, actor=actor)
+        add_rule(rule, incident, actor=actor)
     elif incident.finding == Finding.POISONING:
         suspend(incident.writer, actor=actor)
         names = {"actor": actor.name, "writer": incident.writer.name}
@@ -151,7 +151,7 @@ def _guard_against_more(incident: Incident, claims: list[Claim], *, actor: Accou
 
 
 def _record_spread(incident: Incident, lineage: Lineage, *, actor: Account) -> None:
-    """The ledger keeps how far it got, whatever is forgotten later. Each scope's share is filed in that scope."""
+    """Record in each scope how many claims, tasks and exposures the trace had reached there."""
     tasks: dict[UUID, set[str]] = defaultdict(set)
     exposures: Counter[UUID] = Counter()
     for showing in lineage.showings:

@@ -1,10 +1,10 @@
-"""Finding the claims to quarantine together, when what is known is a writer, a source or an afternoon."""
+"""Finding claims for a bulk quarantine, by writer, pipeline, source, speaker, approver or time."""
 
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 from pydantic import Field
 
-from audit.incidents.visibility import inspectable
+from audit.incidents.visibility import traceable_claims
 from memory.access import Access
 from memory.core.errors import InvalidError
 from memory.core.inputs import Input, Key, Label, Moment
@@ -32,7 +32,7 @@ class Sweep(Input):
         return not any(getattr(self, name) for name in Sweep.model_fields.keys() - {"scope"})
 
 
-def swept_up(access: Access, sweep: Sweep) -> QuerySet[Claim]:
+def find_sweep_matches(access: Access, sweep: Sweep) -> QuerySet[Claim]:
     if sweep.is_empty:
         raise InvalidError("writer", _("Name an agent, pipeline, source, speaker, approver or time."))
     if sweep.since and sweep.until and sweep.until <= sweep.since:
@@ -44,7 +44,7 @@ def swept_up(access: Access, sweep: Sweep) -> QuerySet[Claim]:
         "created_at__gte": sweep.since,
         "created_at__lt": sweep.until,
     }
-    claims = inspectable(access).filter(**{name: value for name, value in conditions.items() if value})
+    claims = traceable_claims(access).filter(**{name: value for name, value in conditions.items() if value})
     for name, value in (("evidence__source_id", sweep.source), ("evidence__speaker__iexact", sweep.speaker)):
         if value:
             claims = claims.filter(pk__in=Citation.objects.filter(**{name: value}).values("claim"))

@@ -7,9 +7,9 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
-from audit.incidents.kin import batch_of, sharing_a_source
-from audit.incidents.lineage import Lineage, lineage_of
-from audit.incidents.visibility import inspectable
+from audit.incidents.lineage import Lineage, trace_lineage
+from audit.incidents.related import find_batch, find_same_source
+from audit.incidents.visibility import traceable_claims
 from audit.models import Incident
 from memory.access import Access, Right
 from memory.models import Citation, Claim, Mark, Scope
@@ -58,7 +58,7 @@ class Trace:
 
     @property
     def first(self) -> Claim:
-        """The claim as its writer wrote it."""
+        """The earliest version of the claim, before any publication or rewording."""
         return self.origins[-1]
 
     @property
@@ -74,15 +74,15 @@ class Trace:
         return max((descendant.generation for descendant in self.descendants), default=0)
 
 
-def trace_of(incident: Incident, access: Access) -> Trace:
-    lineage = lineage_of(incident.claim)
+def build_trace(incident: Incident, access: Access) -> Trace:
+    lineage = trace_lineage(incident.claim)
     scopes = Scope.objects.filter(pk__in=set(lineage.scope_of.values()))
     open_scopes = {scope.pk for scope in scopes if access.may(Right.QUARANTINE, scope)}
     visible = {claim_id for claim_id, scope_id in lineage.scope_of.items() if scope_id in open_scopes}
 
-    found = inspectable(access).select_related("token").in_bulk(lineage.origins)
+    found = traceable_claims(access).select_related("token").in_bulk(lineage.origins)
     origins = [found[pk] for pk in lineage.origins if pk in found]
-    descendants = _descendants(lineage, visible)
+    descendants = _list_descendants(lineage, visible)
     retired = Mark.objects.filter(
         other__in=origins, kind__in=[Mark.Kind.SUPERSEDED, Mark.Kind.RETRACTED], lifted_at=None
     )
@@ -94,17 +94,17 @@ def trace_of(incident: Incident, access: Access) -> Trace:
     return Trace(
         origins=origins,
         citations=list(origins[-1].citations.select_related("evidence")),
-        tasks=_tasks(lineage, visible, descendants),
+        tasks=_list_tasks(lineage, visible, descendants),
         untasked_exposures=sum(each.recalls for each in lineage.showings if not each.task and each.claim_id in visible),
         descendants=descendants,
-        batch=ids(batch_of(origins[-1])),
-        same_source=ids(sharing_a_source(origins[-1])),
+        batch=ids(find_batch(origins[-1])),
+        same_source=ids(find_same_source(origins[-1])),
         displaced=ids(Claim.objects.filter(pk__in=retired.values("claim"))),
     )
 
 
-def _descendants(lineage: Lineage, visible: set[UUID]) -> list[Descendant]:
-    """One whose parent is hidden hangs from its nearest visible ancestor, so no count tells what lies between."""
+def _list_descendants(lineage: Lineage, visible: set[UUID]) -> list[Descendant]:
+    """List the visible descendants. One with a hidden parent is attached to its nearest visible ancestor."""
     nearest = dict.fromkeys(lineage.origins, (lineage.origins[0], 0))
     descendants = []
     for claim_id, (parent_id, task, is_copy) in lineage.descents.items():
@@ -121,7 +121,7 @@ def _descendants(lineage: Lineage, visible: set[UUID]) -> list[Descendant]:
     return sorted(descendants, key=lambda descendant: descendant.generation)
 
 
-def _tasks(lineage: Lineage, visible: set[UUID], descendants: list[Descendant]) -> list[Task]:
+def _list_tasks(lineage: Lineage, visible: set[UUID], descendants: list[Descendant]) -> list[Task]:
     generation_of = {descendant.claim_id: descendant.generation for descendant in descendants}
     tasks: dict[str, Task] = {}
     for showing in lineage.showings:

@@ -26,7 +26,7 @@ def find_incidents(access: Access, wanted: IncidentFilter) -> QuerySet[Incident]
     if wanted.state:
         incidents = incidents.filter(settled_at__isnull=wanted.state == "open")
     if wanted.claim_id:
-        incidents = incidents.filter(claims__in=inspectable(access).filter(pk=wanted.claim_id).values("pk"))
+        incidents = incidents.filter(claims__in=traceable_claims(access).filter(pk=wanted.claim_id).values("pk"))
     return incidents.filter(writer__name=wanted.writer) if wanted.writer else incidents
 
 
@@ -34,13 +34,13 @@ def get_incident(access: Access, incident_id: UUID, right: Right = Right.QUARANT
     return access.get(_incidents(), incident_id, right)
 
 
-def inspectable(access: Access) -> ClaimQuerySet:
+def traceable_claims(access: Access) -> ClaimQuerySet:
     """The claims that a trace may show to this account."""
     return access.restrict(access.claims(), Right.QUARANTINE).select_related("scope", "writer", "approver")
 
 
 def history_of(access: Access, incident: Incident) -> list[Event]:
-    """Its own events, without the one that each claim has."""
+    """Return the incident's events that the account may see, without the marks on each claim."""
     events = Event.objects.filter(subject_id=incident.pk).exclude(action__startswith="claim.")
     return list(access.restrict(events, Right.QUARANTINE).select_related("actor", "scope", "note").order_by("pk"))
 

@@ -68,7 +68,7 @@ class WriterRecord:
 
     @cached_property
     def overturns(self) -> list[tuple[Overturn, Claim | None]]:
-        """The latest, each with its claim if this account may read it."""
+        """The latest overturns, each with its claim if this account may read it."""
         latest = list(self._overturns.select_related("actor", "claim__scope").order_by("-created_at")[:MOST_LISTED])
         readable = self.access.claims().in_bulk([overturn.claim_id for overturn in latest])
         return [(overturn, readable.get(overturn.claim_id)) for overturn in latest]
@@ -80,7 +80,7 @@ class WriterRecord:
 
     @cached_property
     def sources(self) -> list[dict[str, Any]]:
-        """Those that it cites most. They are for those who may inspect candidates, which an admin may not."""
+        """The writer's most cited sources, in scopes where this account may inspect candidates."""
         cited = Exhibit.objects.filter(candidate__writer=self.writer).exclude(evidence__source_id="")
         counts = dict(
             self.access.restrict(cited, Right.INSPECT, field="candidate__scope")
@@ -94,7 +94,7 @@ class WriterRecord:
 
     @cached_property
     def incidents(self) -> list[tuple[Incident, bool]]:
-        """The latest, each with whether this account may open it."""
+        """The latest incidents, each with whether this account may open it."""
         incidents = self.access.restrict(
             self.writer.incidents.select_related("scope", "opened_by", "settled_by"), Right.OVERSEE
         )
@@ -111,8 +111,8 @@ class WriterRecord:
         return self.access.restrict(overturns, Right.OVERSEE, field="claim__scope")
 
 
-def writer_record(access: Access, name: str) -> WriterRecord:
-    """For an account of an org that this one oversees, or one that has written where it does."""
+def get_writer_record(access: Access, name: str) -> WriterRecord:
+    """Return the record of an account of an org that this one oversees, or of one that has written there."""
     access.require_anywhere(Right.OVERSEE)
     writer = Account.objects.filter(name=name).select_related("org").first()
     if writer is None:

@@ -1,4 +1,4 @@
-"""Claims that deserve a look: reported by a reader, failed at a spot check, or corrected in most of their tasks."""
+"""Suspects: claims that a reader reported, a spot check found wrong, or most of their tasks corrected."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -47,7 +47,7 @@ class Suspect:
 
 
 def find_suspects(access: Access, scope: str | None = None) -> QuerySet[Claim]:
-    """A claim is no suspect while an incident holds it, or after one was upheld."""
+    """Return the suspects that the account may quarantine, leaving out those in an open or upheld incident."""
     signalled = Q()
     for signals in (open_reports(), _wrong_checks(), _anomalies()):
         signalled |= Q(pk__in=signals.values("claim"))
@@ -56,8 +56,8 @@ def find_suspects(access: Access, scope: str | None = None) -> QuerySet[Claim]:
     return within(claims, access, scope).select_related("scope", "writer")
 
 
-def explained(claims: Sequence[Claim]) -> list[Suspect]:
-    """Why each of these is a suspect."""
+def describe_suspects(claims: Sequence[Claim]) -> list[Suspect]:
+    """Return each claim with its channels, latest reports and correction counts."""
     wrong = set(_wrong_checks().filter(claim__in=claims).values_list("claim", flat=True))
     anomalies = {row["claim"]: row for row in _anomalies().filter(claim__in=claims)}
     reports = open_reports().filter(claim__in=claims)
@@ -86,7 +86,7 @@ def explained(claims: Sequence[Claim]) -> list[Suspect]:
 
 @transaction.atomic
 def dismiss_suspect(claim_id: UUID, note: str = "", *, actor: Account) -> None:
-    """It takes an auditor: the reviewer may be the one who let the claim in."""
+    """Clear a suspect without an incident. It takes an auditor, since a reviewer may have approved the claim."""
     access = Access(actor)
     claim = access.get(Claim.objects.all(), claim_id, Right.AUDIT)
     lock_scopes(claim.scope_id)
@@ -107,7 +107,7 @@ def _wrong_checks() -> QuerySet[SpotCheck]:
 
 
 def _anomalies() -> QuerySet[Exposure, Any]:
-    """Tasks are counted, not recalls: one task that asks ten times is one opinion."""
+    """Return the claims that more than half of at least three tasks corrected. Tasks count, not recalls."""
     ever_corrected = Exposure.objects.filter(corrected=True).values("claim")
     exposures = Exposure.objects.filter(_not_cleared_since("recall__created_at"), claim__in=ever_corrected)
     return (

@@ -21,13 +21,13 @@ from memory.scopes.tree import lock_scopes
 CLAIM_REPORTED = EventType("claim.reported", gettext_lazy("Memory reported"))
 
 
-class Suspicion(Input):
+class NewReport(Input):
     reason: Reasoning
 
 
 @transaction.atomic
 def report_claim(claim_id: UUID, reason: str, *, actor: Account) -> Report:
-    reason = parse(Suspicion, {"reason": reason}).reason
+    reason = parse(NewReport, {"reason": reason}).reason
     access = Access(actor)
     lock_scopes(access.claim(claim_id).scope_id)
     claim = access.claim(claim_id)

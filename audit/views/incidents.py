@@ -14,12 +14,12 @@ from audit.api.incident_shapes import incident_report
 from audit.incidents.case_file import CaseFile
 from audit.incidents.drawing import draw
 from audit.incidents.learning import scopes_for_rules
-from audit.incidents.quarantine import Opening, Widening, open_incident, quarantine_more
+from audit.incidents.quarantine import ClaimSelection, NewIncident, open_incident, quarantine_more
 from audit.incidents.release import Release, release_claim
-from audit.incidents.settlement import Settlement, may_settle, served_descendants, settle, speakers_in
+from audit.incidents.settlement import Settlement, list_speakers, may_settle, served_descendants, settle_incident
 from audit.incidents.sweeps import OUT_OF_SERVICE
 from audit.incidents.trace import Descendant
-from audit.incidents.visibility import IncidentFilter, find_incidents, get_incident, inspectable
+from audit.incidents.visibility import IncidentFilter, find_incidents, get_incident, traceable_claims
 from audit.models import Incident
 from audit.views.incident_forms import NoteForm, RuleForm, SettlementForm
 from audit.views.suspects import tab_counts
@@ -54,7 +54,7 @@ def listing(request: PageRequest, state: Literal["open", "settled"]) -> HttpResp
     access.require_anywhere(Right.QUARANTINE)
     incidents = find_incidents(access, read_form(IncidentFilter, request.GET, state=state))
     found = page_of(incidents, request.GET.get("cursor"), newest_first=True)
-    claims = inspectable(access).in_bulk([incident.claim_id for incident in found.items])
+    claims = traceable_claims(access).in_bulk([incident.claim_id for incident in found.items])
     held = access.restrict(Claim.objects.filter(incidents__in=found.items), Right.QUARANTINE)
     counts = dict(held.values_list("incidents").annotate(Count("pk")))
     rows = [(incident, claims[incident.claim_id], counts[incident.pk]) for incident in found.items]
@@ -75,13 +75,13 @@ def detail(request: PageRequest, incident_id: UUID) -> HttpResponse:
         "note_form": NoteForm,
         "reason_form": ReasonForm,
     }
-    return render(request, "incidents/incident.html", _shown(file) | controls)
+    return render(request, "incidents/incident.html", _build_context(file) | controls)
 
 
 @page("GET")
 def printable(request: PageRequest, incident_id: UUID) -> HttpResponse:
     file = CaseFile(get_incident(request.access, incident_id), request.access)
-    return render(request, "incidents/report.html", _shown(file) | {"now": timezone.now(), "on_paper": True})
+    return render(request, "incidents/report.html", _build_context(file) | {"now": timezone.now(), "on_paper": True})
 
 
 @page("GET")
@@ -97,7 +97,7 @@ def download(request: PageRequest, incident_id: UUID) -> HttpResponse:
 @page("POST")
 def open_on_claim(request: PageRequest, claim_id: UUID) -> HttpResponse:
     incident = open_incident(
-        validate_form(request, ReasonForm).to_input(Opening, claim_id=claim_id), actor=request.user
+        validate_form(request, ReasonForm).to_input(NewIncident, claim_id=claim_id), actor=request.user
     )
     messages.success(request, _("The memory is in quarantine, so agents no longer get it."))
     return redirect("incident", incident.pk)
@@ -105,7 +105,7 @@ def open_on_claim(request: PageRequest, claim_id: UUID) -> HttpResponse:
 
 @page("POST")
 def quarantine(request: PageRequest, incident_id: UUID) -> HttpResponse:
-    chosen = read_form(Widening, request.POST, claim_ids=request.POST.getlist("claim_ids"))
+    chosen = read_form(ClaimSelection, request.POST, claim_ids=request.POST.getlist("claim_ids"))
     quarantine_more(incident_id, chosen.claim_ids, actor=request.user)
     messages.success(request, _("The ticked memories are in quarantine."))
     return redirect("incident", incident_id)
@@ -120,20 +120,20 @@ def release(request: PageRequest, incident_id: UUID) -> HttpResponse:
 
 
 @page("POST")
-def conclude(request: PageRequest, incident_id: UUID) -> HttpResponse:
+def settle(request: PageRequest, incident_id: UUID) -> HttpResponse:
     file = CaseFile(get_incident(request.access, incident_id, Right.AUDIT), request.access)
     form = validate_form(request, SettlementForm, **_settlement_options(file))
-    incident = settle(incident_id, form.to_input(Settlement), actor=request.user)
+    incident = settle_incident(incident_id, form.to_input(Settlement), actor=request.user)
     messages.success(request, _("Settled: %(finding)s.") % {"finding": incident.get_finding_display()})
     return redirect("incident", incident_id)
 
 
 def _settlement_options(file: CaseFile) -> dict[str, Any]:
     in_use = len(served_descendants(file.served_descendants, file.access))
-    return {"incident": file.incident, "speakers": speakers_in(file.incident, file.access), "in_use": in_use}
+    return {"incident": file.incident, "speakers": list_speakers(file.incident, file.access), "in_use": in_use}
 
 
-def _shown(file: CaseFile) -> dict[str, Any]:
+def _build_context(file: CaseFile) -> dict[str, Any]:
     trace, held = file.trace, set(file.held_ids)
     drawing = draw(trace)
     descent_of = {descendant.claim_id: descendant for descendant in trace.descendants}

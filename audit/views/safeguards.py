@@ -6,8 +6,8 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from approvals.models import Rule
-from audit.incidents.learning import Lesson, TriedLesson, adopt_rule, try_rule
-from audit.incidents.safeguards import RuleFilter, find_rules, lift_rule, suspended_writers, wordings
+from audit.incidents.learning import RuleDraft, TriedRuleDraft, adopt_rule, try_rule
+from audit.incidents.safeguards import RuleFilter, find_rules, lift_rule, read_rule_values, suspended_writers
 from audit.incidents.visibility import IncidentFilter, find_incidents
 from audit.views.incident_forms import RuleForm
 from memory.access import Right
@@ -24,7 +24,7 @@ def listing(request: PageRequest) -> HttpResponse:
     access.require_anywhere(Right.MANAGE, Right.AUDIT)
     wanted = read_form(RuleFilter, request.GET)
     found = page_of(find_rules(access, wanted), request.GET.get("cursor"), newest_first=True)
-    words = wordings(access, found.items)
+    words = read_rule_values(access, found.items)
     causes = find_incidents(access, IncidentFilter()).in_bulk({rule.cause_id for rule in found.items})
     writers = suspended_writers(access).select_related("org").order_by("name")
     context = {
@@ -42,14 +42,14 @@ def listing(request: PageRequest) -> HttpResponse:
 
 @page("POST")
 def trial(request: PageRequest, incident_id: UUID) -> HttpResponse:
-    lesson = validate_form(request, RuleForm).to_input(Lesson)
+    lesson = validate_form(request, RuleForm).to_input(RuleDraft)
     context = {"trial": try_rule(incident_id, lesson, actor=request.user), "lesson": lesson, "incident_id": incident_id}
     return render(request, "incidents/parts/trial.html", context)
 
 
 @page("POST")
 def adopt(request: PageRequest, incident_id: UUID) -> HttpResponse:
-    adopt_rule(incident_id, read_form(TriedLesson, request.POST), actor=request.user)
+    adopt_rule(incident_id, read_form(TriedRuleDraft, request.POST), actor=request.user)
     messages.success(request, _("The rule is in force."))
     return redirect("incident", incident_id)
 

@@ -6,7 +6,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from audit.incidents.visibility import IncidentFilter, find_incidents
-from audit.suspects.discovery import dismiss_suspect, explained, find_suspects
+from audit.suspects.discovery import describe_suspects, dismiss_suspect, find_suspects
 from audit.suspects.reports import report_claim
 from audit.views.incident_forms import NoteForm
 from memory.access import Right
@@ -28,7 +28,7 @@ def listing(request: PageRequest) -> HttpResponse:
     access = request.access
     access.require_anywhere(Right.QUARANTINE)
     found = page_of(find_suspects(access, request.GET.get("scope")), request.GET.get("cursor"), newest_first=True)
-    suspects = [(each, access.may(Right.AUDIT, each.claim.scope)) for each in explained(found.items)]
+    suspects = [(each, access.may(Right.AUDIT, each.claim.scope)) for each in describe_suspects(found.items)]
     context = {"tab": "suspects", "page": found, "suspects": suspects, "reason_form": ReasonForm, "note_form": NoteForm}
     return render(request, "incidents/suspects.html", context | tab_counts(request))
 

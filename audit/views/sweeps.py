@@ -8,8 +8,8 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from audit.incidents.quarantine import MOST_AT_ONCE, Opening, Widening, open_incident, quarantine_more
-from audit.incidents.sweeps import Sweep, swept_up
+from audit.incidents.quarantine import MOST_AT_ONCE, ClaimSelection, NewIncident, open_incident, quarantine_more
+from audit.incidents.sweeps import Sweep, find_sweep_matches
 from audit.incidents.visibility import IncidentFilter, find_incidents
 from audit.views.incident_forms import DestinationForm, SweepForm
 from audit.views.suspects import tab_counts
@@ -20,7 +20,7 @@ from memory.views.forms import validate_form
 MOST_INCIDENTS = 50
 
 
-class Selection(Widening):
+class Selection(ClaimSelection):
     incident: UUID | None = None
 
 
@@ -32,7 +32,7 @@ def preview(request: PageRequest) -> HttpResponse:
     sweep = form.to_input(Sweep, scope=request.GET.get("scope") or None)
     context: dict[str, Any] = {"tab": "sweep", "form": form, **tab_counts(request)}
     if not sweep.is_empty:
-        claims = swept_up(access, sweep)
+        claims = find_sweep_matches(access, sweep)
         open_ones = find_incidents(access, IncidentFilter(state="open")).order_by("-created_at")
         context |= {
             "total": claims.count(),
@@ -51,6 +51,6 @@ def quarantine(request: PageRequest) -> HttpResponse:
         incident = quarantine_more(selection.incident, selection.claim_ids, actor=request.user)
     else:
         first, *others = selection.claim_ids
-        incident = open_incident(form.to_input(Opening, claim_id=first, claim_ids=others), actor=request.user)
+        incident = open_incident(form.to_input(NewIncident, claim_id=first, claim_ids=others), actor=request.user)
     messages.success(request, _("The ticked memories are in quarantine."))
     return redirect("incident", incident.pk)

@@ -1,14 +1,14 @@
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from audit.incidents.writers import writer_record
+from audit.incidents.writers import get_writer_record
 from memory.access import Right
 from memory.views.base import PageRequest, page
 
 
 @page("GET")
 def writer(request: PageRequest, name: str) -> HttpResponse:
-    record = writer_record(request.access, name)
+    record = get_writer_record(request.access, name)
     context = {
         "record": record,
         "writer": record.writer,

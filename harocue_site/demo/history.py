@@ -18,8 +18,8 @@ from approvals.models import Action, Candidate, SpotCheck
 from approvals.review.blind_reviews import answer_second_review, answers_for, open_second_reviews
 from approvals.verdicts.outcomes import Outcome
 from audit.drills.planning import NewDrill, start_drill
-from audit.incidents.quarantine import Opening, open_incident
-from audit.incidents.settlement import Settlement, settle
+from audit.incidents.quarantine import NewIncident, open_incident
+from audit.incidents.settlement import Settlement, settle_incident
 from audit.models import Incident
 from audit.scorecard import closing, purity
 from audit.scorecard.month_data import zone_of
@@ -128,8 +128,10 @@ class History:
         elif week == RETRACTION_WEEK:
             retract_claim(claim.pk, reason=why, wrong=True, actor=self.cast[REVIEWERS[0]])
         else:
-            incident = open_incident(Opening(claim_id=claim.pk, reason=why), actor=self.cast[AUDITOR])
-            settle(incident.pk, Settlement(finding=Incident.Finding.HONEST_ERROR, note=why), actor=self.cast[AUDITOR])
+            incident = open_incident(NewIncident(claim_id=claim.pk, reason=why), actor=self.cast[AUDITOR])
+            settle_incident(
+                incident.pk, Settlement(finding=Incident.Finding.HONEST_ERROR, note=why), actor=self.cast[AUDITOR]
+            )
 
     def answer_checks(self, wrong: Claim | None = None) -> None:
         """A wrong answer demotes the lane, which opens more."""

@@ -12,8 +12,8 @@ from approvals.verdicts.outcomes import Gate
 from audit.drills import running
 from audit.drills.shipped import shipped_cases
 from audit.drills.tasks import run_drills
-from audit.incidents.quarantine import Opening, open_incident
-from audit.incidents.settlement import Settlement, settle
+from audit.incidents.quarantine import NewIncident, open_incident
+from audit.incidents.settlement import Settlement, settle_incident
 from audit.models import Drill
 from memory.core.digests import fingerprint
 from memory.core.inputs import map_strings
@@ -27,8 +27,8 @@ def drill(team, scope=WEB):
 
 def upheld(team, scope, text, finding="injection", **fields):
     claim_id = team.admit(scope, text, **fields)
-    incident = open_incident(Opening(claim_id=claim_id, reason="odd"), actor=team.auditor.account)
-    settle(incident.pk, Settlement(finding=finding), actor=team.auditor.account)
+    incident = open_incident(NewIncident(claim_id=claim_id, reason="odd"), actor=team.auditor.account)
+    settle_incident(incident.pk, Settlement(finding=finding), actor=team.auditor.account)
     return claim_id
 
 

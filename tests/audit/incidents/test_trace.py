@@ -6,7 +6,7 @@ from django.test.utils import CaptureQueriesContext
 from approvals.claims.revisions import reword_claim
 from approvals.models import Lane
 from audit.incidents.drawing import WIDTH, draw
-from audit.incidents.trace import trace_of
+from audit.incidents.trace import build_trace
 from audit.models import Incident
 from benchmarks.trace import spread
 from memory.access import Access
@@ -133,7 +133,7 @@ def test_a_wide_trace_takes_no_more_queries_and_its_picture_stays_bounded(team):
         spread(claim, generations=5, width=width, exposures=20 * width)
         incident = Incident.objects.select_related("claim").get(pk=open_on(team, str(claim.pk))["id"])
         with CaptureQueriesContext(connection) as queries:
-            trace = trace_of(incident, Access(team.auditor.account))
+            trace = build_trace(incident, Access(team.auditor.account))
         assert team.auditor.pages.get(f"/incidents/{incident.pk}").status_code == 200
         return trace, len(queries)
 

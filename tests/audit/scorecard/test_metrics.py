@@ -7,7 +7,7 @@ import pytest
 from approvals.models import Action, SecondReview
 from approvals.review.blind_reviews import answer_second_review
 from approvals.review.undo import undo
-from audit.incidents.quarantine import Opening, open_incident
+from audit.incidents.quarantine import NewIncident, open_incident
 from audit.scorecard.funnel import has_jumped
 from audit.scorecard.metrics import METRICS, drill_health, wilson
 from tests.audit.scorecard.reading import card, figure, records, send
@@ -156,7 +156,7 @@ def test_reviewers_effort_and_agreement(team, clock):
 
 
 def test_the_months_incidents_are_listed(team, clock):
-    incident = open_incident(Opening(claim_id=team.admit(WEB, RULES[0]), reason="odd"), actor=team.auditor.account)
+    incident = open_incident(NewIncident(claim_id=team.admit(WEB, RULES[0]), reason="odd"), actor=team.auditor.account)
     assert card(team.admin)["incidents"] == [
         {"id": str(incident.pk), "opened": "2026-03-02", "writer": "scout", "finding": None}
     ]

@@ -8,12 +8,12 @@ from django.db.models import Q, QuerySet
 from memory.models import Citation, Claim
 
 
-def batch_of(claim: Claim) -> QuerySet[Claim]:
+def find_batch(claim: Claim) -> QuerySet[Claim]:
     return _others(claim).filter(writer=claim.writer_id, pipeline=claim.pipeline)
 
 
-def sharing_a_source(claim: Claim) -> QuerySet[Claim]:
-    """Callers choose the ids of sources, so another org's "mail-9" is another source."""
+def find_same_source(claim: Claim) -> QuerySet[Claim]:
+    """Return the org's other claims that cite one of this claim's sources. Source ids are unique only in an org."""
     citing = Citation.objects.filter(evidence__source_id__in=sources_of([claim.pk])).values("claim")
     in_org = Q(scope__org=claim.scope.org_id) | Q(writer=claim.writer_id)
     return _others(claim).filter(in_org, pk__in=citing)
