@@ -17,6 +17,7 @@ from approvals.messages import imports as problems
 from memory.core.input_errors import wording_of
 from memory.models import Evidence
 from memory.models.vocabulary import ClaimType
+from memory.scopes.unnamed import PREFIXES
 
 TIMES = ("created_at", "valid_from", "valid_until")
 CARRIED = ("entities", "mechanism", "grade")
@@ -85,7 +86,8 @@ class Reading:
     def _metadata(self, record: Record) -> Any:
         if record.outline:
             return record.outline.model_copy(update={"file": self.filename}).to_metadata()
-        return json.loads(json.dumps(record.fields.get("metadata", {}), default=float))
+        metadata = json.loads(json.dumps(record.fields.get("metadata", {}), default=float))
+        return {name: str(record.fields[name]) for name in PREFIXES if name in record.fields} | metadata
 
     def _time(self, fields: dict[str, Any], name: str) -> datetime | None:
         return None if is_blank(fields.get(name)) else read_date(fields[name], name, self.zone, self.date_order)

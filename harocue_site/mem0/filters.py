@@ -27,12 +27,15 @@ SCOPE_IDS = ("user_id", "app_id")
 Clause = tuple[str, Any]
 
 
-def match_told(column: str, operator: str, value: Any) -> Q:
-    """The claims that an agent or a run proposed, or repeated when they were known already."""
-    matches = claim_filters.match_text(column, operator, value)
+def match_told(field: str, operator: str, value: Any) -> Q:
+    """The claims that an agent or a run proposed, or repeated when they were known already.
+
+    An import is a pipeline of its own, so it keeps these ids in the metadata.
+    """
+    matches = claim_filters.match_text({"agent_id": "pipeline", "run_id": "task"}[field], operator, value)
     repeats = Candidate.objects.filter(matches, outcome=Outcome.DUPLICATE)
     repeated = repeats.annotate(known_as=Coalesce("claim", "duplicate_of__claim")).exclude(known_as=None)
-    return matches | Q(pk__in=repeated.values("known_as"))
+    return matches | Q(pk__in=repeated.values("known_as")) | claim_filters.match_metadata(field, operator, value)
 
 
 def match_category(operator: str, value: Any) -> Q:
@@ -54,14 +57,14 @@ def refuse_scope_id(operator: str, value: Any) -> Q:
     raise ValueError(_("Name each user or app. A wildcard or a negation would read people who were not named."))
 
 
-FIELDS = {
+FIELDS: Mapping[str, claim_filters.FieldFilter] = {
     **claim_filters.FIELDS,
     **dict.fromkeys(SCOPE_IDS, refuse_scope_id),
     **dict.fromkeys(("created_at", "timestamp"), claim_filters.FIELDS["observed_at"]),
     "updated_at": claim_filters.FIELDS["created_at"],
     "expiration_date": claim_filters.FIELDS["valid_until"],
-    "agent_id": partial(match_told, "pipeline"),
-    "run_id": partial(match_told, "task"),
+    "agent_id": partial(match_told, "agent_id"),
+    "run_id": partial(match_told, "run_id"),
     "categories": match_category,
     "memory_ids": match_id,
     "keywords": match_keywords,

@@ -8,9 +8,7 @@ from memory.core.errors import InvalidError
 from memory.core.inputs import Input, Name
 from memory.models import Account, Scope
 from memory.scopes.tree import find_scope, personal_key
-
-# With no user and no app, an agent's or a run's memory is kept apart like a person's, under a name that opens so.
-PREFIXES = {"run_id": "(run) ", "agent_id": "(agent) "}
+from memory.scopes.unnamed import PREFIXES
 
 
 class Ids(Input):

@@ -141,8 +141,8 @@ def _hand_out(wanted: Listing, claims: Sequence[Claim], access: Access) -> list[
 
 
 def _told_to(ids: Ids, *, in_run: bool) -> Q:
-    of_agent = match_told("pipeline", "eq", ids.agent_id) if ids.agent_id else Q()
-    return of_agent & (match_told("task", "eq", ids.run_id) if ids.run_id and in_run else Q())
+    of_agent = match_told("agent_id", "eq", ids.agent_id) if ids.agent_id else Q()
+    return of_agent & (match_told("run_id", "eq", ids.run_id) if ids.run_id and in_run else Q())
 
 
 def get_memory(token: Token, claim: Claim) -> Memory:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import tzinfo
 
-from memory.exports.markdown import inert
+from memory.exports.markup import inert
 from memory.models import Claim
 
 STANDING_HEADING = "### Standing memories"

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
-from django.db.models import Count, OuterRef, Q, Subquery
+from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -40,7 +41,7 @@ class Contents:
     @cached_property
     def left_out(self) -> dict[str, int]:
         """A count for each reason, which is a status as a rule. What was forgotten is no longer there to leave out."""
-        others = self._known().exclude(pk__in=self.included().values("pk")).filter(forgotten_at=None)
+        others: QuerySet[Any] = self._known().exclude(pk__in=self.included().values("pk")).filter(forgotten_at=None)
         counts: dict[str, int] = {}
         for status, support, count in others.order_by().values_list("status", "support").annotate(Count("pk")):
             reason = status if status != Status.CURRENT else EXCEPTED if support == Support.GROUNDED else LOST_EVIDENCE

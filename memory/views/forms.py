@@ -9,6 +9,7 @@ from django import forms
 from django.forms.renderers import TemplatesSetting
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 from pydantic import BaseModel
 
 from memory.core.errors import InvalidError, RefusalError
@@ -118,7 +119,7 @@ class SuggestingInput(forms.TextInput):
 
     template_name = "forms/suggesting.html"
 
-    def __init__(self, suggestions: Iterable[tuple[str, str]] = ()) -> None:
+    def __init__(self, suggestions: Iterable[tuple[str, StrOrPromise]] = ()) -> None:
         super().__init__()
         self.suggestions = list(suggestions)
 

@@ -72,7 +72,7 @@ def opened(file: IO[bytes], filename: str, encoding: str = "", layout: Layout | 
     # It has no name on disk, so not even a crash leaves it behind.
     with TemporaryFile("w+", encoding="utf-8", newline="\n") as text:
         lines = _decode(file, encoding or "utf-8", into=text)
-        _blank_outer_fence(text.buffer, is_markdown=ENDINGS[ending] == Format.MARKDOWN)
+        _blank_outer_fence(text, is_markdown=ENDINGS[ending] == Format.MARKDOWN)
         format_ = _by_content(text, ENDINGS[ending], layout)
         if format_ != Format.JSON:
             check_lines(lines)
@@ -99,8 +99,9 @@ def _is_table(text: TextIO, layout: Layout) -> bool:
     )
 
 
-def _blank_outer_fence(file: IO[bytes], *, is_markdown: bool) -> None:
+def _blank_outer_fence(text: TextIO, *, is_markdown: bool) -> None:
     """A file that was copied from a chat still has the code fence around it."""
+    file = text.buffer
     size = file.seek(0, io.SEEK_END)
     file.seek(0)
     opening = file.read(BLOCK)

@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from approvals.imports.readers.records import BadRow, Record, field_name, is_blank
 from approvals.messages import imports as problems
+from memory.scopes.unnamed import PREFIXES
 from memory.wording.words import any_of
 
 
@@ -36,7 +37,7 @@ NAMES = {
 }
 USES = {name: use for use, names in NAMES.items() for name in names.split()}
 # Keys of exports, which are read under these names alone.
-FIXED = frozenset({"entities", "mechanism", "grade", "metadata", "evidence", "expiration_date"})
+FIXED = frozenset({"entities", "mechanism", "grade", "metadata", "evidence", "expiration_date", *PREFIXES})
 
 _PEOPLE = any_of("""
     account actor assignee author buyer caller candidate client colleague contact customer employee guest human lead
@@ -87,6 +88,9 @@ class Columns:
         # Our own exports say whose a memory is by its scope.
         if "scope" not in self.chosen and (person := PERSONAL_SCOPE.fullmatch(str(cells.get("scope")))):
             fields.setdefault(Use.USER.value, person[1])
+        # A chat with no user was still somebody's.
+        if "run_id" in fields and "memory" in cells and "app_id" not in cells:
+            fields.setdefault(Use.USER.value, f"{PREFIXES['run_id']}{fields['run_id']}")
         return replace(record, fields=fields)
 
     def unexplained_people(self, record: Record) -> Iterator[str]:

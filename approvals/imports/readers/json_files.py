@@ -90,7 +90,8 @@ def _read_document(file: IO[bytes]) -> Iterator[Found]:
 
 def _top_level(file: IO[bytes]) -> tuple[set[str], dict[str, Any]]:
     """The keys of its lists that are not empty, and the values beside them that may name a person."""
-    lists, people = set(), {}
+    lists: set[str] = set()
+    people: dict[str, Any] = {}
     file.seek(0)
     for path, event, value in ijson.parse(_bounded(ijson.basic_parse(file))):
         key, _dot, below = path.partition(".")

@@ -1,9 +1,12 @@
 """Requests in the shapes that mem0's older clients and its integrations send, and the filters that they use."""
 
+import json
+
 import pytest
 from django.test import Client
 
 from memory.models import Exposure
+from tests.approvals.imports.files import send
 from tests.cast import ANA, BO, RULES, WEB, evidence
 
 # Python 1.x and 0.1.x repeat these from the answer to their ping.
@@ -156,6 +159,14 @@ def test_a_memory_is_found_under_each_agent_that_was_told_it(team, mem0):
 def test_a_whole_prompt_is_a_query(team, mem0, query, count):
     team.admit(ANA, RULES[0])
     assert len(mem0.found(query, ANAS)) == count
+
+
+def test_what_was_imported_from_mem0_is_found_under_its_agent_or_run(team, mem0):
+    items = [{"memory": RULES[0], **ANAS, "agent_id": "chef"}, {"memory": RULES[1], "user_id": None, "run_id": "r1"}]
+    send(team.agent, json.dumps(items), "mem0.json")
+    approve_all(team)
+    listed = [mem0.listed(ids) for ids in (ANAS | {"agent_id": "chef"}, {"run_id": "r1"}, {"app_id": "web"})]
+    assert listed == [[RULES[0]], [RULES[1]], []]
 
 
 def test_entities_are_those_with_memory_that_the_key_may_read(team, mem0):

@@ -63,7 +63,8 @@ def _to_record(passage: Passage, patterns: list[str]) -> Record:
 def _join_keys(lines: Iterator[str]) -> Iterator[str]:
     """A private key goes on one line. Cut into entries, it would not be known for a secret."""
     for line in lines:
-        parts, rest = [line], []
+        parts = [line]
+        rest: list[str] = []
         while OPEN_KEY.search(line) and "-----END" not in parts[-1] and not rest and (part := next(lines, None)):
             (parts if KEY_LINE.fullmatch(part.strip()) else rest).append(part)
         yield " ".join([line.rstrip("\n"), *map(str.strip, parts[1:])]) + "\n"
