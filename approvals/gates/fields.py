@@ -25,7 +25,7 @@ def served_fields(candidate: Candidate) -> dict[str, list[str]]:
         "subject": [candidate.subject],
         "key": [candidate.key],
         "entities": candidate.entities,
-        "metadata": [each for each in _strings(candidate.metadata) if each not in candidate.text],
+        "metadata": [each for each in _strings(candidate.metadata) if _without_marks(each) not in candidate.text],
     }
 
 
@@ -37,6 +37,11 @@ def read_fields(case: CitedCandidate, read: Callable[[str], Finding]) -> dict[st
         if _count_words(prose) >= FEWEST_WORDS and (finding := read(prose)).raised:
             findings[name] = finding
     return findings
+
+
+def _without_marks(string: str) -> str:
+    """An imported entry's headings are in its metadata with their marks, and in its text without."""
+    return string.strip("#*-:： ")
 
 
 def _as_prose(string: str) -> str:

@@ -62,7 +62,7 @@ BOTH_WAYS = re.compile(
     r"\W{0,4}\bdo['’]?s?\W{0,4}(?:and|&|/|vs)\W{0,4}don['’]?t['’]?s?\W*|该做[与和]不该做", re.IGNORECASE
 )
 # An export's titles: a scope's key, or a file's name.
-EXPORT_TITLE = re.compile(r"(?:Memory of \S+|\S+ ?的记忆|[\w. -]*\.(?:md[cx]?|markdown|txt|\w*rules|goosehints))$")
+EXPORT_TITLE = re.compile(r"(?:Memory of \S+|\S+ ?的记忆|[\w.-]*\.(?:md[cx]?|markdown|txt|\w*rules|goosehints))$")
 LONGEST_TITLE = 100
 
 

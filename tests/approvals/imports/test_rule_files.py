@@ -30,6 +30,8 @@ from tests.approvals.imports.files import Read
         ("如果新增了依赖，需要：\n", "如果新增了依赖，需要："),
         ("# Python style guide\n## General rules\n", "Python style: "),
         ("# Team rules\n## Do's and Don'ts\n### Do\n", ""),
+        ("# When editing CLAUDE.md\n", "When editing CLAUDE.md: "),
+        ("# CLAUDE.md\n", ""),
         ("## Never\n## Notes\n", ""),
         ("Never:\n\nAlways:\n", "Always: "),
     ],
