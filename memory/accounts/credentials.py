@@ -39,7 +39,7 @@ class Rotation(Input):
 
 
 @dataclass(frozen=True)
-class IssuedToken:
+class TokenWithSecret:
     token: Token
     secret: str
 
@@ -50,13 +50,13 @@ def tokens_of(access: Access, name: str) -> QuerySet[Token]:
 
 
 @transaction.atomic
-def issue_token(name: str, terms: TokenTerms, *, actor: Account) -> IssuedToken:
+def issue_token(name: str, terms: TokenTerms, *, actor: Account) -> TokenWithSecret:
     account = _get_token_holder(name, actor)
     return _create_token(account, terms.label, timedelta(days=terms.days) if terms.days else None, actor)
 
 
 @transaction.atomic
-def rotate_token(pk: UUID, rotation: Rotation, *, actor: Account) -> IssuedToken:
+def rotate_token(pk: UUID, rotation: Rotation, *, actor: Account) -> TokenWithSecret:
     """Replace a token with one of the same label and lifetime, and end the old one after the overlap."""
     old = _get_token(pk, actor)
     if not old.is_live or old.rotated_at:
@@ -119,11 +119,11 @@ def _get_token(pk: UUID, actor: Account) -> Token:
     return token
 
 
-def _create_token(account: Account, label: str, lifetime: timedelta | None, actor: Account) -> IssuedToken:
+def _create_token(account: Account, label: str, lifetime: timedelta | None, actor: Account) -> TokenWithSecret:
     if account.is_person and account != actor:
         raise ForbiddenError(_("People issue their own tokens, on their profile page."))
     secret = mint_token(account, actor=actor, label=label, expires_at=timezone.now() + lifetime if lifetime else None)
-    return IssuedToken(Token.objects.get(sha256=hash_token(secret)), secret)
+    return TokenWithSecret(Token.objects.get(sha256=hash_token(secret)), secret)
 
 
 def _mark_revoked(token: Token, actor: Account) -> None:

@@ -27,7 +27,7 @@ def keeping_an_admin(actor: Account | None) -> Iterator[None]:
         yield
         for scope in before.difference(_scopes_with_admin()):
             if not (actor and scope.parent and Access(actor).may(Right.MANAGE, scope.parent)):
-                raise StaleError(_("The last admin of %(scope)s cannot be removed.") % {"scope": scope.key})
+                raise StaleError(_("The last admin of %(scope)s cannot be removed.") % {"scope": scope.label})
 
 
 def _scopes_with_admin() -> QuerySet[Scope]:

@@ -5,9 +5,9 @@ from uuid import UUID
 from ninja import Query, Router, Status
 
 from memory.accounts.credentials import (
-    IssuedToken,
     Rotation,
     TokenTerms,
+    TokenWithSecret,
     issue_token,
     revoke_token,
     rotate_token,
@@ -33,7 +33,7 @@ class IssuedToken(TokenOut):
     token: str
 
     @classmethod
-    def of(cls, issued: IssuedToken) -> Self:
+    def of(cls, issued: TokenWithSecret) -> Self:
         return cls(**dict(TokenOut.model_validate(issued.token)), token=issued.secret)
 
 

@@ -72,4 +72,4 @@ def _is_allowed(url: str) -> bool:
 
 
 def _scheme_of(service: NotifyBase) -> str:
-    return service.url().partition(":")[0]
+    return str(service.url()).partition(":")[0]  # type: ignore[no-untyped-call]

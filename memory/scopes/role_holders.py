@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import cast
 from uuid import UUID
 
 from django.db.models import F, Q, QuerySet
@@ -29,8 +30,8 @@ def holdings_of(accounts: Iterable[Account], which: Q | None = None) -> defaultd
     for shared in group_grants(which or Q(), Q(group__user__in=ids)).annotate(member_id=F("group__user")):
         found[shared.member_id].append(group_holding(shared))
     if which is None:
-        for scope in Scope.objects.filter(owner__in=ids).annotate(holder_id=F("owner")):
-            found[scope.holder_id].append(Holding(OWNER, scope))
+        for scope in Scope.objects.filter(owner__in=ids):
+            found[cast("UUID", scope.owner_id)].append(Holding(OWNER, scope))
     return found
 
 

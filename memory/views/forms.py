@@ -1,7 +1,6 @@
 """The base classes and fields of every form. A form reads what was typed; the service behind it applies the rules."""
 
 from collections.abc import Iterable
-from decimal import Decimal
 from itertools import count
 from typing import Any, TypeVar, cast
 
@@ -42,7 +41,7 @@ class PageForm(forms.Form):
 
     def full_clean(self) -> None:
         for field in self.fields.values():
-            field.error_messages = field.error_messages | ERROR_MESSAGES
+            field.error_messages = {**field.error_messages, **ERROR_MESSAGES}
         super().full_clean()
 
     def hide(self, *names: str) -> None:
@@ -106,7 +105,7 @@ class PercentField(forms.DecimalField):
     def prepare_value(self, value: Any) -> Any:
         return f"{value * 100:.10g}" if isinstance(value, float) else value
 
-    def to_python(self, value: Any) -> Decimal | None:
+    def to_python(self, value: Any) -> Any:
         return super().to_python(value.strip().rstrip("%％") if isinstance(value, str) else value)
 
     def clean(self, value: Any) -> float | None:

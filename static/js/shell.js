@@ -12,9 +12,14 @@ const clicks = {
     getSelection().selectAllChildren(source);
     await navigator.clipboard?.writeText(source.textContent);
   },
-  "data-term": (button) => {
+  "data-term": (button, event) => {
     const name = Object.assign(document.createElement("strong"), { textContent: button.dataset.term });
-    document.getElementById("term").replaceChildren(name, button.title);
+    const note = document.getElementById("term");
+    note.replaceChildren(name, button.title);
+    // One note serves every term, so it moves to this one rather than toggling.
+    event.preventDefault();
+    note.hidePopover();
+    note.showPopover({ source: button });
   },
   "data-prints": () => print(),
   "data-switches-theme": () => {
@@ -27,7 +32,7 @@ const clicks = {
 document.addEventListener("click", (event) => {
   for (const [attribute, act] of Object.entries(clicks)) {
     const button = event.target.closest(`[${attribute}]`);
-    if (button) act(button);
+    if (button) act(button, event);
   }
 });
 
@@ -46,12 +51,12 @@ function showRefusal(element, words) {
 }
 
 // A message that names a field in sight stands beside that field. The first such field takes the focus.
-function showFieldErrors(element, errors) {
+function showFieldErrors(element, errors, summary) {
   const form = element.closest("form");
   for (const [name, words] of Object.entries(errors).reverse()) {
-    const input = [...(form?.elements ?? [])].find((each) => each.name === name && each.checkVisibility());
+    const input = [...(form?.elements ?? [])].find((each) => name && each.name === name && each.checkVisibility());
     if (!input) {
-      showRefusal(element, words);
+      showRefusal(element, name === "__all__" ? words : summary);
       continue;
     }
     const note = Object.assign(makeAlert("field-error", words), { id: `error-${name}` });
@@ -73,6 +78,6 @@ document.addEventListener("htmx:beforeRequest", ({ target }) => {
 });
 document.addEventListener("htmx:responseError", ({ target, detail }) => {
   const errors = detail.xhr.getResponseHeader("Field-Errors");
-  errors ? showFieldErrors(target, JSON.parse(errors)) : showRefusal(target, document.body.dataset.offline);
+  errors ? showFieldErrors(target, JSON.parse(errors), detail.xhr.responseText) : showRefusal(target, document.body.dataset.offline);
 });
 document.addEventListener("htmx:sendError", (event) => showRefusal(event.target, document.body.dataset.offline));

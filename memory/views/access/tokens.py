@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from memory.access import Access, Right
-from memory.accounts.credentials import IssuedToken, Rotation, TokenTerms, issue_token, revoke_token, rotate_token
+from memory.accounts.credentials import Rotation, TokenTerms, TokenWithSecret, issue_token, revoke_token, rotate_token
 from memory.accounts.tokens import live_tokens
 from memory.models import Account, Scope
 from memory.views.access.forms import RotationForm, TokenForm
@@ -27,7 +27,7 @@ def token_context(account: Account) -> dict[str, Any]:
     return {"tokens": [*live, *ended], "token_form": TokenForm, "rotation_form": RotationForm}
 
 
-def show_token(request: PageRequest, issued: IssuedToken) -> HttpResponse:
+def show_token(request: PageRequest, issued: TokenWithSecret) -> HttpResponse:
     """Render the new token in the POST's response, since a redirect would have to store the secret."""
     account = issued.token.account
     places = request.access.restrict(Access(account).scopes(Right.PROPOSE), Right.MANAGE, field="pk")

@@ -8,6 +8,11 @@ from tests.browser import serious_findings
 from tests.cast import ANA, APP, ORG, RULES, WEB, proposal
 
 PHONE = {"width": 360, "height": 740}
+COVERED_BY_TOAST = """() => {
+    const toast = document.querySelector(".toast").getBoundingClientRect();
+    const overlaps = (box) => box.width && box.top < toast.bottom && box.bottom > toast.top;
+    return [...document.querySelectorAll("button")].filter((each) => overlaps(each.getBoundingClientRect()));
+}"""
 
 
 def test_a_name_shows_on_the_pages_and_the_key_stays(team):
@@ -67,6 +72,27 @@ def test_two_admins_who_save_the_policy_keep_each_others_changes(team, browse):
     assert team.admin.get("/policy", scope=ORG)["spot_check_rate"] == 0.1
 
 
+def test_a_term_is_explained_by_keyboard_and_the_next_one_takes_its_place(team, browse):
+    page = browse(team.admin, "/ladder")
+    page.get_by_role("button", name="lane", exact=True).press("Enter")
+    expect(page.locator("#term")).to_contain_text("earns its own trust")
+    allowlist = page.get_by_role("button", name="allowlist")
+    allowlist.click()
+    expect(page.locator("#term")).to_be_visible()
+    expect(page.locator("#term")).to_contain_text("skip review")
+    assert 0 < page.locator("#term").bounding_box()["y"] - allowlist.bounding_box()["y"] < 50
+    page.keyboard.press("Escape")
+    expect(page.locator("#term")).to_be_hidden()
+
+
+def test_a_refusal_that_names_no_field_covers_no_button(team, browse):
+    page = browse(team.admin, f"/scopes?scope={ORG}", viewport=PHONE)
+    page.on("dialog", lambda question: question.accept())
+    page.get_by_label("Take the role Admin in Organization acme from adam?").click()
+    expect(page.locator(".toast.error")).to_contain_text("last admin")
+    assert page.evaluate(COVERED_BY_TOAST) == []
+
+
 def test_an_admin_grants_a_role_on_a_phone(team, browse):
     assert team.reviewer
     page = browse(team.admin, f"/scopes?scope={ORG}", viewport=PHONE, has_touch=True)
@@ -85,5 +111,5 @@ def test_an_admin_grants_a_role_on_a_phone(team, browse):
 
     expect(page.get_by_label("Take the role Auditor in Organization acme from rex?")).to_be_visible()
     assert page.locator(".role-grid").bounding_box()["width"] < PHONE["width"]
-    assert page.locator(".toast").evaluate("toast => getComputedStyle(toast.parentNode).position") == "static"
+    assert page.evaluate(COVERED_BY_TOAST) == []
     assert serious_findings(page) == []
