@@ -76,6 +76,9 @@ def _write_children(parent: Node, indent: str, level: int) -> Iterator[str]:
             yield f"\n{'#' * own} {inert(node.written[node.level :])}\n"
             yield from _write_children(node, "", own)
         else:
+            is_new_run = before is not parent and before.is_item != node.is_item
+            if is_new_run and parent.written and not (parent.level or parent.is_item):
+                yield f"\n{indent}{_inert_line(parent.written)}\n"  # a lead-in governs one list
             yield _gap(before, node, indent, is_first=before is parent)
             written = _inert_line(node.written) if node.children else node.written
             yield "".join(f"{indent}{line}".rstrip() + "\n" for line in written.split("\n"))

@@ -68,6 +68,8 @@ def test_each_item_keeps_what_stands_above_it(above, context):
         ("Never commit secrets.\n\n- Use tabs\n", ["Never commit secrets.", "Use tabs"]),
         ("## Production\n- Show product names\n", ["Production: Show product names"]),
         ("Never:\n- Use var\n- Always:\n  - Use const\n", ["Never: Use var", "Always: Use const"]),
+        ("Never:\n\nWe learnt this.\n\n- Use var\n", ["Never: We learnt this.", "Never: Use var"]),
+        ("Never:\n```\nrm -rf\n```\n- Use var\n", ["Never: `rm -rf`\n- Use var"]),
         ("## Mistakes\n### Do\n- Use the ORM\n", ["Mistakes › Do: Use the ORM"]),
         ("## Invoices\n- Invoices go out on Mondays.\n", ["Invoices go out on Mondays."]),
     ],

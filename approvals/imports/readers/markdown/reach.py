@@ -70,7 +70,8 @@ def _reach_over_paragraphs(lead: Block, first: Block) -> Reach | None:
         return lambda before, block: block is first
 
     def reach(before: Block, block: Block) -> bool:
-        is_near = block is first or block.adjoins(before) or (not is_tight and _is_like_an_item(block))
+        is_its_list = block.kind == Kind.ITEM and (before is first or before.kind == Kind.ITEM) and not is_tight
+        is_near = block is first or block.adjoins(before) or is_its_list or (not is_tight and _is_like_an_item(block))
         return is_near and block.kind in (Kind.ITEM, Kind.PARAGRAPH) and not _is_label(block)
 
     return reach
@@ -111,7 +112,7 @@ def one_list(first: Block, *, prohibits: bool = False) -> Reach:
     """With any code between its items, and a line that hangs right below it and refers to it."""
 
     def reach(before: Block, block: Block) -> bool:
-        if block is first or first.kind != Kind.ITEM:
+        if block is first or not (first.kind == Kind.ITEM or (prohibits and first.kind == Kind.CODE)):
             return block is first
         if block.kind == Kind.PARAGRAPH:
             return block.adjoins(before) and bool(lines.REFERS_BACK.match(block.text))
