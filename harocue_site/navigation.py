@@ -49,6 +49,7 @@ SECTIONS: dict[StrOrPromise, list[Section]] = {
         Section("home", _("Home"), "house", everyone),
         Section("review", _("Review"), "inbox", holding(Right.INSPECT)),
         Section("memory", _("Memory"), "brain", holding(Right.READ)),
+        Section("briefing", _("Briefing"), "notebook-text", holding(Right.READ)),
         Section("conversations", _("Conversations"), "messages-square", holding(*MAY_SEE)),
         Section("my-memory", _("My memory"), "user-round", lambda access: bool(owned_scopes(access))),
         Section("preset", _("Preset a memory"), "pen-line", holding(Right.PRESET)),

@@ -25,6 +25,7 @@ urlpatterns = [
     path("mem0/", mem0.urls),
     path("mem0/<path:route>", missing_route),
     path("connect", connect.connect, name="connect"),
+    path("connect/first-call", connect.watch_first_call, name="first-call"),
     path("", include("memory.urls")),
     path("", include("approvals.urls")),
     path("", include("audit.urls")),

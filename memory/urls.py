@@ -1,11 +1,13 @@
 from django.urls import path
 
-from memory.views import browsing, exports, glossary
+from memory.views import briefings, browsing, exports, glossary
 from memory.views.access import accounts, channels, groups, notices, policy, profile, scopes, tokens
 
 urlpatterns = [
     # Claims
     path("memory", browsing.browse, name="memory"),
+    path("memory/<uuid:claim_id>/standing", briefings.change_standing, name="set-standing"),
+    path("briefing", briefings.show_briefing, name="briefing"),
     path("export", exports.export, name="export"),
     path("export/contents", exports.contents, name="export-contents"),
     path("glossary", glossary.show_glossary, name="glossary"),

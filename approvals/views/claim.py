@@ -18,6 +18,7 @@ from memory.access import Access, Right
 from memory.claims.browsing import Clocks
 from memory.claims.history import reach_of, ties_of, timeline_of
 from memory.claims.narrowable import narrowable
+from memory.claims.standing import may_be_standing
 from memory.models import Claim, Mark, Scope
 from memory.views.base import PageRequest, page
 from memory.views.clocks import ClocksForm
@@ -100,6 +101,7 @@ def _choices(access: Access, claim: Claim) -> dict[str, Any]:
         },
         "owns": access.owns(claim.scope),
         "inspects": access.may(Right.INSPECT, claim.scope),
+        "may_set_standing": may_be_standing(claim) and access.may(Right.DECIDE, claim.scope),
         "may_erase": access.may(Right.ERASE, claim.scope),
         "may_quarantine": access.may(Right.QUARANTINE, claim.scope),
         "may_audit": access.may(Right.AUDIT, claim.scope),

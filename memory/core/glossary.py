@@ -34,6 +34,10 @@ SECTIONS = {
             _("Hypothesis"), _("A guess that is kept, but not given to agents until evidence backs it.")
         ),
         "recall": Term(_("Recall"), _("An agent's search of the memories in use. HaroCue records who was shown what.")),
+        "briefing": Term(_("Briefing"), _("The memories that an agent is given when it starts a task.")),
+        "standing": Term(
+            _("Standing memory"), _("A memory that a reviewer or its owner has put first in every briefing.")
+        ),
         "preset": Term(_("Preset"), _("A memory that a designer writes by hand, for a project or an organization.")),
     },
     _("Where memories live"): {

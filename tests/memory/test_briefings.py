@@ -1,4 +1,6 @@
+import re
 from datetime import timedelta
+from html import unescape
 
 import pytest
 from django.urls import reverse
@@ -147,3 +149,28 @@ def test_the_card_approves_as_standing_and_that_can_be_undone(team):
     assert [memory["standing"] for memory in brief(team.agent)["memories"]] == [True]
     team.reviewer.post(f"/candidates/{candidate['id']}/undo", {"version": 2})
     assert brief(team.agent)["memories"] == []
+
+
+def test_the_page_shows_exactly_what_an_agent_gets_and_records_no_recall(team):
+    team.admit(WEB, "Use <b> & `a_b` in prices.")
+    team.admit(ANA, RULES[1])
+    team.admit(WEB, RULES[2])
+    page = team.auditor.pages.get("/briefing", {"scope": WEB, "user": "ana", "max_characters": 200})
+    assert team.auditor.all("/recalls") == []
+    shown = unescape(re.search(r'<pre id="briefing">(.*?)</pre>', page.text, re.DOTALL)[1])
+    assert shown == brief(team.agent, user=ANA, max_characters=200)["markdown"]
+    assert "Make standing" not in page.text
+
+
+def test_the_page_starts_in_a_scope_of_the_viewers_own(team):
+    for member, key in ((team.reader, WEB), (team.owner, ANA), (team.reviewer, APP)):
+        assert member.pages.get("/briefing").context["briefing"].scope.key == key
+    assert team.reader.pages.get("/briefing", {"scope": APP}).status_code == 404
+
+
+def test_a_reviewer_makes_a_memory_standing_on_the_page_and_is_warned_if_it_does_not_fit(team):
+    claim_id = team.admit(WEB, RULES[0])
+    here = f"/briefing?scope={WEB}&max_characters=50"
+    page = team.reviewer.pages.post(f"/memory/{claim_id}/standing", {"standing": "true", "next": here}, follow=True)
+    assert "1 standing memory does not fit" in page.text
+    assert "Stop standing" in team.reviewer.pages.get(f"/memory/{claim_id}").text

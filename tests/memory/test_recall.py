@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import time_machine
+from django.urls import reverse
 from django.utils import timezone
 
 from tests.cast import ANA, ORG, RULES, WEB, evidence
@@ -79,3 +80,12 @@ def test_the_log_of_recalls_shows_each_viewer_only_what_it_may_know(team):
     assert log(team.add("pia", reviewer=[WEB])) == [briefing, ("search", "t1", 1, {shared})]
     assert log(team.admin) == [("briefing", None, 1, set()), ("search", None, 2, set())]
     assert log(team.reader) == log(team.outsider) == []
+
+
+def test_an_agents_pages_show_its_recalls_and_an_admin_reads_no_text_there(team):
+    team.admit(WEB, RULES[0])
+    team.agent.recall(WEB, "a private question", task="ticket-9")
+    audited = team.auditor.pages.get(reverse("writer", args=[team.agent.name])).text
+    assert [part in audited for part in (RULES[0], "ticket-9", "private question")] == [True, True, False]
+    managed = team.admin.pages.get(reverse("account", args=[team.agent.name])).text
+    assert [part in managed for part in (RULES[0], "ticket-9", "Was given 1 memory")] == [False, False, True]

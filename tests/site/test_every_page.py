@@ -13,7 +13,7 @@ from memory.models import Account
 
 LINK = re.compile(r'<a [^>]*?href="([^"#]+)')
 # These choose a view of a page. Any other parameter only filters it.
-VIEWS = {"tab", "view", "of", "show", "status", "format"}
+VIEWS = {"tab", "client", "view", "of", "show", "status", "format"}
 SAMPLES = 2
 MAIN_PAGES = {"home", "review", "card", "memory", "claim", "my-memory", "ladder", "lane", "scopes", "policy", "account"}
 MAIN_PAGES |= {"scorecard", "scorecard-records", "incidents", "incident", "writer", "ledger", "drill", "imports"}
