@@ -146,6 +146,7 @@ CELERY_IMPORTS = [
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_DEFAULT_QUEUE = "default"
 CELERY_TASK_ROUTES = {
+    "audit.erasure.tasks.finish_erasures": {"queue": "erasing"},
     "audit.ledger.verifications.run_verifications": {"queue": "verifying"},
     "audit.webhooks.delivering.deliver_webhooks": {"queue": "webhooks"},
     "memory.notices.channels.send_posts": {"queue": "webhooks"},
@@ -185,6 +186,7 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
         "approvals.calibration.tasks.refit_calibrations": timedelta(hours=1),
         "memory.search.tasks.scrub_database_file": timedelta(hours=1),
         "audit.erasure.people.erase_confirmed_removals": timedelta(seconds=5),
+        "audit.erasure.tasks.finish_erasures": timedelta(seconds=30),
         "audit.erasure.tasks.erase_expired_evidence": timedelta(hours=1),
         "approvals.claims.tasks.narrow_unshared_claims": timedelta(days=1),
         "audit.erasure.retention.apply_retention": timedelta(hours=6),

@@ -10,12 +10,14 @@ from django.utils.translation import gettext_lazy as _
 
 from approvals.conversations.messages import MOST_MESSAGES, Delivery, Message
 from approvals.conversations.overlap import Sent, Stored, find_overlap
+from approvals.conversations.reader.orders import REMEMBER, REMEMBER_AFTERWARDS
 from approvals.intake.drafting import Sender
 from approvals.intake.masking import masked_metadata
 from approvals.intake.proposals import MAX_EVIDENCE_BYTES
 from approvals.judging.scheduling import refuse_if_backlogged
 from approvals.models import Candidate, Conversation, Omission, Reading, Turn
 from memory.access import Access, Right
+from memory.claims.passages import ForgottenPassages
 from memory.core.digests import digest
 from memory.events import EventType
 from memory.models import Evidence, Scope
@@ -81,8 +83,11 @@ def receive_messages(delivery: Delivery, sender: Sender, *, domain: str = "") ->
         )
         unread.update(reading=reading)
         turns = _new_turns(reading, messages, sent, seen)
+        forgotten = ForgottenPassages(scope, {each.name or "" for each in messages})
         for index, turn in turns.items():
-            turn.evidence = _evidence_of(turn, messages[index], texts[index], sender, domain)
+            is_wanted_back = access.owns(scope) and turn.role == Turn.Role.USER and _asks_to_remember(texts[index])
+            text = texts[index] if is_wanted_back else forgotten.cut(texts[index]).part()
+            turn.evidence = _evidence_of(turn, messages[index], text, sender, domain)
         Evidence.objects.bulk_create([turn.evidence for turn in turns.values() if turn.evidence], batch_size=200)
         Turn.objects.bulk_create(turns.values(), batch_size=200)
         MESSAGES_STORED.record(actor=sender.account, scope_id=scope.pk, subject_id=conversation.pk, count=len(turns))
@@ -94,6 +99,11 @@ def _storable_texts(messages: list[Message], *, infer: bool) -> list[str]:
     texts = [each.content if each.role in (SPOKEN if infer else ORIGINS) else "" for each in messages]
     mask = mask_for_texts(texts)
     return [_shortened(mask(text)) for text in texts]
+
+
+def _asks_to_remember(text: str) -> bool:
+    """Only a person's own order brings back what they have forgotten."""
+    return bool(REMEMBER.match(text) or REMEMBER_AFTERWARDS.search(text[-200:]))
 
 
 def _shortened(text: str) -> str:

@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from approvals.intake.masking import masked
 from approvals.intake.proposals import EvidenceFields
 from memory.access import Access, Right
+from memory.claims.passages import ForgottenPassages
 from memory.core.inputs import Key
 from memory.events import EventType
 from memory.models import Account, Evidence, Scope, Shelf
@@ -30,6 +31,7 @@ def record_evidence(recording: Recording, *, actor: Account) -> Evidence:
     refuse_unless_it_holds_memory(scope)
     refuse_if_archived(scope)
     evidence = new_evidence(masked(recording), scope)
+    evidence.text = ForgottenPassages(scope, [evidence.speaker]).cut(evidence.text).part()
     vector = index.vector_of(evidence.text[:INDEXED_CHARACTERS]) if evidence.is_ground else None
     with transaction.atomic():
         evidence.scope = ensure_saved(scope, actor=actor)

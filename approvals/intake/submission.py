@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy
 from approvals import gates
 from approvals.gates.case import Case
 from approvals.intake.drafting import Sender, draft
+from approvals.intake.forgotten import cut_forgotten_passages
 from approvals.intake.proposals import Proposal
 from approvals.judging.committing import save_verdict
 from approvals.judging.observations import with_observations_joined
@@ -68,9 +69,11 @@ def dry_run(proposal: Proposal, sender: Sender, access: Access | None = None) ->
     case = draft(proposal, sender, access)
     # What the conflict gate says is a way to read the scope.
     may_read = case.access.may(Right.READ, case.scope)
+    refusal = cut_forgotten_passages(case) if may_read else None
     if may_read:
         case = with_observations_joined(case)
-    case.candidate.take_verdict(gates.run(case, to_the_end=True, with_conflicts=may_read))
+    verdict = gates.run(case, to_the_end=True, with_conflicts=may_read)
+    case.candidate.take_verdict(verdict.revised(refusal) if refusal else verdict)
     return case
 
 
@@ -97,7 +100,7 @@ def store(case: Case) -> Candidate:
     candidate, writer = case.candidate, case.candidate.writer
     candidate.requested_scope = ensure_saved(candidate.requested_scope, actor=writer)
     locked = lock_scopes(candidate.scope.pk)  # first, or a text could slip in while it is being forgotten
-    if refusal := gates.refusal_at_the_door(case):
+    if refusal := gates.refusal_at_the_door(case) or cut_forgotten_passages(case):
         _store_without_text(case, Verdict([refusal]))
         return candidate
 

@@ -13,7 +13,7 @@ from memory.claims.erasing import erase_evidence
 from memory.models import Account, Evidence
 from memory.scopes.tree import lock_scopes
 
-EXPIRED_AT_A_TIME = 2_000
+EXPIRED_AT_A_TIME = 200
 
 
 @transaction.atomic

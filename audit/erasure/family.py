@@ -10,6 +10,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from approvals.conversations.erasing import other_versions_of
 from approvals.models import Candidate
 from approvals.verdicts.outcomes import Gate, Outcome
+from memory.access import NOTHING
 from memory.models import Claim, Mark, Relation, Scope
 
 Row = TypeVar("Row", Claim, Candidate)
@@ -65,6 +66,11 @@ class Family:
                 for claim in self.claims.filter(forgotten_at=None).select_related("scope")
                 if claim.scope.is_wide
             ),
+            *(
+                copies_said_elsewhere(home, statements.filter(scope=home))
+                for statements in (self.claims, self.candidates)
+                for home in Scope.objects.filter(pk__in=statements.values("scope"), kind=Scope.Kind.USER)
+            ),
         ]
         ids = {pk for candidates in related for pk in candidates.values_list("pk", flat=True)}
         return ids | other_versions_of(self.candidates)
@@ -83,6 +89,21 @@ class Family:
             *makers.filter(REVISION | reworded).values_list("replaces", flat=True),
         ]
         return Claim.objects.filter(pk__in=earlier).select_related("scope")
+
+
+def names_of(scope: Scope) -> set[str]:
+    """What the person of a personal scope may be called as a speaker or a subject."""
+    if not scope.is_personal:
+        return set()
+    return {scope.key, scope.key.partition("/")[2], *([scope.owner.name] if scope.owner else [])}
+
+
+def copies_said_elsewhere(home: Scope, statements: QuerySet[Claim] | QuerySet[Candidate]) -> QuerySet[Candidate]:
+    """Exact copies of personal memories, with that person as speaker or subject, that the org does not serve."""
+    theirs = (Q(subject__iexact=name) | Q(exhibits__evidence__speaker__iexact=name) for name in names_of(home))
+    texts = statements.filter(forgotten_at=None).values("fingerprint")
+    copies = Candidate.objects.filter(Q(NOTHING, *theirs, _connector=Q.OR), fingerprint__in=texts, forgotten_at=None)
+    return copies.filter(scope__org=home.org_id).exclude(scope=home).exclude(outcome=Outcome.WRITTEN)
 
 
 def _repeats_below(claim: Claim) -> QuerySet[Candidate]:

@@ -1,25 +1,33 @@
-"""Forgetting a claim, a candidate or a whole scope."""
+"""Forgetting a claim, a candidate or a whole scope. It leaves service in one short transaction, and is then erased."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import F, Q
+from django.db.models import F
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from approvals.candidates.erasing import UNDECIDED, erase_candidates, erase_mentions, erase_quotes_of
+from approvals.candidates.erasing import UNDECIDED, drop_undecided
 from approvals.models import Candidate
-from audit.erasure.family import Family
+from audit.erasure.family import Family, copies_said_elsewhere
 from audit.erasure.plan import Plan
-from audit.erasure.storage import scrub_after_commit
+from audit.erasure.steps import LEASE, finish_erasure
+from audit.erasure.tasks import finish_erasures
+from audit.models import Erasure
+from audit.models.erasures import ERASURE_STARTED
 from memory.access import Access, Right
-from memory.claims.erasing import bar_texts, erase_claims, erase_evidence
+from memory.claims.erasing import bar_texts, withdraw_claims
+from memory.core.jobs import enqueue
 from memory.events import EventType
-from memory.models import Account, Claim, Note, Scope
+from memory.models import Account, Claim, Evidence, Scope
 from memory.scopes.tree import ensure_saved, get_scope, lock_scopes, refuse_unless_it_holds_memory
 
 SCOPE_CLEARED = EventType("scope.cleared", _("Scope cleared"))
+
+# Rows. Up to this many are erased before the call returns, and more by a job.
+MOST_ERASED_AT_ONCE = 1_500
 
 
 @dataclass(frozen=True)
@@ -32,8 +40,8 @@ class Tally:
     def of(cls, plan: Plan) -> "Tally":
         claims = plan.claims.filter(forgotten_at=None)
         return cls(
-            forgotten=claims.filter(scope=plan.cleared).count(),
-            copies=claims.exclude(scope=plan.cleared).count(),
+            forgotten=claims.filter(scope=plan.scope).count(),
+            copies=claims.exclude(scope=plan.scope).count(),
             dropped=plan.candidates.filter(UNDECIDED, forgotten_at=None, claim=None).count(),
         )
 
@@ -45,12 +53,13 @@ class Clearing(Tally):
 
 def plan_for_claim(access: Access, claim_id: UUID) -> Plan:
     claim = access.get(Claim.objects.all(), claim_id, Right.ERASE)
-    return Plan(Family(claim_ids={claim.pk}).completed(lambda scope: access.may(Right.ERASE, scope)))
+    return Plan(Family(claim_ids={claim.pk}).completed(lambda scope: access.may(Right.ERASE, scope)), claim.scope)
 
 
 def plan_for_candidate(access: Access, candidate_id: UUID) -> Plan:
     candidate = access.get(Candidate.objects.all(), candidate_id, Right.ERASE)
-    return Plan(Family(candidate_ids={candidate.pk}).completed(lambda scope: access.may(Right.ERASE, scope)))
+    family = Family(candidate_ids={candidate.pk}).completed(lambda scope: access.may(Right.ERASE, scope))
+    return Plan(family, candidate.scope)
 
 
 def scope_to_clear(access: Access, key: str) -> Scope:
@@ -61,61 +70,74 @@ def scope_to_clear(access: Access, key: str) -> Scope:
 
 def plan_for_scope(scope: Scope) -> Plan:
     """The scopes below it are left as they are."""
-    publications = set(Candidate.objects.filter(publishes__scope=scope).values_list("pk", flat=True))
-    return Plan(Family(candidate_ids=publications).completed(lambda _origin: False), cleared=scope)
+    outside = [Candidate.objects.filter(publishes__scope=scope), copies_said_elsewhere(scope, scope.claims.all())]
+    family = Family(candidate_ids={pk for rows in outside for pk in rows.values_list("pk", flat=True)})
+    return Plan(family.completed(lambda _origin: False), scope, is_clearing=True)
 
 
-@transaction.atomic
 def forget_claim(claim_id: UUID, *, actor: Account) -> None:
-    access = Access(actor)
-    _carry_out(_locked(lambda: plan_for_claim(access, claim_id)), actor=actor)
+    _forget(lambda: plan_for_claim(Access(actor), claim_id), actor)
 
 
-@transaction.atomic
 def forget_candidate(candidate_id: UUID, *, actor: Account) -> None:
     """If it was admitted, its claim goes with it."""
-    access = Access(actor)
-    _carry_out(_locked(lambda: plan_for_candidate(access, candidate_id)), actor=actor)
+    _forget(lambda: plan_for_candidate(Access(actor), candidate_id), actor)
 
 
-@transaction.atomic
 def clear_scope(key: str, *, actor: Account) -> Clearing:
-    scope = ensure_saved(scope_to_clear(Access(actor), key), actor=actor)
-    plan = _locked(lambda: plan_for_scope(scope))
-    tally = vars(Tally.of(plan))
-    _carry_out(plan, actor=actor)
-    Note.objects.filter(event__scope=scope).update(text="")
-    Scope.objects.filter(pk=scope.pk).update(epoch=F("epoch") + 1, revision=F("revision") + 1)
-    scope.refresh_from_db()
-    SCOPE_CLEARED.record(actor=actor, scope_id=scope.pk, epoch=scope.epoch, **tally)
+    with transaction.atomic():
+        scope = ensure_saved(scope_to_clear(Access(actor), key), actor=actor)
+        plan = _plan_under_locks(lambda: plan_for_scope(scope))
+        tally = vars(Tally.of(plan))
+        Scope.objects.filter(pk=scope.pk).update(epoch=F("epoch") + 1, revision=F("revision") + 1)
+        scope.refresh_from_db()
+        erasure = _start_erasure(plan, actor)
+        SCOPE_CLEARED.record(actor=actor, scope_id=scope.pk, epoch=scope.epoch, **tally)
+    _erase_now_or_later(erasure, plan, actor)
     return Clearing(**tally, epoch=scope.epoch)
 
 
-def _locked(draw_up: Callable[[], Plan]) -> Plan:
+def _forget(make_plan: Callable[[], Plan], actor: Account) -> None:
+    with transaction.atomic():
+        plan = _plan_under_locks(make_plan)
+        erasure = _start_erasure(plan, actor)
+    _erase_now_or_later(erasure, plan, actor)
+
+
+def _plan_under_locks(make_plan: Callable[[], Plan]) -> Plan:
     """Only a plan tells which locks it needs, and only one made under them is sure to be whole."""
     locked: set[UUID] = set()
-    while not (needed := (plan := draw_up()).scope_ids()) <= locked:
+    while True:
+        plan = make_plan()
+        needed = {home.pk for home in plan.homes}
+        if needed <= locked:
+            return plan
         lock_scopes(*needed)
         locked |= needed
-    return plan
 
 
-def _carry_out(plan: Plan, *, actor: Account) -> None:
-    around = Scope.objects.filter(Q(*(home.subtree() for home in plan.homes), _connector=Q.OR))
-    erased = (plan.claims, plan.candidates, plan.evidence)
-    erased_ids = {pk for rows in erased for pk in rows.values_list("pk", flat=True)}
-    for text in plan.texts:
-        orgs = Q(event__scope__org__in=[home.org_id for home in plan.homes])
-        Note.objects.filter(orgs | Q(event__scope__in=around), text__icontains=text).update(text="")
-
-    bar_texts(plan.claims)
-    bar_texts(plan.barred_candidates)
-    erase_claims(plan.claims, actor=actor)
-    erase_candidates(plan.candidates, actor=actor)
-    erase_quotes_of(plan.evidence)
-    plan.passages.move_kept_quotes()
-    erase_evidence(plan.evidence, actor=actor)
-    erase_mentions(
-        erased_ids, Candidate.objects.filter(Q(scope__in=around) | Q(scope__in=plan.evidence.values("scope")))
+def _start_erasure(plan: Plan, actor: Account) -> Erasure:
+    """From this commit on, none of it is served, decided or proposed again."""
+    bar_texts(plan.barred_candidates.filter(pk__in=plan.family.candidate_ids))
+    withdraw_claims(plan.claims, plan.at)
+    drop_undecided(plan.candidates)
+    erasure = Erasure.objects.create(
+        created_at=plan.at,
+        actor=actor,
+        scope=plan.scope,
+        is_clearing=plan.is_clearing,
+        claim_ids=list(map(str, plan.family.claim_ids)),
+        candidate_ids=list(map(str, plan.family.candidate_ids)),
+        due_at=timezone.now() + LEASE,
     )
-    scrub_after_commit()
+    ERASURE_STARTED.record(actor=actor, scope_id=plan.scope.pk, subject_id=erasure.pk, at=plan.at.isoformat())
+    return erasure
+
+
+def _erase_now_or_later(erasure: Erasure, plan: Plan, actor: Account) -> None:
+    evidence = Evidence.objects.filter(plan.in_cleared_scope(), erased_at=None)
+    if sum(rows.count() for rows in (plan.claims, plan.candidates, evidence)) <= MOST_ERASED_AT_ONCE:
+        finish_erasure(erasure, actor=actor)
+    else:
+        Erasure.objects.filter(pk=erasure.pk).update(due_at=timezone.now())
+        enqueue(finish_erasures)

@@ -1,170 +1,192 @@
-"""Where the quotes of a forgotten memory lie, and what becomes of others who cite the same evidence.
-
-Evidence is never edited, so a piece that holds a forgotten passage is erased whole. Whoever quotes that passage
-loses it. Whoever quotes another part keeps their quote, as an excerpt.
-"""
+"""Where the sentences of forgotten memories lie. It only reads, so it needs no lock however long it takes."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from uuid import UUID
 
+import regex
 from django.db.models import Q, QuerySet
 
+from approvals.conversations.erasing import turns_repeating
 from approvals.models import Candidate, Exhibit
-from approvals.verdicts.outcomes import Outcome
+from audit.erasure.family import names_of
+from audit.erasure.plan import Plan
 from memory.access import NOTHING
-from memory.models import Citation, Claim, Evidence, Scope
+from memory.claims.attribution import Forgotten, Hit, content_words, is_recognisable, split_quote
+from memory.models import Citation, Claim, Evidence, Note, Scope
+from memory.wording.passages import PassageKey, find_passages, key_of, overlaps
 
-Span = tuple[int, int]
 Quoting = Citation | Exhibit
 
-# A shorter text turns up by chance in words that have nothing to do with it.
-SHORTEST_SOUGHT = 12
+MOST_CONTEXT_SENTENCES = 20  # of one quote, which may be a whole log
+MOST_PREFILTERS = 200
+# SQLite ignores the case of ASCII letters only.
+SEARCHABLE = regex.compile(r"[A-Za-z0-9]+|\p{Han}{1,4}")
 
 
-@dataclass
-class Passages:
-    evidence: list[Evidence] = field(default_factory=list)
-    lost: list[Citation] = field(default_factory=list)
-    kept: list[Quoting] = field(default_factory=list)
-
-    def move_kept_quotes(self) -> None:
-        excerpts: dict[tuple[UUID, Span], Evidence] = {}
-        for quoting in self.kept:
-            source, span = quoting.evidence, _span_of(quoting)
-            if (source.pk, span) not in excerpts:
-                excerpt = excerpts[source.pk, span] = source.excerpt(source.span(*span), source.scope_id)
-                excerpt.created_at = source.created_at
-                excerpt.save(force_insert=True)
-            quoting.evidence, quoting.start, quoting.end = excerpts[source.pk, span], 0, span[1] - span[0]
-            quoting.save(update_fields=["evidence", "start", "end"])
+@dataclass(frozen=True)
+class Passage:
+    text: str
+    is_core: bool
+    memory: Forgotten
+    scope_id: UUID
 
 
-def sought_texts(statements: QuerySet[Claim] | QuerySet[Candidate]) -> list[str]:
-    texts = {text.rstrip(".。!") for text in statements.values_list("text", flat=True)}
-    return [text for text in texts if len(text.encode()) >= SHORTEST_SOUGHT]
+@dataclass(frozen=True)
+class Holder:
+    """A piece of evidence with forgotten sentences in it."""
+
+    hits: list[Hit]
+    must_go: bool  # otherwise it stays if another scope's memory cannot do without it
 
 
-def find_passages(
-    claims: QuerySet[Claim],
-    candidates: QuerySet[Candidate],
-    homes: list[Scope],
-    texts: list[str],
-    among: QuerySet[Evidence],
-    paraphrasing: Iterable[Evidence],
-) -> Passages:
-    """The same words often came several times: with each proposal that was drawn from one message, or as an echo."""
-    citations = Citation.objects.filter(claim__in=claims).order_by()
-    exhibits = Exhibit.objects.filter(candidate__in=candidates).order_by()
-    cited = Evidence.objects.filter(pk__in=citations.values("evidence").union(exhibits.values("evidence")))
-    around = Q(scope__org__in=[home.org_id for home in homes]) | Q(scope__kind=Scope.Kind.GLOBAL)
-    same_source = among.filter(around, source_id__in=cited.values("source_id"))
-    spans, quotes = _quoted([citations, exhibits], same_source)
-    kin = _kin(set(spans), same_source, homes, candidates, cited)
-
-    near = Q(scope__in=homes) | Q(origin=Evidence.Origin.MEMORY, scope__in=_recalled_in(homes))
-    suspects = [same_source, *(among.filter(near, text__icontains=text) for text in texts)]
-    sought = [_folded(text) for text in texts]
-    holding: dict[Evidence, list[Span]] = {evidence: [] for evidence in paraphrasing}
-    for evidence in (each for rows in suspects for each in rows.filter(erased_at=None).iterator()):
-        found = [*spans.get(evidence.pk, []), *_occurrences([*quotes[evidence.source_id], *sought], evidence)]
-        if found or evidence.pk in spans:
-            holding[evidence] = found
-
-    passages = Passages()
-    others = _others_quoting(holding, claims, candidates)
-    for evidence, found in holding.items():
-        same = [each for each in others[evidence.pk] if _overlaps(_span_of(each), found)]
-        # Another scope's own copy of the words, or another source that says them too, is that memory's to keep.
-        if evidence.pk in kin or not any(_is_alive(each) for each in same):
-            passages.evidence.append(evidence)
-            passages.lost += [each for each in same if isinstance(each, Citation) and each.quote is not None]
-            passages.kept += [each for each in others[evidence.pk] if each not in same]
-    return passages
+def passages_of(claims: QuerySet[Claim], candidates: QuerySet[Candidate]) -> Iterator[Passage]:
+    """What would give these memories away in another message: their texts, and the sentences that they quote."""
+    for statements in (claims, candidates):
+        for scope_id, text in statements.exclude(text="").values_list("scope", "text").distinct().iterator():
+            yield Passage(text, is_core=True, memory=Forgotten(text), scope_id=scope_id)
+    seen = set()
+    for quoting, statement in _quotings(claims, candidates):
+        quote = quoting.evidence.span(quoting.start or 0, quoting.end or 0)
+        if quote and statement.text and (once := hash((statement.scope_id, statement.text, quote))) not in seen:
+            seen.add(once)
+            is_users = quoting.evidence.origin == Evidence.Origin.USER
+            yield from _sentences_worth_seeking(quote, statement, is_users=is_users)
 
 
-def _recalled_in(homes: list[Scope]) -> QuerySet[Scope]:
-    """The shared scopes where their memory is served, and so may have come back as an echo."""
-    reaches = (Q(org=home.org_id) if home.is_personal else home.subtree() for home in homes)
-    return Scope.objects.filter(Q(NOTHING, *reaches, _connector=Q.OR)).exclude(kind=Scope.Kind.USER)
+def _sentences_worth_seeking(quote: str, statement: Claim | Candidate, *, is_users: bool) -> Iterator[Passage]:
+    memory = Forgotten(statement.text)
+    hits = split_quote(quote, (0, len(quote)), memory)
+    core = [hit for hit in hits if hit.is_core]
+    around = [hit for hit in hits if not hit.is_core] if is_users else []
+    around.sort(key=lambda hit: abs(hit.span[0] - core[0].span[0]) if core else 0)
+    for hit in [*core, *around[:MOST_CONTEXT_SENTENCES]]:
+        sentence = quote[slice(*hit.span)]
+        if sentence != memory.text and is_recognisable(sentence, memory):
+            is_core = hit.is_core and not memory.words.isdisjoint(content_words(sentence))
+            yield Passage(sentence, is_core, memory, statement.scope_id)
 
 
-def _quoted(
-    quotings: list[QuerySet[Citation] | QuerySet[Exhibit]], same_source: QuerySet[Evidence]
-) -> tuple[dict[UUID, list[Span]], dict[str, set[bytes]]]:
-    """The spans in each piece of evidence that is cited, and the words quoted from each source."""
-    spans: dict[UUID, list[Span]] = {}
-    quotes: dict[str, set[bytes]] = defaultdict(set)
-    for rows in quotings:
-        in_play = rows.filter(evidence__source_id__in=same_source.values("source_id")).select_related("evidence")
-        for quoting in in_play.iterator():
-            spans.setdefault(quoting.evidence_id, [])
-            if quoting.start is not None and quoting.evidence.text:
-                spans[quoting.evidence_id].append(_span_of(quoting))
-                quotes[quoting.evidence.source_id].add(_folded(quoting.evidence.span(*_span_of(quoting))))
-    return spans, quotes
+def _quotings(
+    claims: QuerySet[Claim], candidates: QuerySet[Candidate], only: Q | None = None
+) -> Iterator[tuple[Quoting, Claim | Candidate]]:
+    citations = Citation.objects.filter(only or Q(), claim__in=claims).select_related("evidence", "claim")
+    exhibits = Exhibit.objects.filter(only or Q(), candidate__in=candidates).select_related("evidence", "candidate")
+    yield from ((citation, citation.claim) for citation in citations.iterator(200))
+    yield from ((exhibit, exhibit.candidate) for exhibit in exhibits.iterator(200))
 
 
-def _kin(
-    cited_ids: set[UUID],
-    same_source: QuerySet[Evidence],
-    homes: list[Scope],
-    candidates: QuerySet[Candidate],
-    cited: QuerySet[Evidence],
-) -> set[UUID]:
-    """The cited evidence, its twins in the same scopes, what it was excerpted from, and all excerpts of those."""
-    excerpted = dict(same_source.exclude(excerpt_of=None).values_list("pk", "excerpt_of"))
-    excerpted |= dict(cited.exclude(excerpt_of=None).values_list("pk", "excerpt_of"))
-    # Forgetting a publication by itself does not take the evidence from the claim that it would publish.
-    published = set(
-        cited.filter(exhibits__candidate__in=candidates.exclude(publishes=None)).values_list("pk", flat=True)
-    )
-    kin = cited_ids | set(same_source.filter(scope__in=homes).values_list("pk", flat=True))
-    while True:
-        originals = {original for pk, original in excerpted.items() if original and pk in kin and pk not in published}
-        excerpts = {pk for pk, original in excerpted.items() if original in kin}
-        if originals | excerpts <= kin:
-            return kin
-        kin |= originals | excerpts
+class Search:
+    """The same words often came several times: with each proposal drawn from a message, in a later turn, as an echo."""
+
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self.among = Evidence.objects.filter(erased_at=None).exclude(plan.in_cleared_scope())
+        citations = Citation.objects.filter(claim__in=plan.claims).order_by().values("evidence")
+        exhibits = Exhibit.objects.filter(candidate__in=plan.candidates).order_by().values("evidence")
+        self.cited = Evidence.objects.filter(pk__in=citations.union(exhibits))
+        around = Q(scope__org__in=[home.org_id for home in plan.homes]) | Q(scope__kind=Scope.Kind.GLOBAL)
+        self.same_source = self.among.filter(around, source_id__in=self.cited.values("source_id"))
+
+    @cached_property
+    def sought(self) -> dict[PassageKey, Passage]:
+        """What a cleared scope held is not sought in others."""
+        family = self.plan.family
+        found = passages_of(family.claims, self.plan.barred_candidates.filter(pk__in=family.candidate_ids))
+        return {key_of(passage.text): passage for passage in sorted(found, key=lambda passage: passage.is_core)}
+
+    def holders(self) -> dict[UUID, Holder]:
+        """The cited evidence comes last: an erasure that is cut short finds the rest again by it."""
+        quoted, quotes = self._quoted()
+        kin, own_scopes = self._kin(set(quoted)), {scope.pk for scope in self.plan.own_scopes}
+        holders = {}
+        for rows in (self.same_source, self.among.filter(self._places(), self._prefilter())):
+            for evidence in rows.iterator(200):
+                if evidence.pk not in holders:
+                    hits = quoted.get(evidence.pk) or list(_copies(evidence, quotes.get(evidence.source_id, {})))
+                    hits += self._hits_in(evidence.text)
+                    if hits or evidence.pk in quoted:
+                        holders[evidence.pk] = Holder(hits, evidence.pk in kin or evidence.scope_id in own_scopes)
+        for turn in turns_repeating(self.plan.family.candidates):
+            holders.setdefault(turn.pk, Holder([], must_go=False))
+        return dict(sorted(holders.items(), key=lambda pair: pair[0] in quoted))
+
+    def repeating_candidates(self) -> set[UUID]:
+        """Candidates that were never admitted, and say a forgotten memory word for word among other things."""
+        rows = Candidate.objects.filter(self._prefilter(), scope__in=self.plan.own_scopes, claim=None, publishes=None)
+        return self._saying_it(rows.exclude(pk__in=self.plan.candidates).values_list("pk", "text"))
+
+    def repeating_notes(self) -> set[UUID]:
+        nearby = Q(event__scope__org__in=[home.org_id for home in self.plan.homes])
+        notes = Note.objects.filter(nearby | Q(event__scope__in=self.plan.subtrees), self._prefilter())
+        return self._saying_it(notes.values_list("pk", "text"))
+
+    def _saying_it(self, texts: QuerySet[Candidate | Note, tuple[UUID, str]]) -> set[UUID]:
+        return {pk for pk, text in texts.iterator() if any(hit.is_core for hit in self._hits_in(text))}
+
+    def _hits_in(self, text: str) -> list[Hit]:
+        found = find_passages(text, lambda anchors: (key for key in self.sought if key.anchor in anchors))
+        return [Hit(span, self.sought[key].is_core, self.sought[key].memory) for span, key in found]
+
+    def _prefilter(self) -> Q:
+        """Rows that hold the longest word of some passage, which the database finds much faster than we would."""
+        words = {max(SEARCHABLE.findall(each.text), key=len, default="") for each in self.sought.values()}
+        if "" in words or len(words) > MOST_PREFILTERS:
+            return ~Q(text="")
+        return Q(NOTHING, *(Q(text__icontains=word) for word in words), _connector=Q.OR)
+
+    def _places(self) -> Q:
+        """Its scopes; the shared ones where it was served and may have come back as an echo; what its person said."""
+        homes = self.plan.homes
+        served = (Q(org=home.org_id) if home.is_personal else home.subtree() for home in homes)
+        shared = Scope.objects.filter(Q(NOTHING, *served, _connector=Q.OR)).exclude(kind=Scope.Kind.USER)
+        spoken = (Q(scope__org=home.org_id, speaker__iexact=name) for home in homes for name in names_of(home))
+        return Q(Q(scope__in=homes), Q(origin=Evidence.Origin.MEMORY, scope__in=shared), *spoken, _connector=Q.OR)
+
+    def _quoted(self) -> tuple[dict[UUID, list[Hit]], dict[str, dict[tuple[str, Forgotten], list[Hit]]]]:
+        """The sentences quoted in each piece of cited evidence, and the quotes from each source."""
+        quoted: dict[UUID, list[Hit]] = {}
+        quotes: dict[str, dict[tuple[str, Forgotten], list[Hit]]] = defaultdict(dict)
+        in_play = Q(evidence__source_id__in=self.same_source.values("source_id"))
+        barred = set(self.plan.barred_candidates.values_list("pk", flat=True))
+        for quoting, statement in _quotings(self.plan.claims, self.plan.candidates, in_play):
+            evidence, hits = quoting.evidence, quoted.setdefault(quoting.evidence_id, [])
+            if quoting.start is not None and quoting.end is not None and evidence.text:
+                start, end = evidence.characters(quoting.start, quoting.end)
+                memory = Forgotten(statement.text, is_barred=isinstance(statement, Claim) or statement.pk in barred)
+                known, quote = quotes[evidence.source_id], evidence.text[start:end]
+                if (quote, memory) not in known:
+                    known[quote, memory] = split_quote(quote, (0, len(quote)), memory)
+                hits += _shifted(known[quote, memory], start)
+        return quoted, quotes
+
+    def _kin(self, cited_ids: set[UUID]) -> set[UUID]:
+        """The cited evidence, what it was excerpted from, and all excerpts of those."""
+        excerpted = dict(self.same_source.exclude(excerpt_of=None).values_list("pk", "excerpt_of"))
+        excerpted |= dict(self.cited.exclude(excerpt_of=None).values_list("pk", "excerpt_of"))
+        # Forgetting a publication by itself does not take the evidence from the claim that it would publish.
+        publications = self.plan.candidates.exclude(publishes=None)
+        published = set(self.cited.filter(exhibits__candidate__in=publications).values_list("pk", flat=True))
+        kin = set(cited_ids)
+        while True:
+            originals = {source for pk, source in excerpted.items() if source and pk in kin and pk not in published}
+            excerpts = {pk for pk, source in excerpted.items() if source in kin}
+            if originals | excerpts <= kin:
+                return kin
+            kin |= originals | excerpts
 
 
-def _others_quoting(
-    evidence: Iterable[Evidence], claims: QuerySet[Claim], candidates: QuerySet[Candidate]
-) -> dict[UUID, list[Quoting]]:
-    by_id = {each.pk: each for each in evidence}
-    citations = Citation.objects.filter(evidence__in=by_id, claim__forgotten_at=None).exclude(claim__in=claims)
-    exhibits = Exhibit.objects.filter(evidence__in=by_id, candidate__forgotten_at=None, start__isnull=False)
-    others: dict[UUID, list[Quoting]] = defaultdict(list)
-    quotings: list[Quoting] = [*citations, *exhibits.exclude(candidate__in=candidates).select_related("candidate")]
-    for quoting in quotings:
-        quoting.evidence = by_id[quoting.evidence_id]
-        others[quoting.evidence_id].append(quoting)
-    return others
+def _copies(evidence: Evidence, quotes: dict[tuple[str, Forgotten], list[Hit]]) -> Iterator[Hit]:
+    """Where evidence from the same source holds one of the quotes, or is an excerpt of one."""
+    text = evidence.text
+    for (quote, _memory), hits in quotes.items():
+        if evidence.excerpt_of_id and text and (start := quote.find(text)) >= 0:
+            yield from _shifted([hit for hit in hits if overlaps(hit.span, (start, start + len(text)))], -start)
+        for copy in regex.finditer(regex.escape(quote), text) if quote in text else ():
+            yield from _shifted(hits, copy.start())
 
 
-def _folded(text: str) -> bytes:
-    return text.encode().lower()  # only ASCII changes case, so offsets hold
-
-
-def _occurrences(passages: Iterable[bytes], evidence: Evidence) -> Iterator[Span]:
-    whole = _folded(evidence.text)
-    for passage in filter(None, passages):
-        if evidence.excerpt_of_id and whole and whole in passage:
-            yield 0, len(whole)
-        start = whole.find(passage)
-        while start >= 0:
-            yield start, start + len(passage)
-            start = whole.find(passage, start + len(passage))
-
-
-def _span_of(quoting: Quoting) -> Span:
-    return quoting.start or 0, quoting.end or 0
-
-
-def _overlaps(span: Span, others: list[Span]) -> bool:
-    return any(start < span[1] and span[0] < end for start, end in others)
-
-
-def _is_alive(quoting: Quoting) -> bool:
-    return isinstance(quoting, Citation) or quoting.candidate.outcome != Outcome.REJECTED
+def _shifted(hits: list[Hit], by: int) -> list[Hit]:
+    return [Hit((hit.span[0] + by, hit.span[1] + by), hit.is_core, hit.memory) for hit in hits]

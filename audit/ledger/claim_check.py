@@ -2,12 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from datetime import datetime
 from uuid import UUID
 
 from django.db.models import Exists, OuterRef, Q
 
 from audit.ledger.faults import Advance, Fault, fault, snapshot
 from audit.messages import faults as messages
+from audit.models import Erasure
+from audit.models.erasures import ERASURE_FINISHED, ERASURE_STARTED
 from memory.claims.changes import CLAIM_WRITTEN, MARK_LIFTED, claim_digest, mark_digest
 from memory.claims.erasing import CLAIM_FORGOTTEN
 from memory.core.messages import MessageType
@@ -28,11 +31,12 @@ def claim_faults(advance: Advance) -> Iterator[Fault]:
             ids = [claim.pk for claim in claims]
             for event in Event.objects.filter(VOUCHING, claim_id__in=ids).order_by("pk"):
                 events[event.claim_id].append(event)
+            under_way = _erasures_under_way()
             for mark in Mark.objects.filter(claim__in=ids):
                 marks[mark.claim_id].append(mark)
         for claim in claims:
             told = events[claim.pk]
-            if message := _how_it_differs(claim, told) or (
+            if message := _how_it_differs(claim, told, under_way) or (
                 not _marks_agree(marks[claim.pk], told) and messages.CLAIM_MARKS_CHANGED
             ):
                 yield fault(message, told[0].scope_id if told else claim.scope_id, claim=claim.pk)
@@ -45,13 +49,20 @@ def claim_faults(advance: Advance) -> Iterator[Fault]:
         yield fault(messages.CLAIM_REMOVED, scope_id, claim=claim_id)
 
 
-def _how_it_differs(claim: Claim, events: list[Event]) -> MessageType | None:
+def _erasures_under_way() -> set[datetime]:
+    """The times at which they began. A claim is marked forgotten then, and gets its own event once it is erased."""
+    finished = Event.objects.filter(action=ERASURE_FINISHED.action, subject_id=OuterRef("subject_id"))
+    started = Event.objects.filter(~Exists(finished), subject_id__in=Erasure.objects.values("pk"))
+    return {datetime.fromisoformat(event.details["at"]) for event in started.filter(action=ERASURE_STARTED.action)}
+
+
+def _how_it_differs(claim: Claim, events: list[Event], under_way: set[datetime]) -> MessageType | None:
     actions = {event.action for event in events}
     if CLAIM_WRITTEN.action not in actions:
         return messages.CLAIM_ADDED
     if FORGOTTEN in actions and (claim.text or claim.forgotten_at is None):
         return messages.CLAIM_NOT_FORGOTTEN
-    if claim.forgotten_at and FORGOTTEN not in actions:
+    if claim.forgotten_at and FORGOTTEN not in actions and claim.forgotten_at not in under_way:
         return messages.CLAIM_WRONGLY_FORGOTTEN
     digests = [event.details["digest"] for event in events if "digest" in event.details]
     return None if digests[-1] == claim_digest(claim) else messages.CLAIM_CHANGED

@@ -1,4 +1,5 @@
 from audit.models.drills import Drill, Trial
+from audit.models.erasures import Erasure
 from audit.models.incidents import Clearance, Demotion, Incident, Report
 from audit.models.ledger import Seal, Verification
 from audit.models.scorecard import ClosedMonth, RunningSheet, Sheet, SignOff
@@ -10,6 +11,7 @@ __all__ = [
     "Delivery",
     "Demotion",
     "Drill",
+    "Erasure",
     "Incident",
     "Report",
     "RunningSheet",

@@ -9,7 +9,7 @@ from django.utils.translation import ngettext
 from approvals.models import Candidate
 from audit import erasure
 from audit.erasure.forgetting import Tally, plan_for_candidate, plan_for_claim, plan_for_scope, scope_to_clear
-from audit.erasure.preview import Preview, as_seen_by
+from audit.erasure.preview import Preview
 from memory.access import Right
 from memory.core.errors import InvalidError
 from memory.core.inputs import Input, Key
@@ -71,7 +71,7 @@ def clear_scope(request: PageRequest) -> HttpResponse:
         context = {
             "scope": scope,
             "tally": Tally.of(plan),
-            "weakened": as_seen_by(request.access, plan.weakened).count(),
+            "weakened": len(Preview.of(plan, request.access).weakened),
             "back": _way_back(request, scope),
         }
         return render(request, "memory/clear.html", context)

@@ -5,6 +5,7 @@ is being erased.
 """
 
 from collections.abc import Iterable
+from datetime import datetime
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -24,25 +25,33 @@ BLANK_STATEMENT = {"text": "", "subject": "", "mechanism": "", "key": "", "metad
 
 
 def bar_texts(statements: QuerySet[Statement]) -> None:
-    texts = statements.filter(forgotten_at=None).values_list("scope", "fingerprint").distinct()
+    texts = statements.exclude(text="").values_list("scope", "fingerprint").distinct()
     tombstones = [Tombstone(scope_id=scope_id, fingerprint=fingerprint) for scope_id, fingerprint in texts]
     Tombstone.objects.bulk_create(tombstones, ignore_conflicts=True)
 
 
 def barred_among(fingerprints: Iterable[str], scope: Scope) -> set[str]:
     """Those whose text was forgotten in a scope that this one is served."""
-    tombstones = Tombstone.objects.filter(scope__in=[each.pk for each in served_to(scope)])
-    return set(tombstones.filter(fingerprint__in=fingerprints).values_list("fingerprint", flat=True))
+    among = Q(scope__in=[each.pk for each in served_to(scope)], fingerprint__in=list(fingerprints))
+    being_erased = Claim.objects.filter(among, forgotten_at__isnull=False).values_list("fingerprint")
+    return {text for (text,) in Tombstone.objects.filter(among).values_list("fingerprint").union(being_erased)}
 
 
 def open_conflicts_of(claims: QuerySet[Claim]) -> QuerySet[Mark]:
     return Mark.objects.filter(Q(claim__in=claims) | Q(other__in=claims), kind=Mark.Kind.CONFLICT, lifted_at=None)
 
 
+def withdraw_claims(claims: QuerySet[Claim], at: datetime) -> None:
+    """Marks them forgotten, after which no one is shown their text. `erase_claims` must follow."""
+    raise_revision(*claims.filter(forgotten_at=None).values_list("scope", flat=True).distinct())
+    claims.filter(forgotten_at=None).update(forgotten_at=at)
+
+
 def erase_claims(claims: QuerySet[Claim], *, actor: Account) -> None:
     now = timezone.now()
-    raise_revision(*claims.filter(forgotten_at=None).values_list("scope", flat=True).distinct())
-    claims.filter(forgotten_at=None).update(**BLANK_STATEMENT, forgotten_at=now)
+    withdraw_claims(claims, now)
+    fresh = Claim.objects.filter(pk__in=list(claims.exclude(text="").values_list("pk", flat=True)))
+    fresh.update(**BLANK_STATEMENT)
     _still_readable(Citation.objects.filter(claim__in=claims)).update(readable_until=now)
     Entity.objects.filter(claim__in=claims).delete()
     IndexEntry.objects.filter(item_id__in=claims.values("pk")).delete()
@@ -50,7 +59,7 @@ def erase_claims(claims: QuerySet[Claim], *, actor: Account) -> None:
     lift_marks(open_conflicts_of(claims), actor=actor)
     CLAIM_FORGOTTEN.record_each(
         {"actor": actor, "scope_id": claim.scope_id, "claim_id": claim.pk, "digest": claim_digest(claim)}
-        for claim in claims.filter(forgotten_at=now).iterator()
+        for claim in fresh
     )
 
 

@@ -1,5 +1,5 @@
 from memory.models.accounts import Account, Identity, Invitation, PersonalLink, Token
-from memory.models.claims import Citation, Claim, Entity, Mark, Relation, Tombstone
+from memory.models.claims import BarredPassage, Citation, Claim, Entity, Mark, Relation, Tombstone
 from memory.models.events import Event, Note
 from memory.models.evidence import Evidence
 from memory.models.groups import OrgGroup
@@ -11,6 +11,7 @@ from memory.models.search import IndexEntry, Shelf
 __all__ = [
     "Account",
     "AccountGrant",
+    "BarredPassage",
     "Channel",
     "ChannelPost",
     "Citation",

@@ -331,6 +331,24 @@ class Entity(models.Model):
         return f"entity {self.pk}"
 
 
+class BarredPassage(models.Model):
+    """Keyed digests of a forgotten sentence, by which it is cut out of evidence that arrives later."""
+
+    scope = models.ForeignKey("memory.Scope", models.PROTECT, related_name="+", db_index=False)
+    anchor = models.PositiveIntegerField()
+    length = models.PositiveIntegerField()
+    digest = models.CharField(max_length=64)
+    is_core = models.BooleanField(help_text="It says the forgotten memory, and did not only stand beside it.")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["scope", "anchor", "digest", "is_core"], name="one_bar_per_passage")
+        ]
+
+    def __str__(self) -> str:
+        return f"barred passage {self.pk}"
+
+
 class Tombstone(Record):
     """All that stays of a forgotten text: enough to recognise it, and nothing to read."""
 

@@ -54,6 +54,10 @@ class Evidence(Record):
     def span(self, start: int, end: int) -> str:
         return self.text.encode()[start:end].decode()
 
+    def characters(self, start: int, end: int) -> tuple[int, int]:
+        """A span of bytes, as a span of characters."""
+        return len(self.span(0, start)), len(self.span(0, end))
+
     def is_recorded_for(self, writer_id: UUID) -> bool:
         """What a writer stored for itself is still its own report, unless it relayed a chat as a delegate."""
         return self.relayed or self.recorder_id not in (None, writer_id)

@@ -1,7 +1,7 @@
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from audit.erasure import clear_scope
+from audit.erasure import clear_scope, forgetting
 from audit.ledger.verifying import first_fault
 from memory.models import Claim, Event, IndexEntry
 from memory.scopes.tree import create_scope, find_scope
@@ -24,16 +24,20 @@ def test_one_persons_230_memories_go_and_anothers_3_stay(team):
     assert clear(team.owner, ANA)["forgotten"] == 0
 
 
-def test_a_larger_scope_takes_no_more_queries_but_for_its_batches(team):
+def test_a_larger_scope_leaves_service_in_no_more_queries(team, jobs, monkeypatch):
+    monkeypatch.setattr(forgetting, "MOST_ERASED_AT_ONCE", 0)
+    jobs.hold()
     counts = []
-    for key, size in (("user:acme/few", 2), ("user:acme/many", 1_200)):
+    for key, size in (("user:acme/few", 2), ("user:acme/many", 450)):
         scope = create_scope(key, actor=team.root.account)
         fill(scope, team.agent.account, size, "Quillwort")
         with CaptureQueriesContext(connection) as queries:
             assert clear_scope(key, actor=team.root.account).forgotten == size
-        counts.append(sum(not query["sql"].startswith("INSERT") for query in queries))
+        counts.append(len(queries))
     assert counts[0] == counts[1]
     assert not Claim.objects.filter(forgotten_at=None).exists()
+    jobs.release()
+    assert traces_of("quillwort") == []
     assert not IndexEntry.objects.exists()
 
 

@@ -134,7 +134,7 @@ def test_a_version_takes_its_earlier_wordings_along_but_not_its_correction(team)
 def test_a_candidate_is_forgotten_and_leaves_the_queue(team, fields):
     candidate = team.agent.propose(WEB, SECRET, **fields)
     gone = team.admin.post(f"/candidates/{candidate['id']}/forget")
-    assert (gone["text"], gone["outcome"], gone["message"]) == (None, "rejected", "It was forgotten.")
+    assert (gone["text"], gone["outcome"], gone["message"]) == (None, "rejected", "The candidate was forgotten.")
     assert traces_of("quillwort") == []
     assert team.reviewer.try_to_decide(gone, "approve").status_code == 409
     assert team.agent.propose(WEB, SECRET)["reason"] == "barred"
