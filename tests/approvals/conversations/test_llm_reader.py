@@ -25,15 +25,21 @@ def test_nothing_is_sent_until_policy_allows_it(team, llm):
     assert (texts(send(team.agent, *CHAT)), llm.requests) == ([QUOTED], [])
 
 
-def test_a_fact_is_a_candidate_with_its_quotes_type_and_end(team, model):
+def test_a_fact_is_a_candidate_with_its_quotes_and_type(team, model):
     quotes = (0, "window or aisle seat?"), (1, "window please")
-    model.answer = {"facts": [fact("The user prefers a window seat.", *quotes, ends_on="2099-05-01")]}
+    model.answer = {"facts": [fact("The user prefers a window seat.", *quotes)]}
     conversation = send(team.agent, *CHAT)
     (candidate,) = conversation["candidates"]
-    assert (candidate["type"], candidate["valid_until"]) == ("preference", "2099-05-02T00:00:00Z")
+    assert candidate["type"] == "preference"
     claim = team.reviewer.claim(team.reviewer.decide(candidate, "approve")["claim_id"])
     assert [each["quote"] for each in claim["evidence"]] == ["Window or aisle seat?", "window please"]
     assert [each["reader"] for each in messages_of(team.agent, conversation)] == ["llm", "llm"]
+
+
+@pytest.mark.parametrize(("said", "end"), [("I fast until 1 May", "2099-05-02T00:00:00Z"), ("I fast", None)])
+def test_a_fact_ends_only_if_its_quote_names_a_time(team, model, said, end):
+    model.answer = {"facts": [fact("The user fasts.", (0, said), ends_on="2099-05-01")]}
+    assert send(team.agent, user(said))["candidates"][0]["valid_until"] == end
 
 
 def test_a_history_that_is_sent_again_is_not_read_again(team, model):
