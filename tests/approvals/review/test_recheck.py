@@ -1,10 +1,12 @@
 """Two contradicting claims are never both served without a ruling, whatever way the candidate took to its card."""
 
+from functools import partial
+
 import pytest
 
 from memory.models import Claim
 from tests.approvals.desk.acts import NINETY, SIXTY, THIRTY, undo
-from tests.cast import APP, ORG, RULES, WEB
+from tests.cast import APP, ORG, RULES, WEB, at_once
 
 
 def served():
@@ -116,3 +118,15 @@ def test_a_rescue_keeps_the_wording_that_the_hypothesis_was_given(team):
     kept = team.reviewer.decide(team.agent.propose(WEB, RULES[0]), "hypothesis", text="Invoices carry a name.")
     team.reviewer.decide(kept, "rescue")
     assert served() == {"Invoices carry a name."}
+
+
+def test_an_orgs_approval_and_a_projects_automatic_write_never_pass_each_other(team):
+    team.policy(ORG, promote_after=1)
+    team.admit(WEB, RULES[0])
+    for subject in ("Receipts", "Backups", "Photos", "Contracts"):
+        wide = team.agent.propose(ORG, f"{subject} last 30 days.")
+        at_once(
+            partial(team.reviewer.try_to_decide, wide, "approve"),
+            partial(team.agent.propose, WEB, f"{subject} last 90 days."),
+        )
+        assert len([text for text in served() if subject in text]) == 1
