@@ -31,7 +31,7 @@ def allowed_claim_actions(access: Access, claim: Claim) -> list[ClaimAction]:
     return [action for action in ClaimAction if _is_theirs(access, claim, action) and _fits(claim, action)]
 
 
-def claim_for(access: Access, claim_id: UUID, action: ClaimAction) -> Claim:
+def get_claim_for(access: Access, claim_id: UUID, action: ClaimAction) -> Claim:
     """The claim, or the refusal that says why `allowed_claim_actions` leaves the action out."""
     claim = access.claim(claim_id)
     if not _is_theirs(access, claim, action):

@@ -1,4 +1,4 @@
-"""Narrowing without being asked, in the orgs whose policy says so."""
+"""Automatic narrowing, in the orgs that set `auto_narrow`."""
 
 import logging
 

@@ -5,8 +5,8 @@ from uuid import UUID
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from approvals.claims.allowed import ClaimAction, claim_for
-from approvals.claims.versions import draft_from
+from approvals.claims.allowed import ClaimAction, get_claim_for
+from approvals.claims.versions import draft_from_claim
 from approvals.intake import submission
 from approvals.models import Candidate
 from memory.access import Access
@@ -24,13 +24,13 @@ def wider_scopes(scope: Scope) -> list[Scope]:
 def publish_claim(claim_id: UUID, key: str, *, actor: Account) -> Candidate:
     """It takes no role in the wider scope."""
     access = Access(actor)
-    home = claim_for(access, claim_id, ClaimAction.PUBLISH).scope
+    home = get_claim_for(access, claim_id, ClaimAction.PUBLISH).scope
     wider = {scope.key: scope.pk for scope in wider_scopes(home)}
     if key not in wider:
         raise InvalidError("scope", _("Choose one of the wider scopes: %(scopes)s.") % {"scopes": ", ".join(wider)})
     scope = lock_scopes(home.pk, wider[key])[wider[key]]
-    claim = claim_for(access, claim_id, ClaimAction.PUBLISH)
-    case = draft_from(claim, scope, Candidate.Entrance.PUBLICATION, actor)
+    claim = get_claim_for(access, claim_id, ClaimAction.PUBLISH)
+    case = draft_from_claim(claim, scope, Candidate.Entrance.PUBLICATION, actor)
     case.candidate.publishes = claim
     if claim.authority == Authority.USER:
         case.candidate.authority = Authority.AGENT  # an owner's word is law in their own scope alone

@@ -14,7 +14,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from approvals.claims.versions import draft_from
+from approvals.claims.versions import draft_from_claim
 from approvals.intake import submission
 from approvals.intake.drafting import own_words
 from approvals.messages import notices
@@ -121,7 +121,7 @@ def _claim_id_of(request_id: UUID) -> UUID:
 
 def _write_again(claim: Claim, *, actor: Account) -> None:
     """Submits the text as the owner's own, so that the conflict gate compares it with what was written meanwhile."""
-    case = draft_from(claim, claim.scope, Candidate.Entrance.PAGE, actor)
+    case = draft_from_claim(claim, claim.scope, Candidate.Entrance.PAGE, actor)
     case.candidate.authority, case.candidate.only_with = Authority.USER, None
     submission.store(replace(case, exhibits=case.exhibits or [own_words(case.candidate, actor)]))
 

@@ -10,8 +10,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from approvals.claims.allowed import ClaimAction, claim_for
-from approvals.claims.versions import draft_from
+from approvals.claims.allowed import ClaimAction, get_claim_for
+from approvals.claims.versions import draft_from_claim
 from approvals.gates.case import Case
 from approvals.gates.conflict import against_neighbours, was_forgotten
 from approvals.gates.neighbours import Neighbours, neighbours_of
@@ -46,8 +46,8 @@ REVISION = Candidate.Entrance.REVISION
 
 def confirm_claim(claim_id: UUID, *, actor: Account) -> Candidate:
     """The owner vouches for it. It keeps the quotes that will last, or else rests on their word."""
-    old = claim_for(Access(actor), claim_id, ClaimAction.CONFIRM)
-    case = draft_from(old, old.scope, REVISION, old.writer)
+    old = get_claim_for(Access(actor), claim_id, ClaimAction.CONFIRM)
+    case = draft_from_claim(old, old.scope, REVISION, old.writer)
     case.candidate.authority = Authority.USER
     lasting = [exhibit for exhibit in case.exhibits if exhibit.evidence.expires_at is None]
     case = replace(case, exhibits=lasting or [own_words(case.candidate, actor)])
@@ -59,8 +59,8 @@ def correct_claim(claim_id: UUID, text: str, *, wrong: bool, actor: Account, **f
 
     `fields` may give it other `metadata`, with its secrets masked, or another `valid_until`.
     """
-    old = claim_for(Access(actor), claim_id, ClaimAction.CORRECT)
-    case = draft_from(old, old.scope, REVISION, actor)
+    old = get_claim_for(Access(actor), claim_id, ClaimAction.CORRECT)
+    case = draft_from_claim(old, old.scope, REVISION, actor)
     candidate = case.candidate
     candidate.authority, candidate.grade = Authority.USER, Grade.DETERMINISTIC
     candidate.pipeline = candidate.task = candidate.mechanism = ""
@@ -78,8 +78,8 @@ def correct_claim(claim_id: UUID, text: str, *, wrong: bool, actor: Account, **f
 def reword_claim(claim_id: UUID, text: str, *, actor: Account, despite_doubts: bool = False) -> Candidate:
     """The new version is the reviewer's own writing. In an org or `global` it waits for a second person."""
     access = Access(actor)
-    old = claim_for(access, claim_id, ClaimAction.REWORD)
-    case = draft_from(old, old.scope, Candidate.Entrance.PUBLICATION if old.scope.is_wide else REVISION, actor)
+    old = get_claim_for(access, claim_id, ClaimAction.REWORD)
+    case = draft_from_claim(old, old.scope, Candidate.Entrance.PUBLICATION if old.scope.is_wide else REVISION, actor)
     _change_wording(case, text)
     if not old.scope.is_wide:
         _check_against_evidence(case)
@@ -87,21 +87,21 @@ def reword_claim(claim_id: UUID, text: str, *, actor: Account, despite_doubts: b
     case.candidate.replaces = old
     with transaction.atomic():
         lock_scopes(old.scope_id)
-        claim_for(access, claim_id, ClaimAction.REWORD)
+        get_claim_for(access, claim_id, ClaimAction.REWORD)
         return submission.store(case)
 
 
 def lower_claim(claim_id: UUID, confidence: float, *, actor: Account) -> Candidate:
-    old = claim_for(Access(actor), claim_id, ClaimAction.LOWER)
+    old = get_claim_for(Access(actor), claim_id, ClaimAction.LOWER)
     if confidence >= old.confidence:
         raise InvalidError("confidence", _("Choose a confidence below %(usual)s.") % {"usual": f"{old.confidence:.0%}"})
-    case = draft_from(old, old.scope, REVISION, old.writer)
+    case = draft_from_claim(old, old.scope, REVISION, old.writer)
     return _revise(old, case, ClaimAction.LOWER, actor=actor, confidence=confidence)
 
 
 def narrow_claim(claim_id: UUID, key: str, *, actor: Account) -> Candidate:
     access = Access(actor)
-    old = claim_for(access, claim_id, ClaimAction.NARROW)
+    old = get_claim_for(access, claim_id, ClaimAction.NARROW)
     return narrow(old, narrower_scope(old, key, access), actor=actor)
 
 
@@ -109,7 +109,7 @@ def narrow(old: Claim, scope: Scope, *, actor: Account | None) -> Candidate:
     """With no actor, it is the org's policy that narrows."""
     if exceptions_in(scope).filter(other=old).exists():
         raise StaleError(_("%(scope)s has an exception to this memory. Retract one of the two.") % {"scope": scope.key})
-    return _revise(old, draft_from(old, scope, REVISION, old.writer), ClaimAction.NARROW, actor=actor)
+    return _revise(old, draft_from_claim(old, scope, REVISION, old.writer), ClaimAction.NARROW, actor=actor)
 
 
 def _change_wording(case: Case, text: str) -> None:

@@ -9,7 +9,7 @@ from memory.access import Access
 from memory.models import Account, Claim, Scope
 
 
-def draft_from(claim: Claim, scope: Scope, entrance: Candidate.Entrance, writer: Account) -> Case:
+def draft_from_claim(claim: Claim, scope: Scope, entrance: Candidate.Entrance, writer: Account) -> Case:
     """An unsaved candidate that says the same from now on, and cites what can still be read."""
     candidate = Candidate(
         **{name: getattr(claim, name) for name in CARRIED},

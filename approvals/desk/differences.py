@@ -1,4 +1,4 @@
-"""Two wordings, word against word."""
+"""A word-level diff of two texts."""
 
 import re
 from dataclasses import dataclass

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
 
-from approvals.desk.queue import Place, Tab, Turn
+from approvals.desk.queue import Place, QueuePage, Tab
 from approvals.models import Candidate, RemovalRequest, SecondReview, SpotCheck
 from memory.models import Scope
 from memory.models.claims import Statement
@@ -30,12 +30,12 @@ def card_page(tab: Tab) -> str:
     return CARD_PAGES.get(tab, "card")
 
 
-def grouped_lines(turn: Turn, place: Place) -> dict[str, list[Line]]:
+def grouped_lines(listed: QueuePage, place: Place) -> dict[str, list[Line]]:
     """By what a source id says before its `#`, so that the turns of one chat stand together. Or all in one group."""
     groups: dict[str, list[Line]] = {}
-    for item in turn.page.items:
+    for item in listed.page.items:
         source = (item.source or "").partition("#")[0] if place.group else ""
-        groups.setdefault(source, []).append(_line(item, turn.holders.get(item.pk)))
+        groups.setdefault(source, []).append(_line(item, listed.holders.get(item.pk)))
     return groups
 
 

@@ -1,4 +1,4 @@
-"""What reviewers made of the like before, and what this decision does to the lane. No model runs here."""
+"""Earlier decisions on similar candidates, and what this one does to the lane. No model runs here."""
 
 from dataclasses import dataclass
 from datetime import timedelta

@@ -1,4 +1,4 @@
-"""The desk's tabs, what waits in each, and whose turn it is."""
+"""The desk's tabs, what waits in each, and which item comes next."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -86,7 +86,7 @@ class Place(Input):
 
 
 @dataclass(frozen=True)
-class Turn:
+class QueuePage:
     """One page of a tab, and the first item on it that nobody else has open."""
 
     cursor: str | None
@@ -96,10 +96,10 @@ class Turn:
 
 
 def items_in(tab: Tab, access: Access, scope: str | None) -> QuerySet[Any]:
-    return within(_all_in(tab, access), access, scope, "claim__scope" if tab.is_about_claims else "scope")
+    return within(_items_of_tab(tab, access), access, scope, "claim__scope" if tab.is_about_claims else "scope")
 
 
-def _all_in(tab: Tab, access: Access) -> QuerySet[Any]:
+def _items_of_tab(tab: Tab, access: Access) -> QuerySet[Any]:
     readable = access.restrict(Candidate.objects.filter(forgotten_at=None), Right.INSPECT)
     match tab:
         case Tab.QUEUE:
@@ -147,29 +147,29 @@ def items_at(place: Place, access: Access) -> QuerySet[Any]:
     return items.annotate(source=Subquery(exhibits.values("evidence__source_id")[:1])) if place.group else items
 
 
-def whose_turn(place: Place, access: Access, after: UUID | None = None) -> Turn:
+def find_next_item(place: Place, access: Access, after: UUID | None = None) -> QueuePage:
     """Goes on from the item just left, over as many pages as others hold, and then round to the start."""
     items = items_at(place, access)
-    turn = _onward(items, place, access, after)
-    if turn.item is None and (after or place.cursor):
-        return _onward(items, place.model_copy(update={"cursor": None}), access, None)
-    return turn
+    listed = _search_from(items, place, access, after)
+    if listed.item is None and (after or place.cursor):
+        return _search_from(items, place.model_copy(update={"cursor": None}), access, None)
+    return listed
 
 
-def _onward(items: QuerySet[Any], place: Place, access: Access, after: UUID | None) -> Turn:
+def _search_from(items: QuerySet[Any], place: Place, access: Access, after: UUID | None) -> QueuePage:
     left = items.model.objects.filter(pk=after).values_list("created_at", "pk").first() if after else None
     cursor, newest_first = place.cursor, place.tab == Tab.ARCHIVE
     while True:
         page = page_of(items, cursor, place.limit, newest_first=newest_first)
         holders = held_by_others([item.pk for item in page.items], access.account)
-        ahead = _beyond(page, left, newest_first=newest_first)
+        ahead = _items_after(page, left, newest_first=newest_first)
         free = next((item for item in ahead if item.pk not in holders), None)
         if free or page.next is None:
-            return Turn(cursor, page, holders, free)
+            return QueuePage(cursor, page, holders, free)
         cursor, left = page.next, None
 
 
-def _beyond(page: Page[Any], left: tuple[datetime, UUID] | None, *, newest_first: bool) -> list[Any]:
+def _items_after(page: Page[Any], left: tuple[datetime, UUID] | None, *, newest_first: bool) -> list[Any]:
     if left is None:
         return page.items
     others = [item for item in page.items if item.pk != left[1]]
@@ -184,7 +184,7 @@ def holders_at(place: Place, access: Access) -> list[str]:
     return list(leases.values_list("holder__name", flat=True))
 
 
-def page_at(place: Place, access: Access) -> Turn:
+def page_at(place: Place, access: Access) -> QueuePage:
     """The page as the URL names it, for a card that was asked for by its id."""
     page = page_of(items_at(place, access), place.cursor, place.limit, newest_first=place.tab == Tab.ARCHIVE)
-    return Turn(place.cursor, page, held_by_others([item.pk for item in page.items], access.account), None)
+    return QueuePage(place.cursor, page, held_by_others([item.pk for item in page.items], access.account), None)

@@ -1,4 +1,4 @@
-"""Withdrawing a claim, and what it costs the lane when the claim was wrong."""
+"""Retracting a claim. If it was wrong, its copies are retracted too and its lane is demoted."""
 
 from uuid import UUID
 

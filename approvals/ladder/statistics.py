@@ -1,4 +1,4 @@
-"""What is known of how a lane does: its record, the error rate that the record allows, and what holds it back."""
+"""A lane's counts, the upper bound on its error rate, its pauses and its history."""
 
 from bisect import bisect_left
 from collections import Counter
@@ -133,7 +133,7 @@ def pipelines_of(lane: Lane) -> dict[str, bool]:
 
 
 @dataclass(frozen=True)
-class LevelStep:
+class LevelRecord:
     at: datetime
     level: Lane.Level
     cause: str
@@ -145,7 +145,7 @@ class LevelStep:
         return str(CAUSES.get(self.cause, self.cause))
 
 
-def history_of(lane: Lane, access: Access) -> list[LevelStep]:
+def history_of(lane: Lane, access: Access) -> list[LevelRecord]:
     """Newest first. Anyone's reason but an admin's may repeat a memory, so it takes the right to read those."""
     changes = levels.level_changes().filter(subject_id=lane.pk)
     reads_memory = access.may(Right.INSPECT, lane.area)
@@ -154,5 +154,5 @@ def history_of(lane: Lane, access: Access) -> list[LevelStep]:
         cause = event.details["cause"]
         note = event.note.text if hasattr(event, "note") and (reads_memory or cause == levels.Cause.ADMIN) else None
         level = Lane.Level(event.details["after"])
-        steps.append(LevelStep(event.created_at, level, cause, event.actor.name if event.actor else None, note))
+        steps.append(LevelRecord(event.created_at, level, cause, event.actor.name if event.actor else None, note))
     return steps

@@ -1,4 +1,4 @@
-"""Which decisions speak of how a lane does under review, and the run of clean approvals that they make."""
+"""Which decisions count for a lane, and its streak of clean approvals."""
 
 from datetime import datetime
 

@@ -80,7 +80,7 @@ class SpotCheck(ReversibleRecord):
     reviewer = models.ForeignKey("memory.Account", models.PROTECT, null=True, related_name="+")
     answered_at = models.DateTimeField(null=True, db_index=True)
 
-    objects = SpotCheckManager()
+    objects = SpotCheckManager()  # type: ignore[misc]
 
     class Meta:
         indexes = [models.Index(fields=["lane", "created_at"], condition=Q(verdict=""), name="unanswered_spot_checks")]

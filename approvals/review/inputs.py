@@ -1,4 +1,4 @@
-"""What a reviewer sends."""
+"""The input of a decision."""
 
 from uuid import UUID
 

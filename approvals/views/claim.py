@@ -13,7 +13,7 @@ from approvals.claims.publication import wider_scopes
 from approvals.desk.differences import Difference
 from approvals.models import Candidate
 from approvals.verdicts.outcomes import WAITING, Gate, Outcome
-from approvals.views.claim_forms import LoweringForm, RetractionForm, RewordingForm, ScopeChoiceForm
+from approvals.views.claim_forms import CorrectionForm, LoweringForm, RetractionForm, RewordingForm, ScopeChoiceForm
 from memory.access import Access, Right
 from memory.claims.browsing import Clocks
 from memory.claims.history import reach_of, ties_of, timeline_of
@@ -92,6 +92,7 @@ def _choices(access: Access, claim: Claim) -> dict[str, Any]:
         "actions": [action for action in actions if action != ClaimAction.NARROW or narrower],
         "offer": offer and offer.only_project,
         "forms": {
+            "correct": CorrectionForm(initial={"text": claim.shown_text}),
             "reword": RewordingForm(initial={"text": claim.shown_text}),
             "lower": LoweringForm,
             "narrow": ScopeChoiceForm(scopes=narrower, initial={"scope": offer and offer.only_project}),

@@ -18,7 +18,7 @@ from approvals.desk.cards import Card, candidate_card, removal_card, second_revi
 from approvals.desk.leases import take_lease
 from approvals.desk.lines import card_page, grouped_lines
 from approvals.desk.news import News
-from approvals.desk.queue import Place, Tab, Turn
+from approvals.desk.queue import Place, QueuePage, Tab
 from approvals.models import Candidate
 from approvals.review.blind_reviews import get_second_review
 from approvals.review.undo import recent_decisions
@@ -68,29 +68,29 @@ def second_review(request: PageRequest, review_id: UUID) -> HttpResponse:
 @page("GET")
 def tabs(request: PageRequest) -> HttpResponse:
     request.access.require_anywhere(Right.INSPECT, Right.MANAGE)
-    return render(request, "desk/tabs.html", _tabs(request.access, read_form(Place, request.GET)))
+    return render(request, "desk/tabs.html", _tabs_context(request.access, read_form(Place, request.GET)))
 
 
 def show_next(request: PageRequest, place: Place, after: UUID | None, news: Sequence[News] = ()) -> HttpResponse:
     """Two reviewers can be handed the same item at once. The one who loses its lease moves on."""
     while True:
-        turn = queue.whose_turn(place, request.access, after)
-        leased = turn.item if place.tab.is_work else None
+        listed = queue.find_next_item(place, request.access, after)
+        leased = listed.item if place.tab.is_work else None
         if leased is None or take_lease(leased.pk, request.user).holder_id == request.user.pk:
             break
-    place = place.model_copy(update={"cursor": turn.cursor})
-    shown = turn.item and _card(request.access, place.tab, turn.item.pk)
-    return _desk(request, place, turn, shown, news)
+    place = place.model_copy(update={"cursor": listed.cursor})
+    shown = listed.item and _build_card(request.access, place.tab, listed.item.pk)
+    return _render_desk(request, place, listed, shown, news)
 
 
 def show_card(request: PageRequest, place: Place, item_id: UUID, news: Sequence[News] = ()) -> HttpResponse:
     try:
-        shown = _card(request.access, place.tab, item_id)
+        shown = _build_card(request.access, place.tab, item_id)
     except StaleError as gone:
         return show_next(request, place, item_id, [News(str(gone))])
     if shown.choices and (lease := take_lease(item_id, request.user)).holder_id != request.user.pk:
         news = news or [News(_("%(holder)s has this card open. The first decision counts.") % {"holder": lease.holder})]
-    return _desk(request, place, queue.page_at(place, request.access), shown, news)
+    return _render_desk(request, place, queue.page_at(place, request.access), shown, news)
 
 
 def query_of(place: Place, **changes: Any) -> str:
@@ -98,7 +98,7 @@ def query_of(place: Place, **changes: Any) -> str:
     return f"?{urlencode(fields)}" if fields else ""
 
 
-def _card(access: Access, tab: Tab, item_id: UUID) -> Card:
+def _build_card(access: Access, tab: Tab, item_id: UUID) -> Card:
     if tab == Tab.SECOND_REVIEWS:
         return second_review_card(get_second_review(access, item_id), access)
     if tab == Tab.REMOVALS:
@@ -110,7 +110,7 @@ def _card(access: Access, tab: Tab, item_id: UUID) -> Card:
     )
 
 
-def _tabs(access: Access, place: Place) -> dict[str, Any]:
+def _tabs_context(access: Access, place: Place) -> dict[str, Any]:
     counts = queue.counts(access, place.scope)
     return {
         "place": place,
@@ -120,17 +120,19 @@ def _tabs(access: Access, place: Place) -> dict[str, Any]:
     }
 
 
-def _desk(request: PageRequest, place: Place, turn: Turn, shown: Card | None, news: Sequence[News]) -> HttpResponse:
+def _render_desk(
+    request: PageRequest, place: Place, listed: QueuePage, shown: Card | None, news: Sequence[News]
+) -> HttpResponse:
     access = request.access
-    context = _tabs(access, place) | {
+    context = _tabs_context(access, place) | {
         "card": shown,
         "news": news,
         "card_page": card_page(place.tab),
         "groups": [
             (source, query_of(place, source=source, cursor=None), lines)
-            for source, lines in grouped_lines(turn, place).items()
+            for source, lines in grouped_lines(listed, place).items()
         ],
-        "next_page": turn.page.next and query_of(place, cursor=turn.page.next),
+        "next_page": listed.page.next and query_of(place, cursor=listed.page.next),
         "first_page": query_of(place, cursor=None),
         "unfiltered": query_of(place, cursor=None, **dict.fromkeys(queue.NARROWING)),
         "regrouped": query_of(place, group=None if place.group else "source"),
@@ -147,7 +149,7 @@ def _desk(request: PageRequest, place: Place, turn: Turn, shown: Card | None, ne
         ],
     }
     if shown is None:
-        context |= _emptiness(request, place)
+        context |= _empty_state(request, place)
     if not request.htmx:
         return render(request, "desk/page.html", context)
     url = reverse(card_page(place.tab), args=[shown.id]) if shown else reverse("review")
@@ -155,7 +157,7 @@ def _desk(request: PageRequest, place: Place, turn: Turn, shown: Card | None, ne
     return remember(render(request, "desk/desk.html", context), url + query_of(place))
 
 
-def _emptiness(request: PageRequest, place: Place) -> dict[str, Any]:
+def _empty_state(request: PageRequest, place: Place) -> dict[str, Any]:
     """What tells the kinds of empty apart."""
     return {
         "held": Counter(queue.holders_at(place, request.access)).most_common(),
