@@ -50,7 +50,9 @@ def shares_of_the_exact_top(size: int) -> tuple[float, float]:
         return [(item_ids[row], float(cosines[row])) for row in np.argsort(-cosines)[:count]]
 
     def neighbours(text: str) -> set[UUID]:
-        return {item_id for item_id, _cosine in index.closest(Shelf.CLAIMS, [scope], index.vector_of(text), TOP)}
+        return {
+            item_id for item_id, _cosine in index.find_nearest_ids(Shelf.CLAIMS, [scope], index.embed_text(text), TOP)
+        }
 
     def recalled(query: str) -> set[Claim]:
         return {hit.item for hit in search_claims(Claim.objects.served(), served_to(scope), query, TOP)}
@@ -58,6 +60,6 @@ def shares_of_the_exact_top(size: int) -> tuple[float, float]:
     shares = []
     for search, texts in ((neighbours, [text for text, _ in corpus.proposals()]), (recalled, corpus.questions())):
         found = [search(text) for text in texts[:RECALLS]]
-        with patch.object(index, "closest", exactly), patch.object(keywords, "POSTINGS_CAP", size):
+        with patch.object(index, "find_nearest_ids", exactly), patch.object(keywords, "POSTINGS_CAP", size):
             shares.append(mean(len(search(text) & ours) / TOP for text, ours in zip(texts, found, strict=False)))
     return shares[0], shares[1]

@@ -46,13 +46,13 @@ def measure(path: Path) -> tuple[list[Answer], list[float]]:
         claims[row["id"]] = claim = Claim.objects.create(
             scope=scope, text=row["memory"], writer=writer, confidence=1, valid_from=now, proposed_at=now
         )
-        index.shelve(claim.pk, Shelf.CLAIMS, scope.pk, index.vector_of(claim.text), claim.text)
+        index.add_entry(claim.pk, Shelf.CLAIMS, scope.pk, index.embed_text(claim.text), claim.text)
     scope.revision = len(claims)
 
     answers = []
     for row in (row for row in rows if "question" in row):
         relevant = [claims[each] for each in row["relevant_ids"]]
-        nearest = index.nearest(Claim.objects.all(), Shelf.CLAIMS, [scope], index.vector_of(row["question"]), TOP)
+        nearest = index.find_nearest(Claim.objects.all(), Shelf.CLAIMS, [scope], index.embed_text(row["question"]), TOP)
         recalled = search_claims(Claim.objects.all(), [scope], row["question"], TOP)
         relevance = next((hit.relevance for hit in recalled if hit.item in relevant), None)
         answers.append(Answer(path.stem, row["kind"], any(hit.item in relevant for hit in nearest), relevance))

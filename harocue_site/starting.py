@@ -22,6 +22,6 @@ def load_tasks() -> None:
 
 def load_models() -> None:
     """With a broker, the judge's model is the workers' to load."""
-    index.vector_of("ready")
+    index.embed_text("ready")
     if not settings.CELERY_BROKER_URL:
         current_judge().prepare([])

@@ -3,7 +3,7 @@
 import logging
 
 from approvals.claims.revisions import narrow
-from memory.claims.narrowable import narrowable
+from memory.claims.narrowable import find_narrowable
 from memory.core.errors import StaleError
 from memory.models import Claim, Scope
 from memory.models.claims import is_served
@@ -18,7 +18,7 @@ def narrow_automatically() -> None:
         if not policy_for(org).auto_narrow:
             continue
         claims = Claim.objects.filter(scope=org).with_status().annotate(served=is_served())  # type: ignore[no-redef]
-        for claim in narrowable(claims):
+        for claim in find_narrowable(claims):
             try:
                 if not claim.is_replaced:
                     narrow(claim, find_scope(claim.only_project), actor=None)

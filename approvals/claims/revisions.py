@@ -137,8 +137,8 @@ def _revise(
     confidence: float | None = None,
     despite_doubts: bool = True,
 ) -> Candidate:
-    stored = index.stored_vector(old.pk) if case.text == old.text else None
-    case.vector = index.vector_of(case.text) if stored is None else stored
+    stored = index.get_stored_vector(old.pk) if case.text == old.text else None
+    case.vector = index.embed_text(case.text) if stored is None else stored
     compared = None if _is_served_there_already(case, old) else _find_other_neighbours(case, old)
     if compared:
         _refuse_conflicts(case, compared, despite_doubts=despite_doubts)

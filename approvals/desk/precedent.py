@@ -66,11 +66,11 @@ def precedent_for(candidate: Candidate, access: Access) -> Precedent:
 
 
 def _similar(candidate: Candidate) -> list[Decision]:
-    vector = index.stored_vector(candidate.pk)
+    vector = index.get_stored_vector(candidate.pk)
     if vector is None:
         return []
     others = Candidate.objects.filter(scope=candidate.scope_id, forgotten_at=None).exclude(pk=candidate.pk)
-    hits = index.nearest(others.only("pk"), Shelf.DECIDED, [candidate.scope], vector, MOST_SIMILAR, ALIKE)
+    hits = index.find_nearest(others.only("pk"), Shelf.DECIDED, [candidate.scope], vector, MOST_SIMILAR, ALIKE)
     decisions = standing_decisions().filter(candidate__in=[hit.item.pk for hit in hits]).select_related("candidate")
     latest = {decision.candidate_id: decision for decision in decisions}
     return [latest[hit.item.pk] for hit in hits if hit.item.pk in latest]

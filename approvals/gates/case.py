@@ -31,13 +31,13 @@ class Case(CitedCandidate):
 
     @cached_property
     def vector(self) -> Vector:
-        return index.vector_of(self.text)
+        return index.embed_text(self.text)
 
     @cached_property
     def statements(self) -> dict[str, Vector]:
         """Each thing that the text says, with its vector."""
         parts = split_statements(self.text)
-        return {self.text: self.vector} if len(parts) == 1 else dict(zip(parts, index.vectors_of(parts), strict=True))
+        return {self.text: self.vector} if len(parts) == 1 else dict(zip(parts, index.embed_texts(parts), strict=True))
 
     @cached_property
     def generality(self) -> Generality:

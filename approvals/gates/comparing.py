@@ -66,7 +66,7 @@ def _closest_statements(case: Case, other: Statement) -> list[tuple[str, str]]:
     theirs = split_statements(other.text)
     if len(theirs) == len(case.statements) == 1:
         return []
-    vectors = index.vectors_of(theirs)
+    vectors = index.embed_texts(theirs)
     scored = []
     for ours, vector in case.statements.items():
         cosines = (vectors * vector).sum(axis=1)

@@ -14,7 +14,7 @@ from django.utils import timezone
 from approvals.gates.case import Case
 from approvals.models import Candidate, Overturn
 from approvals.verdicts.outcomes import HELD, WAITING
-from memory.claims.changes import latest_version
+from memory.claims.changes import find_latest_version
 from memory.models import Claim, Evidence, Mark, Relation, Scope, Shelf
 from memory.models.claims import ClaimQuerySet, exceptions_in, marked
 from memory.models.vocabulary import Status
@@ -49,8 +49,8 @@ class Neighbours:
     @property
     def ids(self) -> tuple[set[UUID], set[UUID]]:
         """Equal for two searches if nothing arrived, left or was found wrong between them."""
-        standing = {each.pk for each in (*self.claims, *self.waiting, self.replaced) if each}
-        return standing, {claim.pk for claim in self.wrong}
+        in_force = {each.pk for each in (*self.claims, *self.waiting, self.replaced) if each}
+        return in_force, {claim.pk for claim in self.wrong}
 
     def without(self, claim_ids: Collection[str]) -> "Neighbours":
         return replace(self, claims=[claim for claim in self.claims if str(claim.pk) not in claim_ids])
@@ -64,10 +64,10 @@ def valid_span(candidate: Candidate) -> tuple[datetime, datetime | None]:
     return max(candidate.valid_from or now, now), until
 
 
-def standing_claims(candidate: Candidate) -> ClaimQuerySet:
+def claims_in_force(candidate: Candidate) -> ClaimQuerySet:
     """The claims that could be served beside the candidate, in a wider scope or a narrower one."""
     start, end = valid_span(candidate)
-    claims = Claim.objects.standing_during(start, end).with_status().select_related("scope")
+    claims = Claim.objects.in_force_during(start, end).with_status().select_related("scope")
     lasting = Q(claim__valid_until=None) | (Q(claim__valid_until__gte=end) if end else Q())
     left_out = list(exceptions_in(candidate.scope).filter(lasting).values_list("other", flat=True))
     if original := candidate.publishes_id:
@@ -79,19 +79,19 @@ def standing_claims(candidate: Candidate) -> ClaimQuerySet:
 
 def neighbours_of(case: Case, *, with_waiting: bool = True) -> Neighbours:
     candidate = case.candidate
-    standing = standing_claims(candidate)
+    in_force = claims_in_force(candidate)
     scopes = scopes_beside(case.scope)
     below = [scope for scope in scopes if case.scope.is_above(scope)]
     above = [scope for scope in scopes if scope not in below]
     waiting = _nearest_waiting(case) if with_waiting and not case.is_owners else []
-    hits = index.nearest(standing, Shelf.CLAIMS, above, case.vector, MOST - len(waiting), RELATED)
+    hits = index.find_nearest(in_force, Shelf.CLAIMS, above, case.vector, MOST - len(waiting), RELATED)
     if below:
         # Many projects may each hold their own version of one rule.
-        narrower = index.nearest(standing, Shelf.CLAIMS, below, case.vector, MOST_BELOW, RELATED)
+        narrower = index.find_nearest(in_force, Shelf.CLAIMS, below, case.vector, MOST_BELOW, RELATED)
         hits += [hit for rank, hit in enumerate(narrower) if rank < MOST or hit.score >= SAME_TOPIC]
-    by_part = [*_nearest_to_statements(case, standing, scopes), *_long_claims_sharing_words(case, standing, scopes)]
-    same_key = _find_by_key(candidate, standing)
-    named = candidate.replaces and standing.filter(pk=latest_version(candidate.replaces).pk).first()
+    by_part = [*_nearest_to_statements(case, in_force, scopes), *_long_claims_sharing_words(case, in_force, scopes)]
+    same_key = _find_by_key(candidate, in_force)
+    named = candidate.replaces and in_force.filter(pk=find_latest_version(candidate.replaces).pk).first()
     return Neighbours(
         claims=list(dict.fromkeys([*(hit.item for hit in hits), *by_part, *same_key])),
         waiting=waiting,
@@ -101,26 +101,26 @@ def neighbours_of(case: Case, *, with_waiting: bool = True) -> Neighbours:
     )
 
 
-def _find_by_key(candidate: Candidate, standing: ClaimQuerySet) -> list[Claim]:
+def _find_by_key(candidate: Candidate, in_force: ClaimQuerySet) -> list[Claim]:
     """The newest claim in the candidate's scope that has its key, if it has one."""
     if not candidate.key:
         return []
-    return list(standing.keyed().filter(scope=candidate.scope.pk, key=candidate.key).order_by("-created_at")[:1])
+    return list(in_force.keyed().filter(scope=candidate.scope.pk, key=candidate.key).order_by("-created_at")[:1])
 
 
-def _nearest_to_statements(case: Case, standing: ClaimQuerySet, scopes: list[Scope]) -> list[Claim]:
+def _nearest_to_statements(case: Case, in_force: ClaimQuerySet, scopes: list[Scope]) -> list[Claim]:
     """A long candidate's vector is near none of the things that it says, so each looks for itself."""
     if len(case.statements) == 1:
         return []
     hits = [
         hit
         for vector in case.statements.values()
-        for hit in index.nearest(standing, Shelf.CLAIMS, scopes, vector, 1, SAME_TOPIC)
+        for hit in index.find_nearest(in_force, Shelf.CLAIMS, scopes, vector, 1, SAME_TOPIC)
     ]
     return list(dict.fromkeys(hit.item for hit in sorted(hits, key=lambda hit: -hit.score)))[:MOST]
 
 
-def _long_claims_sharing_words(case: Case, standing: ClaimQuerySet, scopes: list[Scope]) -> list[Claim]:
+def _long_claims_sharing_words(case: Case, in_force: ClaimQuerySet, scopes: list[Scope]) -> list[Claim]:
     """A long claim has one vector for all that it says, but the keyword index holds its every word."""
     texts = Claim.objects.filter(pk__in=find_by_keywords(case.text, scopes, KEYWORD_SHORTLIST)).values_list(
         "pk", "text"
@@ -131,7 +131,7 @@ def _long_claims_sharing_words(case: Case, standing: ClaimQuerySet, scopes: list
         if len(parts := split_statements(text)) > 1
     }
     close = [pk for pk, share in shares.items() if share >= SHARED_WORDS]
-    return sorted(standing.filter(pk__in=close), key=lambda claim: (-shares[claim.pk], claim.pk))[:MOST_LONG]
+    return sorted(in_force.filter(pk__in=close), key=lambda claim: (-shares[claim.pk], claim.pk))[:MOST_LONG]
 
 
 def _nearest_wrong(case: Case, scopes: list[Scope]) -> list[Claim]:
@@ -140,7 +140,7 @@ def _nearest_wrong(case: Case, scopes: list[Scope]) -> list[Claim]:
     wrong = here.filter(is_wrong)
     found = list(wrong.filter(fingerprint=case.candidate.fingerprint)[:1])
     for vector in case.statements.values():
-        found += [hit.item for hit in index.nearest(wrong, Shelf.CLAIMS, scopes, vector, MOST_WRONG, SAME_TOPIC)]
+        found += [hit.item for hit in index.find_nearest(wrong, Shelf.CLAIMS, scopes, vector, MOST_WRONG, SAME_TOPIC)]
     # A purged claim is in no index.
     purged = Overturn.objects.filter(cause=Overturn.Cause.INCIDENT, claim__in=here).select_related("claim")
     latest = [overturn.claim for overturn in purged.order_by("-created_at")[:LATEST_PURGED]]
@@ -161,7 +161,7 @@ def _nearest_waiting(case: Case) -> list[Candidate]:
     others = others.exclude(pk=case.candidate.pk)
     if case.candidate.key:  # its writer's earlier values are about to be withdrawn
         others = others.exclude(case.candidate.match_own_values() & ~Q(fingerprint=case.candidate.fingerprint))
-    hits = index.nearest(others, Shelf.WAITING, [case.scope], case.vector, MOST_WAITING, SAME_TOPIC)
+    hits = index.find_nearest(others, Shelf.WAITING, [case.scope], case.vector, MOST_WAITING, SAME_TOPIC)
     return [hit.item for hit in hits]
 
 
@@ -169,7 +169,7 @@ def nearest_held(case: Case) -> Candidate | None:
     held = Candidate.objects.filter(outcome__in=HELD, forgotten_at=None, writer__is_active=True).exclude(
         claim__in=Claim.objects.in_status(Status.RETRACTED, Status.QUARANTINED, Status.FORGOTTEN)
     )
-    hits = index.nearest(held, Shelf.HELD, [case.scope], case.vector, 1, SAME_TOPIC)
+    hits = index.find_nearest(held, Shelf.HELD, [case.scope], case.vector, 1, SAME_TOPIC)
     return hits[0].item if hits else None
 
 
@@ -177,5 +177,5 @@ def observations_near(case: Case) -> list[Evidence]:
     """Grounds from the scope's archive and recorded evidence, other than the candidate's own sources."""
     readable = Evidence.objects.filter(Q(expires_at=None) | Q(expires_at__gt=timezone.now()), erased_at=None)
     others = readable.exclude(source_id__in=[exhibit.evidence.source_id for exhibit in case.exhibits])
-    hits = index.nearest(others, Shelf.OBSERVED, [case.scope], case.vector, MOST_OBSERVATIONS, SAME_TOPIC)
+    hits = index.find_nearest(others, Shelf.OBSERVED, [case.scope], case.vector, MOST_OBSERVATIONS, SAME_TOPIC)
     return [hit.item for hit in hits if not case.distrusts(hit.item)]

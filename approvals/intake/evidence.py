@@ -32,12 +32,12 @@ def record_evidence(recording: Recording, *, actor: Account) -> Evidence:
     refuse_if_archived(scope)
     evidence = new_evidence(masked(recording), scope)
     evidence.text = ForgottenPassages(scope, [evidence.speaker]).cut(evidence.text).part()
-    vector = index.vector_of(evidence.text[:INDEXED_CHARACTERS]) if evidence.is_ground else None
+    vector = index.embed_text(evidence.text[:INDEXED_CHARACTERS]) if evidence.is_ground else None
     with transaction.atomic():
         evidence.scope = ensure_saved(scope, actor=actor)
         evidence.recorder = actor
         evidence.save()
         if vector is not None:
-            index.shelve(evidence.pk, Shelf.OBSERVED, evidence.scope_id, vector)
+            index.add_entry(evidence.pk, Shelf.OBSERVED, evidence.scope_id, vector)
         EVIDENCE_RECORDED.record(actor=actor, scope_id=evidence.scope_id, subject_id=evidence.pk)
     return evidence

@@ -15,9 +15,9 @@ def refile(case: Case) -> None:
     elif candidate.outcome in HELD:
         shelf = Shelf.HELD
     else:
-        index.unshelve([candidate.pk])
+        index.remove_entries([candidate.pk])
         return
-    index.shelve(candidate.pk, shelf, candidate.scope_id, case.vector)
+    index.add_entry(candidate.pk, shelf, candidate.scope_id, case.vector)
 
 
 def archive_observation(case: Case) -> None:
@@ -26,4 +26,4 @@ def archive_observation(case: Case) -> None:
     if candidate.outcome == Outcome.PARKED or candidate.gate == Gate.WORTH:
         for exhibit in case.grounds:
             if exhibit.evidence.is_ground and exhibit.evidence.recorder_id is None:
-                index.shelve(exhibit.evidence_id, Shelf.OBSERVED, candidate.scope_id, case.vector)
+                index.add_entry(exhibit.evidence_id, Shelf.OBSERVED, candidate.scope_id, case.vector)

@@ -57,7 +57,7 @@ def absorb(held: Candidate, candidate: Candidate) -> None:
     held.duplicate_of = candidate
     held.version += 1
     held.save()
-    index.unshelve([held.pk])
+    index.remove_entries([held.pk])
     CANDIDATE_JOINED.record(actor=None, scope_id=held.scope_id, subject_id=held.pk, into=candidate.pk)
 
 

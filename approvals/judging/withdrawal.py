@@ -20,7 +20,7 @@ def withdraw_candidate(candidate: Candidate, reason: Reason, *, actor: Account) 
     candidate.outcome, candidate.gate, candidate.reason = Outcome.REJECTED, "", reason
     candidate.version += 1
     candidate.save(update_fields=["outcome", "gate", "reason", "version"])
-    index.unshelve([candidate.pk])
+    index.remove_entries([candidate.pk])
     CANDIDATE_WITHDRAWN.record(actor=actor, scope_id=candidate.scope_id, subject_id=candidate.pk, reason=reason)
 
 

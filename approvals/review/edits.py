@@ -44,7 +44,7 @@ def apply_edits(case: Case, ruling: Ruling, access: Access) -> Case:
         raise StaleError(_("The candidate's evidence was erased or has expired, so it can only be rejected."))
     if ruling.action != Action.REJECT and case.candidate.outcome not in (*WAITING, Outcome.WRITTEN):
         _check_what_no_rescue_overrules(case)
-    case.vector = index.vector_of(case.text) if is_reworded else proposed.vector
+    case.vector = index.embed_text(case.text) if is_reworded else proposed.vector
     if case.candidate.publishes_id and case.vector @ proposed.vector < SAME_TOPIC:
         raise InvalidError("text", _("A publication takes the place of its original, so an edit must keep its topic."))
     return case

@@ -101,8 +101,8 @@ def plan_decision(candidate_id: UUID, ruling: Ruling, access: Access) -> Plan:
     rivals = rivals_of(candidate)
     if ruling.text in (None, candidate.text):
         Plan(ruling, proposed, proposed, None, rivals).require_action(access)  # before any model runs
-    stored = index.stored_vector(candidate_id)
-    proposed.vector = index.vector_of(proposed.text) if stored is None else stored
+    stored = index.get_stored_vector(candidate_id)
+    proposed.vector = index.embed_text(proposed.text) if stored is None else stored
     case = apply_edits(proposed, ruling, access)
     if ruling.action in NOT_SERVED or candidate.outcome == Outcome.WRITTEN:
         return Plan(ruling, proposed, case, None, rivals)

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from approvals.gates.case import Case
 from approvals.gates.comparing import NOTHING_CONTRADICTED
 from approvals.gates.conflict import against_neighbours, conflict
-from approvals.gates.neighbours import Neighbours, neighbours_of, standing_claims
+from approvals.gates.neighbours import Neighbours, claims_in_force, neighbours_of
 from approvals.messages import conflict as messages
 from approvals.models import Action
 from approvals.review.allowed import RULINGS
@@ -58,7 +58,7 @@ class Recheck:
 
     @property
     def rivals(self) -> list[Claim]:
-        return list(standing_claims(self.case.candidate).filter(pk__in=self.rival_ids).order_by("created_at"))
+        return list(claims_in_force(self.case.candidate).filter(pk__in=self.rival_ids).order_by("created_at"))
 
     @property
     def refusal(self) -> str:
@@ -128,8 +128,8 @@ def _drop_off_topic(check: Check, neighbours: Neighbours) -> Check | None:
 def _drop_ended(check: Check, case: Case) -> Check | None:
     if not check.claim_ids:
         return check
-    standing = tuple(standing_claims(case.candidate).filter(pk__in=check.claim_ids).values_list("pk", flat=True))
-    return replace(check, claim_ids=standing) if standing else None
+    in_force = tuple(claims_in_force(case.candidate).filter(pk__in=check.claim_ids).values_list("pk", flat=True))
+    return replace(check, claim_ids=in_force) if in_force else None
 
 
 def _merge(fresh: Check | None, earlier: Check | None) -> Check:

@@ -151,7 +151,7 @@ def _find_obstacle(effects: Effects, *, was_cleared: bool) -> str:
     still_open = {(mark.claim_id, mark.other_id) for mark in conflicts if mark.lifted_at is None}
     if any((mark.claim_id, mark.other_id) not in still_open for mark in conflicts):
         return _("the conflict that it left open has been settled since")
-    later = Claim.objects.filter(~Q(pk=decision.claim_id), created_at__gt=since).standing_during(timezone.now(), None)
+    later = Claim.objects.filter(~Q(pk=decision.claim_id), created_at__gt=since).in_force_during(timezone.now(), None)
     rulings = Relation.objects.exclude(kind=Relation.Kind.DERIVED_FROM)
     if rulings.filter(other=decision.claim_id, claim__in=later).exists():
         return _("a later ruling rests on its memory")
@@ -162,9 +162,9 @@ def _find_obstacle(effects: Effects, *, was_cleared: bool) -> str:
 
 def _has_unread_neighbour(claim: Claim, later: QuerySet[Claim]) -> bool:
     """Back in service, the claim could contradict one that was admitted while it was away."""
-    vector = index.stored_vector(claim.pk)
+    vector = index.get_stored_vector(claim.pk)
     scopes = scopes_beside(claim.scope)
-    return vector is not None and bool(index.nearest(later, Shelf.CLAIMS, scopes, vector, 1, SAME_TOPIC))
+    return vector is not None and bool(index.find_nearest(later, Shelf.CLAIMS, scopes, vector, 1, SAME_TOPIC))
 
 
 def _reverse_claims(effects: Effects, *, actor: Account) -> None:
@@ -200,7 +200,7 @@ def _restore_candidate(decision: Decision, before: CandidateSnapshot) -> Candida
     candidate.outcome = decision.found_outcome
     candidate.version += 1
     candidate.save()
-    if (vector := index.stored_vector(candidate.pk)) is not None:
+    if (vector := index.get_stored_vector(candidate.pk)) is not None:
         case = Case.of(candidate)
         case.vector = vector
         refile(case)

@@ -16,8 +16,8 @@ from approvals.verdicts.outcomes import WAITING, Gate, Outcome
 from approvals.views.claim_forms import CorrectionForm, LoweringForm, RetractionForm, RewordingForm, ScopeChoiceForm
 from memory.access import Access, Right
 from memory.claims.browsing import Clocks
-from memory.claims.history import reach_of, ties_of, timeline_of
-from memory.claims.narrowable import narrowable
+from memory.claims.history import build_timeline, list_related_claims, summarize_exposures
+from memory.claims.narrowable import find_narrowable
 from memory.claims.standing import may_be_standing
 from memory.models import Claim, Mark, Scope
 from memory.views.base import PageRequest, page
@@ -46,9 +46,9 @@ def claim_page(request: PageRequest, claim_id: UUID) -> HttpResponse:
         "lapsed": next((mark for mark in marks if mark.kind == Mark.Kind.EXPIRED), None),
         "successor": next((others.get(mark.other_id) for mark in marks if mark.other_id and _ends(mark)), None),
         "rivals": [others[mark.other_id] for mark in marks if mark.other_id in others and not _ends(mark)],
-        "ties": ties_of(access, claim),
-        "timeline": timeline_of(access, claim),
-        "reach": reach_of(access, claim),
+        "ties": list_related_claims(access, claim),
+        "timeline": build_timeline(access, claim),
+        "reach": summarize_exposures(access, claim),
         **_proposals_about(access, claim),
         **_edit_of(access, claim),
         **_choices(access, claim),
@@ -87,7 +87,7 @@ def _choices(access: Access, claim: Claim) -> dict[str, Any]:
     actions = allowed_claim_actions(access, claim)
     below = access.scopes(Right.DECIDE).filter(claim.scope.subtree(), kind__in=[Scope.Kind.ORG, Scope.Kind.PROJECT])
     narrower = list(below.exclude(pk=claim.scope_id).order_by("key")) if ClaimAction.NARROW in actions else []
-    offer = narrowable(Claim.objects.filter(pk=claim.pk)).first() if narrower else None
+    offer = find_narrowable(Claim.objects.filter(pk=claim.pk)).first() if narrower else None
     return {
         "actions": [action for action in actions if action != ClaimAction.NARROW or narrower],
         "offer": offer and offer.only_project,

@@ -6,5 +6,5 @@ from memory.search.tasks import scrub_database_file
 
 
 def scrub_after_commit() -> None:
-    transaction.on_commit(residue.drop_at_once, robust=True)
+    transaction.on_commit(residue.clear_caches, robust=True)
     enqueue(scrub_database_file)

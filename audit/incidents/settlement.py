@@ -129,7 +129,7 @@ def _purge_claims(incident: Incident, claims: list[Claim], *, actor: Account) ->
             mark_claim(claim, Mark.Kind.PURGED, actor=actor, cause_id=incident.pk)
             overturn(claim, Overturn.Cause.INCIDENT, actor=actor, missed_by=missed_by, cause_id=incident.pk)
     made_from = Candidate.objects.filter(claim__in=claim_ids).exclude(outcome=Outcome.DUPLICATE)
-    index.unshelve([*claim_ids, *made_from.values_list("pk", flat=True)])
+    index.remove_entries([*claim_ids, *made_from.values_list("pk", flat=True)])
 
 
 def _add_safeguards(incident: Incident, claims: list[Claim], *, actor: Account) -> None:

@@ -12,7 +12,7 @@ from memory.accounts.lifecycle import NewAccount, bootstrap, create_account
 from memory.core.digests import fingerprint
 from memory.models import Citation, Claim, Evidence, IndexEntry, Role, Scope, Shelf
 from memory.scopes.tree import create_scope
-from memory.search.terms import term, words_of
+from memory.search.terms import extract_words, hash_term
 
 ORG, SCOPE = "org:acme", "project:acme/web"
 
@@ -59,4 +59,4 @@ def _stage(size: int, scope: Scope) -> None:
 
 
 def _terms(text: str, scope: Scope) -> str:
-    return " ".join(term(word, scope.pk) for word in words_of(text))
+    return " ".join(hash_term(word, scope.pk) for word in extract_words(text))

@@ -9,7 +9,7 @@ from harocue_site.mem0.writing import MESSAGES_ADDED
 from memory.access import Access
 from memory.accounts.delegation import act_for_if_delegate
 from memory.api.base import ApiRequest
-from memory.claims.changes import latest_version
+from memory.claims.changes import find_latest_version
 from memory.core.errors import NotFoundError
 from memory.models import Claim, Event, Scope, Token
 from memory.scopes.tree import find_scope
@@ -41,7 +41,7 @@ def find_memory(token: Token, claim_id: UUID, *, in_any_status: bool = False) ->
     access = Access(token.account)
     claim = access.claim(claim_id)
     if token.account.acting_for and not claim.served:
-        claim = access.claim(latest_version(claim).pk)
+        claim = access.claim(find_latest_version(claim).pk)
     if not (claim.served or in_any_status):
         raise NotFoundError
     return token, claim

@@ -26,7 +26,7 @@ def ready(request: HttpRequest) -> JsonResponse:
     Scope.objects.exists()
     if not (_has_room_on_disk() if connection.vendor == "sqlite" else _can_write_a_table()):
         raise UnavailableError(_("Nothing can be saved: the database's disk is full or read-only."))
-    index.vector_of("ready")
+    index.embed_text("ready")
     current_judge().prepare([])
     return JsonResponse({"status": "ready"})
 

@@ -6,7 +6,7 @@ from ninja import Query, Router
 
 from memory.api.base import ApiRequest, Output
 from memory.claims.browsing import ClaimFilter, find_claims
-from memory.claims.history import reach_of, ties_of, timeline_of
+from memory.claims.history import build_timeline, list_related_claims, summarize_exposures
 from memory.claims.knowledge_map import build_map
 from memory.models import Relation
 
@@ -72,10 +72,14 @@ def read_history(request: ApiRequest, claim_id: UUID) -> ClaimHistory:
     claim = access.claim(claim_id)
     relations = [
         {"kind": tie.kind, "claim_id": ends[tie.is_incoming], "other_id": ends[not tie.is_incoming]}
-        for tie in ties_of(access, claim)
+        for tie in list_related_claims(access, claim)
         for ends in [(claim.pk, tie.claim.pk)]
     ]
-    history = {"timeline": timeline_of(access, claim), "relations": relations, "shown_to": reach_of(access, claim)}
+    history = {
+        "timeline": build_timeline(access, claim),
+        "relations": relations,
+        "shown_to": summarize_exposures(access, claim),
+    }
     return ClaimHistory.model_validate(history)
 
 

@@ -1,4 +1,4 @@
-"""Looking through claims, as pages and the API both do."""
+"""Listing and filtering claims, for the pages and the API."""
 
 from collections.abc import Sequence
 from uuid import UUID
@@ -47,12 +47,12 @@ def find_claims(access: Access, wanted: ClaimFilter) -> ClaimQuerySet:
     return claims.select_related("scope", "writer", "approver")
 
 
-def without_past_versions(claims: ClaimQuerySet) -> ClaimQuerySet:
+def exclude_past_versions(claims: ClaimQuerySet) -> ClaimQuerySet:
     return claims.exclude(Q(status__in=PAST))
 
 
-def with_source_counts(claims: Sequence[Claim]) -> list[tuple[Claim, int]]:
-    """The same source twice is one observation."""
+def count_sources(claims: Sequence[Claim]) -> list[tuple[Claim, int]]:
+    """Each claim with the number of distinct `source_id`s that it cites."""
     cited = Citation.objects.filter(claim__in=[claim.pk for claim in claims]).order_by().values_list("claim")
     counts: dict[UUID, int] = dict(cited.annotate(Count("evidence__source_id", distinct=True)))
     return [(claim, counts.get(claim.pk, 0)) for claim in claims]

@@ -25,16 +25,16 @@ MARKED = {kind: EventType(f"claim.{kind.value}", kind.label) for kind in Mark.Ki
 
 
 def claim_digest(claim: Claim) -> str:
-    """What the ledger vouches for: a claim changed behind its back no longer matches."""
+    """The digest of a claim's fields that its event records, so that verification detects a direct edit."""
     # PostgreSQL gives a JSON number back in a form of its own: -0.0 as 0.0, and 1e+16 as an integer.
     metadata = json.loads(json.dumps(claim.metadata), parse_int=float, parse_float=lambda number: float(number) + 0.0)
     said = [claim.type, claim.text, claim.fingerprint, claim.subject, claim.mechanism, metadata]
     said += [claim.key] if claim.key else []
-    standing = [claim.scope_id, claim.only_with_id, claim.grade, claim.authority, claim.provider, claim.confidence]
+    placed = [claim.scope_id, claim.only_with_id, claim.grade, claim.authority, claim.provider, claim.confidence]
     traced = [claim.writer_id, claim.token_id, claim.approver_id, claim.pipeline, claim.task]
     moments = (claim.created_at, claim.proposed_at, claim.valid_from, claim.valid_until)
     times = [moment and moment.astimezone(UTC) for moment in moments]
-    return digest("claim", claim.pk, *said, *standing, *traced, *times)
+    return digest("claim", claim.pk, *said, *placed, *traced, *times)
 
 
 def mark_digest(mark: Mark) -> str:
@@ -54,13 +54,13 @@ def write_claim(
     Citation.objects.bulk_create(citations)
     Entity.objects.bulk_create(Entity(claim=claim, name=name) for name in dict.fromkeys(entities))
     _relate_to_recalled(claim, citations)
-    index.shelve(claim.pk, Shelf.CLAIMS, claim.scope_id, vector, claim.text)
+    index.add_entry(claim.pk, Shelf.CLAIMS, claim.scope_id, vector, claim.text)
     raise_revision(claim.scope_id)
     CLAIM_WRITTEN.record(actor=actor, scope_id=claim.scope_id, claim_id=claim.pk, digest=claim_digest(claim))
 
 
 def _relate_to_recalled(claim: Claim, citations: Sequence[Citation]) -> None:
-    """An echo names the memory that it repeats by its id. That counts only if the writer was shown that memory."""
+    """Links the claim to the recalled claims that its evidence names by id, if its writer was served them."""
     named = []
     for echo in (each.evidence for each in citations if each.evidence.origin == Evidence.Origin.MEMORY):
         with suppress(ValueError):
@@ -100,13 +100,13 @@ def lift_marks(marks: QuerySet[Mark], *, actor: Account | None) -> None:
 
 
 def supersede(old: Claim, new: Claim, *, actor: Account | None, cause_id: UUID | None = None) -> None:
-    """Things changed: the old claim ends where the new one starts."""
+    """Marks the old claim superseded from the new one's `valid_from`."""
     mark_claim(old, Mark.Kind.SUPERSEDED, actor=actor, cause_id=cause_id, other=new, effective_at=new.valid_from)
     _link_successor(old, new, actor=actor, cause_id=cause_id)
 
 
 def make_exception(rule: Claim, exception: Claim, *, actor: Account) -> None:
-    """In the exception's scope it is served instead of the wider claim, which stays as it is elsewhere."""
+    """Has the exception served instead of the wider claim in its own scope. Other scopes are not affected."""
     Relation.objects.get_or_create(claim=exception, kind=Relation.Kind.EXCEPTION_TO, other=rule)
     EXCEPTION_MADE.record(actor=actor, scope_id=exception.scope_id, claim_id=exception.pk, to=rule.pk)
 
@@ -143,12 +143,12 @@ def open_conflict(first: Claim, second: Claim, *, actor: Account, cause_id: UUID
 
 
 def end_conflicts(claim: Claim, *, actor: Account | None) -> None:
-    """With this claim gone, its rivals are served again."""
+    """Lifts the conflict marks between this claim and its rivals, which are then served again."""
     lift_marks(Mark.objects.filter(Q(claim=claim) | Q(other=claim), kind=Mark.Kind.CONFLICT), actor=actor)
 
 
-def latest_version(claim: Claim) -> Claim:
-    """Follows a claim through whatever superseded or corrected it."""
+def find_latest_version(claim: Claim) -> Claim:
+    """The last claim in the chain of those that superseded or corrected this one."""
     ended = Mark.objects.filter(
         kind__in=[Mark.Kind.SUPERSEDED, Mark.Kind.RETRACTED], lifted_at=None, other__isnull=False
     ).select_related("other")

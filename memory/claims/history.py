@@ -11,8 +11,8 @@ from memory.access import Access, Right
 from memory.events import EVENT_TYPES
 from memory.models import Claim, Event, Mark
 
-MOST_STEPS = 100
-MOST_AUDIENCES = 20
+MAX_EVENTS = 100
+MAX_AUDIENCES = 20
 # These explain its status, which every reader is told.
 PUBLIC = {"claim.written", "claim.revised", "claim.mark_lifted", "claim.support_lost", "claim.forgotten"}
 PUBLIC |= {"claim.exception_made"}
@@ -32,7 +32,7 @@ DETAILS: dict[str, StrOrPromise] = {
 
 
 @dataclass(frozen=True)
-class Step:
+class TimelineEvent:
     at: datetime
     action: str
     label: StrOrPromise
@@ -47,7 +47,7 @@ class Step:
 
 @dataclass(frozen=True)
 class Audience:
-    """One account in one task."""
+    """One account's exposures to a claim in one task."""
 
     account: str
     task: str
@@ -57,14 +57,14 @@ class Audience:
 
 
 @dataclass(frozen=True)
-class Reach:
+class ExposureSummary:
     recalls: int
     tasks: int
     latest: list[Audience]
 
 
 @dataclass(frozen=True)
-class Tie:
+class RelatedClaim:
     """A recorded relation, from this claim's side."""
 
     kind: str
@@ -72,12 +72,12 @@ class Tie:
     claim: Claim
 
 
-def timeline_of(access: Access, claim: Claim) -> list[Step]:
-    """Newest first. A mere reader is told what happened, and not who did it or why."""
+def build_timeline(access: Access, claim: Claim) -> list[TimelineEvent]:
+    """The claim's events, newest first. Without the right to inspect, they have no actor or note."""
     inspects = access.may(Right.INSPECT, claim.scope)
     events = Event.objects.filter(claim_id=claim.pk, action__in=PUBLIC | FOR_INSPECTORS if inspects else PUBLIC)
     return [
-        Step(
+        TimelineEvent(
             at=event.created_at,
             action=event.action,
             label=EVENT_TYPES[event.action].label,
@@ -85,11 +85,11 @@ def timeline_of(access: Access, claim: Claim) -> list[Step]:
             actor=event.actor.name if inspects and event.actor else None,
             note=event.note.text if inspects and hasattr(event, "note") else "",
         )
-        for event in events.select_related("actor", "note").order_by("-created_at", "-pk")[:MOST_STEPS]
+        for event in events.select_related("actor", "note").order_by("-created_at", "-pk")[:MAX_EVENTS]
     ]
 
 
-def reach_of(access: Access, claim: Claim) -> Reach | None:
+def summarize_exposures(access: Access, claim: Claim) -> ExposureSummary | None:
     if not access.may(Right.INSPECT, claim.scope):
         return None
     exposures = claim.exposures.all()
@@ -101,11 +101,11 @@ def reach_of(access: Access, claim: Claim) -> Reach | None:
         .annotate(Count("pk"), wrong=Count("pk", filter=Q(corrected=True)), last=Max("recall__created_at"))
         .order_by("-last")
     )
-    return Reach(**totals, latest=[Audience(*row) for row in audiences[:MOST_AUDIENCES]])
+    return ExposureSummary(**totals, latest=[Audience(*row) for row in audiences[:MAX_AUDIENCES]])
 
 
-def ties_of(access: Access, claim: Claim) -> list[Tie]:
+def list_related_claims(access: Access, claim: Claim) -> list[RelatedClaim]:
     outgoing = [(kind, False, pk) for kind, pk in claim.relations.values_list("kind", "other")]
     incoming = [(kind, True, pk) for kind, pk in claim.inverse_relations.values_list("kind", "claim")]
     known = access.claims().select_related("scope").in_bulk([pk for _kind, _side, pk in (*outgoing, *incoming)])
-    return [Tie(kind, side, known[pk]) for kind, side, pk in (*outgoing, *incoming) if pk in known]
+    return [RelatedClaim(kind, side, known[pk]) for kind, side, pk in (*outgoing, *incoming) if pk in known]

@@ -30,7 +30,7 @@ class KnowledgeMap:
     relations: list[Relation]
     is_cut_short: bool
 
-    def clusters(self) -> list["KnowledgeMap"]:
+    def find_clusters(self) -> list["KnowledgeMap"]:
         """Its connected parts, largest first, each ordered so that claims which share something lie together."""
         ties = [*(hub.claim_ids for hub in self.hubs), *((each.claim_id, each.other_id) for each in self.relations)]
         neighbours: dict[UUID, list[UUID]] = defaultdict(list)
@@ -54,7 +54,7 @@ def build_map(found: ClaimQuerySet) -> KnowledgeMap:
     """Map the newest claims whose text is shown, from a queryset of `Access.claims`."""
     claims = list(found.filter(Q(shown_text__isnull=False)).order_by("-created_at")[: MOST_CLAIMS + 1])
     by_id = {claim.pk: claim for claim in claims[:MOST_CLAIMS]}
-    hubs = [*_entities(by_id), *_sources(by_id)]
+    hubs = [*_group_by_entity(by_id), *_group_by_source(by_id)]
     return KnowledgeMap(
         claims=list(by_id.values()),
         hubs=[hub for hub in hubs if len(hub.claim_ids) > 1],
@@ -63,14 +63,14 @@ def build_map(found: ClaimQuerySet) -> KnowledgeMap:
     )
 
 
-def _entities(claims: dict[UUID, Claim]) -> list[Hub]:
+def _group_by_entity(claims: dict[UUID, Claim]) -> list[Hub]:
     named: dict[str, list[Entity]] = defaultdict(list)
     for entity in Entity.objects.filter(claim__in=claims):
         named[entity.name.casefold()].append(entity)
     return [Hub("entity", same[0].name, tuple({each.claim_id: None for each in same})) for same in named.values()]
 
 
-def _sources(claims: dict[UUID, Claim]) -> list[Hub]:
+def _group_by_source(claims: dict[UUID, Claim]) -> list[Hub]:
     readable = Citation.objects.filter(Q(readable_until=None) | Q(readable_until__gt=timezone.now()), claim__in=claims)
     citing: dict[tuple[UUID | None, str], dict[UUID, Claim]] = defaultdict(dict)
     for claim_id, source_id in readable.values_list("claim", "evidence__source_id"):

@@ -1,4 +1,4 @@
-"""An org's claim that only one project has recalled for 90 days belongs in that project."""
+"""Finding org claims that only one project has recalled for 90 days, which are offered for narrowing."""
 
 from datetime import timedelta
 
@@ -13,8 +13,8 @@ WATCHED_FOR = timedelta(days=90)
 LATELY_SERVED = 500
 
 
-def narrowable(claims: ClaimQuerySet) -> ClaimQuerySet:
-    """Each with `only_project`, the key of the project that recalls it."""
+def find_narrowable(claims: ClaimQuerySet) -> ClaimQuerySet:
+    """The narrowable claims, each with `only_project`, the key of the project that recalls it."""
     since = timezone.now() - WATCHED_FOR
     recent = Exposure.objects.filter(claim=OuterRef("pk"), recall__created_at__gte=since)
     a_project = recent.filter(recall__scope__kind=Scope.Kind.PROJECT).values("recall__scope__key")[:1]
@@ -24,12 +24,12 @@ def narrowable(claims: ClaimQuerySet) -> ClaimQuerySet:
     return recalled.filter(~Exists(elsewhere), Q(only_project__isnull=False))
 
 
-def offers_among(claims: ClaimQuerySet, access: Access) -> ClaimQuerySet:
-    return narrowable(access.restrict(claims, Right.DECIDE)).select_related("scope")
+def find_narrowing_offers(claims: ClaimQuerySet, access: Access) -> ClaimQuerySet:
+    return find_narrowable(access.restrict(claims, Right.DECIDE)).select_related("scope")
 
 
-def any_served_lately(offers: ClaimQuerySet, access: Access) -> bool:
-    """For a hint on a page: to be sure that there is no offer at all, every old claim would have to be read."""
+def has_recent_offer(offers: ClaimQuerySet, access: Access) -> bool:
+    """Whether any of the claims served last is on offer. It is a quick check for a hint, and may miss an offer."""
     if not access.scopes(Right.DECIDE).filter(kind=Scope.Kind.ORG).exists():
         return False
     latest = access.restrict(Exposure.objects.order_by("-pk"), Right.DECIDE, field="recall__scope")

@@ -145,11 +145,11 @@ class ClaimQuerySet(models.QuerySet["Claim"]):
     def in_status(self, *statuses: Status) -> Self:
         return self.with_status().filter(Q(status__in=statuses))
 
-    def standing_during(self, start: datetime, end: datetime | None) -> Self:
+    def in_force_during(self, start: datetime, end: datetime | None) -> Self:
         """Served at some time in the span, or kept from it only by a conflict or an incident that is still open."""
         now = timezone.now()
         gone = departures(now, start)
-        standing = self.exclude(
+        in_force = self.exclude(
             gone[Status.FORGOTTEN]
             | gone[Status.RETRACTED]
             | gone[Status.SUPERSEDED]
@@ -157,7 +157,7 @@ class ClaimQuerySet(models.QuerySet["Claim"]):
             | gone[Status.HYPOTHESIS]
             | has_lost_a_citation(now)
         )
-        return standing.filter(valid_from__lt=end) if end else standing
+        return in_force.filter(valid_from__lt=end) if end else in_force
 
 
 class Statement(Record):
@@ -211,7 +211,7 @@ class Claim(Statement):
     is_replaced: bool  # superseded, now or from some later time
     served: bool
     shown_text: str | None
-    only_project: str  # set by `narrowable`
+    only_project: str  # set by `find_narrowable`
     # Set by `with_serving_details`.
     observed_at: datetime
     reviewed: bool

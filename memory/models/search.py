@@ -25,7 +25,7 @@ class VectorField(models.Field[Vector, Vector]):
 
 
 class Shelf(models.TextChoices):
-    """Each search reads one shelf, so that a large archive does not slow the search of a small queue."""
+    """A partition of the index. A search reads one, so that a large archive does not slow that of a small queue."""
 
     CLAIMS = "claims"
     WAITING = "waiting"

@@ -1,4 +1,4 @@
-"""Index entries as both databases hand them to the ranking."""
+"""Index entries in the form in which both back ends return them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

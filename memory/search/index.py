@@ -1,4 +1,4 @@
-"""The index of vectors and terms. It only suggests: whether a row counts is always asked of the row itself."""
+"""The search index of vectors and terms. It yields ids, and the database then decides which of those rows qualify."""
 
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -14,7 +14,7 @@ from django.utils.module_loading import import_string
 from memory.models import IndexEntry, Scope, Shelf
 from memory.models.search import Vector
 from memory.search import postgres, sqlite
-from memory.search.terms import term, words_of
+from memory.search.terms import extract_words, hash_term
 
 Row = TypeVar("Row", bound=Model)
 
@@ -32,58 +32,63 @@ class Hit(Generic[Row]):
     score: float
 
 
-def vectors_of(texts: Sequence[str]) -> Vector:
+def embed_texts(texts: Sequence[str]) -> Vector:
     """One row for each text. Runs a model, so never call it inside a transaction."""
     embed: Callable[[Sequence[str]], Vector] = import_string(settings.HAROCUE_EMBEDDER)
     return embed(texts)
 
 
-def vector_of(text: str) -> Vector:
-    vector: Vector = vectors_of([text])[0]
+def embed_text(text: str) -> Vector:
+    vector: Vector = embed_texts([text])[0]
     return vector
 
 
 def start_embedding(text: str) -> Future[Vector]:
-    """The model runs on another core while the caller talks to the database."""
-    return _embedding.submit(vector_of, text)
+    """Embeds the text on another thread, so that the caller can query the database meanwhile."""
+    return _embedding.submit(embed_text, text)
 
 
-def stored_vector(item_id: UUID) -> Vector | None:
+def get_stored_vector(item_id: UUID) -> Vector | None:
     return IndexEntry.objects.filter(item_id=item_id).values_list("vector", flat=True).first()
 
 
-def shelve(item_id: UUID, shelf: Shelf, scope_id: UUID, vector: Vector, text: str = "") -> None:
-    """Puts the item on this shelf and no other. With a text, keywords find it too."""
-    unshelve([item_id])
-    terms = " ".join(term(word, scope_id) for word in words_of(text))
+def add_entry(item_id: UUID, shelf: Shelf, scope_id: UUID, vector: Vector, text: str = "") -> None:
+    """Indexes the item on this shelf, replacing any entry that it has. With a text, keyword search finds it too."""
+    remove_entries([item_id])
+    terms = " ".join(hash_term(word, scope_id) for word in extract_words(text))
     IndexEntry.objects.create(item_id=item_id, shelf=shelf, scope_id=scope_id, vector=vector, terms=terms)
 
 
-def unshelve(item_ids: Iterable[UUID]) -> None:
+def remove_entries(item_ids: Iterable[UUID]) -> None:
     IndexEntry.objects.filter(item_id__in=item_ids).delete()
 
 
-def nearest(
+def find_nearest(
     among: QuerySet[Row], shelf: Shelf, scopes: Sequence[Scope], vector: Vector, count: int, floor: float = -1.0
 ) -> list[Hit[Row]]:
     """The closest rows of `among`, best first, with a cosine of `floor` or more."""
     return collect_hits(
-        among, count, lambda wanted: [pair for pair in closest(shelf, scopes, vector, wanted) if pair[1] >= floor]
+        among,
+        count,
+        lambda wanted: [pair for pair in find_nearest_ids(shelf, scopes, vector, wanted) if pair[1] >= floor],
     )
 
 
-def closest(
+def find_nearest_ids(
     shelf: Shelf, scopes: Sequence[Scope], vector: Vector, count: int, effort: int = THOROUGH
 ) -> list[tuple[UUID, float]]:
+    """The ids and cosines of the nearest entries, best first, whatever their rows' status."""
     found = backend.find_closest(shelf, [scope.pk for scope in scopes], vector, count, effort)
     return sorted(found, key=lambda pair: -pair[1])[:count]
 
 
-def collect_hits(among: QuerySet[Row], count: int, best: Callable[[int], list[tuple[UUID, float]]]) -> list[Hit[Row]]:
-    """Asks `best` for ever more ids and scores, until `count` of them are rows of `among` or it has no more."""
+def collect_hits(
+    among: QuerySet[Row], count: int, suggest: Callable[[int], list[tuple[UUID, float]]]
+) -> list[Hit[Row]]:
+    """Asks `suggest` for ever more ids and scores, until `count` of them are rows of `among` or it has no more."""
     wanted = count * 2
     while True:
-        suggested = best(wanted)
+        suggested = suggest(wanted)
         hits: list[Hit[Row]] = []
         for some in (suggested[:count], suggested[count:]):  # as a rule, the first will do
             if len(hits) < count:

@@ -9,7 +9,7 @@ from uuid import UUID
 from memory.models import Scope
 from memory.search.index import backend
 from memory.search.statistics import Statistics
-from memory.search.terms import extract_keywords, term
+from memory.search.terms import extract_keywords, hash_term
 from memory.search.thesaurus import list_forms
 
 MAX_KEYWORDS = 64
@@ -24,7 +24,7 @@ class Keywords:
 
     def __init__(self, query: str, scopes: Sequence[Scope], statistics: Statistics) -> None:
         terms = {
-            word: [term(form, scope.pk) for scope in scopes for form in list_forms(word)]
+            word: [hash_term(form, scope.pk) for scope in scopes for form in list_forms(word)]
             for word in _limit_keywords(extract_keywords(query))
         }
         shares = {word: statistics.estimate_share(terms[word]) for word in terms}

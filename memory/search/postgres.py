@@ -40,7 +40,7 @@ ENTRIES = """
 def find_closest(
     shelf: Shelf, scope_ids: Sequence[UUID], vector: Vector, count: int, effort: int
 ) -> list[tuple[UUID, float]]:
-    """The `count` closest are among these, in no order."""
+    """Ids and cosines that include the `count` nearest entries, unsorted."""
     values = {"shelf": shelf.value, "vector": pgvector.Vector(vector).to_text(), "count": count, "effort": effort}
     found, exactly = [], []
     for scope_id in scope_ids:
@@ -58,14 +58,14 @@ def fetch_postings(terms: Sequence[str], cap: int) -> dict[str, list[int]]:
 
 
 def fetch_entries(entry_ids: Sequence[int], item_ids: Sequence[UUID] = ()) -> Entries:
-    """Those named in either way, newest first."""
+    """The entries with these entry ids or item ids, newest first."""
     rows = _fetch_rows(ENTRIES, [list(entry_ids), list(item_ids)])
     return Entries.from_rows(rows, ">f4")
 
 
 @ttl_cache(maxsize=10_000, ttl=60)
 def _is_large(scope_id: UUID) -> bool:
-    """It only picks the quicker way to search, so an old answer does no harm."""
+    """Whether the scope is searched through HNSW. The answer is cached, since a stale one only costs time."""
     return IndexEntry.objects.filter(shelf=Shelf.CLAIMS, scope=scope_id)[EXACT_UP_TO:].exists()
 
 

@@ -82,7 +82,7 @@ class _Scorer:
 
     def fetch_shortlist(self, size: int) -> Entries:
         """The nearest entries by vector, and the best by their words."""
-        nearest = index.closest(Shelf.CLAIMS, self._scopes, self._meaning, size, index.QUICK)
+        nearest = index.find_nearest_ids(Shelf.CLAIMS, self._scopes, self._meaning, size, index.QUICK)
         scores = {entry_id: KEYWORD_WEIGHT * score for entry_id, score in self._keywords.entry_scores.items()}
         for entry_id, score in self._synonyms.entry_scores.items():
             scores[entry_id] = scores.get(entry_id, 0) + SYNONYM_WEIGHT * score

@@ -1,4 +1,4 @@
-"""What erased rows leave behind on SQLite: old pages in the write-ahead log, old terms in FTS5, vectors in memory.
+"""Removing what erased rows leave on SQLite: pages in the write-ahead log, terms in FTS5, and cached vectors.
 
 `secure_delete` zeroes the rows themselves. PostgreSQL reuses their space after its own vacuum.
 """
@@ -13,8 +13,8 @@ PAGES_PER_MERGE = 500
 CHECKPOINT_WAIT_MS = 1_000
 
 
-def drop_at_once() -> None:
-    """The quick part, after the commit of an erasure."""
+def clear_caches() -> None:
+    """Drops the cached vectors and word counts, and truncates the log. Call it after an erasure's commit."""
     statistics.clear_samples()
     if connection.vendor == "sqlite":
         sqlite.clear_matrices()
@@ -22,7 +22,7 @@ def drop_at_once() -> None:
 
 
 def scrub_file() -> None:
-    """FTS5 only masks a deleted term until its segments are merged. Small steps leave room for other writers."""
+    """Merges FTS5's segments, which removes deleted terms from the file. Small steps let other writers in."""
     if connection.vendor != "sqlite":
         return
     pages = -PAGES_PER_MERGE  # a negative number starts a merge of all segments, and a positive one goes on with it

@@ -57,7 +57,7 @@ _matrices_lock = Lock()
 def find_closest(
     shelf: Shelf, scope_ids: Sequence[UUID], vector: Vector, count: int, effort: int
 ) -> list[tuple[UUID, float]]:
-    """The `count` closest are among these, in no order. The search is exact, whatever the effort."""
+    """Ids and cosines that include the `count` nearest entries, unsorted. The search is exact, whatever the effort."""
     return [pair for scope_id in scope_ids for pair in _find_closest_in(shelf, scope_id, vector, count)]
 
 
@@ -75,7 +75,7 @@ def fetch_postings(terms: Sequence[str], cap: int) -> dict[str, list[int]]:
 
 
 def fetch_entries(entry_ids: Sequence[int], item_ids: Sequence[UUID] = ()) -> Entries:
-    """Those named in either way, newest first."""
+    """The entries with these entry ids or item ids, newest first."""
     rows = _fetch_rows(ENTRIES, json.dumps(entry_ids), json.dumps([item_id.hex for item_id in item_ids]))
     return Entries.from_rows([(UUID(item_id), terms, vector) for item_id, terms, vector in rows], "=f4")
 
@@ -86,7 +86,7 @@ def clear_matrices() -> None:
 
 
 def _load_matrix(place: tuple[str, str]) -> Matrix:
-    """Entries are only added at the end or deleted, so a copy is good while its size and its last item match."""
+    """The cached vectors of a shelf. Entries are only appended or deleted, so its size and last item validate it."""
     with _matrices_lock:
         matrix = _matrices.get(place, EMPTY)
     if _fetch_rows(SIZE_AND_LAST, *place) != [(len(matrix.item_ids), last) for last in matrix.item_ids[-1:]]:

@@ -11,7 +11,7 @@ from memory.models import Scope
 from memory.search import keywords as keyword_search
 from memory.search.index import backend
 from memory.search.keywords import Keywords, compute_rarity
-from memory.search.terms import term
+from memory.search.terms import hash_term
 from memory.search.thesaurus import Mention, Phrase, find_mentions
 from memory.wording.words import FUNCTION_WORDS, has_han
 
@@ -67,7 +67,8 @@ class Synonyms:
 def _hash_phrases(mention: Mention, scope_id: UUID) -> list[HashedPhrase]:
     return [
         HashedPhrase(
-            [term(unit, scope_id) for unit in phrase], [term(word, scope_id) for word in _pick_lookups(phrase)]
+            [hash_term(unit, scope_id) for unit in phrase],
+            [hash_term(word, scope_id) for word in _pick_lookups(phrase)],
         )
         for phrase in mention.phrases
     ]

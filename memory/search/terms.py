@@ -18,8 +18,8 @@ CHINESE_ASKING = regex.compile(
 )
 
 
-def words_of(text: str) -> list[str]:
-    """Every word, as the index files it. Entries made before a change here keep their old terms."""
+def extract_words(text: str) -> list[str]:
+    """The stems, characters and pairs to index. Entries made before a change here keep their old terms."""
     return [word for run in RUN.finditer(_normalize(text)) for word in _split_run(run)]
 
 
@@ -53,8 +53,8 @@ def stem_unit(unit: str) -> str:
     return unit if len(unit) < 3 else str(snowballstemmer.stemmer("english").stemWord(unit))
 
 
-def term(word: str, scope_id: UUID) -> str:
-    """A word as the index holds it: unreadable, safe in any query syntax, and with a posting list for each scope."""
+def hash_term(word: str, scope_id: UUID) -> str:
+    """The keyed digest that the index stores for a word. It differs by scope, and is safe in any query syntax."""
     return "t" + digest("term", scope_id, word)[:12]
 
 

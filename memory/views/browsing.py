@@ -9,9 +9,9 @@ from django.utils.http import urlencode
 from django.utils.translation import gettext_lazy as _
 
 from memory.access import Access, Right
-from memory.claims.browsing import ClaimFilter, Clocks, find_claims, with_source_counts, without_past_versions
+from memory.claims.browsing import ClaimFilter, Clocks, count_sources, exclude_past_versions, find_claims
 from memory.claims.knowledge_map import build_map
-from memory.claims.narrowable import any_served_lately, offers_among
+from memory.claims.narrowable import find_narrowing_offers, has_recent_offer
 from memory.core.paging import page_of
 from memory.exports import ExportFormat
 from memory.models import Scope
@@ -54,8 +54,8 @@ def browse(request: PageRequest) -> HttpResponse:
     wanted = read_form(Browsing, request.GET, **clocks)
     claims = find_claims(access, wanted)
     if not (wanted.past or wanted.status):
-        claims = without_past_versions(claims)
-    offers = offers_among(claims, access)
+        claims = exclude_past_versions(claims)
+    offers = find_narrowing_offers(claims, access)
     claims = offers if wanted.narrowable else claims
     context = {
         "wanted": wanted,
@@ -63,7 +63,7 @@ def browse(request: PageRequest) -> HttpResponse:
         "look_back": look_back,
         "clocks": urlencode({name: request.GET[name] for name in clocks}),
         "is_narrowed": bool(clocks or wanted.entity or wanted.writer or wanted.narrowable),
-        "has_offers": not wanted.narrowable and any_served_lately(offers, access),
+        "has_offers": not wanted.narrowable and has_recent_offer(offers, access),
         "may_export": _may_export(access, wanted.scope),
         "formats": ExportFormat.choices,
         **(_map_context(claims) if wanted.view == "map" else _list_context(claims, request.GET.get("cursor"))),
@@ -73,12 +73,12 @@ def browse(request: PageRequest) -> HttpResponse:
 
 def _list_context(claims: ClaimQuerySet, cursor: str | None) -> dict[str, Any]:
     found = page_of(claims, cursor, newest_first=True)
-    return {"page": found, "rows": with_source_counts(found.items)}
+    return {"page": found, "rows": count_sources(found.items)}
 
 
 def _map_context(claims: ClaimQuerySet) -> dict[str, Any]:
     whole = build_map(claims)
-    clusters = whole.clusters()
+    clusters = whole.find_clusters()
     alone = len(whole.claims) - sum(len(cluster.claims) for cluster in clusters)
     return {"page": whole.claims, "map": whole, "drawings": [draw(cluster) for cluster in clusters], "alone": alone}
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
-from memory.search.terms import split_units, stem_unit, words_of
+from memory.search.terms import extract_words, split_units, stem_unit
 
 TOPICS = ("software", "work", "life")
 
@@ -70,7 +70,7 @@ def _index_synonyms() -> dict[str, list[_Synonym]]:
     index = defaultdict(list)
     for text in sorted(phrases, key=lambda text: (len(split_units(text)), len(text)), reverse=True):
         stems = _parse_phrase(text)
-        mention = Mention(frozenset(words_of(text)), frozenset(phrases[text]))
+        mention = Mention(frozenset(extract_words(text)), frozenset(phrases[text]))
         index[stems[0]].append(_Synonym(mention, split_units(text), stems))
     return dict(index)
 

@@ -17,12 +17,12 @@ class Store:
 
     def add(self, *texts, reads_as=None, quarantined=False):
         """With `reads_as`, their vectors are that text's, so only keywords can tell them apart."""
-        vectors, now = [index.vector_of(reads_as or text) for text in texts], timezone.now()
+        vectors, now = [index.embed_text(reads_as or text) for text in texts], timezone.now()
         fields = {"scope": self.scope, "writer": self.writer, "confidence": 1, "valid_from": now, "proposed_at": now}
         with transaction.atomic():
             claims = Claim.objects.bulk_create(Claim(text=text, **fields) for text in texts)
             for claim, vector in zip(claims, vectors, strict=True):
-                index.shelve(claim.pk, Shelf.CLAIMS, self.scope.pk, vector, claim.text)
+                index.add_entry(claim.pk, Shelf.CLAIMS, self.scope.pk, vector, claim.text)
             if quarantined:
                 Mark.objects.bulk_create(Mark(claim=claim, kind=Mark.Kind.QUARANTINED) for claim in claims)
             raise_revision(self.scope.pk)
@@ -40,8 +40,8 @@ class Store:
         return [hit.item.text for hit in self.search(query, limit, also)]
 
     def nearest(self, text, count=10, floor=-1):
-        vector = index.vector_of(text)
-        hits = index.nearest(Claim.objects.served(), Shelf.CLAIMS, [self.scope], vector, count, floor)
+        vector = index.embed_text(text)
+        hits = index.find_nearest(Claim.objects.served(), Shelf.CLAIMS, [self.scope], vector, count, floor)
         return [hit.item.text for hit in hits]
 
 

@@ -9,7 +9,7 @@ only_postgres = pytest.mark.skipif(connection.vendor != "postgresql", reason="SQ
 
 
 def shelved(store, vector):
-    return {item_id for item_id, _cosine in index.closest(Shelf.CLAIMS, [store.scope], vector, 100)}
+    return {item_id for item_id, _cosine in index.find_nearest_ids(Shelf.CLAIMS, [store.scope], vector, 100)}
 
 
 def test_nearest_is_best_first_and_stops_at_the_floor(store):
@@ -27,7 +27,7 @@ def test_nearest_looks_past_rows_that_do_not_count(store):
 def test_search_follows_additions_and_deletions(store, gone):
     claims = store.add("red", "green", "blue")
     store.nearest("red")
-    index.unshelve([claims[place].pk for place in gone])
+    index.remove_entries([claims[place].pk for place in gone])
     store.add("tin")
     left = {claim.text for place, claim in enumerate(claims) if place not in gone} | {"tin"}
     assert set(store.nearest("red")) == set(store.texts("red green blue")) == left
@@ -37,21 +37,21 @@ def test_search_follows_additions_and_deletions(store, gone):
 def test_an_emptied_shelf_gives_nothing(store):
     (claim,) = store.add("red")
     assert store.nearest("red") == ["red"]
-    index.unshelve([claim.pk])
+    index.remove_entries([claim.pk])
     assert store.nearest("red") == []
 
 
 def test_an_item_is_on_one_shelf_at_a_time(store):
     (claim,) = store.add("red")
-    index.shelve(claim.pk, Shelf.HELD, store.scope.pk, index.vector_of("red"))
+    index.add_entry(claim.pk, Shelf.HELD, store.scope.pk, index.embed_text("red"))
     assert store.texts("red") == []
 
 
 def test_an_entry_seen_before_a_rollback_is_not_remembered(store):
-    vector = index.vector_of("red")
+    vector = index.embed_text("red")
     (kept,) = store.add("red")
     with transaction.atomic():
-        index.shelve(store.writer.pk, Shelf.CLAIMS, store.scope.pk, vector)
+        index.add_entry(store.writer.pk, Shelf.CLAIMS, store.scope.pk, vector)
         assert shelved(store, vector) == {kept.pk, store.writer.pk}
         transaction.set_rollback(True)
     (added,) = store.add("green")
@@ -60,7 +60,7 @@ def test_an_entry_seen_before_a_rollback_is_not_remembered(store):
 
 @only_sqlite
 def test_an_unchanged_shelf_is_not_read_again(store, django_assert_num_queries):
-    vector = index.vector_of("red")
+    vector = index.embed_text("red")
     store.add("red")
     shelved(store, vector)
     with django_assert_num_queries(1):

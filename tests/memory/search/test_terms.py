@@ -1,6 +1,6 @@
 import pytest
 
-from memory.search.terms import extract_keywords, remove_keywords, words_of
+from memory.search.terms import extract_keywords, extract_words, remove_keywords
 
 
 @pytest.mark.parametrize(
@@ -15,11 +15,11 @@ from memory.search.terms import extract_keywords, remove_keywords, words_of
     ],
 )
 def test_forms_of_a_word_are_one_keyword(text, same):
-    assert words_of(text) == words_of(same)
+    assert extract_words(text) == extract_words(same)
 
 
 def test_chinese_is_filed_by_characters_and_pairs_beside_latin_words():
-    assert words_of("用Redis缓存") == ["用", "redi", "缓", "存", "缓存"]
+    assert extract_words("用Redis缓存") == ["用", "redi", "缓", "存", "缓存"]
 
 
 @pytest.mark.parametrize(
