@@ -7,6 +7,7 @@ from pydantic import Field
 
 from approvals.candidates.explanations import checks_for, message_for
 from approvals.models import Action, Candidate, Decision
+from approvals.review.allowed import rivals_of
 from approvals.review.decisions import typed_reason
 from approvals.verdicts.checks import Check
 from approvals.verdicts.findings import Result
@@ -79,6 +80,10 @@ class CandidateOut(Output):
         is_duplicate = candidate.outcome == Outcome.DUPLICATE
         decision = candidate.decided_at and access.may(Right.INSPECT, candidate.scope) and candidate.last_decision
         text = _wording(candidate)
+        if candidate.outcome == Outcome.WRITTEN and text not in (None, candidate.text):
+            # The checks are about the words that were edited away.
+            rivals = rivals_of(candidate) if access.may(Right.READ, candidate.scope) else []
+            named["contradiction"] = [claim.pk for claim in rivals]
         return cls(
             id=None if candidate._state.adding else candidate.pk,
             version=candidate.version,

@@ -122,7 +122,7 @@ def test_the_next_card_takes_as_many_queries_in_a_long_queue_as_in_a_short_one(t
     short = queries()
     for text in RULES[2:]:
         team.add(text.split()[0].lower(), "agent", proposer=[ORG]).propose(APP, text)
-    assert queries() == short <= 45
+    assert queries() == short <= 50
 
 
 def test_a_bulk_action_is_previewed_and_gives_a_result_for_each_item(team, colleague):

@@ -97,7 +97,7 @@ def test_a_conflict_is_judged_on_the_edited_text(team, replaces):
     card = team.agent.propose(WEB, NINETY, replaces=rival if replaces else None)
     assert team.reviewer.try_to_decide(card, "supersede", text=RULES[0]).status_code == 409
     decided = team.reviewer.decide(card, "approve", text=RULES[0])
-    assert served() == {THIRTY, RULES[0]}
+    assert (served(), decided["conflicts_with"]) == ({THIRTY, RULES[0]}, [])
     assert (decided["proposed_text"], team.reader.claim(decided["claim_id"])["edited_by"]) == (NINETY, "rex")
 
 
