@@ -5,6 +5,7 @@ from audit.views import (
     erasure,
     incidents,
     ledger,
+    retention,
     safeguards,
     scorecard,
     suspects,
@@ -41,6 +42,7 @@ urlpatterns = [
     path("memory/candidates/<uuid:candidate_id>/forget", erasure.forget_candidate, name="forget-candidate"),
     path("memory/evidence/<uuid:evidence_id>/delete", erasure.delete_evidence, name="delete-evidence"),
     path("memory/clear", erasure.clear_scope, name="clear-scope"),
+    path("retention/preview", retention.preview, name="retention-preview"),
     # The ledger
     path("ledger", ledger.ledger, name="ledger"),
     path("ledger/verification", ledger.verification, name="ledger-verification"),

@@ -38,6 +38,7 @@ ROUTERS = [
     "approvals.api.revising",
     "audit.api.erasure",
     "audit.api.removals",
+    "audit.api.retention",
     "approvals.api.ladder",
     "approvals.api.calibration",
     "audit.api.scorecard",

@@ -56,7 +56,7 @@ SETTLING = [
 ]
 REMOVAL_ANSWERS = [
     Choice(
-        RemovalRequest.Answer.REMOVE.value, "d", _("Remove"), _("Take the memory out of use. No agent loses trust.")
+        RemovalRequest.Answer.REMOVE.value, "y", _("Remove"), _("Take the memory out of use. No agent loses trust.")
     ),
     Choice(RemovalRequest.Answer.KEEP.value, "k", _("Keep"), _("Turn the request down. The memory stays in use.")),
 ]

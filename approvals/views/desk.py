@@ -112,11 +112,12 @@ def _build_card(access: Access, tab: Tab, item_id: UUID) -> Card:
 
 def _tabs_context(access: Access, place: Place) -> dict[str, Any]:
     counts = queue.counts(access, place.scope)
+    shown = [tab for tab in Tab if tab != Tab.REMOVALS or counts.get(tab) or tab == place.tab]
     return {
         "place": place,
         "query": query_of(place),
         "most_counted": queue.MOST_COUNTED,
-        "tabs": [(tab, query_of(place, tab=tab, cursor=None, reason=None), counts.get(tab)) for tab in Tab],
+        "tabs": [(tab, query_of(place, tab=tab, cursor=None, reason=None), counts.get(tab)) for tab in shown],
     }
 
 

@@ -84,6 +84,21 @@ def forget_candidate(candidate_id: UUID, *, actor: Account) -> None:
     _forget(lambda: plan_for_candidate(Access(actor), candidate_id), actor)
 
 
+def forget_unused_claim(claim: Claim, is_unused: Callable[[Plan], bool]) -> None:
+    """For the retention policy. `is_unused` is asked under the locks, about all that would go with the claim."""
+
+    def make_plan() -> Plan:
+        family = Family(claim_ids={claim.pk}).completed(lambda scope: scope.pk == claim.scope_id)
+        return Plan(family, claim.scope, is_barring=False)
+
+    with transaction.atomic():
+        plan = _plan_under_locks(make_plan)
+        if not is_unused(plan):
+            return
+        erasure = _start_erasure(plan, None)
+    _erase_now_or_later(erasure, plan, None)
+
+
 def clear_scope(key: str, *, actor: Account) -> Clearing:
     with transaction.atomic():
         scope = ensure_saved(scope_to_clear(Access(actor), key), actor=actor)
@@ -116,9 +131,10 @@ def _plan_under_locks(make_plan: Callable[[], Plan]) -> Plan:
         locked |= needed
 
 
-def _start_erasure(plan: Plan, actor: Account) -> Erasure:
+def _start_erasure(plan: Plan, actor: Account | None) -> Erasure:
     """From this commit on, none of it is served, decided or proposed again."""
-    bar_texts(plan.barred_candidates.filter(pk__in=plan.family.candidate_ids))
+    if plan.is_barring:
+        bar_texts(plan.barred_candidates.filter(pk__in=plan.family.candidate_ids))
     withdraw_claims(plan.claims, plan.at)
     drop_undecided(plan.candidates)
     erasure = Erasure.objects.create(
@@ -134,7 +150,7 @@ def _start_erasure(plan: Plan, actor: Account) -> Erasure:
     return erasure
 
 
-def _erase_now_or_later(erasure: Erasure, plan: Plan, actor: Account) -> None:
+def _erase_now_or_later(erasure: Erasure, plan: Plan, actor: Account | None) -> None:
     evidence = Evidence.objects.filter(plan.in_cleared_scope(), erased_at=None)
     if sum(rows.count() for rows in (plan.claims, plan.candidates, evidence)) <= MOST_ERASED_AT_ONCE:
         finish_erasure(erasure, actor=actor)

@@ -19,6 +19,7 @@ class Plan:
     scope: Scope  # of the claim or candidate that was named, or the one that is cleared
     is_clearing: bool = False
     at: datetime = field(default_factory=timezone.now)  # what comes into a cleared scope later stays
+    is_barring: bool = True  # false where nobody objected to the text, so it may be said again
 
     def in_cleared_scope(self) -> Q:
         return Q(scope=self.scope, created_at__lte=self.at) if self.is_clearing else NOTHING

@@ -41,12 +41,12 @@ def finish_due_erasures() -> None:
     due = Erasure.objects.filter(due_at__lte=timezone.now())
     for erasure in list(due.select_related("scope", "actor").order_by("created_at")):
         if due.filter(pk=erasure.pk).update(due_at=timezone.now() + LEASE):
-            finish_erasure(erasure, actor=act_for_if_delegate(erasure.actor, erasure.scope))
+            finish_erasure(erasure, actor=erasure.actor and act_for_if_delegate(erasure.actor, erasure.scope))
 
 
-def finish_erasure(erasure: Erasure, *, actor: Account) -> None:
+def finish_erasure(erasure: Erasure, *, actor: Account | None) -> None:
     family = Family(set(map(UUID, erasure.claim_ids)), set(map(UUID, erasure.candidate_ids)))
-    plan = Plan(family, erasure.scope, erasure.is_clearing, erasure.created_at)
+    plan = Plan(family, erasure.scope, erasure.is_clearing, erasure.created_at, is_barring=actor is not None)
     row, paused_at = Erasure.objects.filter(pk=erasure.pk), time.monotonic()
     for step in _steps(plan, actor):
         with transaction.atomic():
@@ -67,9 +67,9 @@ def batches(items: Iterable[Item], size: int = ROWS_A_STEP) -> Iterator[list[Ite
         yield batch
 
 
-def _steps(plan: Plan, actor: Account) -> Iterator[Callable[[], object]]:
+def _steps(plan: Plan, actor: Account | None) -> Iterator[Callable[[], object]]:
     """The memory's own texts and evidence go last, since all the rest is found by them."""
-    passages = list(passages_of(plan.claims, plan.barred_candidates))
+    passages = list(passages_of(plan.claims, plan.barred_candidates)) if plan.is_barring else []
     yield from (partial(_bar, batch) for batch in batches(passages))
 
     search = Search(plan)
@@ -89,7 +89,7 @@ def _steps(plan: Plan, actor: Account) -> Iterator[Callable[[], object]]:
     yield from (partial(_cut, dict(batch), plan, actor) for batch in batches(holders.items(), HOLDERS_A_STEP))
     yield from (partial(_erase_evidence, batch, actor) for batch in batches(own_evidence))
     yield from (partial(_erase_candidates, batch, plan, actor) for batch in batches(candidates))
-    yield from (partial(_erase_claims, batch, actor) for batch in batches(claims))
+    yield from (partial(_erase_claims, batch, plan, actor) for batch in batches(claims))
 
 
 def _bar(passages: list[Passage]) -> None:
@@ -104,7 +104,7 @@ def _erase_mentions(candidate_ids: list[UUID], going: set[UUID]) -> None:
     erase_mentions(going, candidates)
 
 
-def _cut(holders: dict[UUID, Holder], plan: Plan, actor: Account) -> None:
+def _cut(holders: dict[UUID, Holder], plan: Plan, actor: Account | None) -> None:
     _lock_citers(list(holders))
     cutting = Cutting.of(holders, plan, set())
     evidence = Evidence.objects.filter(pk__in=[each.pk for each in cutting.erased])
@@ -113,24 +113,26 @@ def _cut(holders: dict[UUID, Holder], plan: Plan, actor: Account) -> None:
     erase_evidence(evidence, actor=actor)
 
 
-def _erase_evidence(evidence_ids: list[UUID], actor: Account) -> None:
+def _erase_evidence(evidence_ids: list[UUID], actor: Account | None) -> None:
     _lock_citers(evidence_ids)
     evidence = Evidence.objects.filter(pk__in=evidence_ids)
     erase_quotes_of(evidence)
     erase_evidence(evidence, actor=actor)
 
 
-def _erase_candidates(candidate_ids: list[UUID], plan: Plan, actor: Account) -> None:
+def _erase_candidates(candidate_ids: list[UUID], plan: Plan, actor: Account | None) -> None:
     candidates = Candidate.objects.filter(pk__in=candidate_ids)
     _lock_scopes_of(candidates)
-    bar_texts(plan.barred_candidates.filter(pk__in=candidate_ids))
+    if plan.is_barring:
+        bar_texts(plan.barred_candidates.filter(pk__in=candidate_ids))
     erase_candidates(candidates, actor=actor)
 
 
-def _erase_claims(claim_ids: list[UUID], actor: Account) -> None:
+def _erase_claims(claim_ids: list[UUID], plan: Plan, actor: Account | None) -> None:
     claims = Claim.objects.filter(pk__in=claim_ids)
     _lock_scopes_of(claims, Claim.objects.filter(pk__in=open_conflicts_of(claims).values("claim")))
-    bar_texts(claims)
+    if plan.is_barring:
+        bar_texts(claims)
     erase_claims(claims, actor=actor)
 
 

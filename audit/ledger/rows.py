@@ -93,18 +93,19 @@ class _Subjects:
 def _quote(url: str, text: str | None, without_text: str) -> SafeString:
     if not text:
         return format_html('<a href="{}">{}</a>', url, without_text)
-    return format_html('<a href="{}"><q><bdi>{}</bdi></q></a>', url, plain(Truncator(text).chars(QUOTED_CHARACTERS)))
+    quoted = Truncator(text.rstrip(".。")).chars(QUOTED_CHARACTERS)  # the sentence around it has its own stop
+    return format_html('<a href="{}"><q><bdi>{}</bdi></q></a>', url, plain(quoted))
 
 
 def _actor(event: Event, person: str | None) -> SafeString:
     actor = format_html("<b>{}</b>", event.actor.name if event.actor else "HaroCue")
     if person is None:
         return actor
-    names = {"delegate": actor, "person": scope_name(event.scope if person == event.scope.key else person)}
+    names = {"delegate": actor, "person": format_html("<b>{}</b>", plain(person.partition("/")[2]))}
     words = (
-        _("%(person)s, by a link from %(delegate)s,")
+        _("%(person)s (by a link from %(delegate)s)")
         if "link_id" in event.details
-        else _("%(delegate)s, for %(person)s,")
+        else _("%(delegate)s (for %(person)s)")
     )
     return SafeString(escape(words) % names)
 

@@ -11,7 +11,9 @@ ERASURE_FINISHED = EventType("erasure.finished", _("Forgetting finished"))
 class Erasure(Record):
     """Memory that is out of service and not yet erased everywhere. The row is deleted once it is."""
 
-    actor = models.ForeignKey("memory.Account", models.PROTECT, related_name="+")
+    actor = models.ForeignKey(
+        "memory.Account", models.PROTECT, null=True, related_name="+", help_text="None for the retention policy."
+    )
     scope = models.ForeignKey("memory.Scope", models.PROTECT, related_name="+")
     is_clearing = models.BooleanField(help_text="All that the scope held by then goes too.")
     claim_ids = models.JSONField()

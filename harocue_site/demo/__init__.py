@@ -3,12 +3,16 @@
 from collections.abc import Callable
 
 from django.db import transaction
+from django.urls import reverse
 from django.utils.module_loading import import_string
 
 from harocue_site.demo.cast import AGENT, ORG, OWNER, PEOPLE, Cast
+from harocue_site.demo.customers import APPLICATION, CUSTOMER
 from memory.access import holders
+from memory.accounts.delegation import act_for
 from memory.accounts.lifecycle import bootstrap, random_password
-from memory.accounts.tokens import mint_token
+from memory.accounts.links import LinkTerms, create_link
+from memory.accounts.tokens import authenticate_token, mint_token
 from memory.models import Account, Role, Scope
 from memory.scopes.tree import GLOBAL, find_scope
 
@@ -21,6 +25,7 @@ STORIES = [
     "poisoning",
     "imported_notes",
     "open_queue",
+    "customers",
 ]
 
 
@@ -48,3 +53,10 @@ def _print_logins(say: Callable[[str], object]) -> None:
         person.save(update_fields=["password"])
         say(f"  {person.name:22}{password}")
     say(f"\nTo propose as {AGENT}:\n  export TOKEN={mint_token(members.get(name=AGENT), actor=None, label='demo')}\n")
+    if application := members.filter(name=APPLICATION).first():
+        secret = mint_token(application, actor=None, label="demo")
+        token = authenticate_token(secret)
+        token.account = act_for(application, CUSTOMER)
+        _link, fragment = create_link(LinkTerms(minutes=24 * 60), token)
+        say(f"To act for a customer, as the delegate {APPLICATION}:\n  export DELEGATE_TOKEN={secret}\n")
+        say(f"A customer's own page needs no account. Open this path:\n  {reverse('open-link')}#{fragment}\n")

@@ -47,7 +47,7 @@ def withdraw_claims(claims: QuerySet[Claim], at: datetime) -> None:
     claims.filter(forgotten_at=None).update(forgotten_at=at)
 
 
-def erase_claims(claims: QuerySet[Claim], *, actor: Account) -> None:
+def erase_claims(claims: QuerySet[Claim], *, actor: Account | None) -> None:
     now = timezone.now()
     withdraw_claims(claims, now)
     fresh = Claim.objects.filter(pk__in=list(claims.exclude(text="").values_list("pk", flat=True)))

@@ -50,6 +50,9 @@ SECTIONS = {
         ),
         "narrow": Term(_("Narrow"), _("To move a memory to a smaller scope, so that fewer agents get it.")),
         "policy": Term(_("Policy"), _("A scope's settings for checks and trust. The scopes inside it inherit them.")),
+        "delegate": Term(
+            _("Delegate"), _("An application that acts for one of its users at a time, as the owner of their memory.")
+        ),
         "token": Term(_("Token"), _("The secret with which an agent or a script signs its requests.")),
     },
     _("Earning trust"): {

@@ -20,6 +20,8 @@ from memory.scopes.tree import ensure_saved, get_scope, lineage, lineage_keys, l
 
 POLICY_CHANGED = EventType("policy.changed", gettext_lazy("Policy changed"))
 
+LONGEST_RETENTION = 36_500
+
 PersonalDataRule = Literal["allow", "review", "refuse"]
 
 
@@ -29,6 +31,8 @@ class Policy(Input):
     send_to_llm: bool = False
     contact_data: PersonalDataRule = "allow"
     special_data: PersonalDataRule = "review"
+    retention_days: int = Field(0, ge=0, le=LONGEST_RETENTION)  # 0 is off
+    retention_action: Literal["expire", "forget"] = "expire"
     auto_narrow: bool = False
     second_review_rate: float = Field(0.05, ge=0, le=1)
     promote_after: int = Field(10, ge=1, le=10_000)

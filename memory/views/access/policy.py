@@ -18,7 +18,7 @@ from memory.views.base import PageRequest, page
 from memory.views.forms import PageForm, PercentField, SuggestingInput, validate_form
 
 YES_OR_NO = {True: _("Yes"), False: _("No")}
-PERSONAL_DATA_RULES = {"allow": _("Allow in personal scopes"), "review": _("Send to review"), "refuse": _("Refuse")}
+PERSONAL_DATA_RULES = {"allow": _("Allow"), "review": _("Send to review"), "refuse": _("Refuse")}
 
 
 @dataclass(frozen=True)
@@ -46,12 +46,23 @@ SECTIONS = {
     },
     _("Personal data"): {
         "contact_data": Wording(
-            _("Contact details"), _("A person's address, phone number or e-mail address."), PERSONAL_DATA_RULES
+            _("Contact details"),
+            _("A person's address, phone number or e-mail address. In a shared scope, they are never just allowed."),
+            PERSONAL_DATA_RULES,
         ),
         "special_data": Wording(
             _("Sensitive personal data"),
             _("A person's health, sexuality, religion, politics or criminal record."),
             PERSONAL_DATA_RULES,
+        ),
+        "retention_days": Wording(
+            _("Days to keep unused personal memory"),
+            _("Counted from when an agent last recalled it, or the person last said it. 0 keeps it for ever."),
+        ),
+        "retention_action": Wording(
+            _("After those days"),
+            _("An expired memory goes out of use, and its text is kept. A forgotten one is erased for good."),
+            {"expire": _("Expire it"), "forget": _("Forget it")},
         ),
     },
     _("Review and upkeep"): {

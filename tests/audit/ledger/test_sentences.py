@@ -27,7 +27,7 @@ def test_a_forgotten_memory_and_a_delegate_are_named_without_text(team):
     bo = team.delegate.acting_for(BO)
     bo.post(f"/claims/{bo.propose(BO, RULES[0], evidence=[])['claim_id']}/forget")
     told = rows(team, scope=BO)
-    assert "shop-app, for Person bo, erased the text of a forgotten memory." in told
+    assert "shop-app (for bo) erased the text of a forgotten memory." in told
     assert not any(RULES[0] in sentence for sentence in told)
 
 

@@ -11,15 +11,17 @@ from mcp.client.streamable_http import streamable_http_client
 from mcp.shared.exceptions import MCPError
 
 from memory.models import Exposure
-from tests.cast import ANA, APP, RULES, WEB
+from tests.cast import ANA, APP, BO, RULES, WEB
 
 
 @pytest.fixture
 def talk(address):
-    def run(member, conversation):
+    def run(member, conversation, headers=None):
+        sent = {"Authorization": f"Bearer {member.token}", **(headers or {})}
+
         async def connected():
             async with (
-                httpx2.AsyncClient(headers={"Authorization": f"Bearer {member.token}"}, timeout=60) as http,
+                httpx2.AsyncClient(headers=sent, timeout=60) as http,
                 Client(streamable_http_client(f"{address}/mcp", http_client=http)) as client,
             ):
                 return await conversation(client)
@@ -65,6 +67,16 @@ def test_a_held_proposal_is_told_what_would_help(team, call):
 
 def test_an_owners_token_has_only_an_agents_authority(team, call):
     assert call(team.owner, "remember", **memory(RULES[0], scope=ANA)).structured_content["outcome"] == "queued"
+
+
+def test_a_delegates_model_only_proposes_and_needs_to_name_no_scope(team, talk):
+    def remember(client):
+        return client.call_tool("remember", memory(RULES[0], scope=None))
+
+    assert talk(team.delegate, remember).is_error
+    proposed = talk(team.delegate, remember, {"On-Behalf-Of": BO}).structured_content
+    assert proposed["outcome"] == "queued"
+    assert team.reviewer.get(f"/candidates/{proposed['proposal_id']}")["scope"] == BO
 
 
 def test_a_refusal_reaches_the_model_with_its_cause(team, call):

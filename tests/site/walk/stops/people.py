@@ -1,5 +1,5 @@
-from tests.cast import ANA, WEB
-from tests.site.walk.route import ANYONE, MEMBERS, NOOR, READERS, Stop, fresh_text
+from tests.cast import ANA, ORG, WEB
+from tests.site.walk.route import ANYONE, MEMBERS, NOOR, READERS, Stop, fresh, fresh_text
 
 OWNER, REVIEWER = {"owner"}, {"reviewer"}
 
@@ -35,6 +35,12 @@ def a_link(team):
 
 
 STOPS = [
+    Stop("GET", "connect/application", MEMBERS),
+    Stop("POST", "connect/application", {"admin"}, lambda team: {"body": {"name": fresh(), "org": ORG}}),
+    *(
+        Stop("GET", route, {"admin"}, lambda team: {"query": {"scope": ORG, "retention_days": 30}})
+        for route in ("retention/preview", "api/v1/retention/preview")
+    ),
     Stop("POST", "api/v1/links", {"acting delegate"}),
     Stop("GET", "api/v1/links", MEMBERS, a_link),
     Stop("POST", "api/v1/links/<uuid:link_id>/revoke", {"admin"}, a_link),
