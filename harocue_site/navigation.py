@@ -57,7 +57,7 @@ SECTIONS: dict[StrOrPromise, list[Section]] = {
         Section("glossary", _("Glossary"), "book-open", everyone),
     ],
     _("Govern"): [
-        Section("ladder", _("Ladder"), "trending-up", holding(Right.OVERSEE)),
+        Section("ladder", _("Trust ladder"), "trending-up", holding(Right.OVERSEE)),
         Section("gate-quality", _("Gate quality"), "scale", holding(Right.OVERSEE)),
         Section("scopes", _("Scopes and access"), "key-round", holding(Right.MANAGE)),
         Section("scorecard", _("Scorecard"), "gauge", holding(Right.OVERSEE)),

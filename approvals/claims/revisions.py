@@ -39,7 +39,7 @@ from memory.models.vocabulary import Authority, Grade, Status
 from memory.scopes.tree import lock_scopes
 from memory.search import index
 
-CLAIM_REVISED = EventType("claim.revised", gettext_lazy("New version of a claim"))
+CLAIM_REVISED = EventType("claim.revised", gettext_lazy("New version of a memory"))
 
 REVISION = Candidate.Entrance.REVISION
 

@@ -12,7 +12,7 @@ from approvals.verdicts.outcomes import Gate, Reason
 WORST_FIRST = (Result.FAIL, Result.DOUBT, Result.PASS)
 # For each gate: its question, then the answers for a pass and for a doubt. A failure is answered with its reason.
 WORDS: dict[Gate, tuple[StrOrPromise, StrOrPromise, StrOrPromise]] = {
-    Gate.WORTH: (_("Worth keeping?"), _("Useful later"), _("May not be")),
+    Gate.WORTH: (_("Worth keeping?"), _("Useful later"), _("May not be useful")),
     Gate.TRUTH: (_("Backed by the evidence?"), _("Supported"), _("Check the quote")),
     Gate.AUTHORITY: (_("In the right place?"), _("Right scope"), _("Check the scope")),
     Gate.CONFLICT: (_("Fits what is known?"), _("New, no conflict"), _("Compare below")),

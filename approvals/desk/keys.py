@@ -29,7 +29,12 @@ def _action(action: Action, key: str, effect: StrOrPromise, *, asks_more: bool =
 
 
 EDIT = Choice("edit", "e", _("Edit"), _("Reword the candidate, and preview exactly what is saved."), asks_more=True)
-STANDING = Choice("standing", "p", _("Approve as standing"), _("Approve it, and put it first in every briefing."))
+STANDING = Choice(
+    "standing",
+    "p",
+    _("Approve as standing"),
+    _("Approve the candidate, and give it to every agent at the start of each task."),
+)
 ACTIONS = [
     _action(Action.APPROVE, "a", _("Put the candidate into use as it stands.")),
     STANDING,
@@ -62,7 +67,12 @@ REMOVAL_ANSWERS = [
 ]
 VERDICTS = [
     Choice(SpotCheck.Verdict.RIGHT.value, "a", SpotCheck.Verdict.RIGHT.label, _("The memory is correct as it stands.")),
-    Choice(SpotCheck.Verdict.FLAWED.value, "f", SpotCheck.Verdict.FLAWED.label, _("True, but it needs mending.")),
+    Choice(
+        SpotCheck.Verdict.FLAWED.value,
+        "f",
+        SpotCheck.Verdict.FLAWED.label,
+        _("True, but it needs fixing. You can then reword or narrow it."),
+    ),
     Choice(
         SpotCheck.Verdict.WRONG.value,
         "w",

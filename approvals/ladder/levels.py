@@ -36,7 +36,7 @@ chance = random.SystemRandom()
 class Cause(models.TextChoices):
     """Why a lane changed level, if not for one of `Overturn.Cause`."""
 
-    STREAK = "streak", gettext_lazy("Earned by clean approvals")
+    STREAK = "streak", gettext_lazy("Earned by unedited approvals")
     UNDO = "undo", gettext_lazy("An approval that earned it was undone")
     REINSTATED = "reinstated", gettext_lazy("The correction that demoted it was undone")
     FLAWED = "flawed", gettext_lazy("Too many flawed spot checks")

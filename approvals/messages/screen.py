@@ -7,7 +7,7 @@ from memory.core.messages import MessageType
 SECRET = MessageType(
     "screen.secret",
     _(
-        "The text held a secret, such as a password, key or card number, which is now masked. Say where the"
+        "The text contained a secret, such as a password, key or card number, which is now masked. Say where the"
         " secret is kept instead."
     ),
 )
@@ -15,7 +15,7 @@ NO_SECRET = MessageType("screen.no_secret", _("No secret found."))
 NO_PERSONAL_DATA = MessageType("screen.no_personal_data", _("No contact details or sensitive personal data found."))
 PERSONAL_DATA_ALLOWED = MessageType("screen.personal_data_allowed", _("The policy allows this personal data here."))
 CONTACT_DATA = MessageType(
-    "screen.contact_data", _("This holds an address, phone number or e-mail address. Check that it is needed.")
+    "screen.contact_data", _("The text contains an address, phone number or e-mail address. Check that it is needed.")
 )
 SPECIAL_DATA = MessageType(
     "screen.special_data",
@@ -23,7 +23,7 @@ SPECIAL_DATA = MessageType(
 )
 CONTACT_DATA_SHARED = MessageType(
     "screen.contact_data_shared",
-    _("This holds a person's contact details, and everyone who reads this scope would see them."),
+    _("The text contains a person's contact details, and everyone who reads this scope would see them."),
 )
 SPECIAL_DATA_SHARED = MessageType(
     "screen.special_data_shared",

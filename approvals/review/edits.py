@@ -68,7 +68,7 @@ def change_text(case: Case, text: str) -> None:
     ]
     candidate.text, candidate.fingerprint = text, fingerprint(text)
     if find_secrets(text):
-        raise InvalidError("text", _("The text holds a secret. Say where the secret is kept instead."))
+        raise InvalidError("text", _("The text contains a secret. Say where the secret is kept instead."))
     if barred := was_forgotten(case):
         raise InvalidError("text", str(barred.finding.message))
     for check in screen(replace(case, exhibits=[])):
@@ -80,9 +80,9 @@ def _check_fields(case: Case, ruling: Ruling) -> None:
     if ruling.action in (Action.REJECT, Action.RESCUE) and not (ruling.reason or "").strip():
         raise InvalidError("reason", _("Give a reason."))
     if (ruling.scope is None) == (ruling.action == Action.NARROW):
-        raise InvalidError("scope", _("Give a scope to narrow, and with no other action."))
+        raise InvalidError("scope", _("The action narrow needs a scope, and no other action takes one."))
     if (ruling.confidence is None) == (ruling.action == Action.LOWER_CONFIDENCE):
-        raise InvalidError("confidence", _("Give a confidence to lower it, and with no other action."))
+        raise InvalidError("confidence", _("The action lower_confidence needs a confidence, and no other takes one."))
     if ruling.text not in (None, case.text) and case.candidate.outcome == Outcome.WRITTEN:
         raise InvalidError("text", _("Settle the conflict first. The memory can be reworded afterwards."))
     if ruling.confidence is not None and ruling.confidence >= (usual := confidence_of(case)):

@@ -19,7 +19,10 @@ class CorrectionForm(PageForm):
     text = forms.CharField(label=_("What agents should know"), max_length=2000, widget=text_area(3))
     wrong = forms.ChoiceField(
         label=_("Why it changes"),
-        choices=[("true", _("It was wrong all along")), ("false", _("It was true, and things changed"))],
+        choices=[
+            ("true", _("The memory was wrong all along")),
+            ("false", _("The memory was true, and things changed")),
+        ],
         widget=forms.RadioSelect,
     )
 

@@ -33,6 +33,9 @@ SECTIONS = {
         "hypothesis": Term(
             _("Hypothesis"), _("A guess that is kept, but not given to agents until evidence backs it.")
         ),
+        "confidence": Term(
+            _("Confidence"), _("How sure HaroCue is of a memory, from its evidence. Agents are told the figure.")
+        ),
         "recall": Term(_("Recall"), _("An agent's search of the memories in use. HaroCue records who was shown what.")),
         "briefing": Term(_("Briefing"), _("The memories that an agent is given when it starts a task.")),
         "standing": Term(
@@ -64,7 +67,7 @@ SECTIONS = {
             _("Pipeline"), _("A label for the prompt or code version that an agent used. A new one needs review once.")
         ),
         "ladder": Term(
-            _("Ladder"), _("How lanes earn trust: slowly, by approvals in a row. One wrong memory ends it.")
+            _("Trust ladder"), _("How lanes earn trust: slowly, by approvals in a row. One wrong memory ends it.")
         ),
         "streak": Term(_("Streak"), _("A lane's approvals in a row, with no edit or rejection between them.")),
         "allowlist": Term(
@@ -87,9 +90,13 @@ SECTIONS = {
         "suspect": Term(
             _("Suspect"), _("A memory that was reported or often corrected. It stays in use until someone acts.")
         ),
+        "retract": Term(_("Retract"), _("To take a memory out of use. Its text stays in the history.")),
         "quarantine": Term(_("Quarantine"), _("Takes a memory out of use at once, while an auditor looks into it.")),
         "incident": Term(
             _("Incident"), _("The inquiry into quarantined memories: where they came from, and who saw them.")
+        ),
+        "purge": Term(
+            _("Purge"), _("To retract a memory for good after an incident. Auditors can still read its text.")
         ),
         "descendant": Term(
             _("Descendant"), _("A memory proposed by a task after that task was shown a suspect memory.")

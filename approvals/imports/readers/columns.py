@@ -19,8 +19,8 @@ class Use(models.TextChoices):
     USER = "user", _("Whose memory it is")
     SUBJECT = "subject", _("Whom or what it is about")
     TYPE = "type", _("Type")
-    VALID_FROM = "valid_from", _("Holds from")
-    VALID_UNTIL = "valid_until", _("Holds until")
+    VALID_FROM = "valid_from", _("Valid from")
+    VALID_UNTIL = "valid_until", _("Valid until")
     CREATED_AT = "created_at", _("First noted")
     IGNORE = "ignore", _("Leave out")
 

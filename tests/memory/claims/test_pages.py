@@ -143,7 +143,7 @@ def test_an_owner_corrects_and_forgets_a_memory_in_the_browser(team, browse):
     memories = page.get_by_role("region", name="Memories")
 
     memories.get_by_role("button", name="Correct").click()
-    page.get_by_label("It was wrong all along").check()
+    page.get_by_label("The memory was wrong all along").check()
     page.get_by_role("button", name="Save correction").click()
     expect(page.get_by_role("dialog")).to_contain_text("words that it has already")
     page.get_by_role("dialog").get_by_label("What agents should know").fill("I am allergic to quillwort pollen.")
