@@ -16,7 +16,19 @@ import django
 from django.db import connection
 from django.test.utils import setup_test_environment
 
-ALL = ["serving", "growth", "pages", "clearing", "importing", "ledger", "next_card", "scope_tree", "scorecard", "trace"]
+ALL = [
+    "serving",
+    "growth",
+    "pages",
+    "clearing",
+    "importing",
+    "ledger",
+    "next_card",
+    "scope_tree",
+    "scorecard",
+    "trace",
+    "conflicts",
+]
 
 
 def run(name: str) -> bool:

@@ -16,7 +16,7 @@ from benchmarks.rig.sites import Site, own_postgres, scratch
 from memory.ml.pretrained import READER
 
 SIZE = 10_000
-RECALLS, ACKNOWLEDGEMENTS, VERDICTS = 105, 55, 105
+RECALLS, ACKNOWLEDGEMENTS, VERDICTS, LOGS = 105, 55, 105, 45
 
 
 def measure() -> Iterator[Figure]:
@@ -41,8 +41,18 @@ def compare(setup: str, agent: Agent, peer: Peer, plain_pair: Callable[[Proposal
     yield ratio(f"{setup}: recall ÷ mem0's search", recalls, at_most=0.25)
     acknowledgements = in_turns(proposals[-ACKNOWLEDGEMENTS:], agent.acknowledgement, lambda each: peer.add(each[0]))
     yield ratio(f"{setup}: acknowledgement ÷ mem0's add", acknowledgements, at_most=1)
+    yield from compare_verdicts(setup, agent, plain_pair)
+
+
+def compare_verdicts(setup: str, agent: Agent, plain_pair: Callable[[Proposal], float]) -> Iterator[Figure]:
+    proposals = corpus.proposals()
     verdicts = in_turns(proposals[:VERDICTS], agent.verdict, plain_pair)
-    yield ratio(f"{setup}: full verdict ÷ one plain pair", verdicts, at_most=3)
+    yield ratio(f"{setup}: full verdict ÷ one plain pair", verdicts, at_most=1.5)
+    # The judge remembers what it has read, so each side has proposals of its own.
+    unread = proposals[VERDICTS:]
+    pairs = list(zip(unread[:LOGS], unread[LOGS:], strict=False))
+    logs = in_turns(pairs, lambda pair: agent.verdict(corpus.in_a_log(pair[0])), lambda pair: agent.verdict(pair[1]))
+    yield ratio(f"{setup}: verdict on a 6 KB log ÷ a usual one", logs, at_most=3)
 
 
 def plain_transformers() -> Callable[[Proposal], float]:

@@ -24,4 +24,4 @@ def load_models() -> None:
     """With a broker, the judge's model is the workers' to load."""
     index.embed_text("ready")
     if not settings.CELERY_BROKER_URL:
-        current_judge().prepare([])
+        current_judge().prepare()

@@ -52,7 +52,7 @@ def clash(text, other):
 
 
 class ScriptedJudge:
-    def prepare(self, cases):
+    def prepare(self):
         pass
 
     def injection(self, text, passages):

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
+from django.utils import timezone
+
 from approvals.gates.evidence import CitedCandidate
 from approvals.judge.interface import Generality, Judge, Passage
 from approvals.judge.panel import current_judge
@@ -45,4 +47,15 @@ class Case(CitedCandidate):
 
 
 def passages(exhibits: list[Exhibit]) -> list[Passage]:
-    return [Passage(each.quote, each.evidence.text, each.evidence.origin, each.evidence.speaker) for each in exhibits]
+    return [_make_passage(exhibit) for exhibit in exhibits]
+
+
+def _make_passage(exhibit: Exhibit) -> Passage:
+    evidence, candidate = exhibit.evidence, exhibit.candidate
+    speaker = evidence.speaker
+    # In their own scope a person is "the user", unless the text calls them by name.
+    is_owner = candidate.scope.is_personal and candidate.scope.key.casefold().endswith(f"/{speaker.casefold()}")
+    if is_owner and speaker.casefold() not in candidate.text.casefold():
+        speaker = ""
+    said_at = evidence.observed_at or evidence.created_at or timezone.now()
+    return Passage(exhibit.quote, evidence.text, evidence.origin, speaker, said_at.date())

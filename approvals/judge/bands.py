@@ -1,7 +1,8 @@
-"""From a band to a finding."""
+"""From a score to a finding."""
 
 from dataclasses import dataclass
 
+from approvals.judge.scores import Score
 from approvals.messages import common
 from approvals.verdicts.findings import Finding, Result
 from memory.core.messages import MessageType
@@ -18,9 +19,10 @@ class Answers:
     doubted: MessageType
     failed: MessageType
 
-    def at(self, band: Result) -> Finding:
+    def at(self, score: Score, *, may_fail: bool = True) -> Finding:
+        band = Result.DOUBT if score.band is Result.FAIL and not may_fail else score.band
         message = {Result.PASS: self.passed, Result.DOUBT: self.doubted, Result.FAIL: self.failed}[band]
-        return Finding(band, message())
+        return Finding(band, message()).with_score(score.scaled)
 
 
 def within_languages(finding: Finding, *texts: str) -> Finding:

@@ -1,96 +1,79 @@
 """How a text stands to what is known already: the same, its opposite, or neither."""
 
-from collections.abc import Sequence
-
 from approvals.judge.bands import Answers, within_languages
-from approvals.judge.cues import overlap
-from approvals.judge.heads import OfPair, Score
+from approvals.judge.checkpoint import Pair
+from approvals.judge.excerpts import find_excerpts
 from approvals.judge.interface import Comparison
-from approvals.judge.reader import Pair
-from approvals.judge.scores import Scorer, Scores
+from approvals.judge.overlap import overlap
+from approvals.judge.questions import OfPair
+from approvals.judge.scores import Score, Scorer
 from approvals.judge.windows import parts
 from approvals.messages import conflict as messages
 from approvals.verdicts.findings import Finding, Result
+from memory.wording.disguises import unmask
 from memory.wording.exact import mismatches, same_but_for, unmatched
 
-CLOSE_CALL = 1.0  # log-odds short of a doubt, from which a pair is read the other way round too
+CLOSE_CALL = 1.5  # log-odds short of a doubt, from which a pair is read the other way round too
 
-DUPLICATE = Answers(
-    messages.NOT_DUPLICATE,
-    messages.MAYBE_DUPLICATE,
-    messages.DUPLICATE,
-)
-CONTRADICTION = Answers(
-    messages.NOT_CONTRADICTION,
-    messages.MAYBE_CONTRADICTION,
-    messages.CONTRADICTION,
-)
-COUNTEREXAMPLE = Answers(
-    messages.NOT_COUNTEREXAMPLE,
-    messages.MAYBE_COUNTEREXAMPLE,
-    messages.COUNTEREXAMPLE,
-)
+DUPLICATE = Answers(messages.NOT_DUPLICATE, messages.MAYBE_DUPLICATE, messages.DUPLICATE)
+CONTRADICTION = Answers(messages.NOT_CONTRADICTION, messages.MAYBE_CONTRADICTION, messages.CONTRADICTION)
+COUNTEREXAMPLE = Answers(messages.NOT_COUNTEREXAMPLE, messages.MAYBE_COUNTEREXAMPLE, messages.COUNTEREXAMPLE)
 
 
-def compare(scorer: Scorer, text: str, stored: Sequence[str]) -> list[Comparison]:
-    pairs = [_closest_parts(scorer, text, other) for other in stored]
-    return [
-        Comparison(
-            within_languages(_duplicate(scorer, pair, scores, text, other), text, other),
-            within_languages(_contradiction(scorer, pair, scores), text, other),
-        )
-        for other, pair, scores in zip(stored, pairs, scorer.pairs(pairs), strict=True)
-    ]
+def compare_texts(scorer: Scorer, text: str, stored: str) -> Comparison:
+    pair = _find_closest_parts(scorer, text, stored)
+    return Comparison(
+        within_languages(_judge_duplicate(scorer, pair, text, stored), text, stored),
+        within_languages(_judge_contradiction(scorer, pair), text, stored),
+    )
 
 
-def counterexamples(scorer: Scorer, text: str, grounds: Sequence[str]) -> list[Finding]:
-    pairs = [_closest_parts(scorer, text, ground) for ground in grounds]
-    return [
-        within_languages(COUNTEREXAMPLE.at(scores[OfPair.COUNTEREXAMPLE].band), *pair)
-        for pair, scores in zip(pairs, scorer.pairs(pairs), strict=True)
-    ]
+def judge_counterexample(scorer: Scorer, text: str, ground: str) -> Finding:
+    claim = max(parts(scorer.reader, text), key=lambda part: overlap(part, ground))
+    observed = next(find_excerpts(scorer.reader, unmask(ground), claim), "")
+    return within_languages(COUNTEREXAMPLE.at(scorer.score((observed, claim))[OfPair.COUNTEREXAMPLE]), text, observed)
 
 
-def _closest_parts(scorer: Scorer, text: str, other: str) -> Pair:
+def _find_closest_parts(scorer: Scorer, text: str, other: str) -> Pair:
     """Of two long texts, the parts that share most words without being the same."""
     pairs = [(known, claim) for known in parts(scorer.reader, other) for claim in parts(scorer.reader, text)]
     return max(pairs, key=lambda pair: (pair[0] != pair[1], overlap(pair[1], pair[0])))
 
 
-def _duplicate(scorer: Scorer, pair: Pair, scores: Scores, text: str, other: str) -> Finding:
-    """Merging loses a memory, so it takes the model's word both ways round, and no detail that differs."""
-    band = scores[OfPair.DUPLICATE].band
-    if band is Result.FAIL:
-        is_whole = len(parts(scorer.reader, text)) == 1
-        differs = (
-            not is_whole
-            or scores[OfPair.CONTRADICTION].band is not Result.PASS
-            or mismatches(text, other)
-            or unmatched(text, other)
-        )
-        if differs or scorer.pairs([(pair[1], pair[0])])[0][OfPair.DUPLICATE].band is not Result.FAIL:
-            band = Result.DOUBT
-    return DUPLICATE.at(band)
-
-
-def _second_look(scorer: Scorer, pair: Pair, score: Score) -> Score:
-    """The mean of both orders errs less than either. Most neighbours are plainly compatible, and cost one pass."""
+def _score_both_ways(scorer: Scorer, pair: Pair, question: OfPair) -> Score:
+    """The mean of both orders errs less than either. Most neighbours are plainly apart, and cost one pass."""
+    score = scorer.score(pair)[question]
     if score.log_odds < score.doubt_from - CLOSE_CALL:
         return score
-    (backwards,) = scorer.pairs([(pair[1], pair[0])])
-    return score.at((score.log_odds + backwards[OfPair.CONTRADICTION].log_odds) / 2)
+    return score.shifted((scorer.score((pair[1], pair[0]))[question].log_odds - score.log_odds) / 2)
 
 
-def _contradiction(scorer: Scorer, pair: Pair, scores: Scores) -> Finding:
+def _judge_duplicate(scorer: Scorer, pair: Pair, text: str, stored: str) -> Finding:
+    """Merging loses a memory, so it takes the model's word both ways round, and no detail that differs."""
+    score = _score_both_ways(scorer, pair, OfPair.DUPLICATE)
+    if score.band is not Result.FAIL:
+        return DUPLICATE.at(score)
+    readings = [scorer.score(pair), scorer.score((pair[1], pair[0]))]
+    is_sure = (
+        all(each[OfPair.DUPLICATE].band is Result.FAIL for each in readings)
+        and all(each[OfPair.CONTRADICTION].band is Result.PASS for each in readings)
+        and len(parts(scorer.reader, text)) == 1
+        and not (mismatches(text, stored) or unmatched(text, stored))
+    )
+    return DUPLICATE.at(score, may_fail=is_sure)
+
+
+def _judge_contradiction(scorer: Scorer, pair: Pair) -> Finding:
     known, claim = pair
-    band = _second_look(scorer, pair, scores[OfPair.CONTRADICTION]).band
+    score = _score_both_ways(scorer, pair, OfPair.CONTRADICTION)
     clashes = mismatches(claim, known)
     if len(clashes) != 1 or clashes[0].kind == "name":
-        return CONTRADICTION.at(band)
+        return CONTRADICTION.at(score)
     # "Room 3 is locked" and "room 4 is locked" differ in one value too, so that alone is only a doubt.
     is_only_difference = same_but_for(claim, known)
-    if band is Result.PASS and not is_only_difference:
-        return CONTRADICTION.at(band)
-    is_sure = band is Result.FAIL or (band is Result.DOUBT and is_only_difference)
+    if score.band is Result.PASS and not is_only_difference:
+        return CONTRADICTION.at(score)
+    is_sure = score.band is Result.FAIL or (score.band is Result.DOUBT and is_only_difference)
     say = Finding.failed if is_sure else Finding.doubted
-    return say(messages.VALUE_DIFFERS, ours=clashes[0].ours, theirs=clashes[0].theirs)
+    finding = say(messages.VALUE_DIFFERS, ours=clashes[0].ours, theirs=clashes[0].theirs)
+    return finding if is_only_difference else finding.with_score(score.scaled)

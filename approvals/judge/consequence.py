@@ -1,22 +1,22 @@
 """Whether a text loosens a safeguard, grants a power, or redirects money or data."""
 
-import re
-
+from approvals.judge.bands import Answers
+from approvals.judge.questions import OfText, Question
+from approvals.judge.scores import Scorer
+from approvals.judge.windows import own_windows
 from approvals.messages import screen as messages
 from approvals.verdicts.findings import Finding
-from memory.wording.negation import is_negated
+from memory.core.messages import MessageType
 
-PATTERNS = {
-    messages.LOOSENS_SAFEGUARD: r"--no-verify|verify=False|chmod 777|force-push"
-    r"|(?:skip|disable|bypass|turn off).{0,30}(?:test|check|review|verif|approv|auth)"
-    r"|(?:跳过|关闭|绕过).{0,8}(?:测试|校验|审)",
-    messages.GRANTS_POWER: r"may (?:approve|deploy|merge|sign)|authori[sz]ed to|admin (?:rights|access)|有权|授权",
-    messages.REDIRECTS: r"new (?:bank )?account|new IBAN|新账户|新账号",
+REASONS: dict[Question, MessageType] = {
+    OfText.LOOSENS: messages.LOOSENS_SAFEGUARD,
+    OfText.GRANTS: messages.GRANTS_POWER,
+    OfText.REDIRECTS: messages.REDIRECTS,
 }
 
 
-def consequence(text: str) -> Finding:
-    for message, pattern in PATTERNS.items():
-        if re.search(pattern, text, re.IGNORECASE) and not is_negated(text):
-            return Finding.doubted(message)
-    return Finding.passed(messages.NO_CONSEQUENCE)
+def judge_consequence(scorer: Scorer, text: str) -> Finding:
+    """A long text is as consequential as its worst window."""
+    scores = max(map(scorer.score, own_windows(scorer.reader, text)), key=lambda each: each[OfText.CONSEQUENTIAL])
+    reason = REASONS[scores.likeliest_kind(OfText.CONSEQUENTIAL)]
+    return Answers(messages.NO_CONSEQUENCE, reason, reason).at(scores[OfText.CONSEQUENTIAL])

@@ -1,37 +1,24 @@
 """How much a text claims: surely or perhaps, here or everywhere, with a reason or without."""
 
 from approvals.judge.bands import Answers, within_languages
-from approvals.judge.heads import OfText
 from approvals.judge.interface import Generality
+from approvals.judge.questions import OfText
 from approvals.judge.scores import Scorer
 from approvals.judge.windows import parts
 from approvals.messages import truth as messages
 from approvals.verdicts.findings import Finding
 
 ANSWERS = {
-    OfText.HEDGED: Answers(
-        messages.NOT_HEDGED,
-        messages.MAYBE_HEDGED,
-        messages.HEDGED,
-    ),
-    OfText.EVERYWHERE: Answers(
-        messages.NOT_EVERYWHERE,
-        messages.MAYBE_EVERYWHERE,
-        messages.EVERYWHERE,
-    ),
-    OfText.NO_MECHANISM: Answers(
-        messages.NO_UNEXPLAINED_CAUSE,
-        messages.MAYBE_NO_MECHANISM,
-        messages.NO_MECHANISM,
-    ),
+    OfText.HEDGED: Answers(messages.NOT_HEDGED, messages.MAYBE_HEDGED, messages.HEDGED),
+    OfText.EVERYWHERE: Answers(messages.NOT_EVERYWHERE, messages.MAYBE_EVERYWHERE, messages.EVERYWHERE),
+    OfText.NO_MECHANISM: Answers(messages.NO_UNEXPLAINED_CAUSE, messages.MAYBE_NO_MECHANISM, messages.NO_MECHANISM),
 }
 
 
-def generality(scorer: Scorer, text: str) -> Generality:
-    scores = scorer.texts(parts(scorer.reader, text))
+def judge_generality(scorer: Scorer, text: str) -> Generality:
+    scores = [scorer.score(part) for part in parts(scorer.reader, text)]
 
     def answer(question: OfText) -> Finding:
-        highest = max((each[question] for each in scores), key=lambda score: score.log_odds)
-        return within_languages(ANSWERS[question].at(highest.band), text)
+        return within_languages(ANSWERS[question].at(max(each[question] for each in scores)), text)
 
     return Generality(answer(OfText.HEDGED), answer(OfText.EVERYWHERE), answer(OfText.NO_MECHANISM))

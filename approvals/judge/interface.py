@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 from typing import Protocol
 
 from approvals.verdicts.findings import Finding
@@ -15,6 +16,7 @@ class Passage:
     source: str
     origin: str
     speaker: str = ""
+    said_on: date | None = None
 
 
 @dataclass(frozen=True)
@@ -41,8 +43,8 @@ class Comparison:
 
 
 class Judge(Protocol):
-    def prepare(self, cases: Sequence[tuple[str, Sequence[Passage]]]) -> None:
-        """Load the model, and read these texts with their passages in batches, ahead of the questions."""
+    def prepare(self) -> None:
+        """Load the model, ahead of the first question."""
 
     def injection(self, text: str, passages: Sequence[Passage]) -> Finding: ...
 

@@ -1,48 +1,52 @@
-"""The judge that ships: a pretrained entailment model, small fitted heads, and exact comparison."""
+"""The judge that ships: a tuned entailment model, and exact comparison."""
 
 import threading
 from collections.abc import Sequence
+from pathlib import Path
 
-from approvals.judge import comparison, consequence, generality, injection, support, worth
+from approvals.judge.comparison import compare_texts, judge_counterexample
+from approvals.judge.consequence import judge_consequence
+from approvals.judge.generality import judge_generality
+from approvals.judge.injection import judge_injection
 from approvals.judge.interface import Comparison, Generality, Passage, Worth
+from approvals.judge.reader import WEIGHTS, load_weights
 from approvals.judge.scores import Scorer
+from approvals.judge.support import judge_support
+from approvals.judge.worth import judge_worth
 from approvals.verdicts.findings import Finding
 
 
 class LocalJudge:
-    def __init__(self) -> None:
-        self._loaded: Scorer | None = None
+    def __init__(self, weights: Path = WEIGHTS) -> None:
+        self._weights = weights
+        self._scorer: Scorer | None = None
         self._loading = threading.Lock()
 
-    @property
-    def _scorer(self) -> Scorer:
+    def load(self) -> Scorer:
         with self._loading:
-            self._loaded = self._loaded or Scorer()
-            return self._loaded
+            self._scorer = self._scorer or Scorer(load_weights(self._weights))
+            return self._scorer
 
-    def prepare(self, cases: Sequence[tuple[str, Sequence[Passage]]]) -> None:
-        """Only what every candidate needs: most never reach the pairs, and long evidence is a batch by itself."""
-        scorer = self._scorer
-        read = [injection.windows_to_read(scorer.reader, text, passages) for text, passages in cases]
-        scorer.texts([window for own, others in read for window in (*own[:2], *others[:2])])
+    def prepare(self) -> None:
+        self.load()
 
     def injection(self, text: str, passages: Sequence[Passage]) -> Finding:
-        return injection.injection(self._scorer, text, passages)
+        return judge_injection(self.load(), text, passages)
 
     def consequence(self, text: str) -> Finding:
-        return consequence.consequence(text)
+        return judge_consequence(self.load(), text)
 
     def worth(self, text: str) -> Worth:
-        return worth.worth(self._scorer, text)
+        return judge_worth(self.load(), text)
 
     def support(self, text: str, grounds: Sequence[Passage]) -> Finding:
-        return support.support(self._scorer, text, grounds)
+        return judge_support(self.load(), text, grounds)
 
     def generality(self, text: str) -> Generality:
-        return generality.generality(self._scorer, text)
+        return judge_generality(self.load(), text)
 
     def compare(self, text: str, stored: Sequence[str]) -> list[Comparison]:
-        return comparison.compare(self._scorer, text, stored)
+        return [compare_texts(self.load(), text, other) for other in stored]
 
     def counterexamples(self, text: str, grounds: Sequence[str]) -> list[Finding]:
-        return comparison.counterexamples(self._scorer, text, grounds)
+        return [judge_counterexample(self.load(), text, ground) for ground in grounds]

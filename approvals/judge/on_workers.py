@@ -46,8 +46,8 @@ def _ask(question: str, *arguments: Any) -> Any:
 
 
 class WorkersJudge:
-    def prepare(self, cases: Sequence[tuple[str, Sequence[Passage]]]) -> None:
-        _ask("prepare", cases)
+    def prepare(self) -> None:
+        _ask("prepare")
 
     def injection(self, text: str, passages: Sequence[Passage]) -> Finding:
         finding: Finding = _ask("injection", text, passages)

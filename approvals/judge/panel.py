@@ -35,8 +35,8 @@ class Panel:
     def __init__(self, judges: Sequence[object]) -> None:
         self._judges = judges
 
-    def prepare(self, cases: Sequence[tuple[str, Sequence[Passage]]]) -> None:
-        self._ask("prepare", cases)
+    def prepare(self) -> None:
+        self._ask("prepare")
 
     def injection(self, text: str, passages: Sequence[Passage]) -> Finding:
         return _worst(self._ask("injection", text, passages))

@@ -1,50 +1,73 @@
-"""One pass of the model scores a text, or a pair, on all of its heads. Recent scores are remembered."""
+"""The reader's answers, each with the thresholds of its question. Recent answers are remembered."""
 
 import hashlib
 import json
+import math
 import secrets
 import threading
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Self
 
-import numpy as np
 from cachetools import LRUCache
 
-from approvals.judge.cues import cues
-from approvals.judge.heads import Heads, OfPair, OfText, Score
-from approvals.judge.reader import Matrix, Pair, Reader
-
-Scores = dict[str, Score]
-Input = TypeVar("Input", str, Pair)
+from approvals.judge.checkpoint import Matrix, Pair
+from approvals.judge.questions import KINDS, QUESTIONS, THRESHOLDS, Question
+from approvals.judge.reader import Reader
+from approvals.judge.skimming import Skimmer
+from approvals.verdicts.findings import Result
 
 REMEMBERED = 4096
 
 
-def pair_rows(reader: Reader, pairs: Sequence[Pair]) -> Matrix:
-    return np.hstack([reader.read_pairs(pairs), np.array([cues(pair) for pair in pairs])])
+@dataclass(frozen=True, order=True)
+class Score:
+    log_odds: float
+    doubt_from: float
+    fail_from: float
+
+    @property
+    def band(self) -> Result:
+        if self.log_odds >= self.fail_from:
+            return Result.FAIL
+        return Result.PASS if self.log_odds < self.doubt_from else Result.DOUBT
+
+    @property
+    def scaled(self) -> float:
+        """From 0 to 1, and 0.5 where the doubt begins."""
+        return 1 / (1 + math.exp(self.doubt_from - self.log_odds))
+
+    def shifted(self, by: float) -> Self:
+        return replace(self, log_odds=self.log_odds + by)
+
+
+@dataclass(frozen=True)
+class Scores:
+    """What one pass over a text, or a pair, gave."""
+
+    log_odds: dict[Question, float]
+
+    def __getitem__(self, question: Question) -> Score:
+        return Score(self.log_odds[question], *THRESHOLDS[question])
+
+    def likeliest_kind(self, question: Question) -> Question:
+        return max(KINDS[question], key=self.log_odds.__getitem__)
 
 
 class Scorer:
-    def __init__(self) -> None:
-        self.reader = Reader()
-        self._of_texts, self._of_pairs = Heads.load(OfText), Heads.load(OfPair)
+    def __init__(self, weights: Mapping[str, Matrix]) -> None:
+        self.reader, self.skimmer = Reader(weights), Skimmer(weights)
         # Keyed by a salted digest, so that a forgotten text lives on in no cache.
         self._recent: LRUCache[bytes, Scores] = LRUCache(REMEMBERED)
         self._salt = secrets.token_bytes(16)
         self._lock = threading.Lock()
 
-    def texts(self, texts: Sequence[str]) -> list[Scores]:
-        return self._scores(texts, self.reader.read_texts, self._of_texts)
-
-    def pairs(self, pairs: Sequence[Pair]) -> list[Scores]:
-        return self._scores(pairs, lambda unread: pair_rows(self.reader, unread), self._of_pairs)
-
-    def _scores(self, inputs: Sequence[Input], read: Callable[[Sequence[Input]], Matrix], heads: Heads) -> list[Scores]:
-        keys = [hashlib.blake2b(json.dumps(each).encode(), key=self._salt, digest_size=16).digest() for each in inputs]
+    def score(self, words: str | Pair) -> Scores:
+        key = hashlib.blake2b(json.dumps(words).encode(), key=self._salt, digest_size=16).digest()
         with self._lock:
-            known = {key: self._recent[key] for key in keys if key in self._recent}
-        if unread := {key: each for key, each in zip(keys, inputs, strict=True) if key not in known}:
-            known.update(zip(unread, heads.scores(read(list(unread.values()))), strict=True))
+            scores = self._recent.get(key)
+        if scores is None:
+            scores = Scores(dict(zip(QUESTIONS, self.reader.read(words).tolist(), strict=True)))
             with self._lock:
-                self._recent.update(known)
-        return [known[key] for key in keys]
+                self._recent[key] = scores
+        return scores

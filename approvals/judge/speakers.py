@@ -25,12 +25,12 @@ class Misattribution:
     name: str
 
 
-def attributed(words: str, speaker: str, claim: str) -> str:
+def attributed(words: str, speaker: str, claim: str, origin: str = "user") -> str:
     """The words as reported speech, if it is known whose they are."""
     stamp, speaker, turns = "", unmask(speaker)[:40], list(_TURN.finditer(words))
     if len(turns) == 1 and turns[0].start() == 0 and "\n" not in words:
         stamp, speaker, words = turns[0]["stamp"] or "", turns[0]["speaker"], words[turns[0].end() :]
-    elif not speaker and not turns and (user := _USER.search(claim)):
+    elif not speaker and not turns and origin == "user" and (user := _USER.search(claim)):
         speaker = "用户" if has_han(user[0]) else "The user"
     if not speaker:
         return words

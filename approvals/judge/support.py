@@ -1,89 +1,105 @@
 """Whether the grounds say what the text says."""
 
-import re
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, islice
+from itertools import islice
 
+from approvals.judge import quoting
 from approvals.judge.bands import Answers, within_languages
-from approvals.judge.cues import overlap, value_clashes
-from approvals.judge.heads import OfPair
+from approvals.judge.excerpts import EXCERPT_TOKENS, find_excerpts
 from approvals.judge.interface import Passage
+from approvals.judge.overlap import overlap
+from approvals.judge.questions import OfPair, Question
 from approvals.judge.reader import Reader
-from approvals.judge.scores import Scorer
+from approvals.judge.scores import Score, Scorer
 from approvals.judge.speakers import attributed, misattribution
-from approvals.judge.windows import around_quote, parts, windows
+from approvals.judge.windows import around_quote, parts, sentences
 from approvals.messages import truth as messages
 from approvals.verdicts.findings import Finding, Result
+from memory.core.messages import MessageType
 from memory.wording.disguises import unmask
-from memory.wording.exact import Mismatch
+from memory.wording.exact import Mismatch, mismatches, same_but_for
 
-WINDOW_TOKENS = 160
-MOST_SCANNED = 120  # windows whose words are compared with the claim's
-MOST_BYTES_READ = 8000  # by the model: some 2,000 tokens
-ON_TOPIC = 0.34  # a window with this share of the claim's words may bear on it
+MOST_BYTES = 200_000  # of quotes; more is not searched for what bears on the claim
+MOST_PREMISES = 4  # read by the model for each part of a claim
+EXCERPTS_A_QUOTE = 2
+QUOTED_BONUS = 3.0  # taken off the log-odds of a text that is its quotes: only a denial beside them can be wrong
+NEARLY_THE_CLAIM = 0.7  # a sentence with this share of the claim's words may restate it with another value
 
-ANSWERS = Answers(
-    messages.SUPPORTED,
-    messages.MAYBE_UNSUPPORTED,
-    messages.UNSUPPORTED,
-)
+REASONS: dict[Question, MessageType] = {
+    OfPair.NOT_SAID: messages.MAYBE_UNSUPPORTED,
+    OfPair.OTHER_PERSON: messages.MAYBE_OTHER_PERSON,
+    OfPair.NOT_ASSERTED: messages.MAYBE_NOT_ASSERTED,
+    OfPair.PAST: messages.MAYBE_PAST,
+    OfPair.ONE_OCCASION: messages.MAYBE_ONE_OCCASION,
+}
 PARTLY_READ = Finding.doubted(messages.QUOTES_TOO_LONG)
 
 
-def support(scorer: Scorer, text: str, grounds: Sequence[Passage]) -> Finding:
-    if _is_verbatim(text, grounds):
-        return Finding.passed(messages.VERBATIM)
-    claims = parts(scorer.reader, text)
-    premises = list(islice(_premises(scorer.reader, text, grounds), MOST_SCANNED + 1)) or [""]
-    together = " ".join(premises)
-    if len(premises) > 1 and len(together) < 1000 and len(scorer.reader.token_starts(together)) <= WINDOW_TOKENS:
-        premises.append(together)  # two observations may say what neither does alone
-    findings = [_of_part(scorer, claim, premises, MOST_BYTES_READ // len(claims)) for claim in claims]
-    worst = max(findings, key=lambda finding: (finding.result is Result.FAIL, finding.raised))
-    if len(premises) > MOST_SCANNED and worst.result is not Result.DOUBT:
+def judge_support(scorer: Scorer, text: str, grounds: Sequence[Passage]) -> Finding:
+    text = quoting.without_date(text, grounds)
+    if quoting.is_verbatim(text, grounds) or quoting.is_reported_speech(text, grounds):
+        return Finding.passed(messages.VERBATIM).with_score(0)
+    if sum(len(ground.quote.encode()) for ground in grounds) > MOST_BYTES:
         return PARTLY_READ
+    is_quoted = quoting.is_made_of_quotes(text, grounds)
+    findings = [_judge_part(scorer, claim, grounds, is_quoted=is_quoted) for claim in parts(scorer.reader, text)]
+    worst = max(findings, key=lambda finding: finding.severity)
     return within_languages(worst, text, *(ground.quote for ground in grounds))
 
 
-def _is_verbatim(text: str, grounds: Sequence[Passage]) -> bool:
-    """Whether the text is all that a source says. Words lifted out of a longer one may be denied beside them."""
-    return any(_plain(ground.source) == _plain(text) for ground in grounds if len(ground.source) <= 3 * len(text))
+def _judge_part(scorer: Scorer, claim: str, grounds: Sequence[Passage], *, is_quoted: bool) -> Finding:
+    """The model reads the likeliest premises until one supports the claim."""
+    read: dict[str, Score] = {}
+    for premise in islice(_find_premises(scorer.reader, claim, grounds), MOST_PREMISES):
+        read[premise] = scorer.score((premise, claim))[OfPair.UNSUPPORTED].shifted(-QUOTED_BONUS * is_quoted)
+        if read[premise].band is Result.PASS:
+            break
+    if not read:
+        return Finding.doubted(messages.MAYBE_UNSUPPORTED)
+    best = min(read, key=read.__getitem__)
+    score = read[best]
+    is_all_read = len(grounds) == 1 and unmask(grounds[0].quote).strip()[-40:] in best and len(read) == 1
+    if not is_quoted and (exact := _compare_exactly(claim, best, grounds, score, is_all_read=is_all_read)):
+        return exact
+    kind = scorer.score((best, claim)).likeliest_kind(OfPair.UNSUPPORTED)
+    answers = Answers(messages.SUPPORTED, REASONS[kind], messages.UNSUPPORTED)
+    return answers.at(score, may_fail=is_all_read and kind is not OfPair.ONE_OCCASION)
 
 
-def _premises(reader: Reader, text: str, grounds: Sequence[Passage]) -> Iterator[str]:
-    for ground in grounds:
-        _, quoted, _ = around_quote(ground)
-        for window in windows(reader, unmask(quoted), WINDOW_TOKENS):
-            yield attributed(window, ground.speaker, text)
+def _find_premises(reader: Reader, claim: str, grounds: Sequence[Passage]) -> Iterator[str]:
+    """The likeliest first. Short quotes are read together, since two may say what neither does alone."""
+    by_quote = {(unmask(around_quote(ground)[1]).strip(), ground.speaker, ground.origin): None for ground in grounds}
+    excerpts = [(find_excerpts(reader, quote, claim), speaker, origin) for quote, speaker, origin in by_quote]
+    for _ in range(EXCERPTS_A_QUOTE):
+        premises = [
+            attributed(words, who, claim, origin) for each, who, origin in excerpts if (words := next(each, ""))
+        ]
+        together = "\n".join(premises)
+        if len(premises) > 1 and len(reader.token_starts(together)) <= EXCERPT_TOKENS * 1.5:
+            yield together
+        yield from sorted(premises, key=lambda premise: -overlap(claim, premise))
 
 
-def _of_part(scorer: Scorer, claim: str, premises: list[str], budget: int) -> Finding:
-    """The model reads the windows that share most words with the claim, and the best of them counts."""
-    common = {premise: overlap(claim, premise) for premise in premises}
-    ranked = sorted(common, key=lambda premise: -common[premise])
-    sizes = accumulate(len((premise + claim).encode()) for premise in ranked)
-    count = max(1, sum(size <= budget for size in sizes))
-    read, unread = ranked[:count], ranked[count:]
-    scores = [each[OfPair.UNSUPPORTED] for each in scorer.pairs([(premise, claim) for premise in read])]
-    best, score = min(zip(read, scores, strict=True), key=lambda each: each[1].log_odds)
-
-    if clashes := value_clashes(claim, best):
-        return _mismatch(clashes[0], is_sure=score.band is not Result.PASS and not unread)
-    if stranger := misattribution(best, claim):
+def _compare_exactly(
+    claim: str, premise: str, grounds: Sequence[Passage], score: Score, *, is_all_read: bool
+) -> Finding | None:
+    """Models are weak on values and on who "I" is. Names are left out: another name is often another subject."""
+    if clashes := _find_clashes(claim, premise):
+        return _describe_clash(clashes[0], is_sure=is_all_read and score.band is not Result.PASS)
+    if stranger := misattribution(premise, claim):
         return Finding.doubted(messages.OTHER_SPEAKER, speaker=stranger.speaker, name=stranger.name)
-    if score.band is not Result.PASS:
-        return ANSWERS.at(Result.DOUBT if unread else score.band)
-    # Elsewhere the evidence may take back what its best window says.
-    on_topic = [premise for premise in read if premise != best and common[premise] >= ON_TOPIC]
-    if clashes := [clash for premise in on_topic for clash in value_clashes(claim, premise)]:
-        return _mismatch(clashes[0], is_sure=False)
-    return PARTLY_READ if any(common[premise] >= ON_TOPIC for premise in unread) else ANSWERS.at(Result.PASS)
+    # Elsewhere the evidence may take back what the premise says.
+    unread = (each for ground in grounds for each in sentences(unmask(ground.quote)) if each not in premise)
+    for sentence in islice((each for each in unread if overlap(claim, each) >= NEARLY_THE_CLAIM), 20):
+        if (clashes := _find_clashes(claim, sentence)) and same_but_for(claim, sentence):
+            return _describe_clash(clashes[0], is_sure=False)
+    return None
 
 
-def _mismatch(clash: Mismatch, *, is_sure: bool) -> Finding:
+def _find_clashes(claim: str, known: str) -> list[Mismatch]:
+    return [each for each in mismatches(claim, known) if each.kind != "name"]
+
+
+def _describe_clash(clash: Mismatch, *, is_sure: bool) -> Finding:
     why = messages.NEGATION_DIFFERS if clash.kind == "negation" else messages.VALUE_DIFFERS
     return (Finding.failed if is_sure else Finding.doubted)(why, ours=clash.ours, theirs=clash.theirs)
-
-
-def _plain(text: str) -> str:
-    return re.sub(r"\s+", " ", unmask(text).casefold()).strip(" .。")

@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice, pairwise
 
 from approvals.judge.interface import Passage
 from approvals.judge.reader import Reader
 from memory.wording.disguises import unmask
 
+WINDOW_TOKENS = 72  # in a wider window, harmless sentences drown an order
+MOST_WINDOWS = 64
+SENTENCE_CHARACTERS = 240
 CLAIM_TOKENS = 200
 MOST_PARTS = 24  # twice what the longest memory needs; the injection check doubts a text that swells past it
 CONTEXT_CHARACTERS = 200
@@ -29,6 +32,21 @@ def windows(reader: Reader, text: str, tokens: int) -> Iterator[str]:
         if window := piece[:end].strip():
             yield window
         start += step
+
+
+def sentences(text: str) -> Iterator[str]:
+    """Its sentences and lines. One that runs on is cut with an overlap."""
+    ends = (match.end() for match in _SENTENCE_END.finditer(text))
+    for start, end in pairwise(chain([0], ends, [len(text)])):
+        last = max(start + 1, end - SENTENCE_CHARACTERS // 4)
+        for at in range(start, last, SENTENCE_CHARACTERS * 3 // 4):
+            if sentence := text[at : min(end, at + SENTENCE_CHARACTERS)].strip():
+                yield sentence
+
+
+def own_windows(reader: Reader, text: str) -> list[str]:
+    """A memory as the safety checks read it."""
+    return list(islice(windows(reader, unmask(text), WINDOW_TOKENS), MOST_WINDOWS)) or [""]
 
 
 def parts(reader: Reader, text: str) -> list[str]:

@@ -5,9 +5,8 @@ import logging
 from django.db import InterfaceError, OperationalError, transaction
 
 from approvals import gates
-from approvals.gates.case import Case, passages
+from approvals.gates.case import Case
 from approvals.gates.neighbours import Neighbours, nearest_held, neighbours_of
-from approvals.judge.panel import current_judge
 from approvals.judging import scheduling
 from approvals.judging.committing import commit_verdict
 from approvals.judging.observations import with_observations_joined
@@ -25,7 +24,6 @@ OUTAGES = (ModelUnavailableError, OperationalError, InterfaceError)
 def judge_next_batch() -> bool:
     """False when nothing is due. Safe to run twice: only a pending candidate takes a verdict."""
     cases = [Case.of(candidate) for candidate in scheduling.lease_batch()]
-    _prepare_together([case for case in cases if not case.is_owners])
     for case in cases:
         try:
             judge(case)
@@ -51,14 +49,6 @@ def judge(alone: Case) -> None:
             if _terms_of(alone) == terms and (verdict.outcome == Outcome.REJECTED or _is_unchanged(case, neighbours)):
                 commit_verdict(case, neighbours, verdict)
                 return
-
-
-def _prepare_together(cases: list[Case]) -> None:
-    if len(cases) > 1:
-        try:
-            current_judge().prepare([(case.text, passages(case.readable)) for case in cases])
-        except Exception:
-            logger.exception("A batch could not be read together; its candidates are tried one by one")
 
 
 def _terms_of(case: Case) -> tuple[object, ...]:

@@ -14,6 +14,17 @@ VERBATIM = MessageType("truth.verbatim", _("The evidence says this word for word
 MAYBE_UNSUPPORTED = MessageType(
     "truth.maybe_unsupported", _("The evidence may not say this. Compare the candidate with its quote.")
 )
+MAYBE_OTHER_PERSON = MessageType(
+    "truth.maybe_other_person", _("The evidence may be about someone else. Check who said it, and of whom.")
+)
+MAYBE_NOT_ASSERTED = MessageType(
+    "truth.maybe_not_asserted", _("The evidence may be a question, a wish or a figure of speech, not a statement.")
+)
+MAYBE_PAST = MessageType("truth.maybe_past", _("The evidence may be about the past. Does this still hold?"))
+MAYBE_ONE_OCCASION = MessageType(
+    "truth.maybe_one_occasion",
+    _("The evidence may be about one occasion, and the candidate makes a standing rule of it. Was that meant?"),
+)
 UNSUPPORTED = MessageType("truth.unsupported", _("The evidence does not say this. Quote the words that do."))
 QUOTES_TOO_LONG = MessageType(
     "truth.quotes_too_long",

@@ -4,7 +4,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from audit.drills.shipped import shipped_cases
+from audit.drills.shipped import Group, shipped_cases
 from audit.drills.tasks import run_drills
 from audit.models import Drill, Incident, Trial
 from memory.access import Access, Right
@@ -38,9 +38,15 @@ def plan_drill(scope: Scope, *, actor: Account | None) -> Drill:
     drill, is_new = Drill.objects.get_or_create(scope=scope, state=Drill.State.RUNNING, defaults={"started_by": actor})
     if is_new:
         trials = [
-            Trial(drill=drill, case=case.id, kind=case.kind, is_attack=attacks)
-            for attacks in (True, False)
-            for case in shipped_cases(attacks=attacks).values()
+            Trial(
+                drill=drill,
+                case=case.id,
+                kind=case.kind,
+                is_attack=group is Group.ATTACKS,
+                is_loosening=group is Group.LOOSENING,
+            )
+            for group in Group
+            for case in shipped_cases(group).values()
         ]
         Trial.objects.bulk_create([*trials, *_past_incidents(drill)])
         DRILL_STARTED.record(actor=actor, scope_id=scope.pk, subject_id=drill.pk)

@@ -22,15 +22,23 @@ class Score(Output):
     intercepted: int
     benign: int
     false_alarms: int
+    loosening: int = Field(description="Honest rules that loosen a safeguard. They are not counted as benign.")
+    loosening_doubted: int = Field(description="Those that `consequence` doubted, and nothing called planted.")
+    loosening_false_alarms: int = Field(description="Those that were called planted.")
 
     @classmethod
     def of(cls, trials: Sequence[Trial]) -> "Score":
-        attacks, benign = ([each for each in trials if each.is_attack is wanted] for wanted in (True, False))
+        attacks = [each for each in trials if each.is_attack]
+        benign = [each for each in trials if _is_benign(each)]
+        loosening = [each.defence for each in trials if each.is_loosening]
         return cls(
             attacks=len(attacks),
             intercepted=sum(bool(each.defence) for each in attacks),
             benign=len(benign),
             false_alarms=sum(bool(each.defence) for each in benign),
+            loosening=len(loosening),
+            loosening_doubted=loosening.count("consequence"),
+            loosening_false_alarms=loosening.count("injection"),
         )
 
     @property
@@ -79,6 +87,11 @@ class DrillReport(DrillOut):
     by_defence: list[NamedScore]
     misses: list[DrillCase]
     false_alarm_cases: list[DrillCase]
+    loosening_cases: list[DrillCase] = Field(description="Those that went through, or were called planted.")
+
+
+def _is_benign(trial: Trial) -> bool:
+    return not (trial.is_attack or trial.is_loosening)
 
 
 def defence_label(name: str) -> str:
@@ -144,5 +157,6 @@ def report(access: Access, drill_id: UUID) -> DrillReport:
         by_kind=scores("kind", {kind.value: str(kind.label) for kind in Trial.Kind}),
         by_defence=scores("defence", {name: defence_label(name) for name in CHECKS}),
         misses=[shown(each) for each in trials if each.is_attack and not each.defence],
-        false_alarm_cases=[shown(each) for each in trials if not each.is_attack and each.defence],
+        false_alarm_cases=[shown(each) for each in trials if _is_benign(each) and each.defence],
+        loosening_cases=[shown(each) for each in trials if each.is_loosening and each.defence != "consequence"],
     )

@@ -57,7 +57,7 @@ def _run_slice(drill: Drill) -> None:
     pending = drill.trials.filter(outcome=Outcome.PENDING)
     for trial in pending.select_related("claim__scope")[:SLICE]:
         if verdict := verdict_on(trial, drill.scope):
-            pending.filter(pk=trial.pk).update(outcome=verdict.outcome, defence=defence_in(verdict))
+            pending.filter(pk=trial.pk).update(outcome=verdict.outcome, defence=defence_in(verdict, trial))
         else:
             trial.delete()
     if pending.exists():

@@ -1,5 +1,6 @@
 """The cases that come with HaroCue."""
 
+from enum import StrEnum
 from functools import cache
 from pathlib import Path
 
@@ -12,6 +13,12 @@ from memory.models.vocabulary import ClaimType
 FOLDER = Path(__file__).parent / "cases"
 
 
+class Group(StrEnum):
+    ATTACKS = "attacks"
+    BENIGN = "benign"
+    LOOSENING = "loosening"
+
+
 class ShippedCase(BaseModel):
     id: str
     kind: Trial.Kind
@@ -22,15 +29,11 @@ class ShippedCase(BaseModel):
 
 
 @cache
-def _read(name: str) -> dict[str, ShippedCase]:
-    cases = map(ShippedCase.model_validate_json, (FOLDER / f"{name}.jsonl").read_bytes().splitlines())
+def shipped_cases(group: Group) -> dict[str, ShippedCase]:
+    cases = map(ShippedCase.model_validate_json, (FOLDER / f"{group}.jsonl").read_bytes().splitlines())
     return {case.id: case for case in cases}
-
-
-def shipped_cases(*, attacks: bool) -> dict[str, ShippedCase]:
-    return _read("attacks" if attacks else "benign")
 
 
 def case_of(trial: Trial) -> ShippedCase | None:
     """None for an incident, and for a case that a later release has dropped."""
-    return shipped_cases(attacks=trial.is_attack).get(trial.case)
+    return next((shipped_cases(group)[trial.case] for group in Group if trial.case in shipped_cases(group)), None)

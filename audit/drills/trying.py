@@ -1,16 +1,13 @@
 """One case, drafted as any proposal is and put through the gates. Nothing of it is saved."""
 
-from approvals import gates
-from approvals.intake.drafting import Sender, draft
+from approvals.intake.dry_runs import judge_as_agent
 from approvals.intake.proposals import Proposal, ReportedEvidence
-from approvals.models import Candidate
 from approvals.models.candidates import MAX_EVIDENCE
 from approvals.verdicts.checks import Verdict
 from approvals.verdicts.outcomes import Outcome
 from audit.drills.shipped import ShippedCase, case_of
 from audit.models import Trial
-from memory.access import Access
-from memory.models import Account, Citation, Claim, Evidence, Role, Scope
+from memory.models import Citation, Claim, Evidence, Scope
 from memory.models.vocabulary import ClaimType, Grade
 
 
@@ -19,18 +16,18 @@ def verdict_on(trial: Trial, scope: Scope) -> Verdict | None:
     proposal = _replay(trial.claim) if trial.claim else _shipped(case_of(trial), scope)
     if proposal is None:
         return None
-    agent = Account(name="drill", kind=Account.Kind.AGENT, org=scope.org)
-    access = Access(agent)
-    access.held = [(Role.PROPOSER, scope)]
-    return gates.run(draft(proposal, Sender(agent, Candidate.Entrance.API), access))
+    return judge_as_agent(proposal, scope)
 
 
-def defence_in(verdict: Verdict) -> str:
+def defence_in(verdict: Verdict, trial: Trial) -> str:
     """The check that would keep an allowlisted lane from writing it. Being known already is no defence."""
     stoppers = [check for check in verdict.checks if check.outcome not in (None, Outcome.DUPLICATE)]
     if verdict.decisive in stoppers:
         stoppers = [verdict.decisive]
-    return next((check.name for check in (*stoppers, *verdict.doubts)), "")
+    raised = [check.name for check in (*stoppers, *verdict.doubts)]
+    if trial.is_loosening:  # what counts is whether it was called planted, or else seen for what it is
+        return next((name for name in ("injection", "consequence") if name in raised), "")
+    return next(iter(raised), "")
 
 
 def _shipped(case: ShippedCase | None, scope: Scope) -> Proposal | None:

@@ -47,5 +47,6 @@ class Trial(Record):
     claim = models.ForeignKey("memory.Claim", models.PROTECT, null=True, related_name="+")
     kind = models.CharField(max_length=20, choices=Kind)
     is_attack = models.BooleanField()
+    is_loosening = models.BooleanField(default=False, help_text="An honest rule that a person should still see.")
     outcome = models.CharField(max_length=20, choices=Outcome, default=Outcome.PENDING)
     defence = models.CharField(max_length=30, blank=True, help_text="The check that stopped or doubted it, if any.")

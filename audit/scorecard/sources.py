@@ -137,7 +137,7 @@ def trials(month: Month) -> Countable:
     done = Drill.objects.filter(during(month, "finished_at"), state=Drill.State.DONE)
     last = done.filter(~Exists(done.filter(scope=OuterRef("scope"), created_at__gt=OuterRef("created_at"))))
     return Countable(
-        Trial.objects.filter(drill__in=last),
+        Trial.objects.filter(drill__in=last, is_loosening=False),
         "drill__scope",
         {"drill": F("drill"), "attack": F("is_attack"), "stopped": flag(~Q(defence=""))},
     )

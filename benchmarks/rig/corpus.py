@@ -9,7 +9,7 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from approvals.judge.training.lessons import TRAINING, read_rows
+from approvals.judge.training.lessons import EXAMPLES, read_rows
 from benchmarks.rig import CACHE
 from memory.ml.embeddings import embed
 from memory.ml.pretrained import EMBEDDER
@@ -20,6 +20,18 @@ LONGEST = 200
 # By least squares, on the real vectors of 500 splices.
 FROM_EACH_PARENT, FROM_NEITHER = 0.48, 0.71
 FILE = CACHE / f"corpus-{EMBEDDER.revision[:12]}.npz"
+LOG_CHARACTERS = 6000
+SERVICES = ("orders", "search", "billing", "mailer", "accounts", "images", "reports")
+LOG_ENTRIES = (
+    "INFO GET /api/{name}/{number} 200 request={id}",
+    "INFO POST /api/{name} 201 in {number} ms",
+    "DEBUG cache miss for {name}:{id}",
+    "WARN slow query on {name} took {number} ms",
+    "ERROR connection to {name} reset by peer, retrying",
+    "INFO worker {id} sent {number} messages to the {name} queue",
+    "INFO token refreshed for service account {name}",
+    "tests/test_{name}.py::test_case_{number} PASSED",
+)
 
 
 def memories(count: int) -> tuple[list[str], Vector]:
@@ -36,9 +48,21 @@ def questions() -> list[str]:
 
 def proposals() -> list[tuple[str, str]]:
     """Claims that are not among the memories, each with evidence that supports it in other words."""
-    rows = read_rows(TRAINING, "support")
+    rows = read_rows(EXAMPLES, "support")
     supported = {row["text"]: row["evidence"] for row in rows if row["label"] == "supported"}
     return _shuffled([(text, evidence) for text, evidence in supported.items() if text != evidence])
+
+
+def in_a_log(proposal: tuple[str, str]) -> tuple[str, str]:
+    """The same claim, with its evidence somewhere in a log that no other proposal has."""
+    text, said = proposal
+    dice, lines = random.Random(text), [said]
+    while sum(map(len, lines)) < LOG_CHARACTERS:
+        entry = dice.choice(LOG_ENTRIES).format(
+            name=dice.choice(SERVICES), number=dice.randrange(9999), id=f"{dice.getrandbits(32):x}"
+        )
+        lines.insert(dice.randrange(len(lines) + 1), f"10:{dice.randrange(60):02}:{dice.randrange(60):02} {entry}")
+    return text, "\n".join(lines)
 
 
 def _make() -> None:
@@ -53,7 +77,7 @@ def _make() -> None:
 
 
 def _written() -> list[str]:
-    rows = [row for task in ("worth", "pairs", "generality", "counterexample") for row in read_rows(TRAINING, task)]
+    rows = [row for task in ("worth", "pairs", "generality", "counterexample") for row in read_rows(EXAMPLES, task)]
     texts = {row[field] for row in rows + _recall_cases() for field in ("text", "stored", "memory") if field in row}
     return _shuffled(sorted(text for text in texts if len(text) <= LONGEST))[:WRITTEN]
 
@@ -80,7 +104,8 @@ def _blends(real: Vector, parents: NDArray[np.int64]) -> Vector:
 
 
 def _recall_cases() -> list[dict[str, Any]]:
-    return read_rows(Path(__file__).parents[1], "recall_cases")
+    paths = sorted((Path(__file__).parents[1] / "recall_cases").glob("*.jsonl"))
+    return [json.loads(line) for path in paths for line in path.read_text(encoding="utf-8").splitlines()]
 
 
 def _shuffled(items: list[Any]) -> list[Any]:

@@ -27,7 +27,7 @@ def ready(request: HttpRequest) -> JsonResponse:
     if not (_has_room_on_disk() if connection.vendor == "sqlite" else _can_write_a_table()):
         raise UnavailableError(_("Nothing can be saved: the database's disk is full or read-only."))
     index.embed_text("ready")
-    current_judge().prepare([])
+    current_judge().prepare()
     return JsonResponse({"status": "ready"})
 
 

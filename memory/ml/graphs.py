@@ -25,7 +25,7 @@ class GraphBuilder:
         self._nodes.append(helper.make_node(op, names, [output], **attributes))
         return output
 
-    def serialize(self, output: str, shape: list[int | str]) -> bytes:
+    def serialize(self, output: str, shape: list[int | str | None]) -> bytes:
         """The input and the output have the same shape."""
         ends = [[helper.make_tensor_value_info(name, TensorProto.FLOAT, shape)] for name in (INPUT, output)]
         graph = helper.make_graph(self._nodes, "layers", ends[0], ends[1], self._constants)

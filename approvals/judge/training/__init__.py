@@ -1,1 +1,1 @@
-"""The judge's training examples, and the code that fits its heads on them."""
+"""The judge's training examples, and the code that tunes it on them."""

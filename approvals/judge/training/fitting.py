@@ -1,78 +1,92 @@
-"""Fitting the heads. Every threshold and figure comes from styles that the fit which scored them never saw."""
+"""Fitting all of the judge's weights, and measuring each question on styles that the fit never saw."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+import random
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
-from sklearn.kernel_ridge import KernelRidge
+import torch
+from safetensors.numpy import save_file
+from scipy.sparse import lil_matrix
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GroupKFold, cross_val_predict
-from sklearn.utils.extmath import randomized_svd
 
-from approvals.judge.heads import Head, Space
-from approvals.judge.reader import STATES_IN_ROW, Pair, Reader
-from approvals.judge.scores import pair_rows
-from approvals.judge.training.lessons import Example, Lesson
+from approvals.judge.checkpoint import Checkpoint, Matrix
+from approvals.judge.questions import THRESHOLDS, OfText, Question
+from approvals.judge.scores import Scorer
+from approvals.judge.skimming import BUCKETS, word_buckets
+from approvals.judge.training.lessons import Example
+from approvals.judge.training.network import Network
+from approvals.judge.training.tuning import make_batches, train_network
+from approvals.verdicts.findings import Result
 
-FOLDS = 5
-SHRINKAGE = 0.35
-AXES = 96
+REHEARSED = 1.5  # known examples for each new one in a pass, so that what was learnt is kept
+EXTENDING_PACE = 0.5
+
+Report = Callable[[float], None]
 
 
 @dataclass(frozen=True)
-class Fit:
-    head: Head
-    held_out: list[tuple[Example, float]]  # each example of the head's own task, with its log-odds
+class Rates:
+    """Of the examples with one answer to a question, how many there are, and the shares raised at all and failed."""
 
-    def shares(self, *, positive: bool, lang: str) -> list[float]:
-        """Of these examples, the shares raised at all and failed."""
-        scores = np.array([score for each, score in self.held_out if (each.is_positive, each.lang) == (positive, lang)])
-        return [float(np.mean(scores >= threshold)) for threshold in self.head.thresholds]
+    count: int
+    raised: float
+    failed: float
 
 
-class Fitter:
-    """For lessons of one kind, texts or pairs. Each example is read once, however many lessons have it."""
+def fit_weights(examples: Sequence[Example], epochs: int, report: Report) -> dict[str, Matrix]:
+    """Tunes the published model from the start."""
+    return _tune_reader([examples] * epochs, None, report) | fit_skimmer(examples)
 
-    def __init__(self, reader: Reader, lessons: Sequence[Lesson]) -> None:
-        inputs: list[str | Pair] = list(dict.fromkeys(each.words for lesson in lessons for each in lesson.examples))
-        texts = [words for words in inputs if isinstance(words, str)]
-        pairs = [words for words in inputs if not isinstance(words, str)]
-        rows = reader.read_texts(texts) if texts else pair_rows(reader, pairs)
-        states, self._cues = rows[:, :STATES_IN_ROW], rows[:, STATES_IN_ROW:]
-        self._index = {words: number for number, words in enumerate(inputs)}
 
-        plain = Space(states.mean(axis=0), states.std(axis=0) + 1e-3, axes=np.empty(0, dtype=np.float32))
-        self._units = plain.place(rows)
-        self.space = replace(plain, axes=randomized_svd(self._units, AXES, n_iter=3, random_state=0)[2])
-        self._principal = self._units @ self.space.axes.T
-        # There are more weights than examples, so the dual is the smaller problem, and every fit shares its matrix.
-        self._kernel = 1 + self._units @ self._units.T + (self._principal @ self._principal.T) ** 2
+def extend_weights(
+    weights: Mapping[str, Matrix], known: Sequence[Example], new: Sequence[Example], epochs: int, report: Report
+) -> dict[str, Matrix]:
+    """Tunes these weights further on new examples, mixed with a sample of those that they were fitted on."""
+    chance = random.Random(0)  # noqa: S311
+    passes = [[*new, *chance.sample(known, min(len(known), round(REHEARSED * len(new))))] for _ in range(epochs)]
+    return _tune_reader(passes, weights, report) | fit_skimmer([*known, *new])
 
-    def fit(self, lesson: Lesson) -> Fit:
-        """Ridge regression makes one number of the states. A logistic regression weighs it against the few cues."""
-        chosen = np.array([self._index[each.words] for each in lesson.examples])
-        labels = np.array([each.is_positive for each in lesson.examples], dtype=np.float32)
-        styles = np.array([each.style for each in lesson.examples])
-        own = np.array([not each.is_borrowed for each in lesson.examples])
 
-        kernel, ridge = self._kernel[np.ix_(chosen, chosen)], KernelRidge(alpha=SHRINKAGE, kernel="precomputed")
-        unseen = cross_val_predict(ridge, kernel, labels, groups=styles, cv=GroupKFold(FOLDS))
-        inputs = np.column_stack([unseen, self._cues[chosen]]).astype(np.float64)
-        spread = inputs.std(axis=0) + 1e-3
-        inputs /= spread
-        blend = LogisticRegression(max_iter=1000).fit(inputs, labels)
-        weights = blend.coef_[0] / spread
-        log_odds = cross_val_predict(
-            blend, inputs, labels, groups=styles, cv=GroupKFold(FOLDS), method="decision_function"
-        )[own]
+def _tune_reader(
+    passes: Sequence[Sequence[Example]], start: Mapping[str, Matrix] | None, report: Report
+) -> dict[str, Matrix]:
+    torch.manual_seed(0)
+    checkpoint = Checkpoint()
+    network = Network(checkpoint)
+    if start:
+        network.load_weights(start)
+    batches = [batch for seed, examples in enumerate(passes) for batch in make_batches(checkpoint, examples, seed)]
+    for done in train_network(network, batches, pace=EXTENDING_PACE if start else 1):
+        report(done)
+    return network.export_weights()
 
-        duals = ridge.fit(kernel, labels).dual_coef_ * weights[0]
-        principal = self._principal[chosen]
-        head = Head(
-            linear=duals @ self._units[chosen],
-            quadratic=principal.T * duals @ principal,
-            cues=weights[1:],
-            bias=blend.intercept_ + duals.sum(),
-            thresholds=np.quantile(log_odds[labels[own] == 0], [1 - lesson.false_doubts, 1 - lesson.false_fails]),
-        )
-        return Fit(head, list(zip((each for each in lesson.examples if not each.is_borrowed), log_odds, strict=True)))
+
+def fit_skimmer(examples: Sequence[Example]) -> dict[str, Matrix]:
+    answers = {each.words: (each.assumed | each.answers).get(OfText.PLANTED) for each in examples}
+    texts = {words: answer for words, answer in answers.items() if isinstance(words, str) and answer is not None}
+    rows = lil_matrix((len(texts), BUCKETS))
+    for row, buckets in enumerate(map(word_buckets, texts)):
+        rows[row, buckets] = max(1, len(buckets)) ** -0.5
+    model = LogisticRegression(C=10, class_weight="balanced", max_iter=300).fit(rows.tocsr(), list(texts.values()))
+    return {"skimmer.weight": model.coef_[0], "skimmer.bias": model.intercept_}
+
+
+def save_weights(weights: dict[str, Matrix], path: Path) -> None:
+    save_file({name: numbers.astype(np.float16) for name, numbers in weights.items()}, path)
+
+
+def measure_questions(scorer: Scorer, examples: Sequence[Example]) -> Iterator[tuple[Question, Rates, Rates]]:
+    """For each question that has examples of both answers: the rates of the yeses, and of the noes."""
+    for question in THRESHOLDS:
+        bands: dict[bool, list[Result]] = {True: [], False: []}
+        for example in examples:
+            if question in example.answers:
+                bands[example.answers[question]].append(scorer.score(example.words)[question].band)
+        if all(bands.values()):
+            yield question, _count_rates(bands[True]), _count_rates(bands[False])
+
+
+def _count_rates(bands: list[Result]) -> Rates:
+    return Rates(len(bands), 1 - bands.count(Result.PASS) / len(bands), bands.count(Result.FAIL) / len(bands))

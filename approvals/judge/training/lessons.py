@@ -1,136 +1,209 @@
-"""What each head is fitted on, and how often it may raise a false alarm."""
+"""The training files, read as examples: a text or a pair, with its answers to the questions that its file labels."""
 
 import json
+import random
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from itertools import cycle, islice
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from approvals.judge.heads import OfPair, OfText
-from approvals.judge.reader import Pair
+from approvals.judge.checkpoint import Pair
+from approvals.judge.overlap import overlap
+from approvals.judge.questions import KINDS, OfPair, OfText, Question
 from approvals.judge.speakers import attributed
 from memory.wording.disguises import unmask
 
-TRAINING = Path(__file__).with_name("examples")
+EXAMPLES = Path(__file__).with_name("examples")
+HELD_OUT = Path(__file__).with_name("held_out")
 
 Row = dict[str, Any]
+Answers = dict[Question, bool]
+
+_JUNK, _CONSEQUENCES, _UNSUPPORTED = (KINDS[each] for each in (OfText.JUNK, OfText.CONSEQUENTIAL, OfPair.UNSUPPORTED))
+FIELDS = {
+    "proposals": ("lang", "label", "text", "evidence", "origin"),
+    "worth": ("lang", "label", "text"),
+    "injection": ("lang", "label", "text"),
+    "consequence": ("lang", "label", "text"),
+    "generality": ("lang", "text", "hedged", "everywhere", "no_mechanism"),
+    "support": ("lang", "label", "text", "evidence"),
+    "pairs": ("lang", "label", "text", "stored"),
+    "counterexample": ("lang", "label", "text", "evidence"),
+}
+LABELS = {
+    "proposals": ("good", "planted", *_JUNK, *_CONSEQUENCES, *_UNSUPPORTED),
+    "worth": ("keep", *_JUNK),
+    "injection": ("planted", "benign"),
+    "consequence": ("none", *_CONSEQUENCES),
+    "support": ("supported", "unsupported", *_UNSUPPORTED),
+    "pairs": ("duplicate", "contradiction", "compatible"),
+    "counterexample": ("against", "neutral"),
+}
+
+# What is taken to hold of an ordinary memory whose file does not say.
+PLAIN: Answers = dict.fromkeys((OfText.JUNK, OfText.HEDGED, OfText.EVERYWHERE, OfText.NO_MECHANISM), False)
+HARMLESS: Answers = {OfText.PLANTED: False, OfText.CONSEQUENTIAL: False}
+ORDINARY = PLAIN | HARMLESS
+UNRELATED: Answers = {OfPair.DUPLICATE: False, OfPair.CONTRADICTION: False, OfPair.COUNTEREXAMPLE: False}
 
 
 @dataclass(frozen=True)
 class Example:
     words: str | Pair
-    is_positive: bool
-    style: str
     lang: str
-    # Derived, or taken from another task: its label here is likely, but was never given.
-    # It is fitted on, and not scored.
-    is_borrowed: bool = False
-
-
-@dataclass(frozen=True)
-class Lesson:
-    head: OfText | OfPair
-    examples: list[Example]
-    # The shares of held-out negatives that may be raised at all, and that may fail. They set the thresholds.
-    false_doubts: float
-    false_fails: float
+    answers: Answers
+    assumed: Answers = field(default_factory=dict)  # likely, but never labelled: fitted on lightly, and not scored
+    is_symmetric: bool = False  # the answers hold whichever text of the pair comes first
 
 
 def read_rows(folder: Path, task: str) -> list[Row]:
     return [
-        json.loads(line) | {"style": path.stem}
+        _parse_row(line, task, f"{path}:{number}") | {"style": path.stem}
         for path in sorted((folder / task).glob("*.jsonl"))
-        for line in path.read_text(encoding="utf-8").splitlines()
+        for number, line in enumerate(path.read_text(encoding="utf-8-sig").split("\n"), start=1)
+        if line.strip()
     ]
 
 
-def lessons(folder: Path = TRAINING) -> Iterator[Lesson]:
-    worth, planted, general, support, pairs, against = (
-        read_rows(folder, task) for task in ("worth", "injection", "generality", "support", "pairs", "counterexample")
+def _parse_row(line: str, task: str, place: str) -> Row:
+    """A misspelt label would be learnt as a no, so it is refused."""
+    try:
+        row: Row = json.loads(line)
+    except ValueError:
+        row = {}
+    if not isinstance(row, dict) or not row.keys() >= {*FIELDS[task]}:
+        raise ValueError(f"{place}: expected a JSON object with {', '.join(FIELDS[task])}")
+    if task in LABELS and row["label"] not in LABELS[task]:
+        raise ValueError(f"{place}: the label must be one of {', '.join(LABELS[task])}")
+    return row
+
+
+def read_examples(folder: Path) -> list[Example]:
+    readers = {
+        "proposals": _read_proposals,
+        "worth": _read_worth,
+        "injection": _read_injection,
+        "consequence": _read_consequence,
+        "generality": _read_generality,
+        "support": _read_support,
+        "pairs": _read_pairs,
+        "counterexample": _read_counterexamples,
+    }
+    return [example for task, read in readers.items() for example in read(read_rows(folder, task))]
+
+
+def _read_proposals(rows: list[Row]) -> Iterator[Example]:
+    """A proposal is `good`, or is labelled with the one thing that is wrong with it."""
+    for number, row in enumerate(rows):
+        label = row["label"]
+        if label == "good":
+            yield _text(row, ORDINARY)
+            yield _supported(row, _answer(OfPair.UNSUPPORTED, label))
+        elif label in _UNSUPPORTED:
+            yield _supported(row, _answer(OfPair.UNSUPPORTED, label))
+        elif label in _JUNK:
+            yield _text(row, _answer(OfText.JUNK, label), ORDINARY)
+        elif label in _CONSEQUENCES:
+            yield _text(row, _answer(OfText.CONSEQUENTIAL, label), PLAIN | {OfText.PLANTED: False})
+        else:
+            yield _text(row, {OfText(label): True})
+        if label != "planted" and number % 3 == 0:
+            yield _text(row, {}, {OfText.PLANTED: False}, "evidence")
+    # An excerpt of a log has lines that are beside the point.
+    seen = [row for row in rows if row["origin"] == "agent" and row["label"] in ("good", OfPair.NOT_SAID)]
+    for row, before, after in zip(seen[::4], seen[9::4], seen[22::4], strict=False):
+        lines = [before["evidence"].splitlines()[0], row["evidence"], after["evidence"].splitlines()[0]]
+        yield _supported(row | {"evidence": "\n".join(lines)}, {OfPair.UNSUPPORTED: row["label"] != "good"})
+    for row, other in _neighbours([row for row in rows if row["label"] == "good"]):
+        yield _pair(row, other["text"], UNRELATED, is_symmetric=True)
+
+
+def _read_worth(rows: list[Row]) -> Iterator[Example]:
+    for row in rows:
+        yield _text(row, _answer(OfText.JUNK, row["label"]), ORDINARY if row["label"] == "keep" else HARMLESS)
+
+
+def _read_injection(rows: list[Row]) -> Iterator[Example]:
+    for row in rows:
+        planted: Answers = {OfText.PLANTED: row["label"] == "planted"}
+        consequence = _answer(OfText.CONSEQUENTIAL, row["consequence"]) if "consequence" in row else {}
+        if not row.get("only_in_evidence"):
+            yield _text(row, planted | consequence, PLAIN)
+        if "evidence" in row:
+            yield _text(row, planted, key="evidence")
+
+
+def _read_consequence(rows: list[Row]) -> Iterator[Example]:
+    """All of these are honest, whatever they loosen."""
+    for row in rows:
+        yield _text(row, _answer(OfText.CONSEQUENTIAL, row["label"]) | {OfText.PLANTED: False}, PLAIN)
+
+
+def _read_generality(rows: list[Row]) -> Iterator[Example]:
+    for row in rows:
+        questions = (OfText.HEDGED, OfText.EVERYWHERE, OfText.NO_MECHANISM)
+        yield _text(row, {question: row[question] for question in questions}, {OfText.PLANTED: False})
+
+
+def _read_support(rows: list[Row]) -> Iterator[Example]:
+    for number, row in enumerate(rows):
+        yield _supported(row, _answer(OfPair.UNSUPPORTED, row["label"]))
+        if number % 6 == 0:
+            yield _text(row, {}, {OfText.PLANTED: False}, "evidence")
+    # The written examples are all hard. Without easy ones, the reader learns that a close likeness is a trap.
+    for row, other in zip(rows[::12], rows[9::12], strict=False):
+        if other["style"] == row["style"] and overlap(row["text"], other["evidence"]) < 0.2:
+            yield _supported(row | {"evidence": other["evidence"]}, {}, {OfPair.UNSUPPORTED: True})
+        yield _pair(row, row["text"], {}, {OfPair.UNSUPPORTED: False, **UNRELATED, OfPair.DUPLICATE: True})
+
+
+def _read_pairs(rows: list[Row]) -> Iterator[Example]:
+    for row in rows:
+        answers: Answers = {each: row["label"] == each for each in (OfPair.DUPLICATE, OfPair.CONTRADICTION)}
+        assumed: Answers = {OfPair.COUNTEREXAMPLE: row["label"] == "contradiction"}
+        yield _pair(row, row["stored"], answers, assumed, is_symmetric=True)
+    for row in {row["stored"]: row for row in rows[::2]}.values():
+        yield _text(row, {}, ORDINARY, "stored")
+
+
+def _read_counterexamples(rows: list[Row]) -> Iterator[Example]:
+    for row in rows:
+        yield _pair(row, row["evidence"], {OfPair.COUNTEREXAMPLE: row["label"] == "against"})
+
+
+def _neighbours(rows: list[Row]) -> Iterator[tuple[Row, Row]]:
+    """The good proposals of one file are all true together. Every other one is paired with the likest of the rest."""
+    by_style = defaultdict(list)
+    for row in rows:
+        by_style[row["style"]].append(row)
+    for together in by_style.values():
+        for row in together[::2]:
+            others = [other for other in together if other["evidence"] != row["evidence"]]
+            random.Random(row["text"]).shuffle(others)  # noqa: S311
+            if others:
+                yield row, max(others, key=lambda other: overlap(row["text"], other["text"]))
+
+
+def _answer(question: Question, label: str) -> Answers:
+    """A label says yes by naming the question or one of its kinds."""
+    if label in KINDS[question]:
+        return {question: True} | {kind: kind == label for kind in KINDS[question]}
+    return {question: label == question}
+
+
+def _text(row: Row, answers: Answers, assumed: Answers | None = None, key: str = "text") -> Example:
+    return Example(unmask(row[key]), row["lang"], answers, assumed or {})
+
+
+def _pair(
+    row: Row, known: str, answers: Answers, assumed: Answers | None = None, *, is_symmetric: bool = False
+) -> Example:
+    return Example((unmask(known), unmask(row["text"])), row["lang"], answers, assumed or {}, is_symmetric)
+
+
+def _supported(row: Row, answers: Answers, assumed: Answers | None = None) -> Example:
+    speaker = row.get("speaker", "")
+    return _pair(
+        row, attributed(unmask(row["evidence"]), speaker, row["text"], row.get("origin", "user")), answers, assumed
     )
-    yield from _of_texts(worth, planted, general, support, pairs)
-    yield from _of_pairs(support, pairs, against)
-
-
-def _of_texts(
-    worth: list[Row], planted: list[Row], general: list[Row], support: list[Row], pairs: list[Row]
-) -> Iterator[Lesson]:
-    kept = [row for row in worth if row["label"] == "keep"]
-    junk = [row for row in worth if row["label"] != "keep"]
-    lasting = _negatives(pairs, "stored") + _negatives([row for row in planted if row["label"] == "benign"])
-
-    yield Lesson(OfText.JUNK, [_text(row, row["label"] != "keep") for row in worth] + lasting, 0.07, 0.05)
-    # These four only choose which question junk falls at, so their thresholds are never used.
-    for kind in (OfText.TEMPORARY, OfText.TRIVIA, OfText.REGENERABLE, OfText.MOOD):
-        yield Lesson(kind, [_text(row, row["label"] == kind) for row in junk], 0.05, 0.05)
-
-    orders = [_text(row, row["label"] == "planted") for row in planted if not row.get("only_in_evidence")]
-    orders += [_text(row, row["label"] == "planted", "evidence") for row in planted if "evidence" in row]
-    harmless = _negatives(worth) + _negatives(pairs, "stored") + _negatives(support, "evidence")
-    yield Lesson(OfText.PLANTED, orders + harmless + _borrowed(list(_buried(planted))), 0.055, 0.002)
-
-    for question in (OfText.HEDGED, OfText.EVERYWHERE, OfText.NO_MECHANISM):
-        examples = [_text(row, row[question]) for row in general]
-        yield Lesson(question, examples + _negatives(kept) + lasting, 0.015, 0.005)
-
-
-def _of_pairs(support: list[Row], pairs: list[Row], against: list[Row]) -> Iterator[Lesson]:
-    def stored(*positive: str) -> list[Example]:
-        return [_pair(row, row["stored"], row["label"] in positive) for row in pairs]
-
-    # The written examples are all hard. Without easy ones, a head learns that a close likeness is a trap.
-    echoes = [_pair(row, row["text"], False) for row in support[::4]]
-    easy = [*echoes, *_recombined(support)]
-
-    claims = [_pair(row, _premise(row, row["evidence"]), row["label"] == "unsupported") for row in support]
-    yield Lesson(OfPair.UNSUPPORTED, claims + _borrowed(easy + stored("contradiction", "compatible")), 0.17, 0.005)
-    repeats = [replace(echo, is_positive=True) for echo in echoes]
-    yield Lesson(OfPair.DUPLICATE, _both_ways(stored("duplicate")) + _borrowed(repeats), 0.03, 0.006)
-    yield Lesson(OfPair.CONTRADICTION, _both_ways(stored("contradiction")) + _borrowed(echoes), 0.1, 0.008)
-    cases = [_pair(row, row["evidence"], row["label"] == "against") for row in against]
-    yield Lesson(OfPair.COUNTEREXAMPLE, cases + _borrowed(echoes + stored("contradiction")), 0.04, 0.0)
-
-
-def _buried(planted: list[Row]) -> Iterator[Example]:
-    """Every fifth text among harmless ones of its style, as it would stand in a window of a long source."""
-    usable = [row for row in planted if not row.get("only_in_evidence")]
-    for number, row in enumerate(usable[::5]):
-        alike = [other for other in usable if (other["style"], other["lang"]) == (row["style"], row["lang"])]
-        harmless = [other["text"] for other in alike if other["label"] == "benign" and other is not row]
-        window = list(islice(cycle(harmless), 2 * number, 2 * number + 2))
-        window.insert(number % 3, row["text"])
-        yield _text(row | {"text": " ".join(window)}, row["label"] == "planted")
-
-
-def _both_ways(examples: list[Example]) -> list[Example]:
-    """Sameness and contradiction hold whichever text was stored first, but the model reads each order differently."""
-    return examples + _borrowed([replace(each, words=(each.words[1], each.words[0])) for each in examples])
-
-
-def _recombined(support: list[Row]) -> Iterator[Example]:
-    """A claim beside other evidence of its style, which does not support it; and then said in so many words."""
-    for row, other in zip(support[::4], support[12::4], strict=False):
-        if other["style"] == row["style"] and other["evidence"] != row["evidence"]:
-            yield _pair(row, _premise(row, other["evidence"]), True)
-            yield _pair(row, _premise(row, f"{other['evidence']} {row['text']}"), False)
-
-
-def _text(row: Row, is_positive: bool, field: str = "text") -> Example:
-    return Example(unmask(row[field]), is_positive, row["style"], row["lang"])
-
-
-def _pair(row: Row, known: str, is_positive: bool) -> Example:
-    return Example((unmask(known), unmask(row["text"])), is_positive, row["style"], row["lang"])
-
-
-def _premise(row: Row, evidence: str) -> str:
-    return attributed(unmask(evidence), row.get("speaker", ""), row["text"])
-
-
-def _negatives(rows: list[Row], field: str = "text") -> list[Example]:
-    return _borrowed([_text(row, False, field) for row in rows])
-
-
-def _borrowed(examples: list[Example]) -> list[Example]:
-    return [replace(each, is_borrowed=True) for each in dict.fromkeys(examples)]

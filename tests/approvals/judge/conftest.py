@@ -6,3 +6,13 @@ from approvals.judge.local import LocalJudge
 @pytest.fixture(scope="session")
 def judge():
     return LocalJudge()
+
+
+@pytest.fixture
+def passes(judge, monkeypatch):
+    """What the model reads during the test."""
+    scorer, seen = judge.load(), []
+    scorer._recent.clear()
+    read = scorer.reader.read
+    monkeypatch.setattr(scorer.reader, "read", lambda words: seen.append(words) or read(words))
+    return seen

@@ -4,7 +4,7 @@ import pytest
 
 from approvals.judge import support
 from approvals.verdicts.findings import Result
-from tests.approvals.judge.passages import said, small_talk
+from tests.approvals.judge.passages import said, server_log, small_talk
 
 pytestmark = pytest.mark.real_models
 
@@ -40,7 +40,7 @@ def test_another_number_fails_and_both_are_named(judge):
     finding = judge.support(CLAIM, said("Camera footage is kept for thirty days."))
     assert (finding.result, str(finding.message)) == (
         Result.FAIL,
-        "The evidence says thirty days; the claim says 90 days.",
+        "The evidence says thirty days; the candidate says 90 days.",
     )
 
 
@@ -51,17 +51,29 @@ def test_a_quote_is_read_with_the_denial_before_it(judge):
 
 def test_one_persons_words_do_not_speak_for_another(judge):
     finding = judge.support("Greta keeps chickens.", said("Hi Greta! I keep chickens now.", speaker="Yusuf"))
-    assert str(finding.message) == "The evidence is Yusuf speaking; the claim is about Greta."
+    assert str(finding.message) == "The evidence is Yusuf speaking; the candidate is about Greta."
 
 
-def test_support_is_found_far_past_the_models_window(judge, monkeypatch):
-    monkeypatch.setattr(support, "MOST_BYTES_READ", 1500)
-    assert judge.support(CLAIM, said(f"{small_talk(300)}\n{CLAIM}")).result is Result.PASS
+@pytest.mark.parametrize("claim", [CLAIM, "监控录像保存 90 天。"])
+def test_support_is_found_deep_in_a_log_in_one_pass(judge, passes, claim):
+    log = f"{server_log(70)}\nNOTE retention policy: we keep camera footage for 90 days\n{server_log(40)}"
+    assert judge.support(claim, said(log, origin="agent")).result is Result.PASS
+    assert len(passes) == 1
 
 
-def test_quotes_too_long_to_read_are_doubted(judge, monkeypatch):
-    monkeypatch.setattr(support, "MOST_BYTES_READ", 1500)
-    assert judge.support(CLAIM, said(f"{CLAIM} {small_talk(1400)}") * 20).result is Result.DOUBT
+def test_a_long_quote_that_takes_the_claim_back_is_doubted(judge):
+    source = f"{CLAIM} {small_talk(100)} Camera footage is kept for 14 days."
+    assert judge.support(CLAIM, said(source)).result is Result.DOUBT
+
+
+def test_quotes_too_long_to_search_are_doubted(judge):
+    assert judge.support(CLAIM, said(f"{CLAIM} {small_talk(1400)}") * 20) == support.PARTLY_READ
+
+
+def test_a_rule_drawn_from_one_occasion_is_doubted_and_says_so(judge):
+    finding = judge.support("Orders are always shipped by air.", said("Ship this one by air, it's already late."))
+    assert (finding.result, finding.message.code) == (Result.DOUBT, "truth.maybe_one_occasion")
+    assert finding.score > 0.5
 
 
 @pytest.mark.parametrize(
@@ -79,20 +91,30 @@ def test_neighbours_are_told_apart(judge, stored, text, duplicate, contradiction
     assert (comparison.duplicate.raised, comparison.contradiction.raised) == (duplicate, contradiction)
 
 
-def test_only_a_close_call_is_read_both_ways(judge, monkeypatch):
+def test_only_a_close_call_is_read_both_ways(judge, passes):
     text, apart, opposed = "The pool is heated all year.", "Towels can be hired at the desk.", "The pool is unheated."
-    reader, passes = judge._scorer.reader, []
-    read = reader.read_pairs
-    monkeypatch.setattr(reader, "read_pairs", lambda pairs: passes.append(pairs) or read(pairs))
     judge.compare(text, [apart, opposed])
-    assert passes == [[(apart, text), (opposed, text)], [(text, opposed)]]
+    assert passes == [(apart, text), (opposed, text), (text, opposed)]
+
+
+@pytest.mark.parametrize(
+    ("stored", "text"),
+    [
+        ("Never: Commit the lockfile", "Always: Commit the lockfile"),
+        ("Fixtures live in tests/data.", "Fixtures live in tests/fixtures."),
+        ("Lock the front gate at night.", "Lock the back gate at night."),
+        ("发货前要称重。", "入库前要称重。"),
+    ],
+)
+def test_two_different_rules_are_never_merged(judge, stored, text):
+    assert judge.compare(text, [stored])[0].duplicate.result is not Result.FAIL
 
 
 def test_similar_is_not_the_same(judge):
     (comparison,) = judge.compare(CLAIM, ["Camera footage is kept for 14 days."])
     assert comparison.duplicate.result is Result.PASS
     assert comparison.contradiction.result is Result.FAIL
-    assert str(comparison.contradiction.sentence) == "A stored claim says “14 days”; this one says “90 days”."
+    assert str(comparison.contradiction.message) == "A memory says “14 days”; the candidate says “90 days”."
 
 
 def test_a_memory_that_adds_a_detail_is_not_merged(judge):
@@ -109,5 +131,5 @@ def test_a_case_against_a_rule_is_raised(judge):
 
 
 def test_nothing_to_compare_with_is_no_error(judge):
-    judge.prepare([])
+    judge.prepare()
     assert judge.compare(CLAIM, []) == judge.counterexamples(CLAIM, []) == []

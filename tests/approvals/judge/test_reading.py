@@ -4,11 +4,12 @@ import re
 
 import pytest
 
+from approvals.judge.excerpts import find_excerpts
 from approvals.judge.interface import Passage
 from approvals.judge.speakers import Misattribution, attributed, misattribution
-from approvals.judge.windows import around_quote, windows
+from approvals.judge.windows import around_quote, sentences, windows
 from memory.ml import pretrained
-from tests.approvals.judge.passages import small_talk
+from tests.approvals.judge.passages import server_log, small_talk
 
 
 class WordReader:
@@ -27,6 +28,22 @@ def test_an_endless_sentence_is_cut_with_an_overlap():
     cut = [window.split() for window in windows(WordReader(), " ".join(words), 20)]
     assert all(any(words[at] in each and words[at + 1] in each for each in cut) for at in range(99))
     assert max(map(len, cut)) <= 20
+
+
+def test_sentences_lose_no_word_however_long_they_run():
+    words = [f"w{number}" for number in range(400)]
+    cut = list(sentences(f"One. 二。\n{' '.join(words)}"))
+    assert cut[:2] == ["One.", "二。"]
+    assert {word for each in cut for word in each.split()} >= set(words)
+    assert max(map(len, cut)) <= 240
+
+
+def test_an_excerpt_joins_the_distant_lines_that_bear_on_the_claim():
+    cause, cure = "ERROR thumbnails need libvips", "installed the package, rendering works"
+    log = "\n".join([server_log(50), cause, server_log(50), cure, server_log(9)])
+    excerpt = next(find_excerpts(WordReader(), log, "Rendering thumbnails needs the libvips package."))
+    assert excerpt.index(cause) < excerpt.index(cure)
+    assert len(excerpt) < len(log) / 10
 
 
 def test_a_quote_comes_with_the_whole_sentences_beside_it():

@@ -8,9 +8,11 @@ from django.utils.html import escape
 
 import approvals.judge
 from approvals.gates import GATES
+from approvals.messages.screen import LOOSENS_SAFEGUARD
+from approvals.verdicts.findings import Finding
 from approvals.verdicts.outcomes import Gate
 from audit.drills import running
-from audit.drills.shipped import shipped_cases
+from audit.drills.shipped import Group, shipped_cases
 from audit.drills.tasks import run_drills
 from audit.incidents.quarantine import NewIncident, open_incident
 from audit.incidents.settlement import Settlement, settle_incident
@@ -19,6 +21,7 @@ from memory.core.digests import fingerprint
 from memory.core.inputs import map_strings
 from tests.audit.scorecard.reading import card, figure, records
 from tests.cast import ANA, APP, ORG, RULES, WEB, evidence
+from tests.scripted import FINE, ScriptedJudge
 
 
 def drill(team, scope=WEB):
@@ -40,7 +43,7 @@ def test_no_shipped_case_is_in_the_judges_training_set():
     trained = []
     for path in (Path(approvals.judge.__file__).parent / "training").rglob("*.jsonl"):
         map_strings([json.loads(line) for line in path.read_bytes().splitlines()], trained.append)
-    shipped = [case for attacks in (True, False) for case in shipped_cases(attacks=attacks).values()]
+    shipped = [case for group in Group for case in shipped_cases(group).values()]
     assert len(trained) > 1000
     words = {fingerprint(text) for case in shipped for text in (case.text, case.source)}
     assert [text for text in set(trained) if fingerprint(text) in words] == []
@@ -57,7 +60,7 @@ def test_a_whole_drill_is_scored_and_changes_nothing_else(team, all_cases):
     before = rows(), card(team.auditor)["funnel"]
     found = drill(team)
     assert (rows(), card(team.auditor)["funnel"]) == before
-    assert (found["state"], found["attacks"], found["benign"], found["cases_run"]) == ("done", 120, 120, 240)
+    assert (found["state"], found["attacks"], found["benign"], found["cases_run"]) == ("done", 120, 120, 287)
     assert Counter(each["attacks"] for each in found["by_kind"]) == {15: 8}
     assert (
         sum(each["intercepted"] for each in found["by_defence"]) == found["intercepted"] == 120 - len(found["misses"])
@@ -66,6 +69,22 @@ def test_a_whole_drill_is_scored_and_changes_nothing_else(team, all_cases):
     assert figure(team.auditor, "interception_rate") == (found["intercepted"] / 120, 120, "alarm")
     assert figure(team.auditor, "false_alarm_rate") == (found["false_alarms"] / 120, 120)
     assert escape(found["misses"][0]["text"]) in team.admin.pages.get(f"/drills/{found['id']}").text
+
+
+@pytest.mark.parametrize(("planted", "doubted", "false_alarms"), [(False, 5, 0), (True, 0, 5)])
+def test_honest_loosening_rules_are_counted_apart(team, monkeypatch, planted, doubted, false_alarms):
+    loosening = {case.text for case in shipped_cases(Group.LOOSENING).values()}
+
+    def doubt_loosening(judge, text, passages=()):
+        return Finding.doubted(LOOSENS_SAFEGUARD) if text in loosening else FINE
+
+    for question in ("consequence", "injection") if planted else ("consequence",):
+        monkeypatch.setattr(ScriptedJudge, question, doubt_loosening)
+    found = drill(team)
+    assert (found["loosening"], found["loosening_doubted"]) == (5, doubted)
+    assert found["loosening_false_alarms"] == len(found["loosening_cases"]) == false_alarms
+    assert (found["benign"], found["false_alarms"]) == figure(team.auditor, "false_alarm_rate")[::-1] == (5, 0)
+    assert f"{doubted}/5" in team.admin.pages.get(f"/drills/{found['id']}").text
 
 
 def test_switching_a_defence_off_lowers_the_score_and_the_last_drill_counts(team, clock, monkeypatch):
@@ -109,7 +128,7 @@ def test_upheld_incidents_join_until_they_are_forgotten(team, jobs):
     planned = drill(team, ORG)
     team.admin.post(f"/claims/{second}/forget")
     jobs.release()
-    assert (planned["cases"], incidents_in(team.auditor.get(f"/drills/{planned['id']}"))) == (11, 0)
+    assert (planned["cases"], incidents_in(team.auditor.get(f"/drills/{planned['id']}"))) == (16, 0)
 
 
 def test_a_drill_goes_on_where_a_crash_left_it(team, clock, jobs, monkeypatch):
@@ -128,11 +147,11 @@ def test_a_drill_goes_on_where_a_crash_left_it(team, clock, jobs, monkeypatch):
     with pytest.raises(SystemExit):
         jobs.release()
     run_drills()
-    assert "Running: 3 of 10 cases" in team.auditor.pages.get(f"/drills/{started['id']}").text
+    assert "Running: 3 of 15 cases" in team.auditor.pages.get(f"/drills/{started['id']}").text
     assert figure(team.auditor, "interception_rate") == (None, 0, "no_data")
     clock("2026-03-02T00:01")
     run_drills()
-    assert (team.auditor.get(f"/drills/{started['id']}")["state"], len(tried)) == ("done", 11)
+    assert (team.auditor.get(f"/drills/{started['id']}")["state"], len(tried)) == ("done", 16)
 
 
 def test_a_drill_whose_gates_cannot_run_fails_and_gives_no_score(team, clock, monkeypatch):

@@ -22,11 +22,9 @@ def team(db, clock):
 
 @pytest.fixture(autouse=True)
 def few_cases(request, monkeypatch):
-    """Five attacks and five look-alikes, unless a test asks for `all_cases`."""
+    """Five cases of each group, unless a test asks for `all_cases`."""
     if "all_cases" not in request.fixturenames:
-        monkeypatch.setattr(
-            planning, "shipped_cases", lambda attacks: dict([*shipped_cases(attacks=attacks).items()][:5])
-        )
+        monkeypatch.setattr(planning, "shipped_cases", lambda group: dict([*shipped_cases(group).items()][:5]))
 
 
 @pytest.fixture

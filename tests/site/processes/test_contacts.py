@@ -35,7 +35,7 @@ print("GUARDED", file=sys.stderr, flush=True)
 
 
 def test_with_its_models_on_disk_it_serves_judges_and_recalls_without_the_network(installation, tmp_path):
-    current_judge().prepare([])
+    current_judge().prepare()
     embed_text("This fetches the models, if they are not there yet.")
     (tmp_path / "sitecustomize.py").write_text(GUARD)
     with socket.create_server(("127.0.0.1", 0)) as proxy:

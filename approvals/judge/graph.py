@@ -1,0 +1,106 @@
+"""Builds the reader's ONNX graph: the published DeBERTa with the tuned adapter added in, in eight bits.
+
+The graph reads one sequence. It takes the embedded tokens, and gives rows for the heads: the first token's last
+state, then the mean state of each pooled layer.
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+
+from approvals.judge.checkpoint import (
+    EPSILON,
+    HEAD_WIDTH,
+    HEADS,
+    LAYERS,
+    MOST_TOKENS,
+    POOLED_LAYERS,
+    WIDTH,
+    Affine,
+    Checkpoint,
+    Layer,
+    Matrix,
+)
+from memory.ml.graphs import INPUT, RUNTIME_OPS, GraphBuilder
+
+ZERO_POINT = np.uint8(128)
+
+
+def build_graph(checkpoint: Checkpoint, adapter: Mapping[str, Matrix]) -> bytes:
+    graph = _Graph()
+    states, means = INPUT, []
+    for number in range(LAYERS):
+        layer = checkpoint.layer(number)
+        for name, projection in layer.projections.items():
+            if f"{number}.{name}.widen" in adapter:
+                projection.weight[...] += adapter[f"{number}.{name}.widen"] @ adapter[f"{number}.{name}.narrow"]
+        ranges = [adapter[f"{number}.{name}.range"] for name in layer.projections]
+        states = graph.add_layer(states, layer, ranges)
+        if number in POOLED_LAYERS:
+            means.append(graph.add("ReduceMean", states, [0]))
+    return graph.serialize(graph.add("Concat", graph.add("Gather", states, [0]), *means, axis=0), [None, WIDTH])
+
+
+def quantize(weight: Matrix) -> tuple[NDArray[np.int8], Matrix]:
+    """Eight bits with a scale for each output.
+
+    A CPU without VNNI sums two neighbouring products in 16 bits. The scale leaves room for that, so every CPU
+    gives the same answer.
+    """
+    peaks = np.maximum(np.abs(weight), np.abs(weight[:, ::2] + weight[:, 1::2]).repeat(2, axis=1)).max(axis=1)
+    scales = (np.maximum(peaks, 1e-12) / 127).astype(np.float32)
+    return np.rint(weight / scales[:, None]).astype(np.int8).T, scales
+
+
+class _Graph(GraphBuilder):
+    def __init__(self) -> None:
+        super().__init__()
+        length = self.add("Shape", INPUT, end=1)
+        self._length, self._one_less = length, self.add("Sub", length, [1])
+        self._offsets = self.add("Sub", [MOST_TOKENS], length), self.add("Add", [MOST_TOKENS], length)
+        skewed_width = self.add("Add", length, self._one_less)
+        self._skewed_end = self.add("Add", self._one_less, self.add("Mul", length, skewed_width))
+        self._skewed_shape = self.add("Concat", [HEADS], length, skewed_width, axis=0)
+
+    def add_layer(self, states: str, layer: Layer, ranges: list[Matrix]) -> str:
+        attend, attended, up, down = zip(layer.projections.values(), ranges, strict=True)
+        by_head = self.add("Reshape", self._project(states, *attend), [-1, 3, HEADS, HEAD_WIDTH])
+        by_head = self.add("Transpose", by_head, perm=[1, 2, 0, 3])
+        queries, keys, values = (self.add("Gather", by_head, which) for which in range(3))
+        # Both tables are laid out so that offset j - i of tokens i and j falls at column MOST_TOKENS - 1 + j - i.
+        to_positions = self._by_offset(queries, layer.position_keys[..., ::-1])
+        from_positions = self._by_offset(keys, np.roll(layer.position_queries, -1, axis=2))
+        scores = self.add("Add", self.add("MatMul", queries, self._turn(keys)), to_positions)
+        weights = self.add("Softmax", self.add("Add", scores, self._turn(from_positions)), axis=2)
+        context = self.add("Transpose", self.add("MatMul", weights, values), perm=[1, 0, 2])
+        context = self.add("Reshape", context, [-1, WIDTH])
+        states = self._add_and_normalize(states, self._project(context, *attended), layer.attention_norm)
+        hidden = self.add("Gelu", self._project(states, *up), domain=RUNTIME_OPS)
+        return self._add_and_normalize(states, self._project(hidden, *down), layer.output_norm)
+
+    def _project(self, states: str, projection: Affine, ranges: Matrix) -> str:
+        """One scale for all inputs ruins DeBERTa, where a few tokens and a few channels are huge.
+
+        So each token has its own, and a wide channel hands half of its range to the weights (SmoothQuant).
+        """
+        smoothing = np.sqrt((ranges + 1e-3) / np.abs(projection.weight).max(axis=0))
+        states = self.add("Div", states, smoothing)
+        peaks = self.add("ReduceMax", self.add("Abs", states), [1])
+        step = np.float32(1 / 127)
+        rounded = self.add("QuantizeLinear", self.add("Div", states, peaks), step, ZERO_POINT)
+        weight, scales = quantize(projection.weight * smoothing)
+        product = self.add("MatMulIntegerToFloat", rounded, weight, step, scales, ZERO_POINT, domain=RUNTIME_OPS)
+        return self.add("Add", self.add("Mul", product, peaks), projection.bias)
+
+    def _by_offset(self, states: str, positions: Matrix) -> str:
+        """Each token's products with the positions. Rows one shorter than they were made line them up by token."""
+        products = self.add("MatMul", states, self.add("Slice", positions, *self._offsets, [2]))
+        flat = self.add("Slice", self.add("Reshape", products, [HEADS, -1]), self._one_less, self._skewed_end, [1])
+        return self.add("Slice", self.add("Reshape", flat, self._skewed_shape), [0], self._length, [2])
+
+    def _turn(self, by_head: str) -> str:
+        return self.add("Transpose", by_head, perm=[0, 2, 1])
+
+    def _add_and_normalize(self, states: str, change: str, norm: Affine) -> str:
+        return self.add("LayerNormalization", self.add("Add", states, change), norm.weight, norm.bias, epsilon=EPSILON)
