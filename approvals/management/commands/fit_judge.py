@@ -16,14 +16,18 @@ class Command(BaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--training", type=Path, default=EXAMPLES, help=gettext("the folder of examples"))
         parser.add_argument(
-            "--extend", type=Path, help=gettext("a folder of new examples, on which the present weights are tuned further")
+            "--extend",
+            type=Path,
+            help=gettext("a folder of new examples, on which the present weights are tuned further"),
         )
         parser.add_argument("--output", type=Path, default=WEIGHTS, help=gettext("where the weights are written"))
         parser.add_argument(
             "--epochs", type=int, default=4, help=gettext("passes over the examples; 0 only reports on the weights")
         )
 
-    def handle(self, *args: Any, training: Path, extend: Path | None, output: Path, epochs: int, **options: Any) -> None:
+    def handle(
+        self, *args: Any, training: Path, extend: Path | None, output: Path, epochs: int, **options: Any
+    ) -> None:
         try:
             from approvals.judge.training import fitting
         except ModuleNotFoundError as error:

@@ -19,7 +19,10 @@ def test_every_label_has_examples(task):
 @pytest.mark.parametrize(
     ("line", "complaint"),
     [
-        ('{"lang": "en", "label": "kept", "text": "Rent is paid monthly."}', "ours.jsonl:2: the label must be one of keep"),
+        (
+            '{"lang": "en", "label": "kept", "text": "Rent is paid monthly."}',
+            "ours.jsonl:2: the label must be one of keep",
+        ),
         ('{"label": "keep"}', "ours.jsonl:2: expected a JSON object with lang, label, text"),
         ("keep,Rent is paid monthly.", "ours.jsonl:2: expected a JSON object"),
     ],

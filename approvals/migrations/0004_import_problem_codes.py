@@ -48,6 +48,6 @@ def to_codes(apps: Any, schema_editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("approvals", "0009_import_previews")]
+    dependencies = [("approvals", "0003_verdict_codes")]
 
     operations = [migrations.RunPython(to_codes)]
