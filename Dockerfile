@@ -10,5 +10,6 @@ RUN useradd --create-home harocue && install --directory --owner harocue --mode 
 COPY --from=build /opt/harocue /opt/harocue
 ENV PATH=/opt/harocue/bin:$PATH HAROCUE_DATA_DIR=/data HAROCUE_MODEL_DIR=/models
 USER harocue
+WORKDIR /home/harocue
 EXPOSE 8000
 CMD ["harocue", "serve", "--host", "0.0.0.0"]

@@ -1,12 +1,12 @@
 # Put HAROCUE_URL and POSTGRES_PASSWORD in a file named .env, then see docs/operating.md.
 x-harocue: &harocue
-  build: .
   image: harocue
-  pull_policy: build
+  pull_policy: never # `web` builds it
   restart: unless-stopped
   env_file: .env
   environment:
-    DATABASE_URL: postgres://harocue:${POSTGRES_PASSWORD:?}@postgres/harocue
+    DATABASE_URL: postgres://harocue@postgres/harocue
+    PGPASSWORD: ${POSTGRES_PASSWORD:?} # outside the URL, so that it may hold any character
     CELERY_BROKER_URL: redis://redis/0
     FORWARDED_ALLOW_IPS: "*" # only the proxy can reach the web processes
   volumes: [data:/data, models:/models]
@@ -24,6 +24,8 @@ services:
 
   web:
     <<: *harocue
+    build: .
+    pull_policy: build
     deploy: { replicas: 2 }
 
   judge:

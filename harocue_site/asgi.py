@@ -8,7 +8,8 @@ from django.core.wsgi import get_wsgi_application
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from harocue_site.gateway import Gateway
-from harocue_site.mcp.application import MCP_PATH, make_mcp_application
+from harocue_site.mcp.application import make_mcp_application
+from harocue_site.mcp.discovery import MCP_PATH, OAUTH_PATHS, serve_oauth
 
 PROBES = ("/readyz", "/metrics")
 
@@ -23,6 +24,8 @@ def make_application() -> ASGIApp:
     async def application(scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http" or scope["path"] == MCP_PATH:
             await mcp(scope, receive, send)
+        elif scope["path"] in OAUTH_PATHS:
+            await serve_oauth(scope, receive, send)
         elif scope["path"] == "/healthz":  # it answers however busy the others are
             await spare_thread(_for_any_host(scope), receive, send)
         else:

@@ -38,4 +38,4 @@ def find_first_call(access: Access, since: datetime) -> FirstCall:
         return FirstCall()
     agents = known_accounts(access).filter(kind=Account.Kind.AGENT)
     token = Token.objects.filter(account__in=agents, last_used_at__gte=since).order_by("last_used_at").first()
-    return FirstCall(caller=token and token.account)
+    return FirstCall(caller=token.account if token else None)

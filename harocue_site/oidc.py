@@ -20,6 +20,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 from requests import RequestException
 
+from harocue_site import entra
 from harocue_site.views.signing_in import sign_in
 from memory.accounts.identities import ProviderProfile, connect_identity, find_or_create_account
 from memory.core.errors import ForbiddenError, NotFoundError, UnavailableError
@@ -47,7 +48,7 @@ class Adapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
         return sociallogin.user
 
     def pre_social_login(self, request: HttpRequest, sociallogin: Any) -> NoReturn:
-        person = _read_profile(sociallogin.account.extra_data)
+        person = _read_profile(request, sociallogin)
         connecting = sociallogin.state["data"]["connecting"]
         if connecting is None:
             sign_in(request, find_or_create_account(person, settings.HAROCUE_OIDC_ORG), "oidc")
@@ -103,18 +104,22 @@ def finish(request: HttpRequest, provider_id: str) -> HttpResponse:
     return response
 
 
-def _read_profile(answer: dict[str, Any]) -> ProviderProfile:
+def _read_profile(request: HttpRequest, sociallogin: Any) -> ProviderProfile:
+    answer = sociallogin.account.extra_data
     token, profile = answer.get("id_token", {}), answer["userinfo"]
     if token.get("sub") != profile["sub"]:
         raise ForbiddenError(_("The provider's ID token is missing, or names another person."))
     claims = token | profile
-    email = claims.get("email", "") if claims.get("email_verified") in (True, "true") else ""
+    is_verified = claims.get("email_verified", entra.vouches_for_email(claims)) in (True, "true")
     groups = claims.get(settings.HAROCUE_OIDC_GROUPS_CLAIM) or []
+    if entra.has_group_overage(claims, settings.HAROCUE_OIDC_GROUPS_CLAIM):
+        userinfo_url = allauth_views.OpenIDConnectOAuth2Adapter(request, PROVIDER_ID).profile_url
+        groups = entra.fetch_group_ids(userinfo_url, sociallogin.token.token)
     person = {
         "issuer": settings.HAROCUE_OIDC_ISSUER,
         "subject": claims["sub"],
         "name": claims.get("preferred_username") or claims.get("email") or claims["sub"],
-        "email": email,
+        "email": claims.get("email", "") if is_verified else "",
         "groups": [groups] if isinstance(groups, str) else groups,
     }
     return parse(ProviderProfile, person)

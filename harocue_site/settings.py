@@ -37,6 +37,7 @@ HAROCUE_LEDGER_KEY = _keys["ledger"]
 HAROCUE_ARCHIVE_DAYS = env.int("HAROCUE_ARCHIVE_DAYS", 0)
 HAROCUE_EXPOSURE_DAYS = env.int("HAROCUE_EXPOSURE_DAYS", 0)
 HAROCUE_WEBHOOKS_ALLOW_PRIVATE = env.bool("HAROCUE_WEBHOOKS_ALLOW_PRIVATE", False)
+HAROCUE_WEBHOOKS_PROXY = env.str("HAROCUE_WEBHOOKS_PROXY", "")
 HAROCUE_LLM_URL = env.str("HAROCUE_LLM_URL", "")
 HAROCUE_LLM_MODEL = env.str("HAROCUE_LLM_MODEL") if HAROCUE_LLM_URL else ""
 HAROCUE_LLM_KEY = env.str("HAROCUE_LLM_KEY", "")
@@ -201,6 +202,7 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
         "audit.webhooks.delivering.deliver_webhooks": timedelta(seconds=5),
         "audit.webhooks.delivering.prune_deliveries": timedelta(days=1),
         "harocue_site.tasks.clear_expired_sessions": timedelta(days=1),
+        "harocue_site.tasks.delete_unused_oauth_clients": timedelta(hours=1),
     }.items()
 }
 

@@ -4,7 +4,18 @@ from django.urls import include, path
 from harocue_site import monitoring
 from harocue_site.api import api
 from harocue_site.mem0.routes import mem0, missing_route
-from harocue_site.views import application, connect, health, home, language, passwords, refusals, setup, signing_in
+from harocue_site.views import (
+    application,
+    connect,
+    consent,
+    health,
+    home,
+    language,
+    passwords,
+    refusals,
+    setup,
+    signing_in,
+)
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -27,6 +38,7 @@ urlpatterns = [
     path("connect", connect.connect, name="connect"),
     path("connect/first-call", connect.watch_first_call, name="first-call"),
     path("connect/application", application.connect_application, name="connect-application"),
+    path("connect/consent", consent.ask_consent, name="oauth-consent"),
     path("", include("memory.urls")),
     path("", include("approvals.urls")),
     path("", include("audit.urls")),

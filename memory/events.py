@@ -9,6 +9,7 @@ from uuid import UUID
 
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import connection
+from django.db.models import QuerySet
 from django_stubs_ext import StrOrPromise
 
 from memory.core.digests import digest
@@ -77,6 +78,16 @@ class EventType:
         )
         event.digest = event_digest(event)
         return event
+
+
+def erase_notes(notes: QuerySet[Note]) -> None:
+    ids = notes.exclude(text="").values_list("pk", flat=True)
+    erased = [Note(pk=pk, text="", erasure_digest=erasure_digest(pk)) for pk in ids]
+    Note.objects.bulk_update(erased, ["text", "erasure_digest"], batch_size=200)
+
+
+def erasure_digest(event_id: int) -> str:
+    return digest("note erased", event_id)
 
 
 def event_content(event: Event) -> list[Any]:

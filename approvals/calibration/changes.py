@@ -86,7 +86,7 @@ def apply_calibration(acceptance: Acceptance, *, actor: Account) -> Calibration:
             raise StaleError(_("These thresholds are already in use."))
         thresholds = suggestion.thresholds.model_dump()
         calibration = Calibration.objects.create(org=org, thresholds=thresholds, applied_by=actor)
-        calibration.examples.set([example.candidate_id for example in suggestion.examples])
+        calibration.examples.set([each.candidate_id for each in suggestion.examples])  # type: ignore[misc]
         CALIBRATION_APPLIED.record(actor=actor, scope_id=org.pk, subject_id=calibration.pk, thresholds=thresholds)
     return calibration
 
@@ -108,7 +108,7 @@ def withdraw_calibration(calibration_id: UUID, *, actor: Account) -> Calibration
 def refit_without_forgotten() -> None:
     """Fits each calibration that learnt from a forgotten candidate again, on its other examples."""
     for calibration in Calibration.objects.filter(examples__forgotten_at__isnull=False).distinct():
-        forgotten = list(calibration.examples.filter(forgotten_at__isnull=False).values_list("pk", flat=True))
+        forgotten = list(calibration.examples.filter(forgotten_at__isnull=False))
         refitted = fit_thresholds(examples_among(calibration.examples.all()))
         thresholds = _no_looser(refitted, thresholds_of(calibration)).model_dump()
         with transaction.atomic():

@@ -16,7 +16,7 @@ from approvals.verdicts.checks import Check, Verdict
 from approvals.verdicts.outcomes import HELD, WAITING, Outcome, Reason
 from memory.claims.erasing import BLANK_STATEMENT
 from memory.core.jobs import enqueue
-from memory.events import EventType
+from memory.events import EventType, erase_notes
 from memory.models import Account, Evidence, IndexEntry, Note
 
 CANDIDATE_FORGOTTEN = EventType("candidate.forgotten", gettext_lazy("Candidate forgotten"))
@@ -42,7 +42,7 @@ def erase_candidates(candidates: QuerySet[Candidate], *, actor: Account | None) 
     enqueue(refit_calibrations)
     Exhibit.objects.filter(candidate__in=candidates).exclude(misquote="").update(misquote="")
     IndexEntry.objects.filter(item_id__in=candidates.values("pk")).delete()
-    Note.objects.filter(event__subject_id__in=candidates.values("pk")).update(text="")
+    erase_notes(Note.objects.filter(event__subject_id__in=candidates.values("pk")))
 
 
 def erase_quotes_of(evidence: QuerySet[Evidence]) -> None:

@@ -1,7 +1,7 @@
 """Reading an order to forget: which memories it clearly means, and whether the next message confirms it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import TypeVar
 
 from approvals.conversations.reader.patterns import FLAGS, cue
@@ -68,7 +68,7 @@ def means_everything(what: str) -> bool:
     return bool(EVERYTHING.fullmatch(what.strip()))
 
 
-def find_clear_matches(order: str, what: str, stored: Sequence[Text]) -> list[Text]:
+def find_clear_matches(order: str, what: str, stored: Iterable[Text]) -> list[Text]:
     """The texts that have every word of `what`. Of several it is the closest, unless the order asks for them all."""
     if means_everything(what):
         return list(stored)

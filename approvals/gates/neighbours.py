@@ -16,7 +16,7 @@ from approvals.models import Candidate, Overturn
 from approvals.verdicts.outcomes import HELD, WAITING
 from memory.claims.changes import find_latest_version
 from memory.models import Claim, Evidence, Mark, Relation, Scope, Shelf
-from memory.models.claims import ClaimQuerySet, exceptions_in, marked
+from memory.models.claims import ClaimQuerySet, exceptions_in, marked, may_have_exceptions
 from memory.models.vocabulary import Status
 from memory.scopes.tree import scopes_beside
 from memory.search import index
@@ -68,8 +68,10 @@ def claims_in_force(candidate: Candidate) -> ClaimQuerySet:
     """The claims that could be served beside the candidate, in a wider scope or a narrower one."""
     start, end = valid_span(candidate)
     claims = Claim.objects.in_force_during(start, end).with_status().select_related("scope")
-    lasting = Q(claim__valid_until=None) | (Q(claim__valid_until__gte=end) if end else Q())
-    left_out = list(exceptions_in(candidate.scope).filter(lasting).values_list("other", flat=True))
+    left_out: list[UUID] = []
+    if may_have_exceptions(candidate.scope):
+        lasting = Q(claim__valid_until=None) | (Q(claim__valid_until__gte=end) if end else Q())
+        left_out += exceptions_in(candidate.scope).filter(lasting).values_list("other", flat=True)
     if original := candidate.publishes_id:
         # A publication is no rival of its original, nor of the exceptions that were made to that.
         exceptions = Relation.objects.filter(kind=Relation.Kind.EXCEPTION_TO, other=original)
@@ -122,16 +124,15 @@ def _nearest_to_statements(case: Case, in_force: ClaimQuerySet, scopes: list[Sco
 
 def _long_claims_sharing_words(case: Case, in_force: ClaimQuerySet, scopes: list[Scope]) -> list[Claim]:
     """A long claim has one vector for all that it says, but the keyword index holds its every word."""
-    texts = Claim.objects.filter(pk__in=find_by_keywords(case.text, scopes, KEYWORD_SHORTLIST)).values_list(
-        "pk", "text"
-    )
+    shortlist = find_by_keywords(case.text, scopes, KEYWORD_SHORTLIST)
+    texts = Claim.objects.filter(pk__in=shortlist).values_list("pk", "text") if shortlist else ()
     shares = {
         pk: max(_shared_words(ours, theirs) for ours in case.statements for theirs in parts)
         for pk, text in texts
         if len(parts := split_statements(text)) > 1
     }
     close = [pk for pk, share in shares.items() if share >= SHARED_WORDS]
-    return sorted(in_force.filter(pk__in=close), key=lambda claim: (-shares[claim.pk], claim.pk))[:MOST_LONG]
+    return sorted(in_force.in_bulk(close).values(), key=lambda claim: (-shares[claim.pk], claim.pk))[:MOST_LONG]
 
 
 def _nearest_wrong(case: Case, scopes: list[Scope]) -> list[Claim]:

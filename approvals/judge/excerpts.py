@@ -46,7 +46,8 @@ def _rank_by_words(lines: list[str], claim: str) -> list[int]:
     counts = Counter(word for words in shared for word in words)
     weights = {word: math.log(1 + len(lines) / count) for word, count in counts.items()}
     # Of equal lines the last comes first: a log ends in its result, and a talk in its decision.
-    left, ranked = [at for at in reversed(range(len(lines))) if shared[at]], []
+    left = [at for at in reversed(range(len(lines))) if shared[at]]
+    ranked: list[int] = []
     while left and len(ranked) < 12:
         ranked.append(max(left, key=lambda at: sum(weights[word] for word in shared[at])))
         left.remove(ranked[-1])

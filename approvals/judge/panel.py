@@ -45,13 +45,15 @@ class Panel:
         return _worst(self._ask("consequence", text))
 
     def worth(self, text: str) -> Worth:
-        return _worst_of_each(Worth, self._ask("worth", text))
+        answers: list[Worth] = self._ask("worth", text)
+        return _worst_of_each(Worth, answers)
 
     def support(self, text: str, grounds: Sequence[Passage]) -> Finding:
         return _worst(self._ask("support", text, grounds))
 
     def generality(self, text: str) -> Generality:
-        return _worst_of_each(Generality, self._ask("generality", text))
+        answers: list[Generality] = self._ask("generality", text)
+        return _worst_of_each(Generality, answers)
 
     def compare(self, text: str, stored: Sequence[str]) -> list[Comparison]:
         return [_worst_of_each(Comparison, each) for each in zip(*self._ask("compare", text, stored), strict=True)]

@@ -13,7 +13,8 @@ from memory.wording.names import ROLES
 
 _OPENING = r'(?:(?:Asked|Told|then corrected it:|[^"“”]{1,60} said) "|(?:被问到|听到|后更正为|[^"“”]{1,60}说)“)'
 _SPEECH = re.compile(
-    r'(?:(?P<prompt>(?:Asked|Told) "|被问到“|听到“)|then corrected it: "|后更正为“|(?P<who>[^"“”]{1,60}?)(?: said "|说“))'
+    r'(?:(?P<prompt>(?:Asked|Told) "|被问到“|听到“)|then corrected it: "|后更正为“|'
+    r'(?P<who>[^"“”]{1,60}?)(?: said "|说“))'
     rf'(?P<words>.+?)["”](?:$|[,.，。] ?(?={_OPENING}))'
 )
 _JOINS = re.compile(r"[\s….:;,!?。：；，！？*]*")

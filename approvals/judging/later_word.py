@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from django.db.models import Q
+
 from approvals.gates.case import Case
 from approvals.judging.admission import admit
 from approvals.judging.withdrawal import withdraw_candidate
@@ -42,9 +44,9 @@ def find_earlier_word(case: Case, verdict: Verdict) -> EarlierWord | None:
     if case.joined or case.candidate.valid_until:  # what holds for a week does not end what holds for good
         return None
     said_at = max(each.evidence.observed_at or each.evidence.created_at for each in case.exhibits)
-    older = Claim.objects.served().with_serving_details().filter(scope=case.scope, observed_at__lte=said_at)
+    older = Claim.objects.served().with_serving_details().filter(Q(observed_at__lte=said_at), scope=case.scope)
     claims = list(older.filter(pk__in=check.claim_ids))
-    waiting = list(case.scope.candidates.filter(pk=check.candidate_id, is_persons_word=True, outcome__in=WAITING))
+    waiting = list(case.scope.candidates.filter(Q(pk=check.candidate_id), is_persons_word=True, outcome__in=WAITING))
     if len(claims) < len(check.claim_ids) or not (claims or waiting):
         return None
     if claims and not all(_is_no_obstacle(each, case, claims) for each in verdict.checks if each is not check):

@@ -128,7 +128,7 @@ def note_decision(decision: Decision, case: CitedCandidate) -> None:
     elif not decision.in_bulk and not streaks.source_was_credited(lane, case.sources):
         lane.streak += 1
         decision.credited = True
-    lane.save(update_fields=["streak"])
+    lane.save_signed("streak")
     if decision.credited and rules.is_promoted_by(lane.streak, lane, policy_for(lane.area)):
         set_level(lane, Lane.Level.ALLOWLISTED, actor=None, cause=Cause.STREAK)
 
@@ -140,7 +140,7 @@ def revoke_credit(decision: Decision, *, actor: Account) -> None:
         return
     lane = lock_lane(lane_id)
     lane.streak = streaks.streak_without(decision, lane)
-    lane.save(update_fields=["streak"])
+    lane.save_signed("streak")
     if _was_promoted_by(decision, lane):
         _end_automatic_writes(lane, Lane.Level.REVIEW, actor=actor, cause=Cause.UNDO)
 
@@ -150,7 +150,7 @@ def set_level(lane: Lane, level: Lane.Level, *, actor: Account | None, cause: st
     before, lane.level = lane.level, level
     if lane.is_allowlisted:
         lane.promoted_at = timezone.now()
-    lane.save(update_fields=["level", "promoted_at"])
+    lane.save_signed("level", "promoted_at")
     LEVEL_CHANGED.record(
         actor=actor, scope_id=lane.area_id, subject_id=lane.pk, note=note, before=before, after=level, cause=cause
     )
@@ -166,7 +166,7 @@ def demote(
     """Zeroes the streak at any level. A pinned lane stays pinned."""
     lane = lock_lane(lane_id)
     lane.streak, lane.zeroed_at = 0, timezone.now()
-    lane.save(update_fields=["streak", "zeroed_at"])
+    lane.save_signed("streak", "zeroed_at")
     if lane.is_allowlisted:
         _end_automatic_writes(lane, to, actor=actor, cause=cause, note=note)
 

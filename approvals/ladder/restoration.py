@@ -52,5 +52,5 @@ def restore_lane(lane: Lane, before: LaneSnapshot, *, actor: Account, cause: lev
     # Approvals that it earned meanwhile still count, and so does its record since the first promotion.
     lane.streak += before.streak
     lane.promoted_at, lane.zeroed_at = before.promoted_at, before.zeroed_at
-    lane.save(update_fields=["streak", "promoted_at", "zeroed_at"])
+    lane.save_signed("streak", "promoted_at", "zeroed_at")
     LANE_RESTORED.record(actor=actor, scope_id=lane.area_id, subject_id=lane.pk, streak=lane.streak, **details)

@@ -5,6 +5,8 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
+import memory.models.signatures
+
 
 class Migration(migrations.Migration):
     dependencies = [
@@ -206,6 +208,13 @@ class Migration(migrations.Migration):
             model_name="decision",
             name="self_reviewed",
             field=models.BooleanField(default=False, help_text="A project's only reviewer decided their own import."),
+        ),
+        migrations.AddField(
+            model_name="lane",
+            name="signature",
+            field=memory.models.signatures.SignatureField(
+                covers=["writer_id", "type", "grade", "area_id", "level", "streak", "promoted_at", "zeroed_at"]
+            ),
         ),
         migrations.AddField(
             model_name="overturn",

@@ -3,6 +3,7 @@ from uuid import UUID
 
 from django.db import models
 
+from approvals.models.candidates import Candidate
 from memory.models.base import Record
 
 
@@ -17,7 +18,7 @@ class Calibration(Record):
 
     org = models.ForeignKey("memory.Scope", models.PROTECT, related_name="+")
     thresholds = models.JSONField(help_text="Emptied when it is taken back.")
-    examples = models.ManyToManyField("approvals.Candidate", related_name="+")
+    examples = models.ManyToManyField(Candidate, related_name="+")
     applied_by = models.ForeignKey("memory.Account", models.PROTECT, related_name="+")
     withdrawn_at = models.DateTimeField(null=True)
 

@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from approvals.verdicts.outcomes import Gate
 from memory.models.base import NotWithdrawn, Record, ReversibleRecord
 from memory.models.claims import Mark
+from memory.models.signatures import SignatureField, compute_signature, matches_signature
 from memory.models.vocabulary import ClaimType, Grade
 
 
@@ -26,9 +27,22 @@ class Lane(Record):
     streak = models.PositiveIntegerField(default=0)
     promoted_at = models.DateTimeField(null=True)
     zeroed_at = models.DateTimeField(null=True, help_text="No approval from before then counts towards the streak.")
+    signature = SignatureField(
+        covers=["writer_id", "type", "grade", "area_id", "level", "streak", "promoted_at", "zeroed_at"]
+    )
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["writer", "type", "grade", "area"], name="one_lane")]
+
+    def save_signed(self, *fields: str) -> None:
+        """For a locked lane. One that was edited in the database is not signed again, so the edit is still found."""
+        stored = Lane.objects.get(pk=self.pk)
+        was_intact = matches_signature(stored)
+        for name in fields:
+            setattr(stored, name, getattr(self, name))
+        if was_intact:
+            stored.signature = compute_signature(stored)
+        stored.save(update_fields=[*fields, "signature"])
 
     @property
     def is_allowlisted(self) -> bool:

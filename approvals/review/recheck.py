@@ -58,6 +58,8 @@ class Recheck:
 
     @property
     def rivals(self) -> list[Claim]:
+        if not self.rival_ids:
+            return []
         return list(claims_in_force(self.case.candidate).filter(pk__in=self.rival_ids).order_by("created_at"))
 
     @property

@@ -17,10 +17,11 @@ class WebhookOut(Output):
     id: UUID
     scope: str
     url: str
+    disabled_at: datetime | None
 
     @classmethod
     def of(cls, webhook: Webhook) -> "WebhookOut":
-        return cls(id=webhook.pk, scope=webhook.scope.key, url=webhook.url)
+        return cls(id=webhook.pk, scope=webhook.scope.key, url=webhook.url, disabled_at=webhook.disabled_at)
 
 
 class NewWebhookOut(WebhookOut):
@@ -84,8 +85,9 @@ def rotate_webhook_secret(request: ApiRequest, webhook_id: UUID) -> NewWebhookOu
 @router.post("/webhooks/{uuid:webhook_id}/test", response=WebhookTest)
 def try_webhook(request: ApiRequest, webhook_id: UUID) -> WebhookTest:
     """Sends a signed `webhook.test` message now, and does not retry it."""
-    status_code, failure = managing.send_test(webhook_id, actor=request.auth.account)
-    return WebhookTest(status_code=status_code, failure=Delivery.Failure(failure) if failure else None)
+    answer = managing.send_test(webhook_id, actor=request.auth.account)
+    failure = Delivery.Failure(answer.failure) if answer.failure else None
+    return WebhookTest(status_code=answer.status_code, failure=failure)
 
 
 @router.delete("/webhooks/{uuid:webhook_id}", response={204: None})

@@ -13,6 +13,7 @@ from approvals.verdicts.outcomes import Outcome
 from audit.erasure.passages import Holder, Quoting
 from audit.erasure.plan import Plan
 from memory.claims.attribution import own_sentences
+from memory.claims.changes import citations_digest
 from memory.claims.passages import lift_bars
 from memory.models import Citation, Claim, Evidence
 from memory.wording.passages import Span, overlaps, sentences_of
@@ -47,6 +48,10 @@ class Cutting:
                 excerpt.save(force_insert=True)
             quoting.evidence, quoting.start, quoting.end = excerpts[source.pk, text], 0, len(text.encode())
             quoting.save(update_fields=["evidence", "start", "end"])
+        moved = {quoting.claim_id for quoting, _text in self.kept if isinstance(quoting, Citation)}
+        for claim in Claim.objects.filter(pk__in=moved).prefetch_related("citations"):
+            claim.citations_digest = citations_digest(claim.pk, claim.citations.all())
+            claim.save(update_fields=["citations_digest"])
         lift_bars(self.still_quoted)
 
     def _add(self, evidence: Evidence, holder: Holder, others: list[Quoting]) -> None:

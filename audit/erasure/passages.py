@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 from uuid import UUID
 
 import regex
@@ -118,12 +119,12 @@ class Search:
         rows = Candidate.objects.filter(self._prefilter(), scope__in=self.plan.own_scopes, claim=None, publishes=None)
         return self._saying_it(rows.exclude(pk__in=self.plan.candidates).values_list("pk", "text"))
 
-    def repeating_notes(self) -> set[UUID]:
+    def repeating_notes(self) -> set[int]:
         nearby = Q(event__scope__org__in=[home.org_id for home in self.plan.homes])
         notes = Note.objects.filter(nearby | Q(event__scope__in=self.plan.subtrees), self._prefilter())
         return self._saying_it(notes.values_list("pk", "text"))
 
-    def _saying_it(self, texts: QuerySet[Candidate | Note, tuple[UUID, str]]) -> set[UUID]:
+    def _saying_it(self, texts: QuerySet[Any, tuple[Any, str]]) -> set[Any]:
         return {pk for pk, text in texts.iterator() if any(hit.is_core for hit in self._hits_in(text))}
 
     def _hits_in(self, text: str) -> list[Hit]:

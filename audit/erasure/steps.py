@@ -24,6 +24,7 @@ from audit.models.erasures import ERASURE_FINISHED
 from memory.accounts.delegation import act_for_if_delegate
 from memory.claims.erasing import bar_texts, erase_claims, erase_evidence, open_conflicts_of
 from memory.claims.passages import bar_passages
+from memory.events import erase_notes
 from memory.models import Account, Claim, Evidence, Note
 from memory.scopes.tree import lock_scopes
 
@@ -78,7 +79,7 @@ def _steps(plan: Plan, actor: Account | None) -> Iterator[Callable[[], object]]:
     claims, candidates = _ids(plan.claims.exclude(text="")), _ids(plan.candidates.filter(forgotten_at=None))
     cleared_notes = Note.objects.filter(event__scope=plan.scope, event__created_at__lte=plan.at).exclude(text="")
     notes = [*search.repeating_notes(), *(_ids(cleared_notes) if plan.is_clearing else ())]
-    yield from (partial(Note.objects.filter(pk__in=batch).update, text="") for batch in batches(notes))
+    yield from (partial(erase_notes, Note.objects.filter(pk__in=batch)) for batch in batches(notes))
 
     going = {*claims, *candidates, *repeats, *holders, *own_evidence}
     nearby = Q(scope__in=plan.subtrees) | Q(scope__org__in=[home.org_id for home in plan.homes])

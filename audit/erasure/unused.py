@@ -22,6 +22,7 @@ from memory.access import Access, Right
 from memory.claims.changes import mark_claim
 from memory.core.inputs import Input, Key
 from memory.models import Claim, Event, Exposure, Mark, Scope
+from memory.models.claims import is_served
 from memory.scopes.policy import LONGEST_RETENTION, Policy, policies_for
 from memory.scopes.tree import get_scope, lock_scopes
 
@@ -81,7 +82,7 @@ def _retire(claim: Claim, policy: Policy) -> None:
 
 def _takes_more(plan: Plan, claim: Claim, policy: Policy) -> bool:
     """Forgetting takes every copy of the same words, and one of those may be new or in use."""
-    in_use = plan.claims.served().exclude(pk=claim.pk)
+    in_use = plan.claims.filter(is_served()).exclude(pk=claim.pk)
     return in_use.exists() or plan.candidates.filter(created_at__gte=_cutoff(policy)).exists()
 
 

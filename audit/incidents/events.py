@@ -5,6 +5,7 @@ from typing import Any
 from django.utils.translation import gettext_lazy as _
 
 from audit.models import Incident
+from memory.core.digests import digest
 from memory.events import EventType
 from memory.models import Account, Claim
 
@@ -15,6 +16,10 @@ REFERRED = EventType("incident.referred", _("A trace reached this scope"))
 EXPORTED = EventType("incident.exported", _("Report exported"))
 SPREAD = EventType("incident.spread", _("Spread recorded"))
 SETTLED = EventType("incident.settled", _("Incident settled"))
+
+
+def speaker_digest(incident: Incident) -> str:
+    return digest("speaker", incident.pk, incident.speaker)
 
 
 def record(kind: EventType, incident: Incident, *, actor: Account, note: str = "", **details: Any) -> None:

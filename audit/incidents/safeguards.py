@@ -46,9 +46,14 @@ def add_rule(rule: Rule, incident: Incident, *, actor: Account, phrase: str = ""
         incident_id=incident.pk,
         kind=rule.kind,
         effect=rule.effect,
-        value_digest=digest("rule", rule.scope_id, rule.value),
+        value_digest=rule_digest(rule),
+        words=rule.words,
     )
     return rule
+
+
+def rule_digest(rule: Rule) -> str:
+    return digest("rule", rule.scope_id, rule.value)
 
 
 def find_rules(access: Access, wanted: RuleFilter) -> QuerySet[Rule]:

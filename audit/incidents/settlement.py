@@ -73,6 +73,7 @@ def settle_incident(incident_id: UUID, settlement: Settlement, *, actor: Account
             Clearance.objects.bulk_create(Clearance(claim=claim) for claim in claims)
             restore_lanes(incident, actor=actor)
         details = {"finding": incident.finding, "writer_id": incident.writer_id}
+        details["speaker_digest"] = events.speaker_digest(incident)
         events.record(events.SETTLED, incident, actor=actor, note=settlement.note, **details)
     return incident
 

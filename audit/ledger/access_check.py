@@ -1,4 +1,4 @@
-"""Are the grants, group members, owners and policies what a replay of the events leaves?"""
+"""Checks the grants, group members, owners and policies against a replay of the events."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass

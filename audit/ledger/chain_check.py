@@ -1,4 +1,4 @@
-"""Are the events the ones that were written, and in the order in which they were sealed?"""
+"""Checks that the events and notes are the ones that were written, in the order in which they were sealed."""
 
 from collections.abc import Iterator
 
@@ -12,7 +12,7 @@ from audit.messages import faults as messages
 from audit.models import Seal
 from memory.core.digests import digest
 from memory.core.messages import MessageType
-from memory.events import event_digest
+from memory.events import erasure_digest, event_digest
 from memory.models import Event
 
 
@@ -69,8 +69,11 @@ def _waiting_faults(waiting: QuerySet[Event], advance: Advance) -> Iterator[Faul
 def _forgery(event: Event) -> MessageType | None:
     if event.digest != event_digest(event):
         return messages.EVENT_EDITED
-    note = note_of(event)
-    return messages.NOTE_EDITED if note and digest("note", note) != event.details.get("note_digest") else None
+    recorded = event.details.get("note_digest")
+    if note := note_of(event):
+        return None if digest("note", note) == recorded else messages.NOTE_EDITED
+    was_forgotten = hasattr(event, "note") and event.note.erasure_digest == erasure_digest(event.pk)
+    return messages.NOTE_REMOVED if recorded and not was_forgotten else None
 
 
 def _about(event: Event, message: MessageType, position: int | None = None) -> Fault:

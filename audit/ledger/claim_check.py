@@ -1,24 +1,26 @@
-"""Are the claims and their marks what the events say they are?"""
+"""Checks the claims, their citations and their marks against the events."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Prefetch, Q
+from django.utils import timezone
 
 from audit.ledger.faults import Advance, Fault, fault, snapshot
 from audit.messages import faults as messages
 from audit.models import Erasure
 from audit.models.erasures import ERASURE_FINISHED, ERASURE_STARTED
-from memory.claims.changes import CLAIM_WRITTEN, MARK_LIFTED, claim_digest, mark_digest
+from memory.claims.changes import CLAIM_WRITTEN, MARK_LIFTED, citations_digest, claim_digest, mark_digest
 from memory.claims.erasing import CLAIM_FORGOTTEN
 from memory.core.messages import MessageType
-from memory.models import Claim, Event, Mark
+from memory.models import Citation, Claim, Event, Mark
 
 BATCH = 500
 FORGOTTEN = CLAIM_FORGOTTEN.action
 VOUCHING = Q(details__has_any_keys=["digest", "mark_id"])
+CITATIONS = Prefetch("citations", Citation.objects.select_related("evidence").defer("evidence__text"))
 
 
 def claim_faults(advance: Advance) -> Iterator[Fault]:
@@ -27,7 +29,7 @@ def claim_faults(advance: Advance) -> Iterator[Fault]:
         events: defaultdict[UUID | None, list[Event]] = defaultdict(list)
         marks: defaultdict[UUID, list[Mark]] = defaultdict(list)
         with snapshot():
-            claims = list(remaining[:BATCH])
+            claims = list(remaining.prefetch_related(CITATIONS)[:BATCH])
             ids = [claim.pk for claim in claims]
             for event in Event.objects.filter(VOUCHING, claim_id__in=ids).order_by("pk"):
                 events[event.claim_id].append(event)
@@ -65,7 +67,19 @@ def _how_it_differs(claim: Claim, events: list[Event], under_way: set[datetime])
     if claim.forgotten_at and FORGOTTEN not in actions and claim.forgotten_at not in under_way:
         return messages.CLAIM_WRONGLY_FORGOTTEN
     digests = [event.details["digest"] for event in events if "digest" in event.details]
-    return None if digests[-1] == claim_digest(claim) else messages.CLAIM_CHANGED
+    if digests[-1] != claim_digest(claim):
+        return messages.CLAIM_CHANGED
+    return None if _citations_agree(claim) else messages.CITATIONS_CHANGED
+
+
+def _citations_agree(claim: Claim) -> bool:
+    """They are the spans that it was written with, and each is readable for as long as its evidence is."""
+    citations, now = claim.citations.all(), timezone.now()
+    for citation in citations if claim.forgotten_at is None else ():
+        until = citation.readable_until
+        if not (until and until <= now if citation.evidence.erased_at else until == citation.evidence.expires_at):
+            return False
+    return claim.citations_digest == citations_digest(claim.pk, citations)
 
 
 def _marks_agree(marks: list[Mark], events: list[Event]) -> bool:

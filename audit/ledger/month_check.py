@@ -1,4 +1,4 @@
-"""The ledger's word on closed months: a figure changed behind its back no longer matches."""
+"""Checks each closed month's figures against the digest in its event."""
 
 import json
 from collections.abc import Iterator

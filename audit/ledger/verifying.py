@@ -8,9 +8,11 @@ from audit.ledger.access_check import access_faults
 from audit.ledger.chain_check import chain_faults
 from audit.ledger.checkpoints import Checkpoint
 from audit.ledger.claim_check import claim_faults
+from audit.ledger.evidence_check import evidence_faults
 from audit.ledger.faults import Fault
 from audit.ledger.month_check import month_faults
-from memory.models import Claim, Event
+from audit.ledger.state_check import state_faults
+from memory.models import Claim, Event, Evidence
 
 
 def first_fault(
@@ -18,15 +20,14 @@ def first_fault(
     report: Callable[[int, int], object] = lambda done, total: None,
     concerns: Callable[[UUID | None], bool] = lambda scope_id: True,
 ) -> Fault | None:
-    """A broken chain concerns everyone; a changed claim or grant, only those whom its scope `concerns`."""
-    done, total = 0, Event.objects.count() + Claim.objects.count()
+    """A broken chain concerns everyone; a changed row, only those whom its scope `concerns`."""
+    done, total = 0, Event.objects.count() + Claim.objects.count() + Evidence.objects.count()
 
     def advance(rows: int) -> None:
         nonlocal done
         done = min(done + rows, total)
         report(done, total)
 
-    in_rows = (
-        found for found in chain(claim_faults(advance), access_faults(), month_faults()) if concerns(found.scope_id)
-    )
+    checks = (evidence_faults(advance), claim_faults(advance), access_faults(), state_faults(), month_faults())
+    in_rows = (found for found in chain(*checks) if concerns(found.scope_id))
     return next(chain(chain_faults(checkpoint, advance), in_rows), None)

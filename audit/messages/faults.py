@@ -23,6 +23,23 @@ CLAIM_NOT_FORGOTTEN = MessageType(
 CLAIM_MARKS_CHANGED = MessageType(
     "ledger.claim_marks_changed", _("The status of memory %(claim)s was changed directly in the database.")
 )
+CITATIONS_CHANGED = MessageType(
+    "ledger.citations_changed", _("The quotes of memory %(claim)s were changed directly in the database.")
+)
+EVIDENCE_CHANGED = MessageType(
+    "ledger.evidence_changed", _("Evidence %(evidence)s was added or changed directly in the database.")
+)
+INCIDENT_CHANGED = MessageType("ledger.incident_changed", _("Incident %(id)s is not as the ledger recorded it."))
+RULE_CHANGED = MessageType("ledger.rule_changed", _("Learned rule %(id)s is not as the ledger recorded it."))
+LANE_CHANGED = MessageType("ledger.lane_changed", _("Lane %(id)s is not as the ledger recorded it."))
+SPOT_CHECK_CHANGED = MessageType("ledger.spot_check_changed", _("Spot check %(id)s is not as the ledger recorded it."))
+CALIBRATION_CHANGED = MessageType(
+    "ledger.calibration_changed", _("Calibration %(id)s is not as the ledger recorded it.")
+)
+SUSPENSION_CHANGED = MessageType(
+    "ledger.suspension_changed", _("Account %(id)s was suspended or reinstated directly in the database.")
+)
+NOTE_REMOVED = MessageType("ledger.note_removed", _("The note of event %(event)s was removed, and not by forgetting."))
 EVENT_EDITED = MessageType(
     "ledger.event_edited", _("Event %(event)s was edited or forged, or the digest key is not the one that wrote it.")
 )

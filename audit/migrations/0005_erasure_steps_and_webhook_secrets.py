@@ -21,6 +21,16 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="webhook",
+            name="disabled_at",
+            field=models.DateTimeField(help_text="When its receiver answered 410 Gone.", null=True),
+        ),
+        migrations.AddField(
+            model_name="webhook",
+            name="paused_until",
+            field=models.DateTimeField(help_text="From its receiver's Retry-After.", null=True),
+        ),
+        migrations.AddField(
+            model_name="webhook",
             name="rotated_at",
             field=models.DateTimeField(null=True),
         ),

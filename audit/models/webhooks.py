@@ -14,6 +14,8 @@ class Webhook(Record):
     position = models.PositiveBigIntegerField(help_text="How far along the sealed ledger it has been brought.")
     secret_version = models.PositiveIntegerField(default=0, db_default=0)
     rotated_at = models.DateTimeField(null=True)
+    paused_until = models.DateTimeField(null=True, help_text="From its receiver's Retry-After.")
+    disabled_at = models.DateTimeField(null=True, help_text="When its receiver answered 410 Gone.")
 
 
 class Delivery(Record):

@@ -70,11 +70,10 @@ def rotate_secret(request: PageRequest, webhook_id: UUID) -> HttpResponse:
 
 @page("POST")
 def try_webhook(request: PageRequest, webhook_id: UUID) -> HttpResponse:
-    status_code, failure = managing.send_test(webhook_id, actor=request.user)
-    if failure:
-        reason = (
-            f"{Delivery.Failure(failure).label} ({status_code})" if status_code else Delivery.Failure(failure).label
-        )
+    answer = managing.send_test(webhook_id, actor=request.user)
+    if answer.failure:
+        label = Delivery.Failure(answer.failure).label
+        reason = f"{label} ({answer.status_code})" if answer.status_code else label
         messages.error(request, _("The test failed. %(reason)s.") % {"reason": reason})
     else:
         messages.success(request, _("The test message was accepted."))

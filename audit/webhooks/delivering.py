@@ -1,6 +1,7 @@
 """Delivering webhooks at least once: a delivery is a row, marked done only after its receiver has answered."""
 
 import time
+from dataclasses import dataclass
 from datetime import timedelta
 from uuid import UUID
 
@@ -8,6 +9,7 @@ import httpx
 from celery import shared_task
 from django.db import transaction
 from django.utils import timezone
+from django.utils.http import parse_http_date_safe
 
 from audit.ledger.sealing import current_head
 from audit.models import Delivery, Webhook
@@ -20,15 +22,24 @@ LEASE = timedelta(minutes=2)
 LOG_KEPT = timedelta(days=30)
 EVENTS_A_TURN = 20_000
 TURN_SECONDS = 4
+LONGEST_PAUSE = timedelta(days=1)
+
+
+@dataclass(frozen=True)
+class ReceiverAnswer:
+    status_code: int | None
+    failure: str  # a `Delivery.Failure`, or empty
+    retry_after: timedelta | None = None
 
 
 @shared_task
 def deliver_webhooks() -> None:
     head = current_head().size
-    for webhook_id in Webhook.objects.filter(position__lt=head).values_list("pk", flat=True):
+    listening = Webhook.objects.filter(disabled_at=None).exclude(paused_until__gt=timezone.now())
+    for webhook_id in listening.filter(position__lt=head).values_list("pk", flat=True):
         _queue_deliveries(webhook_id, head)
     owed = Delivery.objects.filter(due_at__lte=timezone.now()).select_related("webhook", "event__scope")
-    for webhook_id in list(owed.values_list("webhook", flat=True).distinct()):
+    for webhook_id in list(owed.filter(webhook__in=listening).values_list("webhook", flat=True).distinct()):
         # A failure ends a webhook's turn, so that one dead receiver does not hold up the others.
         turn_ends = time.monotonic() + TURN_SECONDS
         while delivery := owed.filter(webhook=webhook_id).order_by("due_at", "event").first():
@@ -64,19 +75,29 @@ def _attempt_delivery(delivery: Delivery) -> bool:
     row, attempts = Delivery.objects.filter(pk=delivery.pk), delivery.attempts + 1
     if not row.filter(attempts=delivery.attempts).update(due_at=timezone.now() + LEASE, attempts=attempts):
         return False  # another worker has it
-    status_code, failure = send_message(delivery.webhook, *sign_delivery(delivery))
-    now = timezone.now()
+    answer = send_message(delivery.webhook, *sign_delivery(delivery))
+    now, failure, webhook = timezone.now(), answer.failure, Webhook.objects.filter(pk=delivery.webhook_id)
+    if answer.status_code == httpx.codes.GONE:
+        webhook.filter(url=delivery.webhook.url).update(disabled_at=now)
+    elif failure and answer.retry_after:
+        webhook.update(paused_until=now + answer.retry_after)
     due_at = now + BACK_OFF[attempts - 1] if failure and attempts <= len(BACK_OFF) else None
-    row.update(status_code=status_code, failure=failure, due_at=due_at, delivered_at=None if failure else now)
+    row.update(status_code=answer.status_code, failure=failure, due_at=due_at, delivered_at=None if failure else now)
     return not failure
 
 
-def send_message(webhook: Webhook, body: str, headers: dict[str, str]) -> tuple[int | None, str]:
-    """Return the status code, and the kind of failure if any."""
+def send_message(webhook: Webhook, body: str, headers: dict[str, str]) -> ReceiverAnswer:
     try:
-        status_code = addresses.post(httpx.URL(webhook.url), body, headers)
+        response = addresses.post(httpx.URL(webhook.url), body, headers)
     except addresses.PrivateTargetError:
-        return None, Delivery.Failure.PRIVATE
+        return ReceiverAnswer(None, Delivery.Failure.PRIVATE)
     except (OSError, httpx.HTTPError, httpx.InvalidURL):
-        return None, Delivery.Failure.UNREACHABLE
-    return status_code, "" if httpx.codes.is_success(status_code) else Delivery.Failure.STATUS
+        return ReceiverAnswer(None, Delivery.Failure.UNREACHABLE)
+    failure = "" if response.is_success else Delivery.Failure.STATUS
+    return ReceiverAnswer(response.status_code, failure, _parse_retry_after(response.headers.get("Retry-After", "")))
+
+
+def _parse_retry_after(header: str) -> timedelta | None:
+    """The header holds seconds or a date."""
+    seconds = float(header) if header.isdecimal() else (parse_http_date_safe(header) or 0) - time.time()
+    return timedelta(seconds=min(seconds, LONGEST_PAUSE.total_seconds())) if seconds > 0 else None

@@ -11,7 +11,7 @@ from pydantic import StringConstraints
 
 from audit.ledger.sealing import current_head
 from audit.models import Delivery, Webhook
-from audit.webhooks.delivering import deliver_webhooks, send_message
+from audit.webhooks.delivering import ReceiverAnswer, deliver_webhooks, send_message
 from audit.webhooks.messages import sign_test
 from memory.access import Access, Right
 from memory.core.addresses import check_address
@@ -67,6 +67,7 @@ def change_webhook(webhook_id: UUID, new: NewWebhook, *, actor: Account) -> Webh
             webhook.deliveries.exclude(event__scope__in=Scope.objects.filter(scope.subtree())).delete()
         webhook.scope, webhook.url = ensure_saved(scope, actor=actor), new.url
         webhook.save(update_fields=["scope", "url"])
+        _resume_deliveries(webhook)
         WEBHOOK_CHANGED.record(actor=actor, scope_id=webhook.scope_id, subject_id=webhook.pk)
     return webhook
 
@@ -81,8 +82,8 @@ def rotate_secret(webhook_id: UUID, *, actor: Account) -> Webhook:
     return webhook
 
 
-def send_test(webhook_id: UUID, *, actor: Account) -> tuple[int | None, str]:
-    """Send a `webhook.test` message now. Return the status code, and the kind of failure if any."""
+def send_test(webhook_id: UUID, *, actor: Account) -> ReceiverAnswer:
+    """Send a `webhook.test` message now."""
     webhook = get_webhook(Access(actor), webhook_id)
     return send_message(webhook, *sign_test(webhook))
 
@@ -100,6 +101,12 @@ def retry_deliveries(webhook_id: UUID, delivery_id: UUID | None = None, *, actor
     webhook = get_webhook(Access(actor), webhook_id)
     chosen = webhook.deliveries.filter(pk=delivery_id) if delivery_id else webhook.deliveries.exclude(failure="")
     count = chosen.update(due_at=timezone.now())
+    _resume_deliveries(webhook)
     DELIVERY_RETRIED.record(actor=actor, scope_id=webhook.scope_id, subject_id=webhook.pk, count=count)
     enqueue(deliver_webhooks)
     return count
+
+
+def _resume_deliveries(webhook: Webhook) -> None:
+    webhook.disabled_at = webhook.paused_until = None
+    webhook.save(update_fields=["disabled_at", "paused_until"])

@@ -63,7 +63,7 @@ def _sync_file(client: HaroCue, path: Path, options: argparse.Namespace) -> bool
     if scope.startswith("user:") and not options.scope:
         # Whoever can edit the file could otherwise have a person's memory written into it.
         raise HaroCueError(f"{scope} is personal memory. Name it with --scope to write it here.")
-    size = options.max_characters if options.max_characters is not None else block and block.max_characters
+    size = block.max_characters if block and options.max_characters is None else options.max_characters
     briefing = client.get_briefing(scope, max_characters=size, task=options.task or f"sync:{path.name}")
     if briefing.omitted_standing:
         print(f"{briefing.omitted_standing} standing memories do not fit. Raise --max-characters.", file=sys.stderr)

@@ -9,14 +9,13 @@ from starlette.datastructures import Headers
 from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from harocue_site.mcp.discovery import MCP_PATH, RESOURCE_METADATA_PATH, find_issuer
 from harocue_site.mcp.server import server
 from memory.accounts.delegation import HEADER, apply_header
 from memory.accounts.tokens import authenticate_token
 from memory.api.problems import problem_response
-from memory.core.errors import RefusalError, UnauthenticatedError, UnavailableError
+from memory.core.errors import ForbiddenError, RefusalError, UnauthenticatedError, UnavailableError
 from memory.models import Token
-
-MCP_PATH = "/mcp"
 
 
 def make_mcp_application() -> ASGIApp:
@@ -38,6 +37,8 @@ def make_mcp_application() -> ASGIApp:
                 scope["auth"] = await run_in_threadpool(_authenticate, Headers(scope=scope))
             except RefusalError as refusal:
                 problem = problem_response(refusal)
+                if isinstance(refusal, UnauthenticatedError) and (issuer := find_issuer(Headers(scope=scope))):
+                    problem["WWW-Authenticate"] = f'Bearer resource_metadata="{issuer}{RESOURCE_METADATA_PATH}"'
                 handler = Response(problem.content, problem.status_code, dict(problem.headers))
         await handler(scope, receive, send)
 
@@ -49,7 +50,9 @@ def _authenticate(headers: Headers) -> Token:
     if scheme.lower() != "bearer":
         raise UnauthenticatedError("Send a token, as Authorization: Bearer TOKEN.")
     try:
-        token = authenticate_token(secret)
+        token = authenticate_token(secret, for_mcp=True)
+        if token.oauth_client_id and HEADER in headers:
+            raise ForbiddenError("A token from OAuth acts for nobody else.")
         token.account = apply_header(token.account, headers.get(HEADER))
         return token
     except (OperationalError, InterfaceError, RedisError):

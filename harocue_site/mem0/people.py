@@ -3,7 +3,9 @@
 from copy import copy
 from uuid import UUID
 
-from approvals.models import Candidate, Reading
+from django.db.models import Q
+
+from approvals.models import Reading
 from harocue_site.mem0.filters import Filtered
 from harocue_site.mem0.writing import MESSAGES_ADDED
 from memory.access import Access
@@ -23,10 +25,10 @@ def act_for_user(request: ApiRequest, wanted: Filtered) -> None:
 
 
 def act_for_event(request: ApiRequest, event_id: UUID) -> None:
-    scope_ids = Reading.objects.filter(pk=event_id).values("conversation__scope")
+    wanted = Q(pk__in=Reading.objects.filter(pk=event_id).values("conversation__scope"))
     if update := Event.objects.filter(action=MESSAGES_ADDED.action, subject_id=event_id).first():
-        scope_ids = Candidate.objects.filter(pk__in=update.details["candidate_ids"][:1]).values("scope")
-    if scope := Scope.objects.filter(pk__in=scope_ids).first():
+        wanted = Q(candidates__in=update.details["candidate_ids"][:1])
+    if scope := Scope.objects.filter(wanted).first():
         _act_for(request, scope)
 
 

@@ -61,6 +61,8 @@ def rotate_token(pk: UUID, rotation: Rotation, *, actor: Account) -> TokenWithSe
     old = _get_token(pk, actor)
     if not old.is_live or old.rotated_at:
         raise StaleError(_("The token has expired, or was revoked or rotated already."))
+    if old.oauth_client_id:
+        raise StaleError(_("This token belongs to a connected application, which renews it by itself."))
     issued = _create_token(old.account, old.label, old.expires_at - old.created_at if old.expires_at else None, actor)
     old.rotated_at = timezone.now()
     overlap_ends = old.rotated_at + timedelta(hours=rotation.overlap_hours)

@@ -28,6 +28,10 @@ def hash_token(secret: str) -> str:
     return hashlib.sha256(secret.encode()).hexdigest()
 
 
+def make_secret() -> str:
+    return PREFIX + secrets.token_urlsafe(32)
+
+
 def note_keyholder(account: Account, actor: Account | None) -> None:
     """Record that an admin has seen a credential of this account."""
     if actor and actor != account:
@@ -36,7 +40,7 @@ def note_keyholder(account: Account, actor: Account | None) -> None:
 
 def mint_token(account: Account, *, actor: Account | None, label: str = "", expires_at: datetime | None = None) -> str:
     """Create a token and return its secret. The caller checks the right."""
-    secret = PREFIX + secrets.token_urlsafe(32)
+    secret = make_secret()
     token = Token.objects.create(
         account=account, sha256=hash_token(secret), hint=secret[-4:], label=label, expires_at=expires_at
     )
@@ -49,12 +53,14 @@ def live_tokens() -> QuerySet[Token]:
     return Token.objects.filter(Q(expires_at=None) | Q(expires_at__gt=timezone.now()), revoked_at=None)
 
 
-def authenticate_token(secret: str) -> Token:
+def authenticate_token(secret: str, *, for_mcp: bool = False) -> Token:
     """The live token of an active account. Each call counts against the token's rate limit."""
     now = timezone.now()
     token = live_tokens().select_related("account").filter(sha256=hash_token(secret)).first()
-    if token is None:
+    if token is None or (token.secret_expires_at and token.secret_expires_at <= now):
         raise UnauthenticatedError(_("The token is unknown, expired or revoked."))
+    if token.oauth_client_id and not for_mcp:
+        raise UnauthenticatedError(_("This token was issued for MCP only."))
     if not token.account.is_active:
         raise UnauthenticatedError(_("The account is suspended."))
     count_request(token.pk)

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from uuid import UUID
 
 from django.db.models import Count, Q
-from django.utils import timezone
 
 from memory.models import Claim, Exposure, Mark, Recall, Scope
-from memory.models.claims import ClaimQuerySet, marked
+from memory.models.claims import ClaimQuerySet
 from memory.models.vocabulary import ClaimType
 
 RECENT_SEARCHES = 200
@@ -20,7 +19,7 @@ CORRECTED_PENALTY = 3
 def rank_claims(served: ClaimQuerySet, scopes: Sequence[Scope], most: int) -> list[Claim]:
     """The standing claims, then the rest by usefulness. Of the rest it reads the `most` newest and most recalled."""
     use = _count_recent_use(scopes)
-    detailed = served.with_serving_details().annotate(flagged=marked(Mark.Kind.FLAGGED, timezone.now()))
+    detailed = served.with_serving_details().with_flag()
     standing = Mark.objects.filter(kind=Mark.Kind.STANDING, lifted_at=None).values("claim")
     most_recalled = sorted(use, key=lambda claim_id: (use[claim_id], claim_id), reverse=True)[:most]
 

@@ -42,11 +42,16 @@ def mark_digest(mark: Mark) -> str:
     return digest("mark", mark.pk, mark.claim_id, mark.kind, mark.other_id, *times)
 
 
+def citations_digest(claim_id: UUID, citations: Iterable[Citation]) -> str:
+    return digest("citations", claim_id, sorted((each.evidence_id, each.start, each.end) for each in citations))
+
+
 def write_claim(
     claim: Claim, citations: Sequence[Citation], entities: Iterable[str], vector: Vector, *, actor: Account | None
 ) -> None:
     if not citations:
         raise ValueError("A claim cites at least one piece of evidence.")
+    claim.citations_digest = citations_digest(claim.pk, citations)
     claim.save(force_insert=True)
     for citation in citations:
         citation.claim = claim

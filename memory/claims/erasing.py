@@ -12,7 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from memory.claims.changes import claim_digest, lift_marks
-from memory.events import EventType
+from memory.events import EventType, erase_notes
 from memory.models import Account, Citation, Claim, Entity, Evidence, IndexEntry, Mark, Note, Scope, Tombstone
 from memory.models.claims import Statement
 from memory.scopes.tree import raise_revision, served_to
@@ -55,7 +55,7 @@ def erase_claims(claims: QuerySet[Claim], *, actor: Account | None) -> None:
     _still_readable(Citation.objects.filter(claim__in=claims)).update(readable_until=now)
     Entity.objects.filter(claim__in=claims).delete()
     IndexEntry.objects.filter(item_id__in=claims.values("pk")).delete()
-    Note.objects.filter(event__claim_id__in=claims.values("pk")).update(text="")
+    erase_notes(Note.objects.filter(event__claim_id__in=claims.values("pk")))
     lift_marks(open_conflicts_of(claims), actor=actor)
     CLAIM_FORGOTTEN.record_each(
         {"actor": actor, "scope_id": claim.scope_id, "claim_id": claim.pk, "digest": claim_digest(claim)}
@@ -77,7 +77,7 @@ def erase_evidence(evidence: QuerySet[Evidence], *, actor: Account | None) -> No
     EVIDENCE_ERASED.record_each(
         {"actor": actor, "scope_id": scope_id, "subject_id": pk} for pk, scope_id in fresh.values_list("pk", "scope")
     )
-    fresh.update(text="", erased_at=now)
+    fresh.update(text="", text_signature="", erased_at=now)
 
 
 def _still_readable(citations: QuerySet[Citation]) -> QuerySet[Citation]:

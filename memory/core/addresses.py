@@ -2,6 +2,7 @@
 
 import ipaddress
 import socket
+from contextlib import suppress
 
 import httpx
 from django.conf import settings
@@ -10,6 +11,7 @@ from django.utils.translation import gettext as _
 from memory.core.errors import InvalidError
 
 TIMEOUT_SECONDS = 10
+MOST_ADDRESSES = 4
 NAT64 = ipaddress.ip_network("64:ff9b::/96")
 
 
@@ -18,7 +20,12 @@ class PrivateTargetError(Exception):
 
 
 def resolve_public(url: httpx.URL) -> list[str]:
-    found = socket.getaddrinfo(url.raw_host.decode(), url.port, type=socket.SOCK_STREAM)
+    try:
+        found = socket.getaddrinfo(url.raw_host.decode(), url.port, type=socket.SOCK_STREAM)
+    except socket.gaierror:
+        if settings.HAROCUE_WEBHOOKS_PROXY:  # where only the proxy can look names up, it has to do the refusing
+            return []
+        raise
     addresses = [str(socket_address[0]) for *_kind, socket_address in found]
     if not settings.HAROCUE_WEBHOOKS_ALLOW_PRIVATE and not all(map(_is_public, addresses)):
         raise PrivateTargetError
@@ -41,15 +48,27 @@ def check_address(written: str) -> None:
         raise InvalidError("url", message) from None
 
 
-def post(url: httpx.URL, body: str, headers: dict[str, str]) -> int:
-    """POST to the very IP address that was checked and return the status. Follows no redirect, and reads no body."""
-    pinned = url.copy_with(host=resolve_public(url)[0])
-    with httpx.Client(trust_env=False, timeout=TIMEOUT_SECONDS) as client:
-        request = client.build_request("POST", pinned, content=body, headers=headers | {"host": url.netloc.decode()})
-        request.extensions["sni_hostname"] = url.raw_host.decode()
-        response = client.send(request, stream=True)
-        response.close()
-    return response.status_code
+def post(url: httpx.URL, body: str, headers: dict[str, str]) -> httpx.Response:
+    """POST to the first of the checked IP addresses that connects. Follows no redirect, and reads no body."""
+    hosts, proxy = resolve_public(url)[:MOST_ADDRESSES], settings.HAROCUE_WEBHOOKS_PROXY or None
+    *first, last = [url] if proxy else [url.copy_with(host=host) for host in hosts]
+    verify = httpx.create_ssl_context()  # which reads SSL_CERT_FILE, while the client reads no proxy variable
+
+    with httpx.Client(trust_env=False, timeout=TIMEOUT_SECONDS, verify=verify, proxy=proxy) as client:
+
+        def send(target: httpx.URL) -> httpx.Response:
+            request = client.build_request(
+                "POST", target, content=body, headers=headers | {"host": url.netloc.decode()}
+            )
+            request.extensions["sni_hostname"] = url.raw_host.decode()
+            response = client.send(request, stream=True)
+            response.close()
+            return response
+
+        for target in first:
+            with suppress(httpx.ConnectError, httpx.ConnectTimeout):
+                return send(target)
+        return send(last)
 
 
 def _is_public(written: str) -> bool:

@@ -4,6 +4,8 @@ import django.db.models.deletion
 import django.utils.timezone
 from django.db import migrations, models
 
+import memory.models.signatures
+
 
 class Migration(migrations.Migration):
     dependencies = [
@@ -59,6 +61,17 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="OAuthClient",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("metadata", models.JSONField()),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="PersonalLink",
             fields=[
                 ("id", models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
@@ -95,6 +108,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="claim",
+            name="citations_digest",
+            field=models.CharField(default="", editable=False, max_length=64),
+        ),
+        migrations.AddField(
+            model_name="claim",
             name="is_edited",
             field=models.BooleanField(default=False, help_text="Its approver wrote this wording."),
         ),
@@ -109,6 +127,36 @@ class Migration(migrations.Migration):
             field=models.BooleanField(
                 db_default=False, default=False, help_text="Its recorder was the person's delegate."
             ),
+        ),
+        migrations.AddField(
+            model_name="evidence",
+            name="signature",
+            field=memory.models.signatures.SignatureField(
+                covers=[
+                    "scope_id",
+                    "kind",
+                    "origin",
+                    "source_id",
+                    "speaker",
+                    "domain",
+                    "costly",
+                    "created_at",
+                    "observed_at",
+                    "expires_at",
+                    "recorder_id",
+                    "relayed",
+                ]
+            ),
+        ),
+        migrations.AddField(
+            model_name="evidence",
+            name="text_signature",
+            field=memory.models.signatures.SignatureField(covers=["text", "erased_at"]),
+        ),
+        migrations.AddField(
+            model_name="note",
+            name="erasure_digest",
+            field=models.CharField(default="", help_text="Shows that forgetting emptied it.", max_length=64),
         ),
         migrations.AddField(
             model_name="recall",
@@ -135,6 +183,18 @@ class Migration(migrations.Migration):
             field=models.CharField(
                 blank=True, db_default="", default="", help_text="Shown in place of the key.", max_length=100
             ),
+        ),
+        migrations.AddField(
+            model_name="token",
+            name="grant_sha256",
+            field=models.CharField(
+                db_index=True, default="", help_text="Of the code, and then of the latest refresh token.", max_length=64
+            ),
+        ),
+        migrations.AddField(
+            model_name="token",
+            name="secret_expires_at",
+            field=models.DateTimeField(help_text="When an OAuth client must next refresh it.", null=True),
         ),
         migrations.AlterField(
             model_name="mark",
@@ -247,6 +307,17 @@ class Migration(migrations.Migration):
             name="channel",
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.CASCADE, related_name="posts", to="memory.channel"
+            ),
+        ),
+        migrations.AddField(
+            model_name="token",
+            name="oauth_client",
+            field=models.ForeignKey(
+                help_text="With one, it opens MCP only.",
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="tokens",
+                to="memory.oauthclient",
             ),
         ),
         migrations.AddField(

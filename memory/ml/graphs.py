@@ -7,6 +7,8 @@ import onnxruntime
 from numpy.typing import ArrayLike
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 
+from memory.ml.cores import find_core_limit
+
 RUNTIME_OPS = "com.microsoft"  # onnxruntime's own operators
 INPUT = "embedded"
 
@@ -40,6 +42,7 @@ class GraphBuilder:
 
 def open_session(graph: bytes) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = find_core_limit() or 0  # 0 is one for each physical core
     # Cores are shared with the web server, and a spinning thread would take them from it.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])

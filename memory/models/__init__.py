@@ -1,4 +1,4 @@
-from memory.models.accounts import Account, Identity, Invitation, PersonalLink, Token
+from memory.models.accounts import Account, Identity, Invitation, OAuthClient, PersonalLink, Token
 from memory.models.claims import BarredPassage, Citation, Claim, Entity, Mark, Relation, Tombstone
 from memory.models.events import Event, Note
 from memory.models.evidence import Evidence
@@ -27,6 +27,7 @@ __all__ = [
     "Mark",
     "Note",
     "Notice",
+    "OAuthClient",
     "OrgGroup",
     "PersonalLink",
     "Recall",

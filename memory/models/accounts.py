@@ -74,6 +74,12 @@ class Account(Record, AbstractBaseUser, PermissionsMixin):
         return scope.owner_id == self.pk or scope == self.acting_for
 
 
+class OAuthClient(Record):
+    """An MCP host that has registered itself. Nobody has checked what it says of itself."""
+
+    metadata = models.JSONField()
+
+
 class Token(Record):
     account = models.ForeignKey(Account, models.PROTECT, related_name="tokens")
     sha256 = models.CharField(max_length=64, unique=True)
@@ -83,6 +89,13 @@ class Token(Record):
     rotated_at = models.DateTimeField(null=True)
     revoked_at = models.DateTimeField(null=True)
     last_used_at = models.DateTimeField(null=True)
+    oauth_client = models.ForeignKey(
+        OAuthClient, models.PROTECT, null=True, related_name="tokens", help_text="With one, it opens MCP only."
+    )
+    grant_sha256 = models.CharField(
+        max_length=64, default="", db_index=True, help_text="Of the code, and then of the latest refresh token."
+    )
+    secret_expires_at = models.DateTimeField(null=True, help_text="When an OAuth client must next refresh it.")
 
     @property
     def is_live(self) -> bool:

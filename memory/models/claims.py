@@ -111,7 +111,7 @@ class ClaimQuerySet(models.QuerySet["Claim"]):
         """`served`, without the claims that this scope has an exception to, or that are tied to another project."""
         # Said the other way round, SQLite would walk the index of `only_with` past every claim.
         served = self.served().exclude(Q(only_with__isnull=False) & ~Q(only_with=scope.pk))
-        if not _may_have_exceptions(scope):
+        if not may_have_exceptions(scope):
             return served
         return served.exclude(pk__in=list(exceptions_in(scope).values_list("other", flat=True)))
 
@@ -122,6 +122,9 @@ class ClaimQuerySet(models.QuerySet["Claim"]):
     def with_serving_details(self) -> Self:
         """Adds `observed_at`, `reviewed` and `standing`, which go out with every served claim."""
         return self.annotate(observed_at=observed_at(), reviewed=is_reviewed(), standing=is_standing())
+
+    def with_flag(self) -> Self:
+        return self.annotate(flagged=marked(Mark.Kind.FLAGGED, timezone.now()))
 
     def with_status(self, known_at: datetime | None = None, valid_at: datetime | None = None) -> Self:
         """What had been recorded by `known_at`, each with its `status`, `support`, `flagged` and `standing`."""
@@ -200,6 +203,7 @@ class Claim(Statement):
     is_edited = models.BooleanField(default=False, help_text="Its approver wrote this wording.")
     valid_from = models.DateTimeField()
     proposed_at = models.DateTimeField()
+    citations_digest = models.CharField(max_length=64, default="", editable=False)
 
     objects = ClaimQuerySet.as_manager()
 
@@ -313,7 +317,7 @@ def exceptions_in(scope: Scope) -> models.QuerySet[Relation]:
     return here.filter(Exists(Claim.objects.served().filter(pk=OuterRef("claim"))))
 
 
-def _may_have_exceptions(scope: Scope) -> bool:
+def may_have_exceptions(scope: Scope) -> bool:
     """Most scopes have none, and this says so in a tenth of the time that the ORM needs to build `exceptions_in`."""
     with connection.cursor() as cursor:
         cursor.execute(ANY_EXCEPTION, [scope.pk.hex, (scope.org_id or scope.pk).hex])

@@ -38,6 +38,7 @@ class Note(models.Model):
 
     event = models.OneToOneField(Event, models.PROTECT, primary_key=True, related_name="note")
     text = models.TextField()
+    erasure_digest = models.CharField(max_length=64, default="", help_text="Shows that forgetting emptied it.")
 
     def __str__(self) -> str:
         return f"note on {self.event_id}"

@@ -5,6 +5,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from memory.models.base import Record
+from memory.models.signatures import SignatureField
 
 # The counterexample check finds a piece of evidence by how it opens.
 INDEXED_CHARACTERS = 2_000
@@ -42,6 +43,13 @@ class Evidence(Record):
     )
     relayed = models.BooleanField(default=False, db_default=False, help_text="Its recorder was the person's delegate.")
     excerpt_of = models.ForeignKey("self", models.PROTECT, null=True, related_name="excerpts")
+    signature = SignatureField(
+        covers=[
+            *("scope_id", "kind", "origin", "source_id", "speaker", "domain", "costly"),
+            *("created_at", "observed_at", "expires_at", "recorder_id", "relayed"),
+        ]
+    )
+    text_signature = SignatureField(covers=["text", "erased_at"])  # erased with the text
 
     @property
     def is_ground(self) -> bool:

@@ -55,8 +55,8 @@ def send_text(url: str, text: str, link: str) -> bool:
     """Return whether the service accepted the message."""
     try:
         service = load_service(url)
-        if _scheme_of(service) in OWN_HOST_SCHEMES:
-            resolve_public(httpx.URL(f"https://{service.host}"))
+        if _scheme_of(service) in OWN_HOST_SCHEMES and not resolve_public(httpx.URL(f"https://{service.host}")):
+            return False
     except (InvalidError, PrivateTargetError, OSError):
         return False
     return bool(Apprise(service, asset=ASSET).notify(f"{text.translate(INERT)}\n{link}", body_format="text"))

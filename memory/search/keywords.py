@@ -7,6 +7,7 @@ from heapq import nlargest
 from uuid import UUID
 
 from memory.models import Scope
+from memory.search.entries import Entries
 from memory.search.index import backend
 from memory.search.statistics import Statistics
 from memory.search.terms import extract_keywords, hash_term
@@ -69,7 +70,8 @@ class Keywords:
 def find_by_keywords(text: str, scopes: Sequence[Scope], count: int) -> list[UUID]:
     """The ids of the claims that hold most of the text's rarer words, in no order. No model runs."""
     scores = Keywords(text, scopes, Statistics(scopes)).entry_scores
-    return backend.fetch_entries(pick_best_entries(scores, count)).item_ids
+    entries: Entries = backend.fetch_entries(pick_best_entries(scores, count))
+    return entries.item_ids
 
 
 def pick_best_entries(scores: Mapping[int, float], count: int) -> list[int]:

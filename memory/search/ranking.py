@@ -86,7 +86,9 @@ class _Scorer:
         scores = {entry_id: KEYWORD_WEIGHT * score for entry_id, score in self._keywords.entry_scores.items()}
         for entry_id, score in self._synonyms.entry_scores.items():
             scores[entry_id] = scores.get(entry_id, 0) + SYNONYM_WEIGHT * score
-        return index.backend.fetch_entries(pick_best_entries(scores, size), [item_id for item_id, _cosine in nearest])
+        nearest_ids = [item_id for item_id, _cosine in nearest]
+        entries: Entries = index.backend.fetch_entries(pick_best_entries(scores, size), nearest_ids)
+        return entries
 
     def score_entries(self, entries: Entries) -> Vector:
         by_words = np.array([self._score_words(terms) for terms in entries.terms])

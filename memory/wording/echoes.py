@@ -31,7 +31,9 @@ def mask_for_texts(texts: Iterable[str]) -> Callable[[str], str]:
     A plain word in a setting or a URL is often the name of the service too, as in `orders:orders@db`. It is masked
     only in a text about signing in: anywhere else, the mask would be what gives it away.
     """
-    anywhere, when_signing_in, found_any = set(), set(), False
+    anywhere: set[str] = set()
+    when_signing_in: set[str] = set()
+    found_any = False
     for text in set(texts):
         for start, end in find_secrets(text):
             found_any = True

@@ -18,6 +18,7 @@ class Provider(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Endpoints)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.claims, self.in_id_token, self.requests = {}, {}, {}
+        self.access_token, self.graph_groups = secrets.token_hex(), None
 
 
 class Endpoints(BaseHTTPRequestHandler):
@@ -40,6 +41,10 @@ class Endpoints(BaseHTTPRequestHandler):
 
     def do_POST(self):
         sent, provider = dict(parse_qsl(self.rfile.read(int(self.headers["Content-Length"])).decode())), self.server
+        if self.path == "/v1.0/me/getMemberObjects":
+            may_read = provider.graph_groups and self.headers["Authorization"] == f"Bearer {provider.access_token}"
+            self.answer(*((200, {"value": provider.graph_groups}) if may_read else (403, {})))
+            return
         challenge = urlsafe_b64encode(hashlib.sha256(sent["code_verifier"].encode()).digest()).decode().rstrip("=")
         asked = provider.requests.pop(sent["code"], {})
         if (asked.get("code_challenge"), sent["client_secret"]) != (challenge, CLIENT_SECRET):
@@ -47,7 +52,7 @@ class Endpoints(BaseHTTPRequestHandler):
             return
         claims = {"iss": provider.url, "aud": CLIENT_ID, "sub": provider.claims["sub"], "exp": time.time() + 60}
         id_token = jwt.encode(claims | provider.in_id_token, CLIENT_SECRET)
-        self.answer(200, {"access_token": secrets.token_hex(), "token_type": "Bearer", "id_token": id_token})
+        self.answer(200, {"access_token": provider.access_token, "token_type": "Bearer", "id_token": id_token})
 
     def answer(self, status, body, **headers):
         self.send_response(status)

@@ -138,3 +138,23 @@ def test_a_browser_gets_to_the_provider_and_back_under_the_content_security_poli
     page.get_by_role("button", name="Continue with SSO").click()
     page.get_by_role("link", name="pat", exact=True).click()
     page.get_by_text("You can sign in with SSO.").wait_for()
+
+
+@pytest.mark.parametrize(
+    ("in_token", "email"),
+    [({"tid": "t"}, "pat@example.com"), ({"tid": "t", "xms_edov": False}, ""), ({}, "")],
+)
+def test_entra_s_address_is_kept_without_email_verified(team, provider, in_token, email):
+    provider.in_id_token = in_token
+    arrive(provider, {name: value for name, value in PAT.items() if name != "email_verified"})
+    assert (team.admin.get("/accounts/pat")["email"] or "") == email
+
+
+def test_entra_s_groups_are_fetched_when_too_many_for_the_token_and_kept_if_that_fails(team, provider):
+    group = make_group(team.admin, "reviewers", provider_group="id-250", reviewer=WEB)
+    provider.in_id_token = {"tid": "t", "_claim_names": {"groups": "src1"}}
+    provider.graph_groups = [f"id-{number}" for number in range(300)]
+    assert signed_in_as(arrive(provider, PAT)) == "pat"
+    provider.graph_groups = None
+    refused = arrive(provider, PAT)
+    assert (refused.status_code, signed_in_as(refused), members(team, group)) == (503, None, ["pat"])

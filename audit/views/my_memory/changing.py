@@ -52,7 +52,7 @@ class OwnMemoryForm(PageForm):
 def add(request: OwnerRequest) -> HttpResponseBase:
     form = validate_form(request, OwnMemoryForm)
     scope = _own_scope(request, form.cleaned_data["scope"])
-    sender = Sender(request.access.account, Candidate.Entrance.PAGE, request.link and request.link.token)
+    sender = Sender(request.access.account, Candidate.Entrance.PAGE, request.link.token if request.link else None)
     candidate = submission.submit(form.to_input(Proposal, scope=scope.key, type=ClaimType.FACT), sender)
     respond = partial(_show_verdict, candidate, request.access)
     return submission.respond_when_judged(request, [candidate], PATIENCE_SECONDS, respond)

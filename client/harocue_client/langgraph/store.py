@@ -80,7 +80,7 @@ class HaroCueStore(BaseStore):
     def _run(self, op: Op) -> Result:
         if isinstance(op, GetOp):
             found = self._open(op.namespace).get(values.encode_key(op.namespace, op.key))
-            return found and _build_item(found)
+            return _build_item(found) if found else None
         if isinstance(op, SearchOp):
             return self._search(op)
         if isinstance(op, ListNamespacesOp):
@@ -126,7 +126,9 @@ class HaroCueStore(BaseStore):
             if each.key not in replaced and values.matches_filter(_decode_value(each), op.filter or {})
         ]
         first = op.limit - min(len(own), op.limit // 2)
-        yield from (*current[:first], *own, *current[first:])
+        yield from current[:first]
+        yield from own
+        yield from current[first:]
 
     def _list_namespaces(self, op: ListNamespacesOp) -> list[Namespace]:
         conditions = op.match_conditions or ()

@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 from uuid import uuid4
 
@@ -10,7 +11,8 @@ from audit.ledger.sealing import seal_waiting
 from audit.models import Seal
 from memory.accounts import groups
 from memory.accounts.grants import RoleOnScope
-from memory.models import AccountGrant, Claim, Event, GroupGrant, Mark, Note, Scope
+from memory.models import AccountGrant, Citation, Claim, Event, GroupGrant, Mark, Note, Scope
+from tests.audit.incidents.steps import open_on, settle
 from tests.audit.ledger.conftest import behind_its_back, fault
 from tests.cast import ANA, APP, ORG, RULES, WEB
 
@@ -191,3 +193,85 @@ def test_all_that_the_product_does_to_a_claim_verifies(team):
     team.admin.post("/scopes/clear", {"scope": WEB})
     seal_waiting()
     assert fault() is None
+
+
+@pytest.mark.parametrize("change", ["UPDATE memory_note SET text = ''", "DELETE FROM memory_note"])
+def test_a_note_that_forgetting_did_not_erase_is_missed(team, change):
+    forgotten, kept = team.admit(WEB, RULES[0]), team.admit(WEB, RULES[1])
+    open_on(team, forgotten)
+    team.admin.post(f"/claims/{forgotten}/forget")
+    open_on(team, kept)
+    assert fault() is None
+    behind_its_back(change)
+    assert "was removed, and not by forgetting" in fault()
+
+
+@pytest.fixture
+def settled(team):
+    """An allowlisted lane with a spot check, and a settled incident that left a rule and a suspended writer."""
+    team.policy(ORG, promote_after=1, spot_check_rate=1)
+    team.admit(WEB, RULES[0])
+    team.agent.propose(WEB, RULES[1])
+    (check,) = team.reviewer.all("/spot-checks")
+    team.reviewer.post(f"/spot-checks/{check['id']}/verdict", {"verdict": "right"})
+    settle(team, open_on(team, team.admit(APP, RULES[2], by=team.proposer)), "poisoning")
+    settle(team, open_on(team, team.admit(APP, RULES[3])), "injection")
+    erased = Citation.objects.get(claim=team.admit(APP, RULES[4], type="fact")).evidence_id
+    team.admin.ok("DELETE", f"/evidence/{erased}")
+    assert fault() is None
+
+
+TAMPERING = {
+    "Incident": [
+        "UPDATE audit_incident SET finding = ''",
+        "UPDATE audit_incident SET settled_at = NULL",
+        "UPDATE audit_incident SET speaker = 'Mallory'",
+        "UPDATE audit_incident SET writer_id = opened_by_id",
+        "DELETE FROM audit_incident_claims",
+        "DELETE FROM audit_incident",
+    ],
+    "Learned rule": [
+        "UPDATE approvals_rule SET value = 'another source'",
+        "UPDATE approvals_rule SET effect = 'reject'",
+        "UPDATE approvals_rule SET words = 9",
+        "UPDATE approvals_rule SET lifted_at = created_at",
+        "DELETE FROM approvals_rule",
+    ],
+    "Lane": [
+        "UPDATE approvals_lane SET level = 'allowlisted'",
+        "UPDATE approvals_lane SET streak = 9",
+        "UPDATE approvals_lane SET grade = 'behavioral'",
+        "DELETE FROM approvals_lane",
+    ],
+    "Spot check": ["UPDATE approvals_spotcheck SET verdict = 'flawed'", "DELETE FROM approvals_spotcheck"],
+    "Account": ["UPDATE memory_account SET is_active = true"],
+    "Evidence": [
+        "UPDATE memory_evidence SET text = upper(text)",
+        "UPDATE memory_evidence SET text = '', erased_at = created_at",
+        "UPDATE memory_evidence SET text = 'back again' WHERE erased_at IS NOT NULL",
+        "UPDATE memory_evidence SET origin = 'agent'",
+        "UPDATE memory_evidence SET source_id = 'elsewhere' WHERE erased_at IS NOT NULL",
+    ],
+    "The quotes of memory": [
+        "UPDATE memory_citation SET start = 1",
+        "UPDATE memory_citation SET readable_until = NULL",
+        "DELETE FROM memory_citation",
+        "DELETE FROM memory_evidence",
+    ],
+}
+
+
+def test_what_an_auditor_relies_on_is_named_when_sql_changes_it(settled):
+    for named, change in ((name, each) for name, changes in TAMPERING.items() for each in changes):
+        table = re.match(r"(?:UPDATE|DELETE FROM) (\w+)", change)[1]
+        behind_its_back(f"CREATE TABLE saved AS SELECT * FROM {table}", change)
+        found = fault()
+        behind_its_back(f"DELETE FROM {table}", f"INSERT INTO {table} SELECT * FROM saved", "DROP TABLE saved")
+        assert (found or "").startswith(named), change
+    assert fault() is None
+
+
+def test_a_later_approval_does_not_sign_an_edited_lane(team, claim_id):
+    behind_its_back("UPDATE approvals_lane SET streak = 9")
+    team.admit(WEB, RULES[2])
+    assert fault().startswith("Lane")
