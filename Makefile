@@ -33,7 +33,7 @@ messages: $(INSTALLED)
 	$(BIN)/harocue compilemessages --ignore='.*'
 
 faults: $(INSTALLED)
-	$(BIN)/python -m benchmarks.faults
+	unshare --mount $(BIN)/python -m benchmarks.faults
 
 pin:
 	$(PYTHON) -m venv --clear .venv

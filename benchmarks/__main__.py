@@ -2,7 +2,7 @@
 
 python -m benchmarks [NAME ...]
 
-The database is SQLite, or a test database on the server that DATABASE_URL names. The first three benchmarks start
+The database is SQLite, or a test database on the server that DATABASE_URL names. The first four benchmarks start
 installations of their own, and need PostgreSQL's programs and `redis-server` on the PATH.
 """
 
@@ -11,13 +11,16 @@ import subprocess
 import sys
 import tempfile
 from importlib import import_module
+from pathlib import Path
 
 import django
 from django.db import connection
 from django.test.utils import setup_test_environment
 
+INSTRUCTIONS = {"avx2", "avx512f", "avx_vnni", "avx512_vnni", "amx_int8", "asimddp"}
 ALL = [
     "serving",
+    "throughput",
     "growth",
     "pages",
     "clearing",
@@ -31,6 +34,12 @@ ALL = [
 ]
 
 
+def describe_cpu() -> str:
+    """The instructions decide how fast eight-bit and bfloat16 products are."""
+    flags = set(Path("/proc/cpuinfo").read_text().split())
+    return f"{os.cpu_count()} cores with {', '.join(sorted(flags & INSTRUCTIONS))}"
+
+
 def run(name: str) -> bool:
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(HAROCUE_DATA_DIR=folder, DJANGO_SETTINGS_MODULE="harocue_site.settings")
@@ -40,7 +49,7 @@ def run(name: str) -> bool:
         if connection.vendor == "sqlite":
             connection.settings_dict["TEST"]["NAME"] = str(real_name)
         connection.creation.create_test_db(verbosity=0, autoclobber=True, serialize=False)
-        print(f"\n{name}, at a load of {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores", flush=True)
+        print(f"\n{name}, at a load of {os.getloadavg()[0]:.1f} on {describe_cpu()}", flush=True)
         figures = []
         try:
             for figure in import_module(f"benchmarks.{name}").measure():

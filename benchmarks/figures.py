@@ -27,11 +27,12 @@ class Figure:
         )
 
     def __str__(self) -> str:
-        bound = f"at most {self.at_most:g}" if self.at_most is not None else f"at least {self.at_least:g}"
+        limits = {"at most": self.at_most, "at least": self.at_least}
+        bound = next((f"{words} {limit:g}" for words, limit in limits.items() if limit is not None), "no bound")
         return f"{'ok  ' if self.holds else 'MISS'} {self.name}: {self.value:.3g} ({bound}) {self.detail}"
 
 
-def ratio(name: str, times: Sequence[Sequence[float]], at_most: float) -> Figure:
+def ratio(name: str, times: Sequence[Sequence[float]], at_most: float | None = None) -> Figure:
     """Of the medians of two sides."""
     ours, theirs = map(statistics.median, times)
     return Figure(name, ours / theirs, at_most, detail=f"{ours:.1f} ms against {theirs:.1f} ms")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -9,7 +10,7 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 from transformers.utils.logging import disable_progress_bar
 
 from benchmarks.figures import Figure, in_turns, milliseconds, ratio
-from benchmarks.rig import corpus, one_scope
+from benchmarks.rig import corpus, inside, one_scope
 from benchmarks.rig.agent import Agent, Proposal
 from benchmarks.rig.peer import Peer, peer_with
 from benchmarks.rig.sites import Site, own_postgres, scratch
@@ -33,12 +34,21 @@ def measure() -> Iterator[Figure]:
             server = site.serve()
             yield from compare("PostgreSQL and a worker", Agent(server.url, token), peer, plain_pair)
             yield Figure("peak GB of a web process beside a worker", peak_gigabytes(server.pid), at_most=1.2)
+            with peer_with(SIZE, folder / "peer on pgvector", postgres) as pgvector_peer:
+                yield from compare_in_process(site, pgvector_peer)
+
+
+def compare_in_process(site: Site, peer: Peer) -> Iterator[Figure]:
+    sides = (partial(site.call, inside.time_recall), peer.search, partial(site.call, inside.time_embedding))
+    ours, theirs, floor = in_turns(corpus.questions()[:RECALLS], *sides)
+    yield ratio("in-process: recall ÷ mem0's search on the same PostgreSQL", [ours, theirs], at_most=1)
+    yield ratio("in-process: recall ÷ the embedder alone", [ours, floor])
 
 
 def compare(setup: str, agent: Agent, peer: Peer, plain_pair: Callable[[Proposal], float]) -> Iterator[Figure]:
     proposals = corpus.proposals()
     recalls = in_turns(corpus.questions()[:RECALLS], agent.recall, peer.search)
-    yield ratio(f"{setup}: recall ÷ mem0's search", recalls, at_most=0.25)
+    yield ratio(f"{setup}: recall ÷ mem0's search", recalls, at_most=0.12)
     acknowledgements = in_turns(proposals[-ACKNOWLEDGEMENTS:], agent.acknowledgement, lambda each: peer.add(each[0]))
     yield ratio(f"{setup}: acknowledgement ÷ mem0's add", acknowledgements, at_most=1)
     yield from compare_verdicts(setup, agent, plain_pair)

@@ -26,6 +26,9 @@ class Postgres:
     def crash(self) -> None:
         self._run("pg_ctl", "stop", "--mode=immediate")
 
+    def is_running(self) -> bool:
+        return (self.folder / "postmaster.pid").exists()
+
     def _run(self, *command: str) -> None:
         subprocess.run(
             [*command, f"--pgdata={self.folder}"], user=self.user, cwd="/", stdout=subprocess.DEVNULL, check=True

@@ -39,13 +39,13 @@ class Peer:
 
 
 @contextmanager
-def peer_with(size: int, folder: Path) -> Iterator[Peer]:
+def peer_with(size: int, folder: Path, postgres: str | None = None) -> Iterator[Peer]:
     """It holds the same texts and vectors as `one_scope`."""
     texts, vectors = corpus.memories(size)
     folder.mkdir()
     (folder / "texts.json").write_text(json.dumps(texts))
     np.save(folder / "vectors.npy", vectors)
-    command = [_python(), "-P", PROGRAM, folder, EMBEDDER.fetch()]
+    command = [_python(), "-P", PROGRAM, folder, EMBEDDER.fetch(), *filter(None, [postgres])]
     env = os.environ | QUIET | {"MEM0_TELEMETRY": "False", "MEM0_DIR": str(folder), "HF_HUB_OFFLINE": "1"}
     with subprocess.Popen(command, env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
         peer = Peer(process)

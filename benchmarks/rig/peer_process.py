@@ -1,6 +1,6 @@
-"""Fills mem0's default store, then times one call for each line of its input. It imports nothing of HaroCue.
+"""Fills one of mem0's stores, then times one call for each line of its input. It imports nothing of HaroCue.
 
-python peer_process.py FOLDER MODEL_FOLDER
+python peer_process.py FOLDER MODEL_FOLDER [POSTGRES_URL]
 """
 
 import json
@@ -19,13 +19,14 @@ OWNER = {"user_id": "bench"}
 TOP = 10
 
 
-def filled(folder: Path, model: str) -> Memory:
+def fill_store(folder: Path, model: str, postgres: str | None = None) -> Memory:
     texts, vectors = json.loads((folder / "texts.json").read_text()), np.load(folder / "vectors.npy")
-    store = {"path": str(folder / "qdrant"), "embedding_model_dims": vectors.shape[1]}
+    place = {"connection_string": postgres} if postgres else {"path": str(folder / "qdrant")}
+    store = place | {"embedding_model_dims": vectors.shape[1]}
     memory = Memory.from_config(
         {
             "embedder": {"provider": "huggingface", "config": {"model": model}},
-            "vector_store": {"provider": "qdrant", "config": store},
+            "vector_store": {"provider": "pgvector" if postgres else "qdrant", "config": store},
             "llm": {"provider": "openai", "config": {"api_key": "never used"}},
             "history_db_path": str(folder / "history.db"),
         }
@@ -55,4 +56,4 @@ def serve(memory: Memory) -> None:
 
 if __name__ == "__main__":
     logging.disable(logging.WARNING)  # at each call it names the extras that it was installed without
-    serve(filled(Path(sys.argv[1]), sys.argv[2]))
+    serve(fill_store(Path(sys.argv[1]), *sys.argv[2:]))

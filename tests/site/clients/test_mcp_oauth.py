@@ -14,6 +14,7 @@ from mcp import Client
 from mcp.client.oauth import BrowserAuth
 from mcp.client.streamable_http import streamable_http_client
 
+from approvals.models import Candidate
 from harocue_site.tasks import delete_unused_oauth_clients
 from memory.accounts.credentials import reset_credentials
 from memory.accounts.suspension import suspend
@@ -52,8 +53,7 @@ def test_the_sdk_s_client_connects_and_an_owner_s_token_has_only_an_agent_s_auth
             return (await client.call_tool("remember", said)).structured_content
 
     proposed = asyncio.run(remember())
-    candidate = owner.get(f"/candidates/{proposed['proposal_id']}")
-    assert (candidate["outcome"], candidate["authority"]) == ("queued", "agent")
+    assert (proposed["outcome"], Candidate.objects.get().authority) == ("queued", "agent")
     assert "Desk host" in owner.pages.get("/profile").text
 
 
