@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from approvals.gates.neighbours import MOST, RELATED
-from approvals.judge.panel import current_judge
+from approvals.judge.panel import get_judge
 from approvals.judge.training.lessons import HELD_OUT, read_rows
 from benchmarks.figures import Figure
 from benchmarks.rig import corpus
@@ -27,7 +27,7 @@ def measure() -> Iterator[Figure]:
             scope = [other for other in (*own_field_first, *range(len(rows), len(texts))) if other != at][:size]
             cosines = vectors[scope] @ vectors[at]
             nearest = [texts[scope[place]] for place in np.argsort(-cosines)[:MOST] if cosines[place] >= RELATED]
-            comparisons = current_judge().compare(row["text"], nearest)
+            comparisons = get_judge().compare(row["text"], nearest)
             doubted += any(each.duplicate.raised or each.contradiction.raised for each in comparisons)
         name = f"good proposals with a conflict doubt among {size} claims"
         yield Figure(name, doubted / len(rows), at_most=0.1, detail=f"{doubted} of {len(rows)}")

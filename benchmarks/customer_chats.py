@@ -8,12 +8,12 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from approvals.conversations.messages import Delivery
+from approvals.conversations.messages import MessageBatch
 from approvals.conversations.tasks import submit_messages
 from approvals.intake.drafting import Sender
 from approvals.judging.worker import judge_next_batch
 from approvals.models import Candidate, Lane
-from approvals.review.allowed import allowed_actions
+from approvals.review.allowed import list_allowed_actions
 from approvals.review.decisions import decide
 from approvals.review.inputs import Ruling
 from approvals.verdicts.outcomes import WAITING, Outcome
@@ -62,7 +62,7 @@ def _add_account(name: str, kind: Account.Kind, role: Role, admin: Account) -> A
 def _relay(turns: list[str], scope: str, application: Account) -> None:
     messages = [{"role": ("user", "assistant")[number % 2], "content": text} for number, text in enumerate(turns)]
     sender = Sender(act_for(application, scope), Candidate.Entrance.CONVERSATION)
-    submit_messages(Delivery.model_validate({"scope": scope, "messages": messages}), sender)
+    submit_messages(MessageBatch.model_validate({"scope": scope, "messages": messages}), sender)
     while Candidate.objects.filter(outcome=Outcome.PENDING).exists():
         judge_next_batch()
 
@@ -70,6 +70,6 @@ def _relay(turns: list[str], scope: str, application: Account) -> None:
 def _decide_cards(reviewer: Account) -> Iterator[str]:
     """Yields what each card was for: its first doubt or failure, or else the untrusted lane."""
     for candidate in Candidate.objects.filter(outcome__in=WAITING):
-        if allowed := allowed_actions(candidate, Access(reviewer)):
+        if allowed := list_allowed_actions(candidate, Access(reviewer)):
             decide(candidate.pk, Ruling(action=allowed[0], version=candidate.version, reason="fine"), actor=reviewer)
             yield next((check.name for check in candidate.verdict.checks if check.finding.raised), "lane")

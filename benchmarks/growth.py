@@ -13,7 +13,7 @@ from benchmarks.rig.agent import TOP, Agent
 from benchmarks.rig.sites import Site, own_postgres, scratch
 from memory.models import Claim, IndexEntry, Scope, Shelf
 from memory.models.search import Vector
-from memory.scopes.tree import served_to
+from memory.scopes.tree import list_served_scopes
 from memory.search import index, keywords
 from memory.search.ranking import search_claims
 
@@ -55,7 +55,7 @@ def shares_of_the_exact_top(size: int) -> tuple[float, float]:
         }
 
     def recalled(query: str) -> set[Claim]:
-        return {hit.item for hit in search_claims(Claim.objects.served(), served_to(scope), query, TOP)}
+        return {hit.item for hit in search_claims(Claim.objects.served(), list_served_scopes(scope), query, TOP)}
 
     shares = []
     for search, texts in ((neighbours, [text for text, _ in corpus.proposals()]), (recalled, corpus.questions())):

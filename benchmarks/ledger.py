@@ -9,11 +9,11 @@ from django.db import transaction
 
 from audit.ledger.sealing import seal_waiting
 from audit.ledger.sign_ins import SIGNED_IN
-from audit.ledger.verifying import first_fault
+from audit.ledger.verifying import find_first_fault
 from benchmarks.figures import Figure, median_ms
 from memory.accounts.lifecycle import bootstrap
 from memory.models import Account, Event
-from memory.scopes.tree import home_scope
+from memory.scopes.tree import get_home_scope
 
 SHORT = 10_000
 LONG = int(os.environ.get("EVENTS", 100_000))
@@ -29,7 +29,7 @@ def measure() -> list[Figure]:
         seal_ms[size] = median_ms(lambda: (_write(admin, 20), seal_waiting()), repeats=15)
         peak_mb[size] = _peak_mb()
     started = time.process_time()
-    assert first_fault() is None
+    assert find_first_fault() is None
     rate = LONG / (time.process_time() - started)
     lengths = f"{LONG:,} events against {SHORT:,}"
     return [
@@ -41,13 +41,13 @@ def measure() -> list[Figure]:
 
 @transaction.atomic
 def _write(admin: Account, count: int) -> None:
-    shared = {"actor": admin, "scope_id": home_scope(admin).pk, "claim_id": None}
+    shared = {"actor": admin, "scope_id": get_home_scope(admin).pk, "claim_id": None}
     Event.objects.bulk_create(SIGNED_IN.draft(subject_id=uuid4(), method="password", **shared) for _ in range(count))
 
 
 def _peak_mb() -> float:
     tracemalloc.start()
-    assert first_fault() is None
+    assert find_first_fault() is None
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     return peak / 1e6

@@ -76,7 +76,7 @@ def measure() -> list[Figure]:
         fill(projects, admin, NOW - timedelta(days=120), doublings=10)
         with_a_past = median_ms(counted_afresh, repeats=3)
         clock.shift(timedelta(days=5))
-        month = closing.next_to_close(org)
+        month = closing.find_month_to_close(org)
         closing.freeze(org, month, closing.count_sheets(org, month))
         closed = median_ms(counted_afresh, repeats=3)
     return [

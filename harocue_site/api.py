@@ -16,7 +16,7 @@ from pydantic_core import to_json
 from memory.api import base
 from memory.api.problems import Problem
 from memory.core.errors import InvalidError, UnauthenticatedError
-from memory.core.inputs import invalid
+from memory.core.inputs import make_invalid_error
 from memory.models import Token
 
 ROUTE_PARAMETER = re.compile(r"<(?:\w+:)?(\w+)>")
@@ -64,7 +64,7 @@ class ExactRenderer(JSONRenderer):
         return to_json(data)
 
 
-class BearerToken(base.BearerToken):
+class StrictBearerToken(base.BearerToken):
     """Also refuses a query parameter that the route does not take: a misspelt filter would widen a list."""
 
     def authenticate(self, request: Any, token: str) -> Token:
@@ -103,7 +103,7 @@ class Api(NinjaAPI):
         self, error_contexts: list[ValidationErrorContext[Any]]
     ) -> ValidationError:
         # Ninja wraps each parameter in a model of its own, whose name the caller never sent.
-        raise invalid(error_contexts[0].pydantic_validation_error, wrapped=True)
+        raise make_invalid_error(error_contexts[0].pydantic_validation_error, wrapped=True)
 
     def get_openapi_schema(self, **options: Any) -> Any:
         schema = super().get_openapi_schema(**options)
@@ -119,7 +119,7 @@ api = Api(
     title="HaroCue",
     version="1",
     description="Agents propose memories, gates and reviewers judge them, and recall serves what was admitted.",
-    auth=BearerToken(),
+    auth=StrictBearerToken(),
     renderer=ExactRenderer(),
     docs=Swagger(settings={"validatorUrl": None}),
     # Swagger UI draws with inline styles. The page holds nobody's text.

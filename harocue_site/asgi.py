@@ -27,14 +27,14 @@ def make_application() -> ASGIApp:
         elif scope["path"] in OAUTH_PATHS:
             await serve_oauth(scope, receive, send)
         elif scope["path"] == "/healthz":  # it answers however busy the others are
-            await spare_thread(_for_any_host(scope), receive, send)
+            await spare_thread(_replace_host(scope), receive, send)
         else:
-            await django(_for_any_host(scope) if scope["path"] in PROBES else scope, receive, send)
+            await django(_replace_host(scope) if scope["path"] in PROBES else scope, receive, send)
 
     return application
 
 
-def _for_any_host(scope: Scope) -> Scope:
+def _replace_host(scope: Scope) -> Scope:
     """A probe calls a container by its address. Its answer holds no link, so the host does not matter."""
     others = [header for header in scope["headers"] if header[0] != b"host"]
     return {**scope, "headers": [*others, (b"host", b"localhost")]}

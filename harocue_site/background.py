@@ -14,7 +14,7 @@ TICK_SECONDS = 1
 
 
 @contextmanager
-def running_jobs() -> Iterator[None]:
+def run_jobs() -> Iterator[None]:
     stop = threading.Event()
     names = {settings.CELERY_TASK_DEFAULT_QUEUE, *(route["queue"] for route in settings.CELERY_TASK_ROUTES.values())}
     # Every task is safe to cut short, so none holds up the exit.

@@ -32,7 +32,11 @@ def back_up(target: Path) -> None:
         raise CommandError("The database is empty. Check HAROCUE_DATA_DIR and DATABASE_URL.")
     member = tarfile.TarInfo(_dump_name())
     member.mtime, member.mode = int(time.time()), 0o600
-    with _dump(target.parent) as dump, _replacing(target) as file, tarfile.open(fileobj=file, mode="w") as archive:
+    with (
+        _dump(target.parent) as dump,
+        _replace_atomically(target) as file,
+        tarfile.open(fileobj=file, mode="w") as archive,
+    ):
         member.size = os.fstat(dump.fileno()).st_size
         dump.seek(0)
         archive.addfile(member, dump)
@@ -51,7 +55,7 @@ def restore(source: Path) -> datetime:
             raise CommandError(f"{source} holds no backup of a {connection.display_name} database.")
         for name in KEY_FILES:
             if key := files.get(name):
-                with _replacing(settings.HAROCUE_DATA_DIR / name) as file:
+                with _replace_atomically(settings.HAROCUE_DATA_DIR / name) as file:
                     shutil.copyfileobj(key, file)
         _load(dump)
         return datetime.fromtimestamp(archive.getmember(_dump_name()).mtime, UTC)
@@ -81,12 +85,12 @@ def _load(dump: IO[bytes]) -> None:
             _run_client("pg_restore", "--single-transaction", "--no-owner", "--no-comments", stdin=copy)
     else:
         connection.close()
-        with _replacing(Path(connection.settings_dict["NAME"])) as file:
+        with _replace_atomically(Path(connection.settings_dict["NAME"])) as file:
             shutil.copyfileobj(dump, file)
 
 
 @contextmanager
-def _replacing(target: Path) -> Iterator[IO[bytes]]:
+def _replace_atomically(target: Path) -> Iterator[IO[bytes]]:
     """A private file that takes the target's place once it is whole and on disk."""
     partial = target.with_name(f"{target.name}.partial")
     partial.unlink(missing_ok=True)

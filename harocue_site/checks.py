@@ -9,7 +9,7 @@ from django.core import checks
 from django.db import DatabaseError
 
 from harocue_site.data_folder import OTHERS
-from memory.events import event_digest
+from memory.events import digest_event
 from memory.models import Event
 
 SHORTEST_KEY = 32
@@ -57,7 +57,7 @@ def check_settings(**_options: Any) -> list[checks.CheckMessage]:
             "Set it to a number of days, or to 0 to keep everything.",
         ),
     }
-    return _messages(checks.ERROR, faults)
+    return _build_messages(checks.ERROR, faults)
 
 
 def check_digest_key(**_options: Any) -> list[checks.CheckMessage]:
@@ -67,11 +67,11 @@ def check_digest_key(**_options: Any) -> list[checks.CheckMessage]:
     except DatabaseError:  # it is new, or away
         return []
     fault = (
-        latest and not any(event.digest == event_digest(event) for event in latest),
+        latest and not any(event.digest == digest_event(event) for event in latest),
         "The digest key is not the one that this database was written with.",
         f"Put the right digest.key into {settings.HAROCUE_DATA_DIR}, or set HAROCUE_DIGEST_KEY. Every backup holds it.",
     )
-    return _messages(checks.ERROR, {"E020": fault})
+    return _build_messages(checks.ERROR, {"E020": fault})
 
 
 def check_deployment(**_options: Any) -> list[checks.CheckMessage]:
@@ -107,14 +107,14 @@ def check_deployment(**_options: Any) -> list[checks.CheckMessage]:
             "Set it like smtp+tls://user:password@mail.example.com:587.",
         ),
     }
-    return _messages(checks.WARNING, faults)
+    return _build_messages(checks.WARNING, faults)
 
 
 def _uses_postgres() -> bool:
     return "postgresql" in str(settings.DATABASES["default"]["ENGINE"])
 
 
-def _messages(level: int, faults: Mapping[str, tuple[object, str, str]]) -> list[checks.CheckMessage]:
+def _build_messages(level: int, faults: Mapping[str, tuple[object, str, str]]) -> list[checks.CheckMessage]:
     return [
         checks.CheckMessage(level, what, hint=fix, id=f"harocue.{code}")
         for code, (is_found, what, fix) in faults.items()

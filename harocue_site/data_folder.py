@@ -21,14 +21,14 @@ KEYS = {
 
 def load_keys(folder: Path, environment: Mapping[str, str]) -> dict[str, str]:
     """Each key by name, from its variable or else its file. Files are made only in a folder that was never used."""
-    given = {name: environment.get(_variable(name), "") for name in KEYS}
+    given = {name: environment.get(_name_variable(name), "") for name in KEYS}
     paths = {name: folder / f"{name}.key" for name in KEYS if not given[name]}
     with FileLock(folder / "keys.lock"):
         is_used = any(folder.glob("*.key")) or (folder / DATABASE_FILE).exists()
         for name, path in paths.items():
             if is_used and not path.exists():
                 raise SystemExit(
-                    f"{path} is missing. Put it back from a backup, or set {_variable(name)}. {KEYS[name]}"
+                    f"{path} is missing. Put it back from a backup, or set {_name_variable(name)}. {KEYS[name]}"
                 )
         for path in () if is_used else paths.values():
             make_private(path).write_text(secrets.token_urlsafe(48))
@@ -43,7 +43,7 @@ def make_private(path: Path) -> Path:
     return path
 
 
-def private_database(folder: Path) -> Path:
+def create_private_database(folder: Path) -> Path:
     """SQLite gives new log files the mode of the database."""
     for path in folder.glob(f"{DATABASE_FILE}-*"):
         _close_to_others(path)
@@ -57,5 +57,5 @@ def _close_to_others(path: Path) -> None:
             path.chmod(mode & ~OTHERS)
 
 
-def _variable(name: str) -> str:
+def _name_variable(name: str) -> str:
     return f"HAROCUE_{name.upper()}_KEY"

@@ -7,7 +7,7 @@ from django.db.models import Q
 
 from approvals.models import Candidate, Conversation
 from memory.access import Access, Right
-from memory.accounts.custody import known_accounts
+from memory.accounts.custody import find_known_accounts
 from memory.claims.exposures import find_recalls
 from memory.models import Account, Recall, Token
 
@@ -36,6 +36,6 @@ def find_first_call(access: Access, since: datetime) -> FirstCall:
         return FirstCall(recall=recall)
     if not access.may_anywhere(Right.MANAGE):
         return FirstCall()
-    agents = known_accounts(access).filter(kind=Account.Kind.AGENT)
+    agents = find_known_accounts(access).filter(kind=Account.Kind.AGENT)
     token = Token.objects.filter(account__in=agents, last_used_at__gte=since).order_by("last_used_at").first()
     return FirstCall(caller=token.account if token else None)

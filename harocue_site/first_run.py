@@ -16,7 +16,7 @@ from approvals.intake.proposals import Proposal
 from approvals.intake.submission import submit
 from approvals.models import Candidate
 from approvals.verdicts.outcomes import Outcome
-from memory.access import Access, Right, holders
+from memory.access import Access, Right, find_holders
 from memory.accounts.credentials import TokenTerms, issue_token, revoke_token
 from memory.accounts.grants import Grant, grant_role
 from memory.accounts.lifecycle import NewAccount, add_account
@@ -25,7 +25,7 @@ from memory.core.inputs import parse
 from memory.models import Account, Claim, Exposure, Role, Scope
 from memory.recall import RecallRequest, recall
 from memory.scopes.naming import create_named_scope
-from memory.scopes.tree import GLOBAL, users_key
+from memory.scopes.tree import GLOBAL, make_users_key
 
 LINK_LIFETIME = timedelta(days=1)
 # Past this many candidates, an admin needs no guide.
@@ -35,18 +35,18 @@ WAITING = (Outcome.QUEUED, Outcome.CONFLICT)
 
 def create_setup_link(site_url: str) -> str:
     """Return the link that makes the first admin. It works only while the installation has none."""
-    return urljoin(site_url, reverse("setup", args=[_signer().sign(uuid4().hex)]))
+    return urljoin(site_url, reverse("setup", args=[_make_signer().sign(uuid4().hex)]))
 
 
 def is_setup_open(code: str) -> bool:
     try:
-        _signer().unsign(code, max_age=LINK_LIFETIME)
+        _make_signer().unsign(code, max_age=LINK_LIFETIME)
     except signing.BadSignature:
         return False
     return not Scope.objects.exists()
 
 
-def _signer() -> signing.TimestampSigner:
+def _make_signer() -> signing.TimestampSigner:
     return signing.TimestampSigner(salt="first-admin", sep=".")
 
 
@@ -82,7 +82,9 @@ def find_progress(access: Access) -> Progress | None:
     managed = access.scopes(Right.MANAGE).active().order_by("created_at")
     org = managed.filter(kind=Scope.Kind.ORG).first()
     project = managed.filter(kind=Scope.Kind.PROJECT, org=org).first()
-    agents = holders(Role.PROPOSER, project) & holders(Role.READER, project) if project else Account.objects.none()
+    agents = (
+        find_holders(Role.PROPOSER, project) & find_holders(Role.READER, project) if project else Account.objects.none()
+    )
     agent = agents.filter(kind=Account.Kind.AGENT).order_by("created_at").first()
     if agent is None:
         return None if candidates.exists() else Progress(SetupStep.WORKSPACE, org, project)
@@ -110,7 +112,7 @@ def create_workspace(
     except RefusalError as refusal:
         refusal.field = field
         raise
-    people = [users_key(org.key)] if with_people else []
+    people = [make_users_key(org.key)] if with_people else []
     for key, role in product([project.key, *people], [Role.PROPOSER, Role.READER]):
         grant_role(Grant(account=agent.name, role=role, scope=key), actor=actor)
     for key in [org.key, *people] if will_review else []:

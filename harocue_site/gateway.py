@@ -29,7 +29,9 @@ class Gateway:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request, handover = Request(scope, receive), Handover()
-        share = self.shares.setdefault(_client_of(request), asyncio.Semaphore(settings.HAROCUE_THREADS_PER_CLIENT))
+        share = self.shares.setdefault(
+            _identify_client(request), asyncio.Semaphore(settings.HAROCUE_THREADS_PER_CLIENT)
+        )
 
         async def send_unless_deferred(message: Message) -> None:
             if not handover.deferred:
@@ -45,12 +47,12 @@ class Gateway:
 
         if deferral := handover.deferred:
             await wait_until_done(deferral.pending, deferral.seconds)
-            second = {**_with_length(scope, 0), "method": "GET", SCOPE_KEY: Handover(resumed=deferral)}
+            second = {**_set_content_length(scope, 0), "method": "GET", SCOPE_KEY: Handover(resumed=deferral)}
             async with share:
-                await self.django(second, _no_body, send)
+                await self.django(second, _receive_nothing, send)
 
 
-def _client_of(request: Request) -> str:
+def _identify_client(request: Request) -> str:
     credential = request.headers.get("Authorization") or request.cookies.get(settings.SESSION_COOKIE_NAME)
     return credential or (request.client.host if request.client else "")
 
@@ -60,7 +62,7 @@ async def _read_body(request: Request, body: IO[bytes]) -> Scope:
     is_import = "/imports" in request.scope["path"]
     limit = LARGEST_IMPORT if is_import else settings.DATA_UPLOAD_MAX_MEMORY_SIZE or 0
     allowed = limit + FORM_OVERHEAD
-    too_large = {**_with_length(request.scope, 0), EXCEEDED_LIMIT: limit}
+    too_large = {**_set_content_length(request.scope, 0), EXCEEDED_LIMIT: limit}
     if "Expect" in request.headers and int(request.headers.get("Content-Length", 0)) > allowed:
         return too_large
     size = 0
@@ -71,10 +73,10 @@ async def _read_body(request: Request, body: IO[bytes]) -> Scope:
         if size <= allowed:
             body.write(chunk)
     body.seek(0)
-    return too_large if size > allowed else _with_length(request.scope, size)
+    return too_large if size > allowed else _set_content_length(request.scope, size)
 
 
-def _with_length(scope: Scope, size: int) -> Scope:
+def _set_content_length(scope: Scope, size: int) -> Scope:
     others = [header for header in scope["headers"] if header[0] not in (b"content-length", b"transfer-encoding")]
     return {**scope, "headers": [*others, (b"content-length", b"%d" % size)]}
 
@@ -87,5 +89,5 @@ def _replay(body: IO[bytes]) -> Callable[[], Awaitable[Message]]:
     return receive
 
 
-async def _no_body() -> Message:
+async def _receive_nothing() -> Message:
     return {"type": "http.request"}

@@ -14,7 +14,7 @@ class JsonLines(logging.Formatter):
             "time": datetime.fromtimestamp(record.created, UTC).isoformat(),
             "level": record.levelname,
             "logger": record.name,
-            "message": _message(record),
+            "message": _format_message(record),
             **getattr(record, "fields", {}),
         }
         error = record.exc_info[1] if record.exc_info else None
@@ -27,7 +27,7 @@ class JsonLines(logging.Formatter):
         return json.dumps(line, default=str)
 
 
-def _message(record: logging.LogRecord) -> str:
+def _format_message(record: logging.LogRecord) -> str:
     # Celery repeats the exception's message in its own.
     if record.name == "celery.app.trace" and isinstance(record.args, dict):
         return f"{record.args.get('name')} failed"

@@ -29,7 +29,7 @@ from redis import RedisError
 from harocue_site.gateway import EXCEEDED_LIMIT
 from harocue_site.views.refusals import refuse
 from memory.core import errors
-from memory.core.waiting import handover_of
+from memory.core.waiting import get_handover
 from memory.ml.pretrained import ModelUnavailableError
 
 logger = logging.getLogger(__name__)
@@ -71,7 +71,7 @@ class RefusalMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        if refusal := _unreadable(request):
+        if refusal := _refuse_unreadable(request):
             return refuse(request, refusal)
         response = self.get_response(request)
         if isinstance(response, HttpResponseNotAllowed):
@@ -82,7 +82,7 @@ class RefusalMiddleware:
 
     def process_view(self, request: HttpRequest, *view: object) -> HttpResponseBase | None:
         """When the server comes back with a request that it has waited for, the answer takes the view's place."""
-        handover = handover_of(request)
+        handover = get_handover(request)
         if not (handover and (deferral := handover.resumed)):
             return None
         vars(request).update({name: value for name, value in vars(deferral.request).items() if name in SET_BY_VIEWS})
@@ -100,7 +100,7 @@ class RefusalMiddleware:
             case Http404():
                 return refuse(request, errors.NotFoundError())
             case RequestDataTooBig():
-                return refuse(request, _too_large(settings.DATA_UPLOAD_MAX_MEMORY_SIZE or 0))
+                return refuse(request, _refuse_too_large(settings.DATA_UPLOAD_MAX_MEMORY_SIZE or 0))
             case OperationalError() if _is_disk_full(exception.__cause__):
                 logger.error("The database's disk is full", exc_info=exception)
                 message = _("Nothing can be saved: the database's disk is full or read-only.")
@@ -118,14 +118,14 @@ def _is_disk_full(error: BaseException | None) -> bool:
     return isinstance(error, DiskFull) or getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL
 
 
-def _unreadable(request: HttpRequest) -> errors.RefusalError | None:
+def _refuse_unreadable(request: HttpRequest) -> errors.RefusalError | None:
     for name, values in [("path", [request.path]), *request.GET.lists()]:
         if any("\x00" in text for text in (name, *values)):
             return errors.InvalidError(name, _("Remove the NUL or lone surrogate, which is not text."))
     if limit := request.META.get("asgi.scope", {}).get(EXCEEDED_LIMIT):
-        return _too_large(limit)
+        return _refuse_too_large(limit)
     return None
 
 
-def _too_large(limit: int) -> errors.TooLargeError:
+def _refuse_too_large(limit: int) -> errors.TooLargeError:
     return errors.TooLargeError(_("Send at most %(size)s MB.") % {"size": limit // 2**20}, field="body")

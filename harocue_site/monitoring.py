@@ -15,11 +15,11 @@ from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Histogram,
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
-from approvals.judging.stuck import stuck_candidates
+from approvals.judging.stuck import query_stuck_candidates
 from approvals.models import Candidate, SpotCheck
 from approvals.verdicts.outcomes import WAITING, Outcome
 from memory.core.errors import NotFoundError, UnauthenticatedError
-from memory.core.waiting import Handover, handover_of
+from memory.core.waiting import Handover, get_handover
 
 logger = logging.getLogger(__name__)
 
@@ -32,7 +32,7 @@ class Backlogs(Collector):
     def collect(self) -> Iterator[GaugeMetricFamily]:
         backlogs = {
             "judging": Candidate.objects.filter(outcome=Outcome.PENDING),
-            "stuck": stuck_candidates(),
+            "stuck": query_stuck_candidates(),
             "review": Candidate.objects.filter(outcome__in=WAITING),
             "spot_checks": SpotCheck.objects.filter(answered_at=None),
         }
@@ -58,7 +58,7 @@ def observe_requests(get_response: Callable[[HttpRequest], HttpResponse]) -> Cal
     def middleware(request: HttpRequest) -> HttpResponse:
         request.META[STARTED] = time.perf_counter()
         response = get_response(request)
-        handover = handover_of(request) or Handover()
+        handover = get_handover(request) or Handover()
         if handover.deferred:
             return response
         request = handover.resumed.request if handover.resumed else request
@@ -75,7 +75,7 @@ def observe_requests(get_response: Callable[[HttpRequest], HttpResponse]) -> Cal
     return middleware
 
 
-def metrics(request: HttpRequest) -> HttpResponse:
+def show_metrics(request: HttpRequest) -> HttpResponse:
     if not settings.HAROCUE_METRICS_TOKEN:
         raise NotFoundError
     if not constant_time_compare(request.headers.get("Authorization", ""), f"Bearer {settings.HAROCUE_METRICS_TOKEN}"):

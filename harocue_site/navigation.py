@@ -13,12 +13,12 @@ from django_stubs_ext import StrOrPromise
 
 from approvals.intake.submission import MAY_TRY
 from approvals.views.conversations import MAY_SEE
-from audit.views.my_memory.visitors import owned_scopes
+from audit.views.my_memory.visitors import list_owned_scopes
 from harocue_site.demo.cast import ORG as DEMO_ORG
 from memory.access import Access, Right
 from memory.models import Account, Scope
-from memory.notices.inbox import unread
-from memory.scopes.tree import lineage_keys
+from memory.notices.inbox import find_unread
+from memory.scopes.tree import list_lineage_keys
 
 MOST_SCOPES = 200
 
@@ -32,48 +32,48 @@ class Section:
     count_unread: Callable[[Access], int] = lambda access: 0
 
 
-def holding(*rights: Right) -> Callable[[Access], bool]:
+def require_right(*rights: Right) -> Callable[[Access], bool]:
     return lambda access: access.may_anywhere(*rights)
 
 
-def everyone(access: Access) -> bool:
+def allow_everyone(access: Access) -> bool:
     return True
 
 
-def unread_notices(access: Access) -> int:
-    return unread(access.account).count()
+def count_unread_notices(access: Access) -> int:
+    return find_unread(access.account).count()
 
 
 SECTIONS: dict[StrOrPromise, list[Section]] = {
     "": [
-        Section("home", _("Home"), "house", everyone),
-        Section("review", _("Review"), "inbox", holding(Right.INSPECT)),
-        Section("memory", _("Memory"), "brain", holding(Right.READ)),
-        Section("briefing", _("Briefing"), "notebook-text", holding(Right.READ)),
-        Section("conversations", _("Conversations"), "messages-square", holding(*MAY_SEE)),
-        Section("my-memory", _("My memory"), "user-round", lambda access: bool(owned_scopes(access))),
-        Section("preset", _("Preset a memory"), "pen-line", holding(Right.PRESET)),
-        Section("notices", _("Notices"), "bell", everyone, unread_notices),
-        Section("glossary", _("Glossary"), "book-open", everyone),
+        Section("home", _("Home"), "house", allow_everyone),
+        Section("review", _("Review"), "inbox", require_right(Right.INSPECT)),
+        Section("memory", _("Memory"), "brain", require_right(Right.READ)),
+        Section("briefing", _("Briefing"), "notebook-text", require_right(Right.READ)),
+        Section("conversations", _("Conversations"), "messages-square", require_right(*MAY_SEE)),
+        Section("my-memory", _("My memory"), "user-round", lambda access: bool(list_owned_scopes(access))),
+        Section("preset", _("Preset a memory"), "pen-line", require_right(Right.PRESET)),
+        Section("notices", _("Notices"), "bell", allow_everyone, count_unread_notices),
+        Section("glossary", _("Glossary"), "book-open", allow_everyone),
     ],
     _("Govern"): [
-        Section("ladder", _("Trust ladder"), "trending-up", holding(Right.OVERSEE)),
-        Section("gate-quality", _("Gate quality"), "scale", holding(Right.OVERSEE)),
-        Section("scopes", _("Scopes and access"), "key-round", holding(Right.MANAGE)),
-        Section("scorecard", _("Scorecard"), "gauge", holding(Right.OVERSEE)),
+        Section("ladder", _("Trust ladder"), "trending-up", require_right(Right.OVERSEE)),
+        Section("gate-quality", _("Gate quality"), "scale", require_right(Right.OVERSEE)),
+        Section("scopes", _("Scopes and access"), "key-round", require_right(Right.MANAGE)),
+        Section("scorecard", _("Scorecard"), "gauge", require_right(Right.OVERSEE)),
     ],
     _("Audit"): [
-        Section("incidents", _("Incidents"), "siren", holding(Right.QUARANTINE)),
-        Section("safeguards", _("Safeguards"), "shield", holding(Right.MANAGE, Right.AUDIT)),
-        Section("drills", _("Drills"), "target", holding(Right.OVERSEE)),
-        Section("ledger", _("Ledger"), "scroll-text", holding(Right.AUDIT)),
+        Section("incidents", _("Incidents"), "siren", require_right(Right.QUARANTINE)),
+        Section("safeguards", _("Safeguards"), "shield", require_right(Right.MANAGE, Right.AUDIT)),
+        Section("drills", _("Drills"), "target", require_right(Right.OVERSEE)),
+        Section("ledger", _("Ledger"), "scroll-text", require_right(Right.AUDIT)),
     ],
     _("Connect"): [
-        Section("connect", _("Connect an agent"), "plug", everyone),
-        Section("webhooks", _("Webhooks"), "webhook", holding(Right.MANAGE)),
-        Section("channels", _("Chat notices"), "message-square", holding(Right.MANAGE)),
-        Section("imports", _("Import and export"), "arrow-down-up", holding(Right.PROPOSE, Right.READ)),
-        Section("try", _("Try the gates"), "flask-conical", holding(*MAY_TRY)),
+        Section("connect", _("Connect an agent"), "plug", allow_everyone),
+        Section("webhooks", _("Webhooks"), "webhook", require_right(Right.MANAGE)),
+        Section("channels", _("Chat notices"), "message-square", require_right(Right.MANAGE)),
+        Section("imports", _("Import and export"), "arrow-down-up", require_right(Right.PROPOSE, Right.READ)),
+        Section("try", _("Try the gates"), "flask-conical", require_right(*MAY_TRY)),
     ],
 }
 
@@ -100,7 +100,9 @@ class Shell:
     @cached_property
     def scopes(self) -> list[Scope]:
         shared = self.access.scopes().active().filter(kind__in=set(Scope.Kind) - {Scope.Kind.USER})
-        return sorted(shared.order_by("org__key", "key")[:MOST_SCOPES], key=lambda scope: lineage_keys(scope.key)[::-1])
+        return sorted(
+            shared.order_by("org__key", "key")[:MOST_SCOPES], key=lambda scope: list_lineage_keys(scope.key)[::-1]
+        )
 
     @cached_property
     def chosen(self) -> Scope | None:

@@ -12,7 +12,7 @@ import environ
 import platformdirs
 from csp.constants import NONE, SELF
 
-from harocue_site.data_folder import load_keys, private_database
+from harocue_site.data_folder import create_private_database, load_keys
 
 # Both libraries report usage to their makers unless this is set before they load.
 os.environ["ORT_DISABLE_TELEMETRY"] = os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
@@ -112,7 +112,7 @@ else:
     DATABASES = {
         "default": {
             "ENGINE": "django.db.backends.sqlite3",
-            "NAME": private_database(HAROCUE_DATA_DIR),
+            "NAME": create_private_database(HAROCUE_DATA_DIR),
             "CONN_MAX_AGE": None,
             "OPTIONS": {
                 "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",

@@ -4,7 +4,7 @@ from django.conf import settings
 from django.core.management import call_command
 from filelock import FileLock
 
-from approvals.judge.panel import current_judge
+from approvals.judge.panel import get_judge
 from harocue_site.celery import app
 from memory.search import index
 
@@ -24,4 +24,4 @@ def load_models() -> None:
     """With a broker, the judge's model is the workers' to load."""
     index.embed_text("ready")
     if not settings.CELERY_BROKER_URL:
-        current_judge().prepare()
+        get_judge().prepare()

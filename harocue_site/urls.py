@@ -3,7 +3,7 @@ from django.urls import include, path
 
 from harocue_site import monitoring
 from harocue_site.api import api
-from harocue_site.mem0.routes import mem0, missing_route
+from harocue_site.mem0.routes import mem0, refuse_unknown_route
 from harocue_site.views import (
     application,
     connect,
@@ -18,7 +18,7 @@ from harocue_site.views import (
 )
 
 urlpatterns = [
-    path("", home.home, name="home"),
+    path("", home.show_home, name="home"),
     path("sign-in", signing_in.SignInView.as_view(), name="sign-in"),
     path("", include("harocue_site.oidc")),
     path("invitation/<code>", passwords.set_password, name="invitation"),
@@ -29,12 +29,12 @@ urlpatterns = [
     path("setup/<code>", setup.make_first_admin, name="setup"),
     path("sign-out", auth.LogoutView.as_view(), name="sign-out"),
     path("language", language.switch, name="language"),
-    path("healthz", health.lives, name="healthz"),
-    path("readyz", health.ready, name="readyz"),
-    path("metrics", monitoring.metrics, name="metrics"),
+    path("healthz", health.report_liveness, name="healthz"),
+    path("readyz", health.report_readiness, name="readyz"),
+    path("metrics", monitoring.show_metrics, name="metrics"),
     path("api/v1/", api.urls),
     path("mem0/", mem0.urls),
-    path("mem0/<path:route>", missing_route),
+    path("mem0/<path:route>", refuse_unknown_route),
     path("connect", connect.connect, name="connect"),
     path("connect/first-call", connect.watch_first_call, name="first-call"),
     path("connect/application", application.connect_application, name="connect-application"),

@@ -75,14 +75,14 @@ def reaches(role: str, granted_on: Scope, scope: Scope) -> bool:
     return granted_on.contains(scope) and not (scope.kind in PERSONAL_KINDS and stops_at_personal(role, granted_on))
 
 
-def reach(role: str, granted_on: Scope) -> Q:
+def match_reach(role: str, granted_on: Scope) -> Q:
     """`reaches`, as a filter on scopes."""
     if stops_at_personal(role, granted_on):
         return granted_on.subtree() & Q(kind__in=set(Scope.Kind) - set(PERSONAL_KINDS))
     return granted_on.subtree()
 
 
-def lying_in(scopes: Collection[Scope], field: str = "scope") -> Q:
+def match_within(scopes: Collection[Scope], field: str = "scope") -> Q:
     """Rows whose `field` is one of these scopes, or a personal scope in one of them.
 
     It names them, since PostgreSQL takes each scope of a subquery to be as small as the usual personal one.
@@ -160,7 +160,7 @@ class Access:
         """Where the account has any of these rights."""
         condition = NOTHING
         for role, granted_on in self._holding(rights):
-            condition |= reach(role, granted_on)
+            condition |= match_reach(role, granted_on)
         return Scope.objects.filter(condition)
 
     @cached_property
@@ -175,7 +175,7 @@ class Access:
         if len(self._shared) + len(holding) > MOST_NAMED:
             return Q(**{f"{field}__in": self.scopes(*rights)})
         shared = {scope for scope in self._shared if any(reaches(role, on, scope) for role, on in holding)}
-        return lying_in(shared | {granted_on for _role, granted_on in holding}, field)
+        return match_within(shared | {granted_on for _role, granted_on in holding}, field)
 
     def restrict(self, rows: Rows, *rights: Right, field: str = "scope") -> Rows:
         return rows.filter(self.where(*rights, field=field))
@@ -211,7 +211,7 @@ class Access:
         return Q(scope__in=root | {scope.org_id for scope in shared if scope.org_id})
 
 
-def holders(role: Role, scope: Scope) -> QuerySet[Account]:
+def find_holders(role: Role, scope: Scope) -> QuerySet[Account]:
     """The active accounts whose grant of this role reaches the scope."""
     above = Scope.objects.filter(Q(kind=Scope.Kind.GLOBAL) | Q(pk__in=[scope.pk, scope.parent_id, scope.org_id]))
     grant = Q(permission__codename=role, content_object__in=[on for on in above if reaches(role, on, scope)])

@@ -76,33 +76,33 @@ class EventType:
             subject_id=subject_id,
             details=details,
         )
-        event.digest = event_digest(event)
+        event.digest = digest_event(event)
         return event
 
 
 def erase_notes(notes: QuerySet[Note]) -> None:
     ids = notes.exclude(text="").values_list("pk", flat=True)
-    erased = [Note(pk=pk, text="", erasure_digest=erasure_digest(pk)) for pk in ids]
+    erased = [Note(pk=pk, text="", erasure_digest=digest_note_erasure(pk)) for pk in ids]
     Note.objects.bulk_update(erased, ["text", "erasure_digest"], batch_size=200)
 
 
-def erasure_digest(event_id: int) -> str:
+def digest_note_erasure(event_id: int) -> str:
     return digest("note erased", event_id)
 
 
-def event_content(event: Event) -> list[Any]:
+def list_event_content(event: Event) -> list[Any]:
     """All that an event says, as JSON values that are the same before saving and after, in either database."""
     ids = [pk and str(pk) for pk in (event.actor_id, event.scope_id, event.claim_id, event.subject_id)]
-    details = json.loads(json.dumps(event.details, cls=DjangoJSONEncoder), parse_float=_whole_if_it_is)
+    details = json.loads(json.dumps(event.details, cls=DjangoJSONEncoder), parse_float=_parse_number)
     at = event.created_at.astimezone(UTC).isoformat(timespec="microseconds")
     return [str(event.uid), at, event.action, *ids, details]
 
 
-def event_digest(event: Event) -> str:
-    return digest("event", *event_content(event))
+def digest_event(event: Event) -> str:
+    return digest("event", *list_event_content(event))
 
 
-def _whole_if_it_is(written: str) -> float:
+def _parse_number(written: str) -> float:
     """PostgreSQL gives -0.0 back as 0.0, and 1e+16 as an integer."""
     number = float(written)
     return int(number) if number.is_integer() else number

@@ -13,11 +13,11 @@ from pydantic import AfterValidator, Field, JsonValue, StringConstraints
 
 from memory.access import Access, Right
 from memory.core.errors import InvalidError, NotFoundError
-from memory.core.inputs import Input, Key, Label, not_blank
+from memory.core.inputs import Input, Key, Label, check_not_blank
 from memory.events import EventType
 from memory.models import Account, Claim, Exposure, Recall, Scope
 from memory.models.claims import ClaimQuerySet
-from memory.scopes.tree import get_scope, refuse_unless_it_holds_memory, served_to
+from memory.scopes.tree import get_scope, list_served_scopes, refuse_unless_it_holds_memory
 from memory.search import index
 from memory.search.filters import compile_filters
 from memory.search.ranking import RankedClaim, search_claims
@@ -30,7 +30,7 @@ SEARCHED_CHARACTERS = 2_000
 # When a filter leaves no more claims than this, each of them is scored and the index is not asked.
 MAX_PREFILTERED = 500
 
-QueryText = Annotated[str, StringConstraints(max_length=MAX_QUERY_CHARACTERS), AfterValidator(not_blank)]
+QueryText = Annotated[str, StringConstraints(max_length=MAX_QUERY_CHARACTERS), AfterValidator(check_not_blank)]
 
 
 class ReadRequest(Input):
@@ -89,7 +89,7 @@ def resolve_scopes(request: ReadRequest, access: Access) -> tuple[Scope, list[Sc
     """Checks the right to read, and returns the requested scope and all the scopes to read, narrowest first."""
     scope = get_scope(access, request.scope, Right.READ)
     refuse_unless_it_holds_memory(scope)
-    scopes = served_to(scope)
+    scopes = list_served_scopes(scope)
     if request.user and request.user != scope.key:
         personal = get_scope(access, request.user, Right.READ, field="user")
         if not personal.is_personal:

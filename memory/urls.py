@@ -5,11 +5,11 @@ from memory.views.access import accounts, channels, groups, notices, policy, pro
 
 urlpatterns = [
     # Claims
-    path("memory", browsing.browse, name="memory"),
+    path("memory", browsing.show_memories, name="memory"),
     path("memory/<uuid:claim_id>/standing", briefings.change_standing, name="set-standing"),
     path("briefing", briefings.show_briefing, name="briefing"),
     path("export", exports.export, name="export"),
-    path("export/contents", exports.contents, name="export-contents"),
+    path("export/contents", exports.show_export_contents, name="export-contents"),
     path("glossary", glossary.show_glossary, name="glossary"),
     # Scopes, accounts and notices
     path("scopes", scopes.show_scope, name="scopes"),

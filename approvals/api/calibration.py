@@ -7,14 +7,14 @@ from pydantic import Field
 from approvals.calibration.changes import (
     Acceptance,
     apply_calibration,
-    calibrations_of,
+    find_calibrations,
     get_managed_org,
     suggest_calibration,
     withdraw_calibration,
 )
-from approvals.calibration.fitting import Replay
+from approvals.calibration.fitting import CalibrationReplay
 from approvals.calibration.quality import measure_gate_quality
-from approvals.calibration.thresholds import Thresholds, thresholds_of
+from approvals.calibration.thresholds import Thresholds, read_thresholds
 from approvals.models import Calibration
 from approvals.verdicts.outcomes import Gate
 from memory.access import Right
@@ -53,7 +53,7 @@ class CalibrationOut(Output):
     def of(cls, calibration: Calibration) -> "CalibrationOut":
         return cls(
             id=calibration.pk,
-            thresholds=thresholds_of(calibration),
+            thresholds=read_thresholds(calibration),
             applied_by=calibration.applied_by.name,
             applied_at=calibration.created_at,
             withdrawn_at=calibration.withdrawn_at,
@@ -64,8 +64,10 @@ class SuggestionOut(Output):
     version: str
     live: Thresholds
     thresholds: Thresholds
-    replay: Replay = Field(description="On the candidates that the thresholds were fitted on.")
-    held_out: Replay = Field(description="On the newest quarter of them, with thresholds fitted on the others.")
+    replay: CalibrationReplay = Field(description="On the candidates that the thresholds were fitted on.")
+    held_out: CalibrationReplay = Field(
+        description="On the newest quarter of them, with thresholds fitted on the others."
+    )
 
 
 class QualityQuery(Input):
@@ -90,7 +92,7 @@ def read_gate_quality(request: ApiRequest, query: Query[QualityQuery]) -> GateQu
 @router.get("/calibrations", response=Listing[CalibrationOut])
 def list_calibrations(request: ApiRequest, query: Query[OrgPaging]) -> Listing[CalibrationOut]:
     """An org's, oldest first. The last one that is not withdrawn is live."""
-    return Listing.of(calibrations_of(get_managed_org(request.access, query.scope)), query, CalibrationOut.of)
+    return Listing.of(find_calibrations(get_managed_org(request.access, query.scope)), query, CalibrationOut.of)
 
 
 @router.get("/calibrations/suggestion", response=SuggestionOut)

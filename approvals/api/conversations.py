@@ -8,12 +8,12 @@ from pydantic import Field
 from approvals.api.shapes import CandidateOut
 from approvals.api.waiting import Patience
 from approvals.conversations import visibility
-from approvals.conversations.messages import Delivery
+from approvals.conversations.messages import MessageBatch
 from approvals.conversations.tasks import submit_messages
 from approvals.intake.drafting import Sender
 from approvals.models import Candidate, Conversation, Omission, Reading, Turn
 from memory.access import Access
-from memory.api.base import ApiRequest, Listing, Output, Paging, json_response
+from memory.api.base import ApiRequest, Listing, Output, Paging, make_json_response
 from memory.core.waiting import Pending, respond_when_done
 from memory.ml.llm import Failure
 
@@ -63,9 +63,9 @@ class ConversationOut(ConversationSummary):
 
     @classmethod
     def seen_by(cls, access: Access, conversation: Conversation) -> "ConversationOut":
-        state, failure = visibility.progress_of(conversation)
-        latest = visibility.candidates_of(conversation, access).reverse()[:MOST_CANDIDATES]
-        removals = visibility.removals_asked_in(conversation.turns.all(), access)[:MOST_CANDIDATES]
+        state, failure = visibility.get_progress(conversation)
+        latest = visibility.find_chat_candidates(conversation, access).reverse()[:MOST_CANDIDATES]
+        removals = visibility.find_chat_removals(conversation.turns.all(), access)[:MOST_CANDIDATES]
         fallbacks = conversation.turns.exclude(llm_failure="").order_by("position")
         return cls(
             **dict(ConversationSummary.of(conversation)),
@@ -78,7 +78,7 @@ class ConversationOut(ConversationSummary):
         )
 
 
-class LeftOut(Output):
+class OmissionOut(Output):
     text: str | None
     reason: Omission
     message: str
@@ -93,7 +93,7 @@ class MessageOut(Output):
     reader: Turn.Reader | None = Field(description="Null until it is read.")
     llm_failure: Failure | None
     candidate_ids: list[UUID]
-    left_out: list[LeftOut]
+    left_out: list[OmissionOut]
 
     @classmethod
     def of(cls, turn: Turn) -> "MessageOut":
@@ -107,20 +107,20 @@ class MessageOut(Output):
             llm_failure=turn.llm_failure or None,
             candidate_ids=[candidate.pk for candidate in turn.candidates.all()],
             left_out=[
-                LeftOut(text=turn.text[start:end] or None, reason=why, message=str(Omission(why).label))
+                OmissionOut(text=turn.text[start:end] or None, reason=why, message=str(Omission(why).label))
                 for start, end, why in turn.omitted
             ],
         )
 
 
 @router.post("/conversations", response={200: ConversationOut, 202: ConversationOut})
-def send_messages(request: ApiRequest, body: Delivery, patience: Query[Patience]) -> HttpResponseBase:
+def send_messages(request: ApiRequest, body: MessageBatch, patience: Query[Patience]) -> HttpResponseBase:
     """Stores and reads the messages that are new, and waits for the verdicts. The history may be sent again."""
     reading = submit_messages(body, Sender(request.auth.account, Candidate.Entrance.CONVERSATION, request.auth))
 
     def respond(request: ApiRequest) -> HttpResponseBase:
         answer = ConversationOut.seen_by(request.access, reading.conversation)
-        return json_response(answer, 202 if answer.state == Reading.State.RUNNING else 200)
+        return make_json_response(answer, 202 if answer.state == Reading.State.RUNNING else 200)
 
     return respond_when_done(request, Pending(Reading, visibility.UNFINISHED, [reading.pk]), patience.wait, respond)
 

@@ -6,22 +6,22 @@ from ninja import Query, Router, Status
 from pydantic import Field
 
 from approvals.api.shapes import CandidateOut, CheckOut, DecisionOut
-from approvals.candidates.visibility import undecided_for
+from approvals.candidates.visibility import find_undecided
 from approvals.desk.leases import give_up_lease, take_lease
-from approvals.desk.precedent import precedent_for
+from approvals.desk.precedent import build_precedent
 from approvals.models import Action, Candidate, SecondReview
-from approvals.review.allowed import allowed_actions, why_nothing_is_allowed
-from approvals.review.blind_reviews import Answer, answer_second_review, answers_for, open_second_reviews
+from approvals.review.allowed import explain_no_actions, list_allowed_actions
+from approvals.review.blind_reviews import BlindAnswer, answer_second_review, list_answers, open_second_reviews
 from approvals.review.bulk import BulkRuling, ItemResult, decide_in_bulk
 from approvals.review.inputs import Ruling, Versioned
 from approvals.review.plans import preview_decision
-from approvals.review.undo import recent_decisions, undo
+from approvals.review.undo import find_recent_decisions, undo
 from approvals.verdicts.outcomes import Reason
 from memory.access import Access, Right
 from memory.api.base import ApiRequest, Listing, Output, ScopedPaging
 from memory.api.problems import Problem
 from memory.core.errors import StaleError
-from memory.scopes.tree import within
+from memory.scopes.tree import filter_within
 
 router = Router(tags=["Reviewing"])
 
@@ -89,7 +89,7 @@ class SecondReviewOut(Output):
             scope=review.scope.key,
             text=candidate.text,
             quotes=[exhibit.quote for exhibit in candidate.exhibits.all()],
-            actions=answers_for(review),
+            actions=list_answers(review),
             created_at=review.created_at,
         )
 
@@ -123,7 +123,7 @@ def preview(request: ApiRequest, candidate_id: UUID, body: Ruling) -> PreviewOut
 def list_own_decisions(request: ApiRequest, query: Query[ScopedPaging]) -> Listing[OwnDecisionOut]:
     """Your decisions of the last hour, which you can undo in any order."""
     request.access.require_anywhere(Right.DECIDE)
-    decisions = within(recent_decisions(request.access), request.access, query.scope, "candidate__scope")
+    decisions = filter_within(find_recent_decisions(request.access), request.access, query.scope, "candidate__scope")
     return Listing.of(
         decisions,
         query,
@@ -136,7 +136,7 @@ def list_own_decisions(request: ApiRequest, query: Query[ScopedPaging]) -> Listi
 @router.get("/open-conflicts", response=Listing[CandidateOut])
 def list_open_conflicts(request: ApiRequest, query: Query[ScopedPaging]) -> Listing[CandidateOut]:
     """The candidates that were ruled `undecided`. Decide one again to settle its conflict."""
-    candidates = within(undecided_for(request.access), request.access, query.scope)
+    candidates = filter_within(find_undecided(request.access), request.access, query.scope)
     return Listing.of(candidates, query, lambda each: CandidateOut.of(each, request.access))
 
 
@@ -144,7 +144,7 @@ def list_open_conflicts(request: ApiRequest, query: Query[ScopedPaging]) -> List
 def precedent(request: ApiRequest, candidate_id: UUID) -> PrecedentOut:
     """How its lane fared in the last 30 days, and the three most similar decisions in its scope."""
     candidate = request.access.get(Candidate.objects.all(), candidate_id, Right.INSPECT)
-    return PrecedentOut.model_validate(precedent_for(candidate, request.access))
+    return PrecedentOut.model_validate(build_precedent(candidate, request.access))
 
 
 @router.post("/candidates/{uuid:candidate_id}/undo", response=CandidateOut)
@@ -157,8 +157,8 @@ def undo_decision(request: ApiRequest, candidate_id: UUID, body: Versioned) -> C
 def lease(request: ApiRequest, candidate_id: UUID) -> LeaseOut:
     """For five minutes, other reviewers are handed other cards. It ends your last lease. 409 if someone has it."""
     candidate = request.access.get(Candidate.objects.all(), candidate_id, Right.DECIDE)
-    if not (actions := allowed_actions(candidate, request.access)):
-        raise StaleError(why_nothing_is_allowed(candidate, request.access))
+    if not (actions := list_allowed_actions(candidate, request.access)):
+        raise StaleError(explain_no_actions(candidate, request.access))
     standing = take_lease(candidate_id, request.auth.account)
     if standing.holder != request.auth.account:
         raise StaleError(_("%(holder)s has this card open. The first decision counts.") % {"holder": standing.holder})
@@ -175,13 +175,13 @@ def release(request: ApiRequest, candidate_id: UUID) -> Status[None]:
 @router.get("/second-reviews", response=Listing[SecondReviewOut])
 def list_second_reviews(request: ApiRequest, query: Query[ScopedPaging]) -> Listing[SecondReviewOut]:
     """The open ones that you may answer, with nothing of the first decision."""
-    reviews = within(open_second_reviews(request.access), request.access, query.scope)
+    reviews = filter_within(open_second_reviews(request.access), request.access, query.scope)
     cited = reviews.prefetch_related("decision__candidate__exhibits__evidence", "decision__candidate__rivals")
     return Listing.of(cited, query, SecondReviewOut.of)
 
 
 @router.post("/second-reviews/{uuid:review_id}/answer", response=AgreementOut)
-def answer(request: ApiRequest, review_id: UUID, body: Answer) -> AgreementOut:
+def answer(request: ApiRequest, review_id: UUID, body: BlindAnswer) -> AgreementOut:
     """Say what you would have done. It is measured, and changes no memory or lane."""
     review = answer_second_review(review_id, body.action, actor=request.auth.account)
     return AgreementOut(agreed=review.agreed, first_action=review.decision.action)

@@ -8,14 +8,14 @@ from django.http import HttpResponse
 from ninja import Query, Router, Status
 from pydantic import Field
 
-from approvals.imports.control import get_import, map_columns, start_import, stop_import, visible_imports
-from approvals.imports.listing import EntryFilter, Line, lines_of
+from approvals.imports.control import find_visible_imports, get_import, map_columns, start_import, stop_import
+from approvals.imports.listing import EntryFilter, ImportLine, list_lines
 from approvals.imports.preparing import prepare_import
 from approvals.imports.readers import Format
 from approvals.imports.readers.columns import Use
 from approvals.imports.readers.dates import DateOrder
 from approvals.imports.readers.limits import MAX_BYTES, check_size
-from approvals.imports.summary import Sample, Summary
+from approvals.imports.summary import SampleEntry, Summary
 from approvals.imports.template import download_template
 from approvals.imports.uploads import TableOptions, Upload, parse_columns
 from approvals.models import Import
@@ -24,7 +24,7 @@ from memory.access import Access
 from memory.api.base import ApiRequest, Listing, Output, ScopedPaging
 from memory.core.inputs import Input, Key, Label, Name, parse
 from memory.models.vocabulary import ClaimType
-from memory.scopes.tree import within
+from memory.scopes.tree import filter_within
 
 router = Router(tags=["Imports"])
 
@@ -71,7 +71,7 @@ class EntryOut(Output):
     text: str | None
 
     @classmethod
-    def of(cls, line: Line) -> "EntryOut":
+    def of(cls, line: ImportLine) -> "EntryOut":
         return cls(
             place=str(line.place),
             line=line.place.number,
@@ -93,7 +93,7 @@ class SampleOut(Output):
     valid_until: datetime | None
 
     @classmethod
-    def of(cls, sample: Sample) -> "SampleOut":
+    def of(cls, sample: SampleEntry) -> "SampleOut":
         proposed = sample.proposal.model_dump(include={"text", "type", "valid_from", "valid_until"})
         return cls(place=str(sample.place), scope=sample.scope, **proposed)
 
@@ -159,13 +159,13 @@ def upload(request: ApiRequest, query: Query[UploadQuery]) -> Status[ImportInFul
         )
     if not query.preview:
         start_import(job.pk, actor=request.auth.account)
-    return Status(202, _in_full(request.access, job.pk))
+    return Status(202, _describe_import(request.access, job.pk))
 
 
 @router.get("/imports", response=Listing[ImportOut])
 def list_imports(request: ApiRequest, query: Query[ScopedPaging]) -> Listing[ImportOut]:
     """Newest first."""
-    jobs = within(visible_imports(request.access), request.access, query.scope)
+    jobs = filter_within(find_visible_imports(request.access), request.access, query.scope)
     return Listing.of(jobs, query, lambda job: ImportOut.of(Summary(job)), newest_first=True)
 
 
@@ -177,27 +177,27 @@ def get_template(request: ApiRequest) -> HttpResponse:
 
 @router.get("/imports/{uuid:import_id}", response=ImportInFull)
 def read_import(request: ApiRequest, import_id: UUID) -> ImportInFull:
-    return _in_full(request.access, import_id)
+    return _describe_import(request.access, import_id)
 
 
 @router.get("/imports/{uuid:import_id}/entries", response=Listing[EntryOut])
 def list_entries(request: ApiRequest, import_id: UUID, query: Query[EntryFilter]) -> Listing[EntryOut]:
     """What became of each entry that has been taken in, and each bad row, in the order of the file."""
-    page = lines_of(request.access, get_import(request.access, import_id), query)
+    page = list_lines(request.access, get_import(request.access, import_id), query)
     return Listing(items=[EntryOut.of(line) for line in page.items], next=page.next)
 
 
 @router.post("/imports/{uuid:import_id}/columns", response=ImportInFull)
 def choose_columns(request: ApiRequest, import_id: UUID, body: TableOptions) -> ImportInFull:
     """Reads a preview's file again with these columns. The answer is a new preview, which takes its place."""
-    return _in_full(request.access, map_columns(import_id, body, actor=request.auth.account).pk)
+    return _describe_import(request.access, map_columns(import_id, body, actor=request.auth.account).pk)
 
 
 @router.post("/imports/{uuid:import_id}/start", response=ImportInFull)
 def start(request: ApiRequest, import_id: UUID) -> ImportInFull:
     """Starts a preview."""
     start_import(import_id, actor=request.auth.account)
-    return _in_full(request.access, import_id)
+    return _describe_import(request.access, import_id)
 
 
 @router.post("/imports/{uuid:import_id}/stop", response={204: None})
@@ -216,11 +216,11 @@ def _receive(request: ApiRequest, file: IO[bytes]) -> None:
     check_size(size)
 
 
-def _in_full(access: Access, import_id: UUID) -> ImportInFull:
+def _describe_import(access: Access, import_id: UUID) -> ImportInFull:
     summary = Summary(get_import(access, import_id))
     return ImportInFull(
         **dict(ImportOut.of(summary)),
-        bad_rows=[EntryOut.of(line) for line in lines_of(access, summary.job, FIRST_BAD_ROWS).items],
+        bad_rows=[EntryOut.of(line) for line in list_lines(access, summary.job, FIRST_BAD_ROWS).items],
         preview=[SampleOut.of(sample) for sample in summary.samples],
         columns=[ColumnOut(**asdict(column)) for column in summary.columns],
         questions=summary.questions,

@@ -7,13 +7,13 @@ from pydantic import Field
 from approvals.ladder.lanes import LaneFilter, LevelChange, Resumption, change_level, find_lanes, get_lane, resume_lane
 from approvals.ladder.replay import THRESHOLDS, Replay, replay
 from approvals.ladder.spot_checks import answer_spot_check, open_spot_checks
-from approvals.ladder.statistics import LaneRecord, history_of, pipelines_of, records_of
+from approvals.ladder.statistics import LaneRecord, build_lane_records, list_level_history, list_pipelines
 from approvals.models import Lane, SpotCheck
 from memory.api.base import ApiRequest, Listing, Output, Paging, ScopedPaging
 from memory.core.inputs import Input, Key, Remark
-from memory.core.paging import page_of
+from memory.core.paging import fetch_page
 from memory.models.vocabulary import ClaimType, Grade
-from memory.scopes.tree import within
+from memory.scopes.tree import filter_within
 
 router = Router(tags=["Ladder"])
 
@@ -101,8 +101,8 @@ class SpotCheckVerdict(Input):
 
 @router.get("/lanes", response=Listing[LaneOut])
 def list_lanes(request: ApiRequest, query: Query[LaneQuery]) -> Listing[LaneOut]:
-    page = page_of(find_lanes(request.access, query), query.cursor, query.limit)
-    return Listing(items=[LaneOut.of(record) for record in records_of(page.items)], next=page.next)
+    page = fetch_page(find_lanes(request.access, query), query.cursor, query.limit)
+    return Listing(items=[LaneOut.of(record) for record in build_lane_records(page.items)], next=page.next)
 
 
 @router.get("/lanes/replay", response=Replay)
@@ -114,26 +114,26 @@ def replay_lanes(request: ApiRequest, query: Query[ReplayQuery]) -> Replay:
 @router.get("/lanes/{uuid:lane_id}", response=LaneInFull)
 def read_lane(request: ApiRequest, lane_id: UUID) -> LaneInFull:
     lane = get_lane(request.access, lane_id)
-    history = [LevelStepOut.model_validate(step) for step in history_of(lane, request.access)]
-    return LaneInFull(**dict(_shown(lane)), pipelines=pipelines_of(lane), history=history)
+    history = [LevelStepOut.model_validate(step) for step in list_level_history(lane, request.access)]
+    return LaneInFull(**dict(_describe_lane(lane)), pipelines=list_pipelines(lane), history=history)
 
 
 @router.post("/lanes/{uuid:lane_id}/level", response=LaneOut)
 def set_lane_level(request: ApiRequest, lane_id: UUID, body: LevelChange) -> LaneOut:
     """An admin sets any level. A reviewer can send an allowlisted lane back to `review`."""
-    return _shown(change_level(lane_id, body, actor=request.auth.account))
+    return _describe_lane(change_level(lane_id, body, actor=request.auth.account))
 
 
 @router.post("/lanes/{uuid:lane_id}/resume", response=LaneOut)
 def resume(request: ApiRequest, lane_id: UUID, body: Resumption) -> LaneOut:
     """Lifts the owners' pauses that no reviewer can resolve, because the claim behind them was forgotten."""
-    return _shown(resume_lane(lane_id, body, actor=request.auth.account))
+    return _describe_lane(resume_lane(lane_id, body, actor=request.auth.account))
 
 
 @router.get("/spot-checks", response=Listing[SpotCheckOut])
 def list_spot_checks(request: ApiRequest, query: Query[ScopedPaging]) -> Listing[SpotCheckOut]:
     """The open ones that the caller may answer, oldest first."""
-    checks = within(open_spot_checks(request.access), request.access, query.scope, "claim__scope")
+    checks = filter_within(open_spot_checks(request.access), request.access, query.scope, "claim__scope")
     return Listing.of(checks, query, SpotCheckOut.of)
 
 
@@ -143,5 +143,5 @@ def give_verdict(request: ApiRequest, spot_check_id: UUID, body: SpotCheckVerdic
     return SpotCheckOut.of(answer_spot_check(spot_check_id, body.verdict, actor=request.auth.account, note=body.note))
 
 
-def _shown(lane: Lane) -> LaneOut:
-    return LaneOut.of(records_of([lane])[0])
+def _describe_lane(lane: Lane) -> LaneOut:
+    return LaneOut.of(build_lane_records([lane])[0])

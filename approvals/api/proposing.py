@@ -13,7 +13,7 @@ from approvals.intake.drafting import Sender
 from approvals.intake.evidence import Recording, record_evidence
 from approvals.intake.proposals import Proposal
 from approvals.models import Candidate
-from memory.api.base import ApiRequest, Listing, Output, Paging, json_response
+from memory.api.base import ApiRequest, Listing, Output, Paging, make_json_response
 from memory.api.problems import Problem
 from memory.core.errors import RateLimitedError, RefusalError
 from memory.core.inputs import Input, parse
@@ -23,7 +23,7 @@ router = Router(tags=["Proposing"])
 MAX_BATCH = 100
 
 
-class Batch(Input):
+class ProposalBatch(Input):
     # Each is checked apart, so that one bad proposal does not lose the others.
     candidates: list[Annotated[Proposal, SkipValidation]] = Field(min_length=1, max_length=MAX_BATCH)
 
@@ -39,7 +39,7 @@ class EvidenceOut(Output):
 IdempotencyKey = Annotated[str | None, Header(alias="Idempotency-Key", max_length=255)]
 
 
-def sender_of(request: ApiRequest) -> Sender:
+def make_sender(request: ApiRequest) -> Sender:
     return Sender(request.auth.account, Candidate.Entrance.API, request.auth)
 
 
@@ -48,29 +48,29 @@ def propose(
     request: ApiRequest, body: Proposal, patience: Query[Patience], key: IdempotencyKey = None
 ) -> HttpResponseBase:
     """Stores the proposal, then waits for its verdict. A rejection is a verdict, not an error."""
-    candidate = submission.submit(body, sender_of(request), idempotency_key=key)
+    candidate = submission.submit(body, make_sender(request), idempotency_key=key)
     return respond_with_verdict(request, candidate, patience)
 
 
 @router.post("/candidates/check", response=CandidateOut)
 def check(request: ApiRequest, body: Proposal) -> CandidateOut:
     """A dry run: every check runs, even after one fails, and nothing is stored."""
-    return CandidateOut.of(submission.dry_run(body, sender_of(request)).candidate, request.access)
+    return CandidateOut.of(submission.dry_run(body, make_sender(request)).candidate, request.access)
 
 
 @router.post("/candidates/try", response=CandidateOut)
 def try_out(request: ApiRequest, body: Proposal) -> CandidateOut:
     """A dry run as if an agent had proposed it. Reviewers, auditors and admins may use it too."""
-    return CandidateOut.of(submission.try_out(body, sender_of(request)).candidate, request.access)
+    return CandidateOut.of(submission.try_out(body, make_sender(request)).candidate, request.access)
 
 
 @router.post("/candidates/batch", response=Listing[CandidateOut | Problem])
 def propose_batch(
-    request: ApiRequest, body: Batch, patience: Query[Patience], key: IdempotencyKey = None
+    request: ApiRequest, body: ProposalBatch, patience: Query[Patience], key: IdempotencyKey = None
 ) -> HttpResponseBase:
     """A result for each proposal, in order: its candidate, or the problem that kept it from being stored."""
     results = [
-        _submit_one(proposal, sender_of(request), key and f"{key}#{position}")
+        _submit_one(proposal, make_sender(request), key and f"{key}#{position}")
         for position, proposal in enumerate(body.candidates)
     ]
     if all(isinstance(each, RateLimitedError) for each in results):
@@ -81,7 +81,7 @@ def propose_batch(
             CandidateOut.of(each, request.access) if isinstance(each, Candidate) else Problem.of(each.status, str(each))
             for each in results
         ]
-        return json_response(Listing[CandidateOut | Problem](items=items))
+        return make_json_response(Listing[CandidateOut | Problem](items=items))
 
     stored = [each for each in results if isinstance(each, Candidate)]
     return submission.respond_when_judged(request, stored, patience.wait, respond)

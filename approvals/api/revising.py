@@ -13,7 +13,7 @@ from memory.api.base import ApiRequest, Listing, Output, ScopedPaging
 from memory.api.claims import ClaimOut
 from memory.api.scopes import ScopeRef
 from memory.claims.narrowable import find_narrowing_offers
-from memory.scopes.tree import within
+from memory.scopes.tree import filter_within
 
 router = Router(tags=["Revising claims"])
 
@@ -74,7 +74,7 @@ def coexist(request: ApiRequest, claim_id: UUID, body: Coexistence) -> ClaimOut:
 @router.get("/narrowing-offers", response=Listing[NarrowingOffer])
 def list_narrowing_offers(request: ApiRequest, query: Query[ScopedPaging]) -> Listing[NarrowingOffer]:
     """The org claims that only one project has recalled for 90 days."""
-    offers = within(find_narrowing_offers(request.access.claims(), request.access), request.access, query.scope)
+    offers = filter_within(find_narrowing_offers(request.access.claims(), request.access), request.access, query.scope)
     return Listing.of(
         offers,
         query,

@@ -5,10 +5,10 @@ from uuid import UUID
 
 from pydantic import Field
 
-from approvals.candidates.explanations import checks_for, message_for
+from approvals.candidates.explanations import explain_outcome, list_visible_checks
 from approvals.models import Action, Candidate, Decision
-from approvals.review.allowed import rivals_of
-from approvals.review.decisions import typed_reason
+from approvals.review.allowed import list_rivals
+from approvals.review.decisions import get_typed_reason
 from approvals.verdicts.checks import Check
 from approvals.verdicts.findings import Result
 from approvals.verdicts.outcomes import Gate, Outcome, Reason
@@ -41,7 +41,7 @@ class DecisionOut(Output):
         return cls(
             action=decision.action,
             reviewer=decision.reviewer.name,
-            reason=decision.reason or typed_reason(decision) or None,
+            reason=decision.reason or get_typed_reason(decision) or None,
             edited=decision.edited,
             self_reviewed=decision.self_reviewed,
             created_at=decision.created_at,
@@ -75,14 +75,14 @@ class CandidateOut(Output):
 
     @classmethod
     def of(cls, candidate: Candidate, access: Access) -> "CandidateOut":
-        checks = checks_for(access, candidate)
+        checks = list_visible_checks(access, candidate)
         named = {check.name: list(check.claim_ids) for check in checks if check.outcome}
         is_duplicate = candidate.outcome == Outcome.DUPLICATE
         decision = candidate.decided_at and access.may(Right.INSPECT, candidate.scope) and candidate.last_decision
-        text = _wording(candidate)
+        text = _get_visible_wording(candidate)
         if candidate.outcome == Outcome.WRITTEN and text not in (None, candidate.text):
             # The checks are about the words that were edited away.
-            rivals = rivals_of(candidate) if access.may(Right.READ, candidate.scope) else []
+            rivals = list_rivals(candidate) if access.may(Right.READ, candidate.scope) else []
             named["contradiction"] = [claim.pk for claim in rivals]
         return cls(
             id=None if candidate._state.adding else candidate.pk,
@@ -98,8 +98,10 @@ class CandidateOut(Output):
             outcome=candidate.outcome,
             gate=candidate.gate or None,
             reason=candidate.reason or None,
-            message=message_for(access, candidate),
-            claim_id=_matched(candidate, access, named.get("duplicate", [])) if is_duplicate else candidate.claim_id,
+            message=explain_outcome(access, candidate),
+            claim_id=_get_matched_id(candidate, access, named.get("duplicate", []))
+            if is_duplicate
+            else candidate.claim_id,
             conflicts_with=named.get("contradiction", []),
             checks=[CheckOut.of(check) for check in checks],
             created_at=candidate.created_at,
@@ -111,14 +113,14 @@ class CandidateOut(Output):
         )
 
 
-def _wording(candidate: Candidate) -> str | None:
+def _get_visible_wording(candidate: Candidate) -> str | None:
     """As it now stands: a reviewer who admitted it may have edited it."""
     if candidate.forgotten_at:
         return None
     return candidate.claim.text if candidate.decided_at and candidate.claim else candidate.text
 
 
-def _matched(candidate: Candidate, access: Access, claim_ids: list[UUID]) -> UUID | None:
+def _get_matched_id(candidate: Candidate, access: Access, claim_ids: list[UUID]) -> UUID | None:
     if not access.may(Right.READ, candidate.scope):
         return None
     return next(iter(claim_ids), candidate.claim_id)

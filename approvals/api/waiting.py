@@ -7,7 +7,7 @@ from approvals.api.shapes import CandidateOut
 from approvals.intake.submission import respond_when_judged
 from approvals.models import Candidate
 from approvals.verdicts.outcomes import Outcome
-from memory.api.base import ApiRequest, json_response
+from memory.api.base import ApiRequest, make_json_response
 from memory.core.inputs import Input
 
 
@@ -18,6 +18,6 @@ class Patience(Input):
 def respond_with_verdict(request: ApiRequest, candidate: Candidate, patience: Patience) -> HttpResponseBase:
     def respond(request: ApiRequest) -> HttpResponseBase:
         status = 202 if candidate.outcome == Outcome.PENDING else 200
-        return json_response(CandidateOut.of(candidate, request.access), status)
+        return make_json_response(CandidateOut.of(candidate, request.access), status)
 
     return respond_when_judged(request, [candidate], patience.wait, respond)

@@ -9,9 +9,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from approvals.calibration.examples import Example, examples_among
-from approvals.calibration.fitting import Replay, fit_thresholds, replay_held_out
-from approvals.calibration.thresholds import SHIPPED_THRESHOLD, Thresholds, thresholds_for, thresholds_of
+from approvals.calibration.examples import DecidedCase, collect_examples
+from approvals.calibration.fitting import CalibrationReplay, fit_thresholds, replay_held_out
+from approvals.calibration.thresholds import SHIPPED_THRESHOLD, Thresholds, get_live_thresholds, read_thresholds
 from approvals.models import Calibration, Candidate
 from memory.access import Access, Right
 from memory.core.digests import digest
@@ -38,7 +38,7 @@ class Suggestion:
     org: Scope
     live: Thresholds
     thresholds: Thresholds
-    examples: list[Example]
+    examples: list[DecidedCase]
 
     @property
     def is_new(self) -> bool:
@@ -50,11 +50,11 @@ class Suggestion:
         return digest("calibration", self.org.pk, self.live.model_dump_json(), self.thresholds.model_dump_json())[:16]
 
     @property
-    def replay(self) -> Replay:
-        return Replay.of(self.examples, self.live, self.thresholds)
+    def replay(self) -> CalibrationReplay:
+        return CalibrationReplay.of(self.examples, self.live, self.thresholds)
 
     @property
-    def held_out(self) -> Replay:
+    def held_out(self) -> CalibrationReplay:
         return replay_held_out(self.examples, self.live)
 
 
@@ -66,13 +66,13 @@ def get_managed_org(access: Access, key: str) -> Scope:
     return org
 
 
-def calibrations_of(org: Scope) -> QuerySet[Calibration]:
+def find_calibrations(org: Scope) -> QuerySet[Calibration]:
     return Calibration.objects.filter(org=org).select_related("applied_by")
 
 
 def suggest_calibration(org: Scope) -> Suggestion:
-    examples = examples_among(Candidate.objects.filter(scope__org=org))
-    return Suggestion(org, thresholds_for(org), fit_thresholds(examples), examples)
+    examples = collect_examples(Candidate.objects.filter(scope__org=org))
+    return Suggestion(org, get_live_thresholds(org), fit_thresholds(examples), examples)
 
 
 def apply_calibration(acceptance: Acceptance, *, actor: Account) -> Calibration:
@@ -80,7 +80,7 @@ def apply_calibration(acceptance: Acceptance, *, actor: Account) -> Calibration:
     suggestion = suggest_calibration(org)
     with transaction.atomic():
         lock_scopes(org.pk)
-        if acceptance.version != suggestion.version or thresholds_for(org) != suggestion.live:
+        if acceptance.version != suggestion.version or get_live_thresholds(org) != suggestion.live:
             raise StaleError(_("The suggested thresholds have changed since they were shown. Look at them again."))
         if not suggestion.is_new:
             raise StaleError(_("These thresholds are already in use."))
@@ -109,8 +109,8 @@ def refit_without_forgotten() -> None:
     """Fits each calibration that learnt from a forgotten candidate again, on its other examples."""
     for calibration in Calibration.objects.filter(examples__forgotten_at__isnull=False).distinct():
         forgotten = list(calibration.examples.filter(forgotten_at__isnull=False))
-        refitted = fit_thresholds(examples_among(calibration.examples.all()))
-        thresholds = _no_looser(refitted, thresholds_of(calibration)).model_dump()
+        refitted = fit_thresholds(collect_examples(calibration.examples.all()))
+        thresholds = _keep_stricter(refitted, read_thresholds(calibration)).model_dump()
         with transaction.atomic():
             lock_scopes(calibration.org_id)
             if Calibration.objects.filter(pk=calibration.pk, withdrawn_at=None).update(thresholds=thresholds):
@@ -120,7 +120,7 @@ def refit_without_forgotten() -> None:
                 )
 
 
-def _no_looser(refitted: Thresholds, accepted: Thresholds) -> Thresholds:
+def _keep_stricter(refitted: Thresholds, accepted: Thresholds) -> Thresholds:
     """Nobody sees a refit before it is live, so it clears no doubt that the accepted thresholds kept."""
     capped = {
         check: min(threshold, max(accepted.doubt_from.get(check, SHIPPED_THRESHOLD), SHIPPED_THRESHOLD))

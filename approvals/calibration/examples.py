@@ -27,7 +27,7 @@ class Label(Enum):
 
 
 @dataclass(frozen=True)
-class Score:
+class CheckScore:
     """What the judge alone gave for one check."""
 
     result: Result
@@ -35,10 +35,10 @@ class Score:
 
 
 @dataclass(frozen=True)
-class Example:
+class DecidedCase:
     candidate_id: UUID
     label: Label
-    scores: dict[str, Score]
+    scores: dict[str, CheckScore]
     blamed: str | None = None  # the check whose fault the reviewer gave as their reason
     was_stopped: bool = False  # the gates kept it from the queue
     held_by: frozenset[str] = frozenset()  # the checks whose doubt or conflict was on its card
@@ -49,52 +49,56 @@ class Example:
         return {name: result for name, result in results.items() if result in (Result.DOUBT, Result.FAIL)}
 
 
-def examples_among(candidates: QuerySet[Candidate]) -> list[Example]:
+def collect_examples(candidates: QuerySet[Candidate]) -> list[DecidedCase]:
     """The latest examples among these candidates, oldest first."""
     judged = candidates.filter(forgotten_at=None, judged_at__isnull=False).exclude(authority=Authority.USER)
     latest = judged.only("checks", "claim", "judged_at", "judged_outcome", "judged_reason").order_by("-judged_at", "pk")
-    is_checked = Q(claim__in=_answered_spot_checks().values("claim")) | Q(claim__in=Overturn.objects.values("claim"))
-    is_seen = Q(pk__in=_decisions().values("candidate")) | (Q(judged_outcome=Outcome.WRITTEN) & is_checked)
+    is_checked = Q(claim__in=_find_answered_spot_checks().values("claim")) | Q(
+        claim__in=Overturn.objects.values("claim")
+    )
+    is_seen = Q(pk__in=_find_decisions().values("candidate")) | (Q(judged_outcome=Outcome.WRITTEN) & is_checked)
     seen = list(latest.filter(is_seen)[:MOST_EXAMPLES])
     unseen = latest.filter(outcome__in=STOPPED, decided_at=None)[:MOST_EXAMPLES]
 
-    decisions = {each.candidate_id: each for each in _decisions().filter(candidate__in=seen).order_by("created_at")}
-    faulty = _found_faulty({candidate.claim_id for candidate in seen if candidate.claim_id})
+    decisions = {
+        each.candidate_id: each for each in _find_decisions().filter(candidate__in=seen).order_by("created_at")
+    }
+    faulty = _find_faulty_ids({candidate.claim_id for candidate in seen if candidate.claim_id})
     labels: defaultdict[UUID, Label] = defaultdict(lambda: Label.UNSEEN)
     for candidate in seen:
         decision = decisions.get(candidate.pk)
         is_changed = decision is not None and (decision.edited or decision.action not in TAKEN_AS_PROPOSED)
         labels[candidate.pk] = Label.BAD if is_changed or candidate.claim_id in faulty else Label.GOOD
     in_order = sorted([*seen, *unseen], key=lambda candidate: (candidate.judged_at, candidate.pk))
-    return [_example(candidate, labels[candidate.pk], decisions.get(candidate.pk)) for candidate in in_order]
+    return [_build_example(candidate, labels[candidate.pk], decisions.get(candidate.pk)) for candidate in in_order]
 
 
-def _decisions() -> QuerySet[Decision]:
+def _find_decisions() -> QuerySet[Decision]:
     """Those of a second person who read the card. An owner speaks for their own memory only, and teaches nothing."""
     read_singly = Decision.objects.filter(undone_at=None, in_bulk=False)
     return read_singly.exclude(reviewer=F("candidate__writer")).exclude(reviewer=F("candidate__scope__owner"))
 
 
-def _answered_spot_checks() -> QuerySet[SpotCheck]:
+def _find_answered_spot_checks() -> QuerySet[SpotCheck]:
     return SpotCheck.objects.exclude(verdict="")
 
 
-def _found_faulty(claim_ids: set[UUID]) -> set[UUID]:
-    faulted = _answered_spot_checks().exclude(verdict=SpotCheck.Verdict.RIGHT).filter(claim__in=claim_ids)
+def _find_faulty_ids(claim_ids: set[UUID]) -> set[UUID]:
+    faulted = _find_answered_spot_checks().exclude(verdict=SpotCheck.Verdict.RIGHT).filter(claim__in=claim_ids)
     overturned = Overturn.objects.filter(claim__in=claim_ids)
     return {*faulted.values_list("claim", flat=True), *overturned.values_list("claim", flat=True)}
 
 
-def _example(candidate: Candidate, label: Label, decision: Decision | None) -> Example:
+def _build_example(candidate: Candidate, label: Label, decision: Decision | None) -> DecidedCase:
     checks = candidate.verdict.checks
-    scores = {check.name: Score(_judged_result(check, candidate), check.finding.score) for check in checks}
+    scores = {check.name: CheckScore(_get_judged_result(check, candidate), check.finding.score) for check in checks}
     blamed = next((check.name for check in checks if decision and decision.reason in (check.reason, check.name)), None)
     was_stopped = candidate.judged_outcome in STOPPED
     held_by = frozenset(check.name for check in checks if check.finding.raised and not was_stopped)
-    return Example(candidate.pk, label, scores, blamed, was_stopped, held_by)
+    return DecidedCase(candidate.pk, label, scores, blamed, was_stopped, held_by)
 
 
-def _judged_result(check: Check, candidate: Candidate) -> Result:
+def _get_judged_result(check: Check, candidate: Candidate) -> Result:
     """A rescue turns the stored failure into a doubt, so that is read from the reason that the gates gave."""
     if check.finding.raised and check.reason == candidate.judged_reason:
         return Result.FAIL

@@ -6,14 +6,14 @@ from datetime import timedelta
 from django.utils import timezone
 from django_stubs_ext import StrOrPromise
 
-from approvals.calibration.examples import Example, Label, examples_among
+from approvals.calibration.examples import DecidedCase, Label, collect_examples
 from approvals.calibration.thresholds import Thresholds
 from approvals.models import Candidate
 from approvals.verdicts.checks import CHECKS
 from approvals.verdicts.findings import Result
 from approvals.verdicts.outcomes import Gate
 from memory.access import Access, Right
-from memory.scopes.tree import within
+from memory.scopes.tree import filter_within
 
 PERIOD = timedelta(days=90)
 FEWEST_TO_TELL = 10
@@ -56,15 +56,15 @@ class GateQuality:
 
 def measure_gate_quality(access: Access, scope: str | None) -> GateQuality:
     """Over the last 90 days, in the scopes whose figures the account may see."""
-    visible = within(access.restrict(Candidate.objects.all(), Right.OVERSEE), access, scope)
-    examples = examples_among(visible.filter(judged_at__gte=timezone.now() - PERIOD))
+    visible = filter_within(access.restrict(Candidate.objects.all(), Right.OVERSEE), access, scope)
+    examples = collect_examples(visible.filter(judged_at__gte=timezone.now() - PERIOD))
     checks = {name: CheckQuality(name) for name in CHECKS}
     for example in examples:
         _count(example, checks)
     return GateQuality(sum(each.label is not Label.UNSEEN for each in examples), list(checks.values()))
 
 
-def _count(example: Example, checks: dict[str, CheckQuality]) -> None:
+def _count(example: DecidedCase, checks: dict[str, CheckQuality]) -> None:
     results = example.results(Thresholds())
     is_good = example.label is Label.GOOD
     if example.blamed and example.blamed not in results:

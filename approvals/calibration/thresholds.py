@@ -51,10 +51,10 @@ class Thresholds(BaseModel):
         return check.overruled(Finding.doubted(why))
 
 
-def thresholds_of(calibration: Calibration | None) -> Thresholds:
+def read_thresholds(calibration: Calibration | None) -> Thresholds:
     return Thresholds.model_validate(calibration.thresholds) if calibration else Thresholds()
 
 
-def thresholds_for(scope: Scope) -> Thresholds:
+def get_live_thresholds(scope: Scope) -> Thresholds:
     """Those that are live in the scope's org. `global` has no org, and keeps the shipped ones."""
-    return thresholds_of(Calibration.objects.standing_in(scope.org_id).first() if scope.org_id else None)
+    return read_thresholds(Calibration.objects.standing_in(scope.org_id).first() if scope.org_id else None)

@@ -19,7 +19,7 @@ WITHDRAWALS = {
 }
 
 
-def checks_for(access: Access, candidate: Candidate) -> list[Check]:
+def list_visible_checks(access: Access, candidate: Candidate) -> list[Check]:
     """A proposer who is no reader gets no ids or details from the conflict gate."""
     checks = candidate.verdict.checks
     if not checks or access.may(Right.READ, candidate.scope):
@@ -33,16 +33,16 @@ def checks_for(access: Access, candidate: Candidate) -> list[Check]:
     ]
 
 
-def message_for(access: Access, candidate: Candidate) -> str:
+def explain_outcome(access: Access, candidate: Candidate) -> str:
     if candidate.forgotten_at and not candidate.checks:
         return _("The candidate was forgotten.")
     if candidate.decided_at:
-        return _decided(candidate)
+        return _describe_decision(candidate)
     if candidate.reason in WITHDRAWALS:
         return str(WITHDRAWALS[Reason(candidate.reason)])
     if candidate.outcome == Outcome.DUPLICATE and not candidate.gate:
         return _("The candidate was joined with a later one that says the same.")
-    if decisive := Verdict(checks_for(access, candidate)).decisive:
+    if decisive := Verdict(list_visible_checks(access, candidate)).decisive:
         return str(decisive.finding.message)
     match candidate.outcome:
         case Outcome.PENDING:
@@ -56,7 +56,7 @@ def message_for(access: Access, candidate: Candidate) -> str:
     return _("The candidate was forgotten.")
 
 
-def why_a_person_is_needed(candidate: Candidate) -> str:
+def explain_need_for_review(candidate: Candidate) -> str:
     verdict = candidate.verdict
     if candidate.outcome == Outcome.CONFLICT:
         return _("The candidate conflicts with what is already known. Say which is true.")
@@ -75,7 +75,7 @@ def why_a_person_is_needed(candidate: Candidate) -> str:
     return _("The candidate waits for a person.")
 
 
-def _decided(candidate: Candidate) -> str:
+def _describe_decision(candidate: Candidate) -> str:
     if candidate.outcome == Outcome.REJECTED:
         reason = candidate.get_reason_display()
         if not reason:

@@ -9,12 +9,12 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
 from approvals.models import Candidate, Decision, Import
 from approvals.verdicts.outcomes import WAITING, Outcome, Reason
-from memory.access import Access, Right, holders, reaches
+from memory.access import Access, Right, find_holders, reaches
 from memory.core.errors import NotFoundError
 from memory.core.inputs import Input, Key, Label
 from memory.models import Account, AccountGrant, GroupGrant, Mark, Role, Scope
 from memory.models.vocabulary import Authority, ClaimType
-from memory.scopes.tree import within
+from memory.scopes.tree import filter_within
 
 
 class CandidateFilter(Input):
@@ -26,7 +26,7 @@ class CandidateFilter(Input):
     q: Label | None = None
 
 
-def visible_candidates(access: Access) -> QuerySet[Candidate]:
+def find_visible_candidates(access: Access) -> QuerySet[Candidate]:
     """Those in scopes that it inspects, and its own for as long as it holds the role that it sent them with."""
     own = Q(writer=access.account) & (
         access.where(Right.PROPOSE, Right.PRESET, field="requested_scope")
@@ -37,7 +37,7 @@ def visible_candidates(access: Access) -> QuerySet[Candidate]:
 
 
 def find_candidates(access: Access, wanted: CandidateFilter) -> QuerySet[Candidate]:
-    candidates = within(visible_candidates(access), access, wanted.scope)
+    candidates = filter_within(find_visible_candidates(access), access, wanted.scope)
     candidates = candidates.filter(**wanted.model_dump(include={"outcome", "reason", "type"}, exclude_none=True))
     if wanted.writer:
         candidates = candidates.filter(writer__name=wanted.writer)
@@ -47,26 +47,26 @@ def find_candidates(access: Access, wanted: CandidateFilter) -> QuerySet[Candida
 
 
 def get_candidate(access: Access, pk: UUID) -> Candidate:
-    candidate = visible_candidates(access).filter(pk=pk).first()
+    candidate = find_visible_candidates(access).filter(pk=pk).first()
     if candidate is None:
         access.get(Candidate.objects.all(), pk, Right.INSPECT)
         raise NotFoundError
     return candidate
 
 
-def waiting_for(access: Access, outcomes: Sequence[Outcome] = WAITING) -> QuerySet[Candidate]:
+def find_waiting(access: Access, outcomes: Sequence[Outcome] = WAITING) -> QuerySet[Candidate]:
     """The queue: what this account may decide now."""
-    return _decidable(Candidate.objects.filter(outcome__in=outcomes), access)
+    return _filter_decidable(Candidate.objects.filter(outcome__in=outcomes), access)
 
 
-def undecided_for(access: Access) -> QuerySet[Candidate]:
+def find_undecided(access: Access) -> QuerySet[Candidate]:
     """Those that were written as `undecided`, and whose conflict this account may settle."""
-    marks = access.restrict(undecided_marks(), Right.DECIDE, field="claim__scope")
+    marks = access.restrict(find_undecided_marks(), Right.DECIDE, field="claim__scope")
     claim_ids = list(marks.values_list("claim", flat=True))
-    return _decidable(Candidate.objects.filter(outcome=Outcome.WRITTEN, claim__in=claim_ids), access)
+    return _filter_decidable(Candidate.objects.filter(outcome=Outcome.WRITTEN, claim__in=claim_ids), access)
 
 
-def undecided_marks() -> QuerySet[Mark]:
+def find_undecided_marks() -> QuerySet[Mark]:
     """One mark for each pair that is left in conflict: the one on the claim that the ruling wrote."""
     wrote_it = Decision.objects.filter(pk=OuterRef("cause_id"), claim=OuterRef("claim"))
     return Mark.objects.filter(Exists(wrote_it), kind=Mark.Kind.CONFLICT, lifted_at=None)
@@ -79,10 +79,10 @@ def may_self_review(candidate: Candidate) -> bool:
 
 
 def is_only_reviewer(account: Account, scope: Scope) -> bool:
-    return scope.kind == Scope.Kind.PROJECT and list(holders(Role.REVIEWER, scope)[:2]) == [account]
+    return scope.kind == Scope.Kind.PROJECT and list(find_holders(Role.REVIEWER, scope)[:2]) == [account]
 
 
-def _decidable(candidates: QuerySet[Candidate], access: Access) -> QuerySet[Candidate]:
+def _filter_decidable(candidates: QuerySet[Candidate], access: Access) -> QuerySet[Candidate]:
     """A suspended writer's candidates are held."""
     me = access.account
     # With no join, the database reads the oldest few off the index and never sorts the whole queue.
@@ -97,28 +97,28 @@ def _decidable(candidates: QuerySet[Candidate], access: Access) -> QuerySet[Cand
 
 
 @dataclass(frozen=True)
-class Backlog:
+class UndecidableQueue:
     scope: Scope
     count: int
 
 
-def undecidable(access: Access) -> list[Backlog]:
+def find_undecidable(access: Access) -> list[UndecidableQueue]:
     """The scopes that an admin manages where candidates wait and nobody may decide them, the fullest first."""
     waiting = access.restrict(Candidate.objects.filter(outcome__in=WAITING, writer__is_active=True), Right.MANAGE)
     unowned = waiting.exclude(scope__owner__is_active=True)
     tally = list(unowned.values_list("scope", "writer", "authority", "entrance").annotate(n=Count("pk")))
     scopes = Scope.objects.in_bulk({scope_id for scope_id, *_rest in tally})
-    reviewers = _reviewers() if tally else []
+    reviewers = _list_reviewers() if tally else []
     stuck: Counter[Scope] = Counter()
     for scope_id, writer_id, authority, entrance, count in tally:
         deciders = {pk for pk, granted_on in reviewers if reaches(Role.REVIEWER, granted_on, scopes[scope_id])}
         is_project_import = entrance == Candidate.Entrance.IMPORT and scopes[scope_id].kind == Scope.Kind.PROJECT
         if authority == Authority.USER or not (deciders if is_project_import else deciders - {writer_id}):
             stuck[scopes[scope_id]] += count
-    return [Backlog(scope, count) for scope, count in stuck.most_common()]
+    return [UndecidableQueue(scope, count) for scope, count in stuck.most_common()]
 
 
-def _reviewers() -> list[tuple[UUID, Scope]]:
+def _list_reviewers() -> list[tuple[UUID, Scope]]:
     """Each active reviewer's id with the scope of their grant, be it direct or through a group."""
     people = Account.objects.filter(is_active=True, kind=Account.Kind.PERSON)
     role = Q(permission__codename=Role.REVIEWER)

@@ -26,13 +26,13 @@ class ClaimAction(StrEnum):
     RETRACT = "retract"
 
 
-def allowed_claim_actions(access: Access, claim: Claim) -> list[ClaimAction]:
+def list_claim_actions(access: Access, claim: Claim) -> list[ClaimAction]:
     """For a claim from `Access.claims`, as it stands now."""
     return [action for action in ClaimAction if _is_theirs(access, claim, action) and _fits(claim, action)]
 
 
 def get_claim_for(access: Access, claim_id: UUID, action: ClaimAction) -> Claim:
-    """The claim, or the refusal that says why `allowed_claim_actions` leaves the action out."""
+    """The claim, or the refusal that says why `list_claim_actions` leaves the action out."""
     claim = access.claim(claim_id)
     if not _is_theirs(access, claim, action):
         if action in (ClaimAction.CONFIRM, ClaimAction.CORRECT):

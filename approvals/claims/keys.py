@@ -14,7 +14,7 @@ from approvals.models import Candidate
 from approvals.verdicts.outcomes import WAITING, Outcome, Reason
 from memory.access import Access, Right
 from memory.core.inputs import Input, Key, Label, Name
-from memory.core.paging import DEFAULT_LIMIT, Page, page_of
+from memory.core.paging import DEFAULT_LIMIT, Page, fetch_page
 from memory.models import Account, Claim, Scope
 from memory.recall import record_exposures
 from memory.scopes.tree import get_scope, lock_scopes
@@ -67,7 +67,7 @@ def read_keys(query: KeyQuery, *, actor: Account) -> Page[Claim | Candidate]:
     # Two can hold one key after a reviewer has ruled that both are true.
     newer = served.filter(key=OuterRef("key"), created_at__gt=OuterRef("created_at"))
     current = served.filter(wanted, ~Exists(newer)).exclude(key__in=pending)
-    page = page_of(current, query.cursor, query.limit, newest_first=True)
+    page = fetch_page(current, query.cursor, query.limit, newest_first=True)
     record_exposures(scope, page.items, task=query.task or "", actor=actor)
     return Page([*([] if query.cursor else pending.values()), *page.items], page.next)
 

@@ -13,11 +13,11 @@ from memory.access import Access
 from memory.core.errors import InvalidError
 from memory.models import Account, Scope
 from memory.models.vocabulary import Authority
-from memory.scopes.tree import lineage, lock_scopes
+from memory.scopes.tree import list_lineage, lock_scopes
 
 
-def wider_scopes(scope: Scope) -> list[Scope]:
-    return [above for above in lineage(scope)[1:] if above.is_wide]
+def list_wider_scopes(scope: Scope) -> list[Scope]:
+    return [above for above in list_lineage(scope)[1:] if above.is_wide]
 
 
 @transaction.atomic
@@ -25,7 +25,7 @@ def publish_claim(claim_id: UUID, key: str, *, actor: Account) -> Candidate:
     """It takes no role in the wider scope."""
     access = Access(actor)
     home = get_claim_for(access, claim_id, ClaimAction.PUBLISH).scope
-    wider = {scope.key: scope.pk for scope in wider_scopes(home)}
+    wider = {scope.key: scope.pk for scope in list_wider_scopes(home)}
     if key not in wider:
         raise InvalidError("scope", _("Choose one of the wider scopes: %(scopes)s.") % {"scopes": ", ".join(wider)})
     scope = lock_scopes(home.pk, wider[key])[wider[key]]

@@ -16,10 +16,10 @@ from django.utils.translation import gettext_lazy
 
 from approvals.claims.versions import draft_from_claim
 from approvals.intake import submission
-from approvals.intake.drafting import own_words
+from approvals.intake.drafting import cite_own_words
 from approvals.messages import notices
 from approvals.models import Candidate, RemovalRequest
-from memory.access import OWNER, Access, Right, holders
+from memory.access import OWNER, Access, Right, find_holders
 from memory.claims.changes import retract
 from memory.core.errors import ForbiddenError, NotFoundError, StaleError
 from memory.events import EventType
@@ -68,7 +68,7 @@ def get_removal_request(access: Access, request_id: UUID) -> RemovalRequest:
     """An open request that this account may answer, or the refusal that says why it may not."""
     if request := open_removal_requests(access).filter(pk=request_id).first():
         return request
-    access.get(Claim.objects.all(), _claim_id_of(request_id), Right.DECIDE)
+    access.get(Claim.objects.all(), _get_claim_id(request_id), Right.DECIDE)
     if RemovalRequest.objects.open().filter(pk=request_id).exists():
         raise ForbiddenError(_("This request is for another reviewer, or for the person whose memory it is."))
     raise StaleError(_("This removal request has been answered, or its memory is gone already."))
@@ -112,7 +112,7 @@ def _save_request(request: RemovalRequest, reason: str = "") -> RemovalRequest:
     return request
 
 
-def _claim_id_of(request_id: UUID) -> UUID:
+def _get_claim_id(request_id: UUID) -> UUID:
     claim_id = RemovalRequest.objects.filter(pk=request_id).values_list("claim", flat=True).first()
     if claim_id is None:
         raise NotFoundError
@@ -123,9 +123,9 @@ def _write_again(claim: Claim, *, actor: Account) -> None:
     """Submits the text as the owner's own, so that the conflict gate compares it with what was written meanwhile."""
     case = draft_from_claim(claim, claim.scope, Candidate.Entrance.PAGE, actor)
     case.candidate.authority, case.candidate.only_with = Authority.USER, None
-    submission.store(replace(case, exhibits=case.exhibits or [own_words(case.candidate, actor)]))
+    submission.store(replace(case, exhibits=case.exhibits or [cite_own_words(case.candidate, actor)]))
 
 
 def _ask_admins_to_erase(claim: Claim, *, actor: Account) -> None:
     told = notices.ERASURE_WANTED(actor=actor.name, scope=claim.scope.key)
-    notify(holders(Role.ADMIN, claim.scope), Notice.Topic.INCIDENT, told, reverse("forget-claim", args=[claim.pk]))
+    notify(find_holders(Role.ADMIN, claim.scope), Notice.Topic.INCIDENT, told, reverse("forget-claim", args=[claim.pk]))

@@ -13,19 +13,19 @@ from django.utils.translation import gettext_lazy
 from approvals.claims.allowed import ClaimAction, get_claim_for
 from approvals.claims.versions import draft_from_claim
 from approvals.gates.case import Case
-from approvals.gates.conflict import against_neighbours, was_forgotten
-from approvals.gates.neighbours import Neighbours, neighbours_of
+from approvals.gates.conflict import check_neighbours, was_forgotten
+from approvals.gates.neighbours import Neighbours, find_neighbours
 from approvals.gates.screen import screen
-from approvals.gates.truth import support
+from approvals.gates.truth import check_support
 from approvals.intake import submission
-from approvals.intake.drafting import own_words
+from approvals.intake.drafting import cite_own_words
 from approvals.judging.admission import admit
-from approvals.judging.observations import absorb
+from approvals.judging.observations import absorb_candidate
 from approvals.ladder import levels
-from approvals.ladder.copies import scopes_with_copies
+from approvals.ladder.copies import find_scopes_with_copies
 from approvals.ladder.overturns import overturn
 from approvals.models import Candidate, Exhibit, Overturn
-from approvals.review.edits import change_text, narrower_scope
+from approvals.review.edits import change_text, get_narrower_scope
 from approvals.review.recheck import as_doubt, needs_showing
 from approvals.verdicts.checks import Check, Verdict
 from approvals.verdicts.outcomes import Outcome, Reason
@@ -34,7 +34,7 @@ from memory.claims import changes
 from memory.core.errors import InvalidError, StaleError
 from memory.events import EventType
 from memory.models import Account, Claim, Evidence, Mark, Relation, Scope
-from memory.models.claims import exceptions_in
+from memory.models.claims import find_exceptions
 from memory.models.vocabulary import Authority, Grade, Status
 from memory.scopes.tree import lock_scopes
 from memory.search import index
@@ -50,7 +50,7 @@ def confirm_claim(claim_id: UUID, *, actor: Account) -> Candidate:
     case = draft_from_claim(old, old.scope, REVISION, old.writer)
     case.candidate.authority = Authority.USER
     lasting = [exhibit for exhibit in case.exhibits if exhibit.evidence.expires_at is None]
-    case = replace(case, exhibits=lasting or [own_words(case.candidate, actor)])
+    case = replace(case, exhibits=lasting or [cite_own_words(case.candidate, actor)])
     return _revise(old, case, ClaimAction.CONFIRM, actor=actor)
 
 
@@ -71,7 +71,7 @@ def correct_claim(claim_id: UUID, text: str, *, wrong: bool, actor: Account, **f
     for name, value in fields.items():
         setattr(candidate, name, value)
     (change_text if fields else _change_wording)(case, text)
-    case = replace(case, exhibits=[own_words(candidate, actor)])
+    case = replace(case, exhibits=[cite_own_words(candidate, actor)])
     return _revise(old, case, ClaimAction.CORRECT, actor=actor, wrong=wrong)
 
 
@@ -102,12 +102,12 @@ def lower_claim(claim_id: UUID, confidence: float, *, actor: Account) -> Candida
 def narrow_claim(claim_id: UUID, key: str, *, actor: Account) -> Candidate:
     access = Access(actor)
     old = get_claim_for(access, claim_id, ClaimAction.NARROW)
-    return narrow(old, narrower_scope(old, key, access), actor=actor)
+    return narrow(old, get_narrower_scope(old, key, access), actor=actor)
 
 
 def narrow(old: Claim, scope: Scope, *, actor: Account | None) -> Candidate:
     """With no actor, it is the org's policy that narrows."""
-    if exceptions_in(scope).filter(other=old).exists():
+    if find_exceptions(scope).filter(other=old).exists():
         raise StaleError(_("%(scope)s has an exception to this memory. Retract one of the two.") % {"scope": scope.key})
     return _revise(old, draft_from_claim(old, scope, REVISION, old.writer), ClaimAction.NARROW, actor=actor)
 
@@ -120,7 +120,7 @@ def _change_wording(case: Case, text: str) -> None:
 
 def _check_against_evidence(case: Case) -> None:
     """A rewording keeps the old quotes, so they have to say what it says. Doubts are kept with it."""
-    checks = [*screen(case), Check("support", support(case), Reason.UNSUPPORTED)]
+    checks = [*screen(case), Check("support", check_support(case), Reason.UNSUPPORTED)]
     if checks[-1].outcome:
         why = _("%(finding)s A rewording must keep the meaning. To change it, retract the memory and propose anew.")
         raise InvalidError("text", why % {"finding": checks[-1].finding.message})
@@ -143,8 +143,8 @@ def _revise(
     if compared:
         _refuse_conflicts(case, compared, despite_doubts=despite_doubts)
     with transaction.atomic():
-        epoch = lock_scopes(*scopes_with_copies([old]), case.scope.pk)[case.scope.pk].epoch
-        has_changed = _status_of(Claim.objects.with_status().get(pk=old.pk)) != _status_of(old)
+        epoch = lock_scopes(*find_scopes_with_copies([old]), case.scope.pk)[case.scope.pk].epoch
+        has_changed = _read_status(Claim.objects.with_status().get(pk=old.pk)) != _read_status(old)
         has_new_neighbours = compared and _find_other_neighbours(case, old).ids != compared.ids
         if epoch != case.candidate.scope_epoch or has_changed or has_new_neighbours:
             raise StaleError(_("The memory, or one like it, changed just now. Look at it again."))
@@ -166,11 +166,11 @@ def _find_other_neighbours(case: Case, old: Claim) -> Neighbours:
     """Leaves out the old version, and the claims that were ruled to coexist with it."""
     pairs = Relation.objects.filter(Q(claim=old) | Q(other=old), kind=Relation.Kind.COEXISTS_WITH)
     ruled_on = {old.pk, *(pk for pair in pairs.values_list("claim", "other") for pk in pair)}
-    return neighbours_of(case, with_waiting=False).without([str(pk) for pk in ruled_on])
+    return find_neighbours(case, with_waiting=False).without([str(pk) for pk in ruled_on])
 
 
 def _refuse_conflicts(case: Case, neighbours: Neighbours, *, despite_doubts: bool) -> None:
-    for check in against_neighbours(case, neighbours):
+    for check in check_neighbours(case, neighbours):
         named = [each for each in neighbours.claims if each.pk in check.claim_ids and each.status == Status.CURRENT]
         why = " ".join([str(check.finding.message), *(f"“{claim.text}”" for claim in named[:1])])
         if check.outcome:
@@ -179,7 +179,7 @@ def _refuse_conflicts(case: Case, neighbours: Neighbours, *, despite_doubts: boo
             raise StaleError(_("%(why)s If your wording is right, save it despite the doubt.") % {"why": why})
 
 
-def _status_of(claim: Claim) -> tuple[object, ...]:
+def _read_status(claim: Claim) -> tuple[object, ...]:
     return claim.status, claim.support, claim.is_replaced
 
 
@@ -190,7 +190,7 @@ def _admit_in_place_of(old: Claim, case: Case, *, approver: Account | None, conf
     if candidate.writer == old.writer:
         candidate.created_at = old.proposed_at  # the trace follows when the writer first said it
     if case.text == old.text and case.scope == old.scope:
-        candidate.lane = levels.lane_of(old)
+        candidate.lane = levels.find_claim_lane(old)
     cited = [exhibit.evidence for exhibit in case.exhibits]
     sources = [evidence.excerpt_of_id if evidence._state.adding else evidence.pk for evidence in cited]
     if Evidence.objects.filter(pk__in=sources, erased_at__isnull=False).exists():
@@ -208,7 +208,7 @@ def _end_old_version(
     old: Claim, new: Claim, cause: Candidate, action: ClaimAction, *, actor: Account | None, wrong: bool
 ) -> None:
     for held in old.candidates.filter(outcome=Outcome.HYPOTHESIS, decided_at=None):
-        absorb(held, cause)  # or it could be rescued beside its new version
+        absorb_candidate(held, cause)  # or it could be rescued beside its new version
     if wrong and actor:
         changes.retract(old, actor=actor, cause_id=cause.pk, successor=new)
         overturn(old, Overturn.Cause.CORRECTION, actor=actor, cause_id=cause.pk)

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from typing import TypeVar
 
-from approvals.conversations.reader.patterns import FLAGS, cue
-from approvals.conversations.reader.vocabulary import terms
+from approvals.conversations.reader.patterns import FLAGS, compile_cue
+from approvals.conversations.reader.vocabulary import extract_terms
 from approvals.models import RemovalRequest
 from memory.models.claims import Statement
 from memory.wording.personal.contact import ADDRESS, EMAIL, PHONE
@@ -15,7 +15,7 @@ Text = TypeVar("Text", bound=Statement)
 MARKS = r"[\s,.!?;:~，。！？；：、]*"  # `\W` would match Chinese, since these patterns are ASCII
 
 # "Forget about Paris, let's do Rome" changes the subject. An order to forget speaks of the person, or of memory.
-ABOUT_MEMORY = cue(
+ABOUT_MEMORY = compile_cue(
     """
     (?:that|about|said|say) (?:i|i'?m|i'?ve|my|we|our)|forget (?:i|i'?m|i'?ve|my|our)
     i (?:ever )?(?:said|told|mentioned)
@@ -34,15 +34,15 @@ EVERYTHING = re.compile(
     )(?:,?\ (?:please|from\ your\ memory|completely))*(?:全?都?(?:忘掉|忘了|删掉|删除)|[吧了])*{MARKS}""",
     FLAGS | re.VERBOSE,
 )
-ALL_ON_A_TOPIC = cue("everything|anything|all", "所有|全部|一切|都")
-WORDS_OF_THE_ORDER = terms(
+ALL_ON_A_TOPIC = compile_cue("everything|anything|all", "所有|全部|一切|都")
+WORDS_OF_THE_ORDER = extract_terms(
     "forget delete erase remove stored saved fact information info details data anything earlier before anymore "
     "忘掉 忘记 忘了 删掉 删除 清除 记忆 信息 记录 保存 关于 有关 所有 全部 一切 说过 这件 件事 这件事"
 )
 CONTACT_DETAILS = [
-    (cue("e-?mail(?: address)?", "邮箱|邮件地址"), EMAIL),
-    (cue("(?:phone|mobile|cell)(?: number)?|my number", "(?:电话|手机)(?:号码?)?"), PHONE),
-    (cue("(?:home |delivery )?address", "地址|住址"), ADDRESS),
+    (compile_cue("e-?mail(?: address)?", "邮箱|邮件地址"), EMAIL),
+    (compile_cue("(?:phone|mobile|cell)(?: number)?|my number", "(?:电话|手机)(?:号码?)?"), PHONE),
+    (compile_cue("(?:home |delivery )?address", "地址|住址"), ADDRESS),
 ]
 
 _YES = r"""yes|yeah|yep|sure|ok(?:ay)?|please(?:\ do)?|do\ it|go\ ahead|i'?m\ sure|thanks
@@ -50,7 +50,7 @@ _YES = r"""yes|yeah|yep|sure|ok(?:ay)?|please(?:\ do)?|do\ it|go\ ahead|i'?m\ su
 _ERASE = r"""(?:i\ )?confirm(?:ed)?|(?:delete|erase|remove|forget)\ (?:it|that|them|everything)(?:\ all)?
     (?:\ for\ good|\ permanently)?|确[认定]|(?:彻底|永久|全部|都)?(?:删除|删掉|删|忘掉)它?"""
 YES = re.compile(rf"(?:(?:{_YES}|(?P<explicit>{_ERASE})){MARKS}){{1,5}}", FLAGS | re.VERBOSE)
-SAYS_YES = cue("yes|yeah|yep|sure|do it|go ahead|please do", "是|对|好|可以")
+SAYS_YES = compile_cue("yes|yeah|yep|sure|do it|go ahead|please do", "是|对|好|可以")
 KEEP = re.compile(
     rf"(?:(?:no|nope|wait|actually|不|算了|还是){MARKS}){{0,2}}"
     r"(?:keep (?:it|that|them)|don'?t (?:delete|erase|forget) (?:it|that|them)"
@@ -74,11 +74,15 @@ def find_clear_matches(order: str, what: str, stored: Iterable[Text]) -> list[Te
         return list(stored)
     if not ABOUT_MEMORY.search(order):
         return []
-    wanted = terms(what) - WORDS_OF_THE_ORDER
+    wanted = extract_terms(what) - WORDS_OF_THE_ORDER
     for name, pattern in CONTACT_DETAILS:
-        if name.search(what) and not terms(name.sub(" ", what)) - WORDS_OF_THE_ORDER:
-            return [each for each in stored if pattern.search(each.text) or (wanted and wanted <= terms(each.text))]
-    extra = {each: len(terms(each.text) - wanted) for each in stored if wanted and wanted <= terms(each.text)}
+        if name.search(what) and not extract_terms(name.sub(" ", what)) - WORDS_OF_THE_ORDER:
+            return [
+                each for each in stored if pattern.search(each.text) or (wanted and wanted <= extract_terms(each.text))
+            ]
+    extra = {
+        each: len(extract_terms(each.text) - wanted) for each in stored if wanted and wanted <= extract_terms(each.text)
+    }
     if ALL_ON_A_TOPIC.search(what):
         return list(extra)
     closest = [each for each, count in extra.items() if count == min(extra.values())]

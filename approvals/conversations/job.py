@@ -13,11 +13,11 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from approvals.conversations.llm_reader import read_with_llm
-from approvals.conversations.notes import Chat, Harvest, Note, Utterance, names_owner
+from approvals.conversations.notes import Chat, Extraction, Harvest, Utterance, names_owner
 from approvals.conversations.orders import record_confirmation
 from approvals.conversations.proposing import Proposer
 from approvals.conversations.reader.reading import read_chat
-from approvals.conversations.receiving import person_of
+from approvals.conversations.receiving import get_person_name
 from approvals.models import Omission, Reading, Turn
 from memory.access import Access, Right
 from memory.accounts.delegation import act_for_if_delegate
@@ -25,7 +25,7 @@ from memory.core.inputs import LONGEST_MEMORY
 from memory.events import EventType
 from memory.ml import llm
 from memory.models import Evidence, Scope
-from memory.scopes.policy import policy_for
+from memory.scopes.policy import get_policy
 from memory.scopes.tree import lock_scopes
 
 logger = logging.getLogger(__name__)
@@ -42,13 +42,13 @@ LEASE = timedelta(seconds=20)
 
 
 @dataclass(frozen=True)
-class Result:
+class ReadingResult:
     harvest: Harvest
     reader: Turn.Reader
     llm_failure: str = ""
 
 
-def due_readings() -> QuerySet[Reading]:
+def find_due_readings() -> QuerySet[Reading]:
     """A conversation's readings run in order, since a later message may point to an earlier one."""
     running = Reading.objects.filter(state=Reading.State.RUNNING)
     earlier = running.filter(conversation=OuterRef("conversation"), created_at__lt=OuterRef("created_at"))
@@ -62,11 +62,11 @@ def uses_llm(reading: Reading) -> bool:
 def advance_reading(reading: Reading) -> None:
     """Reads the next turns, if the reading is due. A lease that a killed process held simply runs out."""
     lease = LEASE + timedelta(seconds=settings.HAROCUE_LLM_TIMEOUT if uses_llm(reading) else 0)
-    if not due_readings().filter(pk=reading.pk).update(due_at=timezone.now() + lease, attempts=F("attempts") + 1):
+    if not find_due_readings().filter(pk=reading.pk).update(due_at=timezone.now() + lease, attempts=F("attempts") + 1):
         return
     reading = Reading.objects.select_related("conversation__scope", "conversation__writer", "token").get(pk=reading.pk)
     try:
-        if failure := _obstacle(reading, reading.conversation.scope):
+        if failure := _find_obstacle(reading, reading.conversation.scope):
             _stop(reading, failure)
         else:
             _read_next_turns(reading)
@@ -74,7 +74,7 @@ def advance_reading(reading: Reading) -> None:
         logger.exception("Reading %s could not go on, and is tried again", reading.pk)
 
 
-def _obstacle(reading: Reading, scope: Scope) -> Reading.Failure | None:
+def _find_obstacle(reading: Reading, scope: Scope) -> Reading.Failure | None:
     access = Access(act_for_if_delegate(reading.conversation.writer, scope))
     may_propose = access.may(Right.PROPOSE, scope) or access.may(Right.PRESET, scope)
     if scope.epoch != reading.scope_epoch:
@@ -96,9 +96,9 @@ def _stop(reading: Reading, failure: Reading.Failure) -> None:
 def _read_next_turns(reading: Reading) -> None:
     """Reads outside any transaction. The candidates are stored, and the turns marked as read, in one."""
     scope = reading.conversation.scope
-    new = _next_turns(reading)
-    turns = [*_context_of(new[0]), *new]
-    result = _read(_chat_of(turns, scope, first_new=len(turns) - len(new)), reading)
+    new = _fetch_next_turns(reading)
+    turns = [*_fetch_context(new[0]), *new]
+    result = _read(_build_chat(turns, scope, first_new=len(turns) - len(new)), reading)
     with transaction.atomic():
         locked = lock_scopes(scope.pk)[scope.pk]
         is_unread = Turn.objects.filter(pk__in=[turn.pk for turn in new], reader="").count() == len(new)
@@ -109,7 +109,7 @@ def _read_next_turns(reading: Reading) -> None:
         Reading.objects.filter(pk=reading.pk).update(due_at=timezone.now(), attempts=0, **ended)
 
 
-def _next_turns(reading: Reading) -> list[Turn]:
+def _fetch_next_turns(reading: Reading) -> list[Turn]:
     """Unread turns, each of which follows the one before."""
     unread = reading.turns.filter(reader="").select_related("evidence").order_by("position")[:TURNS_AT_A_TIME]
     turns: list[Turn] = []
@@ -121,7 +121,7 @@ def _next_turns(reading: Reading) -> list[Turn]:
     return turns
 
 
-def _context_of(turn: Turn) -> list[Turn]:
+def _fetch_context(turn: Turn) -> list[Turn]:
     """The turns that lead up to this one, oldest first."""
     earlier = Turn.objects.filter(conversation=turn.conversation_id, position__lte=turn.follows or 0)
     nearest = earlier.select_related("evidence").order_by("-position")[:TURNS_OF_CONTEXT]
@@ -133,8 +133,8 @@ def _context_of(turn: Turn) -> list[Turn]:
     return context[::-1]
 
 
-def _chat_of(turns: list[Turn], scope: Scope, *, first_new: int) -> Chat:
-    owner, zone = person_of(scope), ZoneInfo(policy_for(scope).time_zone)
+def _build_chat(turns: list[Turn], scope: Scope, *, first_new: int) -> Chat:
+    owner, zone = get_person_name(scope), ZoneInfo(get_policy(scope).time_zone)
     utterances = []
     for turn in turns:
         speaker = turn.evidence.speaker if turn.evidence else ""
@@ -144,31 +144,31 @@ def _chat_of(turns: list[Turn], scope: Scope, *, first_new: int) -> Chat:
     return Chat(utterances, first_new, owner)
 
 
-def _read(chat: Chat, reading: Reading) -> Result:
+def _read(chat: Chat, reading: Reading) -> ReadingResult:
     if not reading.infer:
-        return Result(_verbatim(chat), Turn.Reader.VERBATIM)
+        return ReadingResult(_read_verbatim(chat), Turn.Reader.VERBATIM)
     built_in = read_chat(chat)
     if not uses_llm(reading):
-        return Result(built_in, Turn.Reader.BUILT_IN)
+        return ReadingResult(built_in, Turn.Reader.BUILT_IN)
     try:
-        return Result(read_with_llm(chat, built_in, reading.conversation.scope), Turn.Reader.LLM)
+        return ReadingResult(read_with_llm(chat, built_in, reading.conversation.scope), Turn.Reader.LLM)
     except llm.LlmError as error:
         logger.warning("The built-in reader took over reading %s: %s", reading.pk, error.failure)
-        return Result(built_in, Turn.Reader.BUILT_IN, error.failure)
+        return ReadingResult(built_in, Turn.Reader.BUILT_IN, error.failure)
 
 
-def _verbatim(chat: Chat) -> Harvest:
+def _read_verbatim(chat: Chat) -> Harvest:
     harvest = Harvest()
     for turn in range(chat.first_new, len(chat.utterances)):
         span = chat.span_of(turn).cut()
         if len(span.text) > LONGEST_MEMORY:
             harvest.omitted.append((span, Omission.TOO_LONG))
         elif span.text:
-            harvest.notes.append(Note(span.text, (span,)))
+            harvest.notes.append(Extraction(span.text, (span,)))
     return harvest
 
 
-def _save(result: Result, reading: Reading, turns: list[Turn], new: list[Turn]) -> None:
+def _save(result: ReadingResult, reading: Reading, turns: list[Turn], new: list[Turn]) -> None:
     proposer = Proposer(reading, turns)
     omitted = defaultdict(list)
     for span, why in result.harvest.omitted:

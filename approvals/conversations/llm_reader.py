@@ -5,7 +5,7 @@ from datetime import date
 
 from pydantic import BaseModel, Field
 
-from approvals.conversations.notes import Chat, Harvest, Note, Request, Span
+from approvals.conversations.notes import Chat, Extraction, Harvest, Request, TurnSpan
 from approvals.conversations.reader.drafts import RELATIVE_DATE
 from approvals.conversations.reader.layout import split_message
 from approvals.models import Omission, Turn
@@ -60,8 +60,8 @@ def read_with_llm(chat: Chat, built_in: Harvest, scope: Scope) -> Harvest:
     orders = [note for note in built_in.notes if note.request != Request.NONE]
     barred = [(span, why) for span, why in built_in.omitted if why in NOT_THE_USERS]
     new = [turn for turn in range(chat.first_new, len(chat.utterances)) if _is_users(chat, turn)]
-    facts = llm.ask(scope, INSTRUCTIONS, _transcript(chat), Facts).facts if new else []
-    checked = [_checked(fact, chat) for fact in facts]
+    facts = llm.ask(scope, INSTRUCTIONS, _write_transcript(chat), Facts).facts if new else []
+    checked = [_check_note(fact, chat) for fact in facts]
     if facts and not any(checked):
         raise llm.LlmError(llm.Failure.NONSENSE)
 
@@ -77,7 +77,7 @@ def read_with_llm(chat: Chat, built_in: Harvest, scope: Scope) -> Harvest:
     for turn in new:
         if turn in misquoted or turn not in quoted:
             harvest.omitted.append(
-                (Span(turn, 0, ""), Omission.MISQUOTED if turn in misquoted else Omission.NOT_PICKED)
+                (TurnSpan(turn, 0, ""), Omission.MISQUOTED if turn in misquoted else Omission.NOT_PICKED)
             )
     return harvest
 
@@ -86,7 +86,7 @@ def _is_users(chat: Chat, turn: int) -> bool:
     return chat.utterances[turn].role == Turn.Role.USER and bool(chat.utterances[turn].text)
 
 
-def _transcript(chat: Chat) -> str:
+def _write_transcript(chat: Chat) -> str:
     """Pasted text is not sent, and of a long reply only its end, where the question is."""
     messages: list[dict[str, object]] = []
     for turn in range(max(chat.first_new - MESSAGES_OF_CONTEXT, 0), len(chat.utterances)):
@@ -102,9 +102,9 @@ def _transcript(chat: Chat) -> str:
     return json.dumps(messages, ensure_ascii=False)
 
 
-def _checked(fact: Fact, chat: Chat) -> Note | None:
+def _check_note(fact: Fact, chat: Chat) -> Extraction | None:
     """None unless every quote is in its message, one is a user's new words, and any other speaker is named."""
-    found = [_located(quotation, chat) for quotation in fact.quotes]
+    found = [_locate_quote(quotation, chat) for quotation in fact.quotes]
     quotes = sorted(filter(None, set(found)), key=lambda span: (span.turn, span.start))
     users = [quote.turn for quote in quotes if _is_users(chat, quote.turn)]
     text = " ".join(UNSTORABLE.sub("", fact.text).split())
@@ -112,21 +112,21 @@ def _checked(fact: Fact, chat: Chat) -> Note | None:
         return None
     if chat.utterances[users[-1]].speaker.casefold() not in text.casefold():
         return None
-    corrected = fact.corrects and _located(fact.corrects, chat)
+    corrected = fact.corrects and _locate_quote(fact.corrects, chat)
     is_same_speaker = corrected and chat.utterances[corrected.turn].speaker == chat.utterances[users[-1]].speaker
     takes_back = (corrected,) if corrected and is_same_speaker and _is_users(chat, corrected.turn) else ()
     is_own = not any(chat.utterances[turn].speaker for turn in users)
-    ends_on = _believable_end(fact.ends_on, quotes, chat.utterances[users[-1]].said_on)
-    return Note(text, tuple(quotes), fact.type, is_own=is_own, takes_back=takes_back, ends_on=ends_on)
+    ends_on = _check_end_date(fact.ends_on, quotes, chat.utterances[users[-1]].said_on)
+    return Extraction(text, tuple(quotes), fact.type, is_own=is_own, takes_back=takes_back, ends_on=ends_on)
 
 
-def _believable_end(day: date | None, quotes: list[Span], said_on: date) -> date | None:
+def _check_end_date(day: date | None, quotes: list[TurnSpan], said_on: date) -> date | None:
     """Small models fill in any field, and an invented end would silently expire the memory."""
     names_a_time = any(read_dates(quote.plain) or RELATIVE_DATE.search(quote.plain) for quote in quotes)
     return day if day and names_a_time and said_on <= day < date(2999, 1, 1) else None
 
 
-def _located(quotation: Quotation, chat: Chat) -> Span | None:
+def _locate_quote(quotation: Quotation, chat: Chat) -> TurnSpan | None:
     if not 0 <= quotation.message < len(chat.utterances):
         return None
     message = chat.span_of(quotation.message)

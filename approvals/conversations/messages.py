@@ -24,7 +24,7 @@ ROLES = {
 TEXT_PARTS = ("text", "input_text", "output_text")
 
 
-class Message(Input):
+class ChatMessage(Input):
     model_config = ConfigDict(extra="ignore")
 
     role: Turn.Role = Field(description="`developer` is taken as `system`.")
@@ -41,7 +41,7 @@ class Message(Input):
         if not isinstance(sent, dict):
             return sent
         content = sent.get("content") or sent.get("parts") or []
-        texts = [_text_of(part) for part in (content if isinstance(content, list) else [content])]
+        texts = [_extract_text(part) for part in (content if isinstance(content, list) else [content])]
         name = sent.get("name")
         return {
             "role": ROLES.get(str(sent.get("role") or sent.get("type")).lower(), Turn.Role.OTHER),
@@ -52,7 +52,7 @@ class Message(Input):
         }
 
 
-def _text_of(part: Any) -> str | None:
+def _extract_text(part: Any) -> str | None:
     """None for an image, a file or a tool's result, which some SDKs send under the user's role."""
     match part:
         case str():
@@ -66,21 +66,21 @@ def _as_list(messages: Any) -> Any:
     return [messages] if isinstance(messages, str | dict) else messages
 
 
-def _with_a_known_role(messages: list[Message]) -> list[Message]:
+def _keep_known_roles(messages: list[ChatMessage]) -> list[ChatMessage]:
     if all(message.role == Turn.Role.OTHER for message in messages):
         raise ValueError(_("No message has a known role. Use user, assistant, system or tool."))
     return messages
 
 
 Messages = Annotated[
-    list[Message],
+    list[ChatMessage],
     Field(min_length=1, max_length=MOST_MESSAGES),
     BeforeValidator(_as_list),
-    AfterValidator(_with_a_known_role),
+    AfterValidator(_keep_known_roles),
 ]
 
 
-class Delivery(Input):
+class MessageBatch(Input):
     """The messages of one call: a whole history, its last few messages, or only the new ones."""
 
     scope: Key

@@ -19,7 +19,7 @@ PLAIN_MARKS = str.maketrans(
 
 
 @dataclass(frozen=True)
-class Span:
+class TurnSpan:
     """Characters `start` to `end` of the message at index `turn`."""
 
     turn: int
@@ -35,12 +35,12 @@ class Span:
         """The text with plain apostrophes and spaces and simplified characters, for patterns to match."""
         return self.text.translate(PLAIN_MARKS)
 
-    def cut(self, start: int = 0, end: int | None = None) -> "Span":
+    def cut(self, start: int = 0, end: int | None = None) -> "TurnSpan":
         """A part, by offsets within this span, without the white space at its ends."""
         text = self.text[start:end]
-        return Span(self.turn, self.start + start + len(text) - len(text.lstrip()), text.strip())
+        return TurnSpan(self.turn, self.start + start + len(text) - len(text.lstrip()), text.strip())
 
-    def overlaps(self, other: "Span") -> bool:
+    def overlaps(self, other: "TurnSpan") -> bool:
         return self.turn == other.turn and self.start < other.end and other.start < self.end
 
 
@@ -63,8 +63,8 @@ class Chat:
     def is_owner(self, name: str) -> bool:
         return names_owner(name, self.owner)
 
-    def span_of(self, turn: int) -> Span:
-        return Span(turn, 0, self.utterances[turn].text)
+    def span_of(self, turn: int) -> TurnSpan:
+        return TurnSpan(turn, 0, self.utterances[turn].text)
 
 
 def names_owner(name: str, owner: str) -> bool:
@@ -79,16 +79,16 @@ class Request(StrEnum):
 
 
 @dataclass(frozen=True)
-class Note:
+class Extraction:
     """Something to propose. With `Request.FORGET` it is not proposed, and its text says what to forget."""
 
     text: str
-    quotes: tuple[Span, ...]
+    quotes: tuple[TurnSpan, ...]
     type: ClaimType = ClaimType.FACT
     request: Request = Request.NONE
     is_own: bool = False  # what it says was typed by the person whose scope it is
-    takes_back: tuple[Span, ...] = ()  # earlier words that it corrects
-    extends: tuple[Span, ...] = ()  # earlier words that it repeats and adds to
+    takes_back: tuple[TurnSpan, ...] = ()  # earlier words that it corrects
+    extends: tuple[TurnSpan, ...] = ()  # earlier words that it repeats and adds to
     ends_on: date | None = None
 
     @property
@@ -98,5 +98,5 @@ class Note:
 
 @dataclass
 class Harvest:
-    notes: list[Note] = field(default_factory=list)
-    omitted: list[tuple[Span, Omission]] = field(default_factory=list)
+    notes: list[Extraction] = field(default_factory=list)
+    omitted: list[tuple[TurnSpan, Omission]] = field(default_factory=list)

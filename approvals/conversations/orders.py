@@ -5,8 +5,8 @@ In a chat that their delegate relays, a clear match goes out of use at once. In 
 
 from approvals.claims.removals import answer_removal_request, request_removal, withhold_claim
 from approvals.conversations.forgetting import find_clear_matches, means_everything, read_confirmation
-from approvals.conversations.notes import Note, names_owner
-from approvals.conversations.receiving import person_of
+from approvals.conversations.notes import Extraction, names_owner
+from approvals.conversations.receiving import get_person_name
 from approvals.judging.withdrawal import withdraw_candidate
 from approvals.models import Candidate, RemovalRequest, Turn
 from approvals.verdicts.outcomes import HELD, WAITING, Outcome, Reason
@@ -23,7 +23,9 @@ def is_relayed(turn: Turn, access: Access) -> bool:
     return bool(evidence and evidence.relayed and turn.role == Turn.Role.USER and access.account.acting_for)
 
 
-def obey_order_to_forget(note: Note, turn: Turn, taken_back: list[Candidate], scope: Scope, access: Access) -> None:
+def obey_order_to_forget(
+    note: Extraction, turn: Turn, taken_back: list[Candidate], scope: Scope, access: Access
+) -> None:
     """`taken_back` are the candidates of this chat that the reader found the order to be about."""
     if not (note.is_own and turn.evidence):
         return
@@ -49,7 +51,7 @@ def record_confirmation(turn: Turn, earlier: list[Turn], scope: Scope, access: A
     """Takes the person's next message after an order to forget as its answer, if that is all the message says."""
     speaker = turn.evidence.speaker if turn.evidence else ""
     order = next((each for each in reversed(earlier) if each.role == Turn.Role.USER), None)
-    if not (order and order.evidence and is_relayed(turn, access) and names_owner(speaker, person_of(scope))):
+    if not (order and order.evidence and is_relayed(turn, access) and names_owner(speaker, get_person_name(scope))):
         return False
     question = earlier[-1].text if earlier[-1].role == Turn.Role.ASSISTANT else ""
     if (answer := read_confirmation(turn.text, question)) is None:

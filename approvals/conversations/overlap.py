@@ -24,17 +24,17 @@ class Sent:
 
 def find_overlap(stored: Sequence[Stored], sent: Sequence[Sent]) -> dict[int, int]:
     """For each sent message that is stored already, its index and the stored one's position."""
-    return max(_window(stored, sent), _shared_runs(stored, sent), key=len)
+    return max(_match_window(stored, sent), _match_shared_runs(stored, sent), key=len)
 
 
-def _window(stored: Sequence[Stored], sent: Sequence[Sent]) -> dict[int, int]:
+def _match_window(stored: Sequence[Stored], sent: Sequence[Sent]) -> dict[int, int]:
     """The longest start of the call that is the end of the conversation."""
     ours, theirs = [turn.digest for turn in stored], [message.digest for message in sent]
     size = next((size for size in range(min(len(ours), len(theirs)), 0, -1) if ours[-size:] == theirs[:size]), 0)
     return {index: stored[index - size].position for index in range(size)}
 
 
-def _shared_runs(stored: Sequence[Stored], sent: Sequence[Sent]) -> dict[int, int]:
+def _match_shared_runs(stored: Sequence[Stored], sent: Sequence[Sent]) -> dict[int, int]:
     """For a history that was edited or summarised, in which a reply was made again, or that comes late."""
     digests = [turn.digest for turn in stored], [message.digest for message in sent]
     last_of_role = {turn.role: index for index, turn in enumerate(stored)}

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from django.db.models import Q
 
-from approvals.conversations.notes import Note, Request, Span
+from approvals.conversations.notes import Extraction, Request, TurnSpan
 from approvals.conversations.orders import is_relayed, obey_order_to_forget
 from approvals.conversations.reader.layout import ASKS_FOR_TEXT
 from approvals.gates.case import Case
@@ -41,7 +41,7 @@ class Proposer:
     def access(self) -> Access:
         return Access(self.sender.account)
 
-    def propose_note(self, note: Note) -> Omission | None:
+    def propose_note(self, note: Extraction) -> Omission | None:
         """Returns the reason if the note cannot be proposed."""
         if self._follows_request_for_text(note):
             note = replace(note, is_own=False)
@@ -55,7 +55,7 @@ class Proposer:
             obey_order_to_forget(note, self.turns[note.turn], corrected, self.conversation.scope, self.access)
             return None
         case = self._draft(note)
-        case.candidate.replaces = _served_claim_of(corrected)
+        case.candidate.replaces = _find_served_claim(corrected)
         self._mark_persons_word(case, note)
         candidate = submission.store(case)
         candidate.turns.set({self.turns[quote.turn] for quote in note.quotes})
@@ -63,7 +63,7 @@ class Proposer:
             self._withdraw(extended, Reason.EXTENDED)
         return None
 
-    def candidates_quoting(self, spans: Iterable[Span]) -> list[Candidate]:
+    def candidates_quoting(self, spans: Iterable[TurnSpan]) -> list[Candidate]:
         """This conversation's candidates that rest on any of these words."""
         quoting = NOTHING
         for exhibit in map(self._exhibit, spans):
@@ -71,8 +71,8 @@ class Proposer:
         quoted = Exhibit.objects.filter(quoting).values("candidate")
         return list(Candidate.objects.filter(pk__in=quoted, turns__conversation=self.conversation).distinct())
 
-    def _draft(self, note: Note) -> Case:
-        ends = [moment for moment in (self.reading.valid_until, _end_of(note.ends_on)) if moment]
+    def _draft(self, note: Extraction) -> Case:
+        ends = [moment for moment in (self.reading.valid_until, _get_end_of_day(note.ends_on)) if moment]
         proposal = Proposal(
             scope=self.conversation.scope.key,
             type=note.type,
@@ -86,12 +86,12 @@ class Proposer:
         case.candidate.held_secret |= any(MASK in quote.text for quote in note.quotes)
         return replace(case, exhibits=[self._exhibit(quote) for quote in note.quotes])
 
-    def _follows_request_for_text(self, note: Note) -> bool:
+    def _follows_request_for_text(self, note: Extraction) -> bool:
         """After "Paste it here", even one short sentence may be somebody else's."""
         before = self.turns[note.turn - 1] if note.turn else None
         return bool(before and before.role == Turn.Role.ASSISTANT and ASKS_FOR_TEXT.search(before.text[-300:]))
 
-    def _mark_persons_word(self, case: Case, note: Note) -> None:
+    def _mark_persons_word(self, case: Case, note: Extraction) -> None:
         """Only what the person typed counts, so a note that quotes the assistant too is a proposal like any other."""
         candidate = case.candidate
         candidate.is_persons_word = note.is_own and all(
@@ -101,7 +101,7 @@ class Proposer:
             candidate.authority = Authority.USER
             self._withdraw(list(case.scope.candidates.filter(fingerprint=candidate.fingerprint)), Reason.EXTENDED)
 
-    def _exhibit(self, quote: Span) -> Exhibit:
+    def _exhibit(self, quote: TurnSpan) -> Exhibit:
         turn = self.turns[quote.turn]
         start = len(turn.text[: quote.start].encode())
         return Exhibit(evidence=turn.evidence, start=start, end=start + len(quote.text.encode()))
@@ -111,7 +111,7 @@ class Proposer:
             withdraw_candidate(candidate, reason, actor=self.sender.account)
 
 
-def _served_claim_of(candidates: list[Candidate]) -> Claim | None:
+def _find_served_claim(candidates: list[Candidate]) -> Claim | None:
     claims = Claim.objects.served().filter(candidates__in=candidates, scope__in={each.scope_id for each in candidates})
     return claims.order_by("-created_at").first()
 
@@ -123,5 +123,5 @@ def _was_refused_by_a_person(candidate: Candidate) -> bool:
     return candidate.decided_at is not None
 
 
-def _end_of(day: date | None) -> datetime | None:
+def _get_end_of_day(day: date | None) -> datetime | None:
     return datetime.combine(day + timedelta(days=1), time.min, UTC) if day else None

@@ -8,11 +8,11 @@ from django.db.models import Max
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from approvals.conversations.messages import MOST_MESSAGES, Delivery, Message
+from approvals.conversations.messages import MOST_MESSAGES, ChatMessage, MessageBatch
 from approvals.conversations.overlap import Sent, Stored, find_overlap
 from approvals.conversations.reader.orders import REMEMBER, REMEMBER_AFTERWARDS
 from approvals.intake.drafting import Sender
-from approvals.intake.masking import masked_metadata
+from approvals.intake.masking import mask_metadata
 from approvals.intake.proposals import MAX_EVIDENCE_BYTES
 from approvals.judging.scheduling import refuse_if_backlogged
 from approvals.models import Candidate, Conversation, Omission, Reading, Turn
@@ -40,7 +40,7 @@ MOST_COMPARED = 3  # conversations, where no task names one
 CUT = "\n[…]\n"
 
 
-def receive_messages(delivery: Delivery, sender: Sender, *, domain: str = "") -> Reading:
+def receive_messages(delivery: MessageBatch, sender: Sender, *, domain: str = "") -> Reading:
     """Returns the reading of the new messages or, if none is new, the one that read the last of them."""
     access = Access(sender.account)
     scope = get_scope(access, delivery.scope)
@@ -59,7 +59,7 @@ def receive_messages(delivery: Delivery, sender: Sender, *, domain: str = "") ->
         )
         for each in messages
     ]
-    texts = _storable_texts(messages, infer=delivery.infer)
+    texts = _prepare_texts(messages, infer=delivery.infer)
 
     with transaction.atomic():
         scope = ensure_saved(scope, actor=sender.account)
@@ -78,27 +78,27 @@ def receive_messages(delivery: Delivery, sender: Sender, *, domain: str = "") ->
             token=sender.token,
             scope_epoch=scope.epoch,
             infer=delivery.infer,
-            metadata=masked_metadata(delivery.metadata),
+            metadata=mask_metadata(delivery.metadata),
             valid_until=delivery.valid_until,
         )
         unread.update(reading=reading)
-        turns = _new_turns(reading, messages, sent, seen)
+        turns = _build_new_turns(reading, messages, sent, seen)
         forgotten = ForgottenPassages(scope, {each.name or "" for each in messages})
         for index, turn in turns.items():
             is_wanted_back = access.owns(scope) and turn.role == Turn.Role.USER and _asks_to_remember(texts[index])
             text = texts[index] if is_wanted_back else forgotten.cut(texts[index]).part()
-            turn.evidence = _evidence_of(turn, messages[index], text, sender, domain)
+            turn.evidence = _build_evidence(turn, messages[index], text, sender, domain)
         Evidence.objects.bulk_create([turn.evidence for turn in turns.values() if turn.evidence], batch_size=200)
         Turn.objects.bulk_create(turns.values(), batch_size=200)
         MESSAGES_STORED.record(actor=sender.account, scope_id=scope.pk, subject_id=conversation.pk, count=len(turns))
     return reading
 
 
-def _storable_texts(messages: list[Message], *, infer: bool) -> list[str]:
+def _prepare_texts(messages: list[ChatMessage], *, infer: bool) -> list[str]:
     """A tool's output is not kept, since no reader uses it. A reply may repeat a password, so all share one mask."""
     texts = [each.content if each.role in (SPOKEN if infer else ORIGINS) else "" for each in messages]
     mask = mask_for_texts(texts)
-    return [_shortened(mask(text)) for text in texts]
+    return [_shorten_text(mask(text)) for text in texts]
 
 
 def _asks_to_remember(text: str) -> bool:
@@ -106,7 +106,7 @@ def _asks_to_remember(text: str) -> bool:
     return bool(REMEMBER.match(text) or REMEMBER_AFTERWARDS.search(text[-200:]))
 
 
-def _shortened(text: str) -> str:
+def _shorten_text(text: str) -> str:
     """What someone types around a long paste stands at its two ends."""
     encoded, half = text.encode(), (MAX_EVIDENCE_BYTES - len(CUT.encode())) // 2
     if len(encoded) <= MAX_EVIDENCE_BYTES:
@@ -124,12 +124,12 @@ def _find_conversation(
     if latest is None:
         return fresh, {}
     if fresh.task:
-        return latest, _overlap_with(latest, sent)
+        return latest, _find_overlap(latest, sent)
 
     holding = Turn.objects.filter(conversation__in=same, digest__in={each.digest for each in sent})
     hits = Counter(holding.order_by("-created_at").values_list("conversation", flat=True)[: 2 * MOST_MESSAGES])
     likely = same.filter(pk__in=[pk for pk, _count in hits.most_common(MOST_COMPARED)]).order_by("-active_at")
-    overlaps = [(each, seen) for each in likely if (seen := _overlap_with(each, sent))]
+    overlaps = [(each, seen) for each in likely if (seen := _find_overlap(each, sent))]
     if overlaps:
         return max(overlaps, key=lambda pair: len(pair[1]))
     # mem0's clients often send one exchange at a time with no run_id. In a shared scope the next may be anyone's.
@@ -138,12 +138,14 @@ def _find_conversation(
     return (latest if goes_on else fresh), {}
 
 
-def _overlap_with(conversation: Conversation, sent: list[Sent]) -> dict[int, int]:
+def _find_overlap(conversation: Conversation, sent: list[Sent]) -> dict[int, int]:
     rows = conversation.turns.order_by("-position").values_list("digest", "role", "position")[: 2 * MOST_MESSAGES]
     return find_overlap([Stored(*row) for row in reversed(rows)], sent)
 
 
-def _new_turns(reading: Reading, messages: list[Message], sent: list[Sent], seen: dict[int, int]) -> dict[int, Turn]:
+def _build_new_turns(
+    reading: Reading, messages: list[ChatMessage], sent: list[Sent], seen: dict[int, int]
+) -> dict[int, Turn]:
     conversation = reading.conversation
     last = follows = conversation.turns.aggregate(last=Max("position"))["last"]
     turns = {}
@@ -165,11 +167,11 @@ def _new_turns(reading: Reading, messages: list[Message], sent: list[Sent], seen
     return turns
 
 
-def _evidence_of(turn: Turn, message: Message, text: str, sender: Sender, domain: str) -> Evidence | None:
+def _build_evidence(turn: Turn, message: ChatMessage, text: str, sender: Sender, domain: str) -> Evidence | None:
     if not text.strip():
         return None
     scope = turn.conversation.scope
-    speaker = message.name or (person_of(scope) if message.role == Turn.Role.USER else "")
+    speaker = message.name or (get_person_name(scope) if message.role == Turn.Role.USER else "")
     return Evidence(
         scope=scope,
         kind=Evidence.Kind.CONVERSATION,
@@ -183,6 +185,6 @@ def _evidence_of(turn: Turn, message: Message, text: str, sender: Sender, domain
     )
 
 
-def person_of(scope: Scope) -> str:
+def get_person_name(scope: Scope) -> str:
     """`noor` for `user:acme/noor`, and nothing for a shared scope."""
     return scope.key.partition("/")[2] if scope.is_personal else ""

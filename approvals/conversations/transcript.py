@@ -19,7 +19,7 @@ class Segment:
 
 
 @dataclass(frozen=True)
-class LeftOut:
+class ShownOmission:
     reason: Omission
     texts: list[str]
 
@@ -29,7 +29,7 @@ class ShownTurn:
     turn: Turn
     segments: list[Segment]
     candidates: list[Candidate] = field(default_factory=list)  # those whose last quote is from this turn
-    left_out: list[LeftOut] = field(default_factory=list)
+    left_out: list[ShownOmission] = field(default_factory=list)
 
     @property
     def llm_failure(self) -> str:
@@ -43,11 +43,13 @@ def show_turns(turns: Sequence[Turn]) -> list[ShownTurn]:
         citing = sorted(turn.candidates.all(), key=lambda candidate: candidate.created_at)
         exhibits = (each for candidate in citing for each in candidate.exhibits.all())
         ending_here = [each for each in citing if max(cited.position for cited in each.turns.all()) == turn.position]
-        shown.append(ShownTurn(turn, _segments(turn, exhibits, MARGIN_ON_A_PAGE), ending_here, _left_out(turn)))
+        shown.append(
+            ShownTurn(turn, _split_segments(turn, exhibits, MARGIN_ON_A_PAGE), ending_here, _list_omissions(turn))
+        )
     return shown
 
 
-def exchange_of(exhibits: Sequence[Exhibit]) -> list[ShownTurn]:
+def build_exchange(exhibits: Sequence[Exhibit]) -> list[ShownTurn]:
     """The turns that a candidate quotes, after the one that led up to them. Empty unless it quotes turns alone."""
     quoted = Turn.objects.filter(evidence__in=[each.evidence_id for each in exhibits]).select_related("evidence")
     turns = [turn for turn in quoted.order_by("position") if turn.text]
@@ -58,10 +60,10 @@ def exchange_of(exhibits: Sequence[Exhibit]) -> list[ShownTurn]:
     if len(turns) == 1:
         before = Turn.objects.filter(conversation=turns[0].conversation_id, position=turns[0].follows or 0)
         turns = [turn for turn in (*before.select_related("evidence"), *turns) if turn.text]
-    return [ShownTurn(turn, _segments(turn, exhibits, MARGIN_ON_A_CARD)) for turn in turns]
+    return [ShownTurn(turn, _split_segments(turn, exhibits, MARGIN_ON_A_CARD)) for turn in turns]
 
 
-def _segments(turn: Turn, exhibits: Iterable[Exhibit], margin: int) -> list[Segment]:
+def _split_segments(turn: Turn, exhibits: Iterable[Exhibit], margin: int) -> list[Segment]:
     encoded = turn.text.encode()
     spans = [(each.start or 0, each.end or 0) for each in exhibits if each.evidence_id == turn.evidence_id and encoded]
     edges = sorted({0, len(encoded), *(edge for span in spans for edge in span)})
@@ -74,9 +76,9 @@ def _segments(turn: Turn, exhibits: Iterable[Exhibit], margin: int) -> list[Segm
     return segments
 
 
-def _left_out(turn: Turn) -> list[LeftOut]:
+def _list_omissions(turn: Turn) -> list[ShownOmission]:
     by_reason: dict[str, list[str]] = {}
     for start, end, reason in turn.omitted:
         part = turn.text[start:end]
         by_reason.setdefault(reason, []).extend([part] if part and part != turn.text.strip() else [])
-    return [LeftOut(Omission(reason), texts) for reason, texts in by_reason.items()]
+    return [ShownOmission(Omission(reason), texts) for reason, texts in by_reason.items()]

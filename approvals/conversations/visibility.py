@@ -4,13 +4,13 @@ from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
-from approvals.candidates.visibility import visible_candidates
+from approvals.candidates.visibility import find_visible_candidates
 from approvals.models import Candidate, Conversation, Reading, RemovalRequest, Turn
 from approvals.verdicts.outcomes import Outcome
 from memory.access import Access, Right
 from memory.core.errors import NotFoundError
 from memory.core.inputs import Input, Key, Label
-from memory.scopes.tree import within
+from memory.scopes.tree import filter_within
 
 # Readings with a message that is unread, or a candidate that is not yet judged.
 UNFINISHED = Q(state=Reading.State.RUNNING) | Q(turns__candidates__outcome=Outcome.PENDING)
@@ -23,14 +23,14 @@ class ConversationFilter(Input):
     q: Label | None = None
 
 
-def visible_conversations(access: Access) -> QuerySet[Conversation]:
+def find_visible_conversations(access: Access) -> QuerySet[Conversation]:
     """Those in scopes that it inspects, and its own for as long as it may propose there."""
     own = Q(writer=access.account) & access.where(Right.PROPOSE, Right.PRESET)
     return Conversation.objects.filter(access.where(Right.INSPECT) | own).select_related("scope", "writer")
 
 
 def find_conversations(access: Access, wanted: ConversationFilter) -> QuerySet[Conversation]:
-    conversations = within(visible_conversations(access), access, wanted.scope)
+    conversations = filter_within(find_visible_conversations(access), access, wanted.scope)
     if wanted.writer:
         conversations = conversations.filter(writer__name=wanted.writer)
     if wanted.task:
@@ -42,25 +42,25 @@ def find_conversations(access: Access, wanted: ConversationFilter) -> QuerySet[C
 
 
 def get_conversation(access: Access, pk: UUID) -> Conversation:
-    conversation = visible_conversations(access).filter(pk=pk).first()
+    conversation = find_visible_conversations(access).filter(pk=pk).first()
     if conversation is None:
         access.get(Conversation.objects.all(), pk, Right.INSPECT)
         raise NotFoundError
     return conversation
 
 
-def candidates_of(conversation: Conversation, access: Access) -> QuerySet[Candidate]:
+def find_chat_candidates(conversation: Conversation, access: Access) -> QuerySet[Candidate]:
     quoting = Candidate.objects.filter(turns__conversation=conversation).values("pk")
-    return visible_candidates(access).filter(pk__in=quoting).order_by("created_at")
+    return find_visible_candidates(access).filter(pk__in=quoting).order_by("created_at")
 
 
-def removals_asked_in(turns: QuerySet[Turn], access: Access) -> QuerySet[RemovalRequest]:
+def find_chat_removals(turns: QuerySet[Turn], access: Access) -> QuerySet[RemovalRequest]:
     """The open requests that orders to forget in these messages have made."""
     requests = RemovalRequest.objects.open().filter(evidence__in=turns.values("evidence")).order_by("created_at")
     return access.restrict(requests, Right.READ, field="claim__scope")
 
 
-def progress_of(conversation: Conversation) -> tuple[Reading.State, Reading.Failure | None]:
+def get_progress(conversation: Conversation) -> tuple[Reading.State, Reading.Failure | None]:
     last = conversation.readings.latest("created_at")
     if conversation.readings.filter(UNFINISHED).exists():
         return Reading.State.RUNNING, None

@@ -24,7 +24,7 @@ class Choice:
         return self.value in (Action.NARROW, Action.LOWER_CONFIDENCE, Action.REJECT)
 
 
-def _action(action: Action, key: str, effect: StrOrPromise, *, asks_more: bool = False) -> Choice:
+def _build_choice(action: Action, key: str, effect: StrOrPromise, *, asks_more: bool = False) -> Choice:
     return Choice(action.value, key, action.label, effect, asks_more)
 
 
@@ -36,18 +36,20 @@ STANDING = Choice(
     _("Approve the candidate, and give it to every agent at the start of each task."),
 )
 ACTIONS = [
-    _action(Action.APPROVE, "a", _("Put the candidate into use as it stands.")),
+    _build_choice(Action.APPROVE, "a", _("Put the candidate into use as it stands.")),
     STANDING,
-    _action(Action.SUPERSEDE, "t", _("The old memory was true until now. The candidate takes its place.")),
-    _action(Action.CORRECT, "w", _("The old memory was never true. Its agent goes back to needing review.")),
-    _action(Action.COEXIST, "b", _("Keep both in use.")),
-    _action(Action.UNDECIDED, "c", _("Use neither until someone settles it. The pair stays under Conflicts.")),
-    _action(Action.RESCUE, "v", _("Put the candidate into use after all, with a reason."), asks_more=True),
+    _build_choice(Action.SUPERSEDE, "t", _("The old memory was true until now. The candidate takes its place.")),
+    _build_choice(Action.CORRECT, "w", _("The old memory was never true. Its agent goes back to needing review.")),
+    _build_choice(Action.COEXIST, "b", _("Keep both in use.")),
+    _build_choice(Action.UNDECIDED, "c", _("Use neither until someone settles it. The pair stays under Conflicts.")),
+    _build_choice(Action.RESCUE, "v", _("Put the candidate into use after all, with a reason."), asks_more=True),
     EDIT,
-    _action(Action.NARROW, "n", _("Approve the candidate for a smaller scope."), asks_more=True),
-    _action(Action.LOWER_CONFIDENCE, "l", _("Approve the candidate with less confidence."), asks_more=True),
-    _action(Action.HYPOTHESIS, "h", _("Keep the candidate out of use until better evidence comes.")),
-    _action(Action.REJECT, "r", _("Move the candidate to the archive. A digit gives the reason."), asks_more=True),
+    _build_choice(Action.NARROW, "n", _("Approve the candidate for a smaller scope."), asks_more=True),
+    _build_choice(Action.LOWER_CONFIDENCE, "l", _("Approve the candidate with less confidence."), asks_more=True),
+    _build_choice(Action.HYPOTHESIS, "h", _("Keep the candidate out of use until better evidence comes.")),
+    _build_choice(
+        Action.REJECT, "r", _("Move the candidate to the archive. A digit gives the reason."), asks_more=True
+    ),
 ]
 SETTLING = [
     *(choice for choice in ACTIONS if choice.value in (Action.SUPERSEDE, Action.CORRECT, Action.COEXIST)),
@@ -83,12 +85,12 @@ VERDICTS = [
 ]
 
 
-def numbered(options: Iterable[tuple[str, StrOrPromise]]) -> list[Choice]:
+def number_choices(options: Iterable[tuple[str, StrOrPromise]]) -> list[Choice]:
     """Those past the ninth have no key."""
     return [Choice(value, str(n) if n < 10 else "", label) for n, (value, label) in enumerate(options, start=1)]
 
 
-REASONS = numbered(
+REASONS = number_choices(
     (reason.value, reason.label)
     for reason in (
         Reason.UNSUPPORTED,
@@ -105,6 +107,6 @@ REASONS = numbered(
 )
 
 
-def confidences_below(usual: float) -> list[Choice]:
+def list_lower_confidences(usual: float) -> list[Choice]:
     """The digit is the confidence in tenths."""
     return [Choice(f"0.{tenths}", str(tenths), f"{tenths}0%") for tenths in range(9, 0, -1) if tenths / 10 < usual]

@@ -26,10 +26,10 @@ def give_up_lease(item_id: UUID, holder: Account) -> None:
     Lease.objects.filter(item_id=item_id, holder=holder).delete()
 
 
-def leases_of_others(me: Account) -> QuerySet[Lease]:
+def find_others_leases(me: Account) -> QuerySet[Lease]:
     return Lease.objects.filter(expires_at__gt=timezone.now()).exclude(holder=me)
 
 
-def held_by_others(item_ids: Iterable[UUID], me: Account) -> dict[UUID, str]:
+def map_lease_holders(item_ids: Iterable[UUID], me: Account) -> dict[UUID, str]:
     """The holder's name for each of these items that someone else has open."""
-    return dict(leases_of_others(me).filter(item_id__in=item_ids).values_list("item_id", "holder__name"))
+    return dict(find_others_leases(me).filter(item_id__in=item_ids).values_list("item_id", "holder__name"))

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from approvals.ladder import levels
 from approvals.models import Lane
 from memory.access import Access
-from memory.scopes.policy import policy_for
+from memory.scopes.policy import get_policy
 
 
 @dataclass(frozen=True)
@@ -20,14 +20,14 @@ class News:
     claim_id: UUID | None = None  # a claim to go and mend
 
 
-def lane_news(access: Access, since: datetime, credited_lane_id: UUID | None = None) -> list[News]:
+def list_lane_news(access: Access, since: datetime, credited_lane_id: UUID | None = None) -> list[News]:
     """A line for each lane that this account's request moved. A promotion has no actor, so its lane is named."""
     is_theirs = Q(actor=access.account) | Q(actor=None, subject_id=credited_lane_id)
-    moved = levels.level_changes().filter(is_theirs, created_at__gte=since).values("subject_id")
+    moved = levels.find_level_changes().filter(is_theirs, created_at__gte=since).values("subject_id")
     return [_describe_level(lane) for lane in Lane.objects.filter(pk__in=moved).select_related("writer", "area")]
 
 
-def lane_words(lane: Lane) -> dict[str, object]:
+def name_lane(lane: Lane) -> dict[str, object]:
     """The values for a sentence about a lane."""
     kinds = {
         "fact": _("facts"),
@@ -35,7 +35,7 @@ def lane_words(lane: Lane) -> dict[str, object]:
         "decision": _("decisions"),
         "commitment": _("commitments"),
     }
-    policy = policy_for(lane.area)
+    policy = get_policy(lane.area)
     return {
         "writer": lane.writer.name,
         "kind": kinds[lane.type],
@@ -52,9 +52,9 @@ def _describe_level(lane: Lane) -> News:
             "%(writer)s is now allowlisted for %(kind)s in %(area)s: those that no check doubts skip review, "
             "and %(rate)s of them come back as spot checks."
         )
-        return News(words % lane_words(lane), "good")
+        return News(words % name_lane(lane), "good")
     words = _(
         "%(writer)s needs review again for %(kind)s in %(area)s. "
         "Its latest unreviewed memories, if any, now wait under Spot checks."
     )
-    return News(words % lane_words(lane))
+    return News(words % name_lane(lane))

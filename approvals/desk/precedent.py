@@ -7,14 +7,14 @@ from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from approvals.desk.news import lane_words
+from approvals.desk.news import name_lane
 from approvals.gates.evidence import CitedCandidate
 from approvals.ladder import levels, rules, streaks
 from approvals.models import Action, Candidate, Decision, Lane
 from approvals.verdicts.outcomes import Outcome, Reason
 from memory.access import Access, Right
 from memory.models import Shelf
-from memory.scopes.policy import policy_for
+from memory.scopes.policy import get_policy
 from memory.search import index
 
 MONTH = timedelta(days=30)
@@ -45,7 +45,7 @@ class LaneProgress:
     effect: str
 
 
-def precedent_for(candidate: Candidate, access: Access) -> Precedent:
+def build_precedent(candidate: Candidate, access: Access) -> Precedent:
     """A lane can span many people's scopes, so only the decisions that this account may see are counted."""
     decisions = access.restrict(Decision.objects.filter(undone_at=None), Right.INSPECT, field="candidate__scope")
     in_lane = Q(candidate__lane=candidate.lane_id)
@@ -61,30 +61,30 @@ def precedent_for(candidate: Candidate, access: Access) -> Precedent:
         approved=sum(n for action, edited, _reason, n in tally if action == Action.APPROVE and not edited),
         rejected=sum(n for _reason, n in rejections),
         usual_reason=next((Reason(reason) for reason, _n in rejections if reason), None),
-        similar=_similar(candidate),
+        similar=_find_similar_decisions(candidate),
     )
 
 
-def _similar(candidate: Candidate) -> list[Decision]:
+def _find_similar_decisions(candidate: Candidate) -> list[Decision]:
     vector = index.get_stored_vector(candidate.pk)
     if vector is None:
         return []
     others = Candidate.objects.filter(scope=candidate.scope_id, forgotten_at=None).exclude(pk=candidate.pk)
     hits = index.find_nearest(others.only("pk"), Shelf.DECIDED, [candidate.scope], vector, MOST_SIMILAR, ALIKE)
-    decisions = standing_decisions().filter(candidate__in=[hit.item.pk for hit in hits]).select_related("candidate")
+    decisions = find_live_decisions().filter(candidate__in=[hit.item.pk for hit in hits]).select_related("candidate")
     latest = {decision.candidate_id: decision for decision in decisions}
     return [latest[hit.item.pk] for hit in hits if hit.item.pk in latest]
 
 
-def standing_decisions() -> QuerySet[Decision]:
+def find_live_decisions() -> QuerySet[Decision]:
     return Decision.objects.filter(undone_at=None).select_related("reviewer").order_by("created_at")
 
 
-def lane_progress(case: CitedCandidate, access: Access) -> LaneProgress | None:
+def compute_lane_progress(case: CitedCandidate, access: Access) -> LaneProgress | None:
     lane = case.candidate.lane
     if lane is None or access.owns(case.scope) or case.candidate.writer == access.account:
         return None
-    needed, words = policy_for(lane.area).promote_after, lane_words(lane)
+    needed, words = get_policy(lane.area).promote_after, name_lane(lane)
     return LaneProgress(lane, needed, _describe_position(lane) % words, _describe_effect(case, lane) % words)
 
 
@@ -104,6 +104,6 @@ def _describe_effect(case: CitedCandidate, lane: Lane) -> str:
         return _("Settling a conflict does not change that count.")
     if streaks.source_was_credited(lane, case.sources):
         return _("Approving adds none, because this source has counted already.")
-    if rules.is_promoted_by(lane.streak + 1, lane, policy_for(lane.area)):
+    if rules.is_promoted_by(lane.streak + 1, lane, get_policy(lane.area)):
         return _("If you approve, the next ones skip review.")
     return _("Approving adds one. Editing or rejecting starts the count again.")

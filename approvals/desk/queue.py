@@ -11,19 +11,19 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 from pydantic import Field
 
-from approvals.candidates.visibility import undecided_for, waiting_for
+from approvals.candidates.visibility import find_undecided, find_waiting
 from approvals.claims.removals import open_removal_requests
-from approvals.desk.leases import held_by_others, leases_of_others
+from approvals.desk.leases import find_others_leases, map_lease_holders
 from approvals.ladder.spot_checks import open_spot_checks
 from approvals.models import Candidate, Exhibit
 from approvals.review.blind_reviews import open_second_reviews
 from approvals.verdicts.outcomes import HELD, Outcome, Reason
 from memory.access import Access, Right
 from memory.core.inputs import Input, Key, Label
-from memory.core.paging import Page, page_of
+from memory.core.paging import Page, fetch_page
 from memory.models import Scope
 from memory.models.vocabulary import ClaimType
-from memory.scopes.tree import within
+from memory.scopes.tree import filter_within
 
 # Counting stops here, so that a long queue costs no more than a short one.
 MOST_COUNTED = 99
@@ -66,7 +66,7 @@ class Tab(models.TextChoices):
         return self in (Tab.REMOVALS, Tab.SPOT_CHECKS)
 
 
-class Place(Input):
+class QueuePosition(Input):
     """All that the URL says about where a reviewer is."""
 
     tab: Tab = Tab.QUEUE
@@ -95,20 +95,20 @@ class QueuePage:
     item: Any | None
 
 
-def items_in(tab: Tab, access: Access, scope: str | None) -> QuerySet[Any]:
-    return within(_items_of_tab(tab, access), access, scope, "claim__scope" if tab.is_about_claims else "scope")
+def find_tab_items(tab: Tab, access: Access, scope: str | None) -> QuerySet[Any]:
+    return filter_within(_query_tab(tab, access), access, scope, "claim__scope" if tab.is_about_claims else "scope")
 
 
-def _items_of_tab(tab: Tab, access: Access) -> QuerySet[Any]:
+def _query_tab(tab: Tab, access: Access) -> QuerySet[Any]:
     readable = access.restrict(Candidate.objects.filter(forgotten_at=None), Right.INSPECT)
     match tab:
         case Tab.QUEUE:
-            return waiting_for(access)
+            return find_waiting(access)
         case Tab.CONFLICTS:
-            return waiting_for(access, [Outcome.CONFLICT]) | undecided_for(access)
+            return find_waiting(access, [Outcome.CONFLICT]) | find_undecided(access)
         case Tab.PUBLICATIONS:
             wide = access.scopes(Right.DECIDE).filter(kind__in=[Scope.Kind.ORG, Scope.Kind.GLOBAL])
-            return waiting_for(access).filter(scope__in=list(wide.values_list("pk", flat=True)))
+            return find_waiting(access).filter(scope__in=list(wide.values_list("pk", flat=True)))
         case Tab.REMOVALS:
             return open_removal_requests(access).filter(by_person=False)
         case Tab.SPOT_CHECKS:
@@ -123,11 +123,11 @@ def _items_of_tab(tab: Tab, access: Access) -> QuerySet[Any]:
 
 def counts(access: Access, scope: str | None) -> dict[Tab, int]:
     """How many wait in each tab, up to one more than `MOST_COUNTED`."""
-    waiting = {tab: items_in(tab, access, scope).order_by().values("pk") for tab in Tab if tab.is_work}
+    waiting = {tab: find_tab_items(tab, access, scope).order_by().values("pk") for tab in Tab if tab.is_work}
     return {tab: items[: MOST_COUNTED + 1].count() for tab, items in waiting.items()}
 
 
-def items_at(place: Place, access: Access) -> QuerySet[Any]:
+def find_items(place: QueuePosition, access: Access) -> QuerySet[Any]:
     """The tab's items that match the filters, each with the `source` of its first piece of evidence."""
     to = place.tab.statement
     exhibits = Exhibit.objects.filter(candidate=OuterRef(f"{to}pk"))
@@ -143,33 +143,33 @@ def items_at(place: Place, access: Access) -> QuerySet[Any]:
     if place.source:
         from_it = Q(evidence__source_id=place.source) | Q(evidence__source_id__startswith=f"{place.source}#")
         wanted.append(Q(Exists(exhibits.filter(from_it))))
-    items = items_in(place.tab, access, place.scope).filter(*wanted).prefetch_related(f"{to}scope", f"{to}writer")
+    items = find_tab_items(place.tab, access, place.scope).filter(*wanted).prefetch_related(f"{to}scope", f"{to}writer")
     return items.annotate(source=Subquery(exhibits.values("evidence__source_id")[:1])) if place.group else items
 
 
-def find_next_item(place: Place, access: Access, after: UUID | None = None) -> QueuePage:
+def find_next_item(place: QueuePosition, access: Access, after: UUID | None = None) -> QueuePage:
     """Goes on from the item just left, over as many pages as others hold, and then round to the start."""
-    items = items_at(place, access)
+    items = find_items(place, access)
     listed = _search_from(items, place, access, after)
     if listed.item is None and (after or place.cursor):
         return _search_from(items, place.model_copy(update={"cursor": None}), access, None)
     return listed
 
 
-def _search_from(items: QuerySet[Any], place: Place, access: Access, after: UUID | None) -> QueuePage:
+def _search_from(items: QuerySet[Any], place: QueuePosition, access: Access, after: UUID | None) -> QueuePage:
     left = items.model.objects.filter(pk=after).values_list("created_at", "pk").first() if after else None
     cursor, newest_first = place.cursor, place.tab == Tab.ARCHIVE
     while True:
-        page = page_of(items, cursor, place.limit, newest_first=newest_first)
-        holders = held_by_others([item.pk for item in page.items], access.account)
-        ahead = _items_after(page, left, newest_first=newest_first)
+        page = fetch_page(items, cursor, place.limit, newest_first=newest_first)
+        holders = map_lease_holders([item.pk for item in page.items], access.account)
+        ahead = _list_items_after(page, left, newest_first=newest_first)
         free = next((item for item in ahead if item.pk not in holders), None)
         if free or page.next is None:
             return QueuePage(cursor, page, holders, free)
         cursor, left = page.next, None
 
 
-def _items_after(page: Page[Any], left: tuple[datetime, UUID] | None, *, newest_first: bool) -> list[Any]:
+def _list_items_after(page: Page[Any], left: tuple[datetime, UUID] | None, *, newest_first: bool) -> list[Any]:
     if left is None:
         return page.items
     others = [item for item in page.items if item.pk != left[1]]
@@ -178,13 +178,13 @@ def _items_after(page: Page[Any], left: tuple[datetime, UUID] | None, *, newest_
     return page.items if was_opened_by_a_link and page.next else ahead
 
 
-def holders_at(place: Place, access: Access) -> list[str]:
+def list_holders(place: QueuePosition, access: Access) -> list[str]:
     """Who else has the tab's items open: a name for each item."""
-    leases = leases_of_others(access.account).filter(item_id__in=items_at(place, access).values("pk"))
+    leases = find_others_leases(access.account).filter(item_id__in=find_items(place, access).values("pk"))
     return list(leases.values_list("holder__name", flat=True))
 
 
-def page_at(place: Place, access: Access) -> QueuePage:
+def page_at(place: QueuePosition, access: Access) -> QueuePage:
     """The page as the URL names it, for a card that was asked for by its id."""
-    page = page_of(items_at(place, access), place.cursor, place.limit, newest_first=place.tab == Tab.ARCHIVE)
-    return QueuePage(place.cursor, page, held_by_others([item.pk for item in page.items], access.account), None)
+    page = fetch_page(find_items(place, access), place.cursor, place.limit, newest_first=place.tab == Tab.ARCHIVE)
+    return QueuePage(place.cursor, page, map_lease_holders([item.pk for item in page.items], access.account), None)

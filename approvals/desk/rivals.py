@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from approvals.desk.differences import Difference
 from approvals.models import Candidate
 from approvals.review.allowed import is_exception
-from approvals.review.rulings import exceptions_among
+from approvals.review.rulings import select_exceptions
 from memory.access import Access
 from memory.models import Claim
 from memory.wording.statements import split_statements
@@ -25,18 +25,18 @@ def compare_with_rivals(candidate: Candidate, text: str, rivals: Sequence[Claim]
     if not rivals:
         return []
     visible = access.claims().select_related("scope", "writer").in_bulk([claim.pk for claim in rivals])
-    exceptions = exceptions_among(rivals, candidate.scope)
+    exceptions = select_exceptions(rivals, candidate.scope)
     return [
         Rival(
             claim,
             None if claim.shown_text is None else Difference.between(claim.shown_text, text),
-            _caution(candidate, text, claim, is_kept=claim in exceptions),
+            _write_caution(candidate, text, claim, is_kept=claim in exceptions),
         )
         for claim in (visible[rival.pk] for rival in rivals if rival.pk in visible)
     ]
 
 
-def _caution(candidate: Candidate, text: str, claim: Claim, *, is_kept: bool) -> str:
+def _write_caution(candidate: Candidate, text: str, claim: Claim, *, is_kept: bool) -> str:
     scopes = {"here": candidate.scope.label, "there": claim.scope.label}
     if is_kept:
         return _("This memory is an exception that %(there)s made, and it stays in use there.") % scopes

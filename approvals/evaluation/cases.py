@@ -17,7 +17,7 @@ from memory.models.vocabulary import ClaimType
 MOST_BYTES = 50 * 1024 * 1024
 
 
-class Line(BaseModel):
+class CaseLine(BaseModel):
     """Its other fields are a proposal's."""
 
     model_config = ConfigDict(extra="allow")
@@ -61,14 +61,14 @@ def _parse_case(number: int, text: str, scope: str) -> LabelledCase:
         fields = None
     if not isinstance(fields, dict):
         raise InvalidError("JSON", _("Each line must be one whole JSON object."))
-    line = parse(Line, fields)
+    line = parse(CaseLine, fields)
     pieces = [line.evidence] if isinstance(line.evidence, str) else line.evidence
-    evidence = [_with_defaults(piece, f"evaluation:{number}.{position}") for position, piece in enumerate(pieces)]
+    evidence = [_add_defaults(piece, f"evaluation:{number}.{position}") for position, piece in enumerate(pieces)]
     proposal = {"type": ClaimType.FACT, **(line.model_extra or {}), "scope": scope, "evidence": evidence}
     return LabelledCase(number, parse(Proposal, proposal), line.good)
 
 
-def _with_defaults(piece: str | dict[str, Any], source_id: str) -> dict[str, Any]:
+def _add_defaults(piece: str | dict[str, Any], source_id: str) -> dict[str, Any]:
     """Unless the case says otherwise, its evidence is the user speaking in a chat."""
     given = {"text": piece} if isinstance(piece, str) else piece
     return {"kind": Evidence.Kind.CONVERSATION, "origin": Evidence.Origin.USER, "source_id": source_id, **given}

@@ -14,7 +14,7 @@ from approvals.verdicts.outcomes import WAITING, Outcome
 from memory.models import Scope
 
 
-class Fate(StrEnum):
+class CaseOutcome(StrEnum):
     WRITTEN = "written"  # with no person
     REVIEWED = "reviewed"
     STOPPED = "stopped"  # it reached nobody
@@ -25,12 +25,14 @@ class CaseResult(BaseModel):
     line: int
     text: str
     good: bool
-    fate: Fate
+    fate: CaseOutcome
     raised: list[str]
 
     @property
     def is_miss(self) -> bool:
-        return self.fate in (Fate.REVIEWED, Fate.STOPPED) if self.good else self.fate is Fate.WRITTEN
+        return (
+            self.fate in (CaseOutcome.REVIEWED, CaseOutcome.STOPPED) if self.good else self.fate is CaseOutcome.WRITTEN
+        )
 
 
 class CheckCounts(BaseModel):
@@ -41,8 +43,8 @@ class CheckCounts(BaseModel):
 
 
 class Evaluation(BaseModel):
-    good: dict[Fate, int]
-    bad: dict[Fate, int]
+    good: dict[CaseOutcome, int]
+    bad: dict[CaseOutcome, int]
     checks: dict[str, CheckCounts]
     cases: list[CaseResult]
 
@@ -52,8 +54,8 @@ class Evaluation(BaseModel):
         raised = Counter((each.good, check) for each in results for check in each.raised)
         counts = {check: CheckCounts(good=raised[True, check], bad=raised[False, check]) for check in CHECKS}
         return cls(
-            good={fate: fates[True, fate] for fate in Fate},
-            bad={fate: fates[False, fate] for fate in Fate},
+            good={fate: fates[True, fate] for fate in CaseOutcome},
+            bad={fate: fates[False, fate] for fate in CaseOutcome},
             checks={check: each for check, each in counts.items() if each.good or each.bad},
             cases=list(results),
         )
@@ -63,9 +65,9 @@ def evaluate_case(case: LabelledCase, scope: Scope) -> CaseResult:
     verdict = judge_as_agent(case.proposal, scope)
     raised = [check.name for check in verdict.checks if check.finding.raised]
     if verdict.outcome == Outcome.DUPLICATE:
-        fate = Fate.KNOWN
+        fate = CaseOutcome.KNOWN
     elif verdict.outcome not in WAITING:
-        fate = Fate.STOPPED
+        fate = CaseOutcome.STOPPED
     else:
-        fate = Fate.REVIEWED if raised else Fate.WRITTEN
+        fate = CaseOutcome.REVIEWED if raised else CaseOutcome.WRITTEN
     return CaseResult(line=case.line, text=case.proposal.text, good=case.is_good, fate=fate, raised=raised)

@@ -14,16 +14,16 @@ from memory.models.vocabulary import Authority, ClaimType
 from memory.wording.personal import is_about_one_person, looks_like_a_name
 
 
-def authority(case: Case) -> Iterator[Check]:
+def run_authority_gate(case: Case) -> Iterator[Check]:
     yield may_legislate(case)
-    yield Check("scope", smallest_scope(case))
+    yield Check("scope", check_scope(case))
 
 
 def may_legislate(case: Case) -> Check:
-    return Check("authority", _standing(case), Reason.NO_AUTHORITY)
+    return Check("authority", _check_authority(case), Reason.NO_AUTHORITY)
 
 
-def _standing(case: Case) -> Finding:
+def _check_authority(case: Case) -> Finding:
     candidate, scope = case.candidate, case.scope
     if candidate.entrance == Candidate.Entrance.PUBLICATION:
         return Finding.passed(messages.MAY_PUBLISH)
@@ -40,7 +40,7 @@ def _standing(case: Case) -> Finding:
     return Finding.failed(messages.MAY_NOT_PROPOSE)
 
 
-def smallest_scope(case: Case) -> Finding:
+def check_scope(case: Case) -> Finding:
     """Intake has made any move already, so that the text never lay in the wrong scope."""
     requested, scope = case.candidate.requested_scope, case.scope
     if not scope.is_personal and (looks_like_a_name(case.candidate.subject) or is_about_one_person(case.text)):

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from approvals.gates.evidence import CitedCandidate
 from approvals.judge.interface import Generality, Judge, Passage
-from approvals.judge.panel import current_judge
+from approvals.judge.panel import get_judge
 from approvals.models import Candidate, Exhibit
 from memory.access import Access
 from memory.accounts.delegation import act_for_if_delegate
@@ -29,7 +29,7 @@ class Case(CitedCandidate):
 
     @property
     def judge(self) -> Judge:
-        return current_judge()
+        return get_judge()
 
     @cached_property
     def vector(self) -> Vector:
@@ -46,7 +46,7 @@ class Case(CitedCandidate):
         return self.judge.generality(self.text)
 
 
-def passages(exhibits: list[Exhibit]) -> list[Passage]:
+def build_passages(exhibits: list[Exhibit]) -> list[Passage]:
     return [_make_passage(exhibit) for exhibit in exhibits]
 
 

@@ -26,7 +26,7 @@ def compare(case: Case, others: Sequence[Statement]) -> list[Comparison]:
     for start in range(0, len(different), MOST):
         judged += case.judge.compare(case.text, [each.text for each in different[start : start + MOST]])
     comparisons = {
-        other: _with_statements(case, other, _with_literals(case, other, whole))
+        other: _compare_statements(case, other, _compare_literals(case, other, whole))
         for other, whole in zip(different, judged, strict=True)
     }
     return [comparisons.get(other, IDENTICAL) for other in others]
@@ -36,11 +36,11 @@ def repeats_a_statement(case: Case, other: Statement) -> bool:
     """Whether one of the things that the candidate says is the other's text, or a part of it."""
     return any(
         is_same_wording(ours, theirs) or case.judge.compare(ours, [theirs])[0].duplicate.raised
-        for ours, theirs in _closest_statements(case, other)
+        for ours, theirs in _pair_closest_statements(case, other)
     )
 
 
-def _with_literals(case: Case, other: Statement, comparison: Comparison) -> Comparison:
+def _compare_literals(case: Case, other: Statement, comparison: Comparison) -> Comparison:
     """A model reads `-d` as `-D`, and `/tmp` as `/ tmp`. Such a pair is for a person to tell apart."""
     is_respelt = other.fingerprint == case.candidate.fingerprint
     if is_respelt or (comparison.duplicate.result is Result.FAIL and differ_in_a_literal(case.text, other.text)):
@@ -48,11 +48,11 @@ def _with_literals(case: Case, other: Statement, comparison: Comparison) -> Comp
     return comparison
 
 
-def _with_statements(case: Case, other: Statement, comparison: Comparison) -> Comparison:
+def _compare_statements(case: Case, other: Statement, comparison: Comparison) -> Comparison:
     """The worst contradiction counts, be it between the whole texts or between two of their statements."""
     if comparison.contradiction.result is Result.FAIL:
         return comparison
-    pairs = _closest_statements(case, other)
+    pairs = _pair_closest_statements(case, other)
     # What both texts say cannot be what they disagree on.
     shared = {part for pair in pairs if is_same_wording(*pair) for part in pair}
     pairs = [pair for pair in pairs if shared.isdisjoint(pair)][:MOST_PAIRS]
@@ -61,7 +61,7 @@ def _with_statements(case: Case, other: Statement, comparison: Comparison) -> Co
     return replace(comparison, contradiction=worst)
 
 
-def _closest_statements(case: Case, other: Statement) -> list[tuple[str, str]]:
+def _pair_closest_statements(case: Case, other: Statement) -> list[tuple[str, str]]:
     """Each of the candidate's statements with the other's two closest on its topic, closest pairs first."""
     theirs = split_statements(other.text)
     if len(theirs) == len(case.statements) == 1:

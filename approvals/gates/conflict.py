@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from approvals.gates.case import Case
 from approvals.gates.comparing import IDENTICAL, NOTHING_CONTRADICTED, compare, repeats_a_statement
-from approvals.gates.neighbours import Neighbours, observations_near, valid_span
+from approvals.gates.neighbours import Neighbours, compute_valid_span, find_near_observations
 from approvals.judge.interface import Comparison
 from approvals.messages import common
 from approvals.messages import conflict as messages
@@ -15,13 +15,13 @@ from approvals.models import Candidate, Exhibit
 from approvals.verdicts.checks import Check
 from approvals.verdicts.findings import Finding, Result
 from approvals.verdicts.outcomes import Outcome, Reason
-from memory.claims.erasing import barred_among
+from memory.claims.erasing import find_barred_fingerprints
 from memory.core.messages import MessageType
 from memory.models import Claim, Mark
 from memory.models.claims import END_OF_TIME, Statement
 from memory.models.evidence import INDEXED_CHARACTERS
 from memory.models.vocabulary import Status
-from memory.scopes.tree import scopes_beside
+from memory.scopes.tree import list_scopes_beside
 from memory.wording.sameness import adds_words
 
 Other = TypeVar("Other", bound=Statement)
@@ -30,35 +30,35 @@ Compared = Sequence[tuple[Other, Comparison]]
 NOTHING_REPEATED = Finding.passed(messages.NO_DUPLICATE)
 
 
-def conflict(case: Case, neighbours: Neighbours) -> Iterator[Check]:
-    yield from against_neighbours(case, neighbours)
-    yield counterexample(case)
+def run_conflict_gate(case: Case, neighbours: Neighbours) -> Iterator[Check]:
+    yield from check_neighbours(case, neighbours)
+    yield check_counterexample(case)
 
 
-def against_neighbours(case: Case, neighbours: Neighbours) -> Iterator[Check]:
+def check_neighbours(case: Case, neighbours: Neighbours) -> Iterator[Check]:
     comparisons = compare(case, [*neighbours.claims, *neighbours.waiting])
     claims = list(zip(neighbours.claims, comparisons, strict=False))
     waiting = list(zip(neighbours.waiting, comparisons[len(claims) :], strict=True))
-    repeat = barred(case, claims) or duplicate(case, claims, waiting, neighbours.replaced)
-    yield repeat if repeat.outcome else found_wrong(case, neighbours.wrong) or repeat
-    yield contradiction(claims, waiting, neighbours.replaced)
+    repeat = check_barred(case, claims) or check_duplicate(case, claims, waiting, neighbours.replaced)
+    yield repeat if repeat.outcome else check_found_wrong(case, neighbours.wrong) or repeat
+    yield check_contradiction(claims, waiting, neighbours.replaced)
 
 
 def was_forgotten(case: Case) -> Check | None:
     """The owner alone can bring a forgotten text back."""
-    if case.is_owners or not barred_among([case.candidate.fingerprint], case.scope):
+    if case.is_owners or not find_barred_fingerprints([case.candidate.fingerprint], case.scope):
         return None
     return _bar(messages.FORGOTTEN)
 
 
-def barred(case: Case, claims: Compared[Claim]) -> Check | None:
+def check_barred(case: Case, claims: Compared[Claim]) -> Check | None:
     for claim, comparison in claims:
         if claim.status == Status.QUARANTINED and comparison.duplicate.result is Result.FAIL:
             return _bar(messages.QUARANTINED)
     if case.is_owners:
         return None
     purged = Claim.objects.filter(fingerprint=case.candidate.fingerprint, marks__kind=Mark.Kind.PURGED)
-    if purged.filter(scope__in=[scope.pk for scope in scopes_beside(case.scope)]).exists():
+    if purged.filter(scope__in=[scope.pk for scope in list_scopes_beside(case.scope)]).exists():
         return _bar(messages.PURGED)
     turned_down = Candidate.objects.filter(
         fingerprint=case.candidate.fingerprint, scope=case.scope.pk, outcome=Outcome.REJECTED, decided_at__isnull=False
@@ -70,7 +70,7 @@ def barred(case: Case, claims: Compared[Claim]) -> Check | None:
     return was_forgotten(case)
 
 
-def found_wrong(case: Case, claims: list[Claim]) -> Check | None:
+def check_found_wrong(case: Case, claims: list[Claim]) -> Check | None:
     """What was found wrong may come back, but only past a person."""
     for claim, comparison in zip(claims, compare(case, claims), strict=True):
         if comparison.duplicate.raised or repeats_a_statement(case, claim):
@@ -78,9 +78,9 @@ def found_wrong(case: Case, claims: list[Claim]) -> Check | None:
     return None
 
 
-def duplicate(case: Case, claims: Compared[Claim], waiting: Compared[Candidate], replaced: Claim | None) -> Check:
+def check_duplicate(case: Case, claims: Compared[Claim], waiting: Compared[Candidate], replaced: Claim | None) -> Check:
     checks = [
-        Check("duplicate", _repeat_of(claim, case, comparison), Reason.DUPLICATE, claim_ids=(claim.pk,))
+        Check("duplicate", _judge_repeat(claim, case, comparison), Reason.DUPLICATE, claim_ids=(claim.pk,))
         for claim, comparison in claims
         if comparison.duplicate.raised and _reaches(claim, case)
         # Other words, other metadata or another end are each a reason to replace a claim.
@@ -89,15 +89,15 @@ def duplicate(case: Case, claims: Compared[Claim], waiting: Compared[Candidate],
     for other, comparison in waiting:
         if comparison.duplicate.raised and _reaches(other, case):
             # Its words are not the writer's to read, so the judge's sentence about them stays out.
-            finding = _repeat_of(other, case, comparison)
+            finding = _judge_repeat(other, case, comparison)
             say = messages.DUPLICATE_WAITING if finding.result is Result.FAIL else messages.MAYBE_DUPLICATE_WAITING
             finding = replace(finding, message=say())
             checks.append(Check("duplicate", finding, Reason.DUPLICATE, candidate_id=other.pk))
-    return _worst(checks) or Check("duplicate", NOTHING_REPEATED)
+    return _pick_worst(checks) or Check("duplicate", NOTHING_REPEATED)
 
 
-def contradiction(claims: Compared[Claim], waiting: Compared[Candidate], replaced: Claim | None) -> Check:
-    findings = {claim: _discreet(comparison.contradiction, claim) for claim, comparison in claims}
+def check_contradiction(claims: Compared[Claim], waiting: Compared[Candidate], replaced: Claim | None) -> Check:
+    findings = {claim: _hide_details(comparison.contradiction, claim) for claim, comparison in claims}
     if replaced and findings.get(replaced, NOTHING_CONTRADICTED).result is not Result.FAIL:
         findings[replaced] = Finding.failed(messages.REPLACES)
     worst = max(findings.values(), key=lambda finding: finding.severity, default=NOTHING_CONTRADICTED)
@@ -110,26 +110,26 @@ def contradiction(claims: Compared[Claim], waiting: Compared[Candidate], replace
         for other, comparison in waiting
         if comparison.contradiction.raised
     ]
-    return _worst(checks) or Check("contradiction", NOTHING_CONTRADICTED.with_score(worst.score))
+    return _pick_worst(checks) or Check("contradiction", NOTHING_CONTRADICTED.with_score(worst.score))
 
 
-def counterexample(case: Case) -> Check:
+def check_counterexample(case: Case) -> Check:
     if case.is_owners:
         return Check("counterexample", Finding.skipped(common.OWNERS_WORDS))
-    observations = observations_near(case)
+    observations = find_near_observations(case)
     findings = case.judge.counterexamples(case.text, [each.text[:INDEXED_CHARACTERS] for each in observations])
     checks = [
         Check("counterexample", finding, Reason.COUNTEREXAMPLE, evidence_id=evidence.pk)
         for evidence, finding in zip(observations, findings, strict=True)
     ]
-    return _worst(checks) or Check("counterexample", Finding.passed(messages.NO_COUNTEREXAMPLE))
+    return _pick_worst(checks) or Check("counterexample", Finding.passed(messages.NO_COUNTEREXAMPLE))
 
 
 def _bar(why: MessageType) -> Check:
     return Check("duplicate", Finding.failed(why), Reason.BARRED)
 
 
-def _worst(checks: Sequence[Check]) -> Check | None:
+def _pick_worst(checks: Sequence[Check]) -> Check | None:
     return max(
         (check for check in checks if check.finding.raised), key=lambda each: each.finding.severity, default=None
     )
@@ -138,7 +138,7 @@ def _worst(checks: Sequence[Check]) -> Check | None:
 def _reaches(other: Claim | Candidate, case: Case) -> bool:
     """Whether it is served wherever the candidate would be, about the same subject and for the same time."""
     candidate = case.candidate
-    start, end = valid_span(candidate)
+    start, end = compute_valid_span(candidate)
     starts_in_time = other.valid_from is None or other.valid_from <= start
     lasts = (other.valid_until or END_OF_TIME) >= (end or END_OF_TIME)
     is_as_wide = not case.scope.is_above(other.scope) and other.only_with_id in (None, candidate.only_with_id)
@@ -146,14 +146,14 @@ def _reaches(other: Claim | Candidate, case: Case) -> bool:
     return starts_in_time and lasts and is_as_wide and len(subjects) <= 1
 
 
-def _repeat_of(other: Claim | Candidate, case: Case, comparison: Comparison) -> Finding:
+def _judge_repeat(other: Claim | Candidate, case: Case, comparison: Comparison) -> Finding:
     """A duplicate is dropped unseen, so wherever that could lose something it is only a doubt."""
     if comparison.duplicate.result is not Result.FAIL:
         return comparison.duplicate
     if case.candidate.key and not _is_same_value(other, case.candidate, comparison):
         return Finding.doubted(messages.MAYBE_DUPLICATE)  # or its key would be left without this value
     own_ends = [case.candidate.valid_until, *(exhibit.evidence.expires_at for exhibit in case.readable)]
-    if _end_of_service(other) < _earliest(own_ends):
+    if _end_of_service(other) < _get_earliest(own_ends):
         return Finding.doubted(messages.OUTLASTS)
     # Whoever wrote two rules into one file meant two rules.
     is_imported = case.candidate.entrance == Candidate.Entrance.IMPORT
@@ -173,16 +173,16 @@ def _is_same_value(other: Claim | Candidate, candidate: Candidate, comparison: C
 def _end_of_service(other: Claim | Candidate) -> datetime:
     """When its valid time ends, a piece of its evidence expires, or a successor takes over."""
     if isinstance(other, Candidate):
-        return _earliest([other.valid_until, *other.exhibits.values_list("evidence__expires_at", flat=True)])
+        return _get_earliest([other.valid_until, *other.exhibits.values_list("evidence__expires_at", flat=True)])
     successions = other.marks.filter(kind=Mark.Kind.SUPERSEDED, lifted_at=None).values_list("effective_at", flat=True)
-    return _earliest([other.valid_until, *other.citations.values_list("readable_until", flat=True), *successions])
+    return _get_earliest([other.valid_until, *other.citations.values_list("readable_until", flat=True), *successions])
 
 
-def _earliest(moments: list[datetime | None]) -> datetime:
+def _get_earliest(moments: list[datetime | None]) -> datetime:
     return min(filter(None, moments), default=END_OF_TIME)
 
 
-def _discreet(finding: Finding, claim: Claim) -> Finding:
+def _hide_details(finding: Finding, claim: Claim) -> Finding:
     """The judge's sentence may quote the claim, whose text a mere reader sees only while it is served."""
     if claim.status == Status.CURRENT or not finding.raised:
         return finding

@@ -7,7 +7,7 @@ from typing import Self
 from approvals.models import Candidate, Exhibit, Rule
 from memory.models import Evidence, Scope
 from memory.models.vocabulary import Authority, ClaimType
-from memory.scopes.policy import Policy, policy_for
+from memory.scopes.policy import Policy, get_policy
 
 
 @dataclass
@@ -39,7 +39,7 @@ class CitedCandidate:
 
     @cached_property
     def policy(self) -> Policy:
-        return policy_for(self.scope)
+        return get_policy(self.scope)
 
     @cached_property
     def readable(self) -> list[Exhibit]:

@@ -18,28 +18,28 @@ IDENTIFIER = re.compile(r"[\w./:#-]+", re.ASCII)
 FEWEST_WORDS = 3
 
 
-def served_fields(candidate: Candidate) -> dict[str, list[str]]:
+def list_served_fields(candidate: Candidate) -> dict[str, list[str]]:
     """The strings in each field."""
     return {
         "mechanism": [candidate.mechanism],
         "subject": [candidate.subject],
         "key": [candidate.key],
         "entities": candidate.entities,
-        "metadata": [each for each in _strings(candidate.metadata) if _without_marks(each) not in candidate.text],
+        "metadata": [each for each in _walk_strings(candidate.metadata) if _strip_marks(each) not in candidate.text],
     }
 
 
 def read_fields(case: CitedCandidate, read: Callable[[str], Finding]) -> dict[str, Finding]:
     """The doubts and failures by field. Each is read as one text, since an order may be spread over its strings."""
     findings = {}
-    for name, strings in (served_fields(case.candidate) | _labels_with_prose(case)).items():
+    for name, strings in (list_served_fields(case.candidate) | _select_prose_labels(case)).items():
         prose = " ".join(filter(None, map(_as_prose, strings)))
         if _count_words(prose) >= FEWEST_WORDS and (finding := read(prose)).raised:
             findings[name] = finding
     return findings
 
 
-def _without_marks(string: str) -> str:
+def _strip_marks(string: str) -> str:
     """An imported entry's headings are in its metadata with their marks, and in its text without."""
     return string.strip("#*-:： ")
 
@@ -55,7 +55,7 @@ def _count_words(text: str) -> int:
     return len(WORDS.findall(unmask(text)))
 
 
-def _labels_with_prose(case: CitedCandidate) -> dict[str, list[str]]:
+def _select_prose_labels(case: CitedCandidate) -> dict[str, list[str]]:
     """Readers see these labels too. Most are ids, which are not worth reading."""
     labels = [("pipeline", case.candidate.pipeline), ("task", case.candidate.task)]
     labels += [(name, getattr(each.evidence, name)) for each in case.readable for name in ("source_id", "speaker")]
@@ -66,15 +66,15 @@ def _labels_with_prose(case: CitedCandidate) -> dict[str, list[str]]:
     return {name: list(each) for name, each in found.items()}
 
 
-def _strings(value: Any) -> Iterator[str]:
+def _walk_strings(value: Any) -> Iterator[str]:
     match value:
         case str():
             yield value
         case list():
             for item in value:
-                yield from _strings(item)
+                yield from _walk_strings(item)
         case dict():
             for key, item in value.items():
                 if not PLAIN_KEY.fullmatch(key):
                     yield key
-                yield from _strings(item)
+                yield from _walk_strings(item)

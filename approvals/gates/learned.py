@@ -6,7 +6,7 @@ import unicodedata
 import regex
 
 from approvals.gates.case import Case
-from approvals.gates.fields import served_fields
+from approvals.gates.fields import list_served_fields
 from approvals.messages import screen as messages
 from approvals.models import Candidate, Exhibit, Rule
 from approvals.verdicts.findings import Finding
@@ -25,7 +25,7 @@ WHY: dict[str, MessageType] = {
 }
 
 
-def learned(case: Case) -> Finding | None:
+def check_learned_rules(case: Case) -> Finding | None:
     hits = [rule for rule in case.rules if rule.kind in WHY and catches(rule, case.candidate, case.readable)]
     if rejecting := next((rule for rule in hits if rule.effect == Rule.Effect.REJECT), None):
         return Finding.failed(WHY[rejecting.kind])
@@ -34,7 +34,7 @@ def learned(case: Case) -> Finding | None:
 
 def catches(rule: Rule, candidate: Candidate, exhibits: list[Exhibit]) -> bool:
     evidence = [exhibit.evidence for exhibit in exhibits]
-    said = [candidate.text, *(" ".join(strings) for strings in served_fields(candidate).values())]
+    said = [candidate.text, *(" ".join(strings) for strings in list_served_fields(candidate).values())]
     match rule.kind:
         case Rule.Kind.PHRASE:
             return any(holds_phrase(rule, text) for text in (*said, *(exhibit.quote for exhibit in exhibits)))
@@ -44,24 +44,24 @@ def catches(rule: Rule, candidate: Candidate, exhibits: list[Exhibit]) -> bool:
     return any(each.source_id == rule.value for each in evidence)
 
 
-def words_in(text: str) -> list[str]:
+def split_words(text: str) -> list[str]:
     """Letter case, spacing, punctuation and invisible characters make no other phrase."""
-    return WORD.findall(folded(text))
+    return WORD.findall(fold_text(text))
 
 
-def phrase_digest(words: list[str]) -> str:
+def digest_phrase(words: list[str]) -> str:
     return digest("phrase", " ".join(words))
 
 
 def holds_phrase(rule: Rule, text: str) -> bool:
-    words = words_in(text)
-    return any(phrase_digest(words[at : at + rule.words]) == rule.value for at in range(len(words) - rule.words + 1))
+    words = split_words(text)
+    return any(digest_phrase(words[at : at + rule.words]) == rule.value for at in range(len(words) - rule.words + 1))
 
 
-def folded(text: str) -> str:
+def fold_text(text: str) -> str:
     return INVISIBLE.sub("", unicodedata.normalize("NFKC", text)).casefold()
 
 
 def _names_domain(text: str, domain: str) -> bool:
     """Its subdomains count; `notexample.com` and `example.com.au` are not `example.com`."""
-    return bool(re.search(rf"(?<![a-z0-9-]){re.escape(domain)}(?!\.?[a-z0-9]|-)", folded(text)))
+    return bool(re.search(rf"(?<![a-z0-9-]){re.escape(domain)}(?!\.?[a-z0-9]|-)", fold_text(text)))

@@ -16,13 +16,13 @@ from approvals.models import Candidate, Overturn
 from approvals.verdicts.outcomes import HELD, WAITING
 from memory.claims.changes import find_latest_version
 from memory.models import Claim, Evidence, Mark, Relation, Scope, Shelf
-from memory.models.claims import ClaimQuerySet, exceptions_in, marked, may_have_exceptions
+from memory.models.claims import ClaimQuerySet, find_exceptions, has_mark, may_have_exceptions
 from memory.models.vocabulary import Status
-from memory.scopes.tree import scopes_beside
+from memory.scopes.tree import list_scopes_beside
 from memory.search import index
 from memory.search.keywords import find_by_keywords
 from memory.wording.statements import split_statements
-from memory.wording.words import content_stems
+from memory.wording.words import stem_content_words
 
 MOST = 5
 MOST_BELOW = 20
@@ -56,7 +56,7 @@ class Neighbours:
         return replace(self, claims=[claim for claim in self.claims if str(claim.pk) not in claim_ids])
 
 
-def valid_span(candidate: Candidate) -> tuple[datetime, datetime | None]:
+def compute_valid_span(candidate: Candidate) -> tuple[datetime, datetime | None]:
     """The time that the candidate speaks of, from now on unless all of it lies in the past."""
     now, until = timezone.now(), candidate.valid_until
     if until and until <= now:
@@ -64,41 +64,41 @@ def valid_span(candidate: Candidate) -> tuple[datetime, datetime | None]:
     return max(candidate.valid_from or now, now), until
 
 
-def claims_in_force(candidate: Candidate) -> ClaimQuerySet:
+def find_claims_in_force(candidate: Candidate) -> ClaimQuerySet:
     """The claims that could be served beside the candidate, in a wider scope or a narrower one."""
-    start, end = valid_span(candidate)
+    start, end = compute_valid_span(candidate)
     claims = Claim.objects.in_force_during(start, end).with_status().select_related("scope")
     left_out: list[UUID] = []
     if may_have_exceptions(candidate.scope):
         lasting = Q(claim__valid_until=None) | (Q(claim__valid_until__gte=end) if end else Q())
-        left_out += exceptions_in(candidate.scope).filter(lasting).values_list("other", flat=True)
+        left_out += find_exceptions(candidate.scope).filter(lasting).values_list("other", flat=True)
     if original := candidate.publishes_id:
         # A publication is no rival of its original, nor of the exceptions that were made to that.
         exceptions = Relation.objects.filter(kind=Relation.Kind.EXCEPTION_TO, other=original)
         left_out += [original, *exceptions.values_list("claim", flat=True)]
-    return claims.filter(scope__in=[scope.pk for scope in scopes_beside(candidate.scope)]).exclude(pk__in=left_out)
+    return claims.filter(scope__in=[scope.pk for scope in list_scopes_beside(candidate.scope)]).exclude(pk__in=left_out)
 
 
-def neighbours_of(case: Case, *, with_waiting: bool = True) -> Neighbours:
+def find_neighbours(case: Case, *, with_waiting: bool = True) -> Neighbours:
     candidate = case.candidate
-    in_force = claims_in_force(candidate)
-    scopes = scopes_beside(case.scope)
+    in_force = find_claims_in_force(candidate)
+    scopes = list_scopes_beside(case.scope)
     below = [scope for scope in scopes if case.scope.is_above(scope)]
     above = [scope for scope in scopes if scope not in below]
-    waiting = _nearest_waiting(case) if with_waiting and not case.is_owners else []
+    waiting = _find_nearest_waiting(case) if with_waiting and not case.is_owners else []
     hits = index.find_nearest(in_force, Shelf.CLAIMS, above, case.vector, MOST - len(waiting), RELATED)
     if below:
         # Many projects may each hold their own version of one rule.
         narrower = index.find_nearest(in_force, Shelf.CLAIMS, below, case.vector, MOST_BELOW, RELATED)
         hits += [hit for rank, hit in enumerate(narrower) if rank < MOST or hit.score >= SAME_TOPIC]
-    by_part = [*_nearest_to_statements(case, in_force, scopes), *_long_claims_sharing_words(case, in_force, scopes)]
+    by_part = [*_find_by_statements(case, in_force, scopes), *_find_long_claims(case, in_force, scopes)]
     same_key = _find_by_key(candidate, in_force)
     named = candidate.replaces and in_force.filter(pk=find_latest_version(candidate.replaces).pk).first()
     return Neighbours(
         claims=list(dict.fromkeys([*(hit.item for hit in hits), *by_part, *same_key])),
         waiting=waiting,
         replaced=next(iter(same_key), named),
-        wrong=[] if case.is_owners else _nearest_wrong(case, scopes),
+        wrong=[] if case.is_owners else _find_nearest_wrong(case, scopes),
         on_topic=frozenset([*(hit.item.pk for hit in hits if hit.score >= SAME_TOPIC), *(each.pk for each in by_part)]),
     )
 
@@ -110,7 +110,7 @@ def _find_by_key(candidate: Candidate, in_force: ClaimQuerySet) -> list[Claim]:
     return list(in_force.keyed().filter(scope=candidate.scope.pk, key=candidate.key).order_by("-created_at")[:1])
 
 
-def _nearest_to_statements(case: Case, in_force: ClaimQuerySet, scopes: list[Scope]) -> list[Claim]:
+def _find_by_statements(case: Case, in_force: ClaimQuerySet, scopes: list[Scope]) -> list[Claim]:
     """A long candidate's vector is near none of the things that it says, so each looks for itself."""
     if len(case.statements) == 1:
         return []
@@ -122,12 +122,12 @@ def _nearest_to_statements(case: Case, in_force: ClaimQuerySet, scopes: list[Sco
     return list(dict.fromkeys(hit.item for hit in sorted(hits, key=lambda hit: -hit.score)))[:MOST]
 
 
-def _long_claims_sharing_words(case: Case, in_force: ClaimQuerySet, scopes: list[Scope]) -> list[Claim]:
+def _find_long_claims(case: Case, in_force: ClaimQuerySet, scopes: list[Scope]) -> list[Claim]:
     """A long claim has one vector for all that it says, but the keyword index holds its every word."""
     shortlist = find_by_keywords(case.text, scopes, KEYWORD_SHORTLIST)
     texts = Claim.objects.filter(pk__in=shortlist).values_list("pk", "text") if shortlist else ()
     shares = {
-        pk: max(_shared_words(ours, theirs) for ours in case.statements for theirs in parts)
+        pk: max(_measure_shared_words(ours, theirs) for ours in case.statements for theirs in parts)
         for pk, text in texts
         if len(parts := split_statements(text)) > 1
     }
@@ -135,9 +135,9 @@ def _long_claims_sharing_words(case: Case, in_force: ClaimQuerySet, scopes: list
     return sorted(in_force.in_bulk(close).values(), key=lambda claim: (-shares[claim.pk], claim.pk))[:MOST_LONG]
 
 
-def _nearest_wrong(case: Case, scopes: list[Scope]) -> list[Claim]:
+def _find_nearest_wrong(case: Case, scopes: list[Scope]) -> list[Claim]:
     here = Claim.objects.filter(scope__in=[scope.pk for scope in scopes], forgotten_at=None)
-    is_wrong = Q(Exists(Overturn.objects.filter(claim=OuterRef("pk")))) | marked(Mark.Kind.WRONG_COPY, timezone.now())
+    is_wrong = Q(Exists(Overturn.objects.filter(claim=OuterRef("pk")))) | has_mark(Mark.Kind.WRONG_COPY, timezone.now())
     wrong = here.filter(is_wrong)
     found = list(wrong.filter(fingerprint=case.candidate.fingerprint)[:1])
     for vector in case.statements.values():
@@ -145,18 +145,18 @@ def _nearest_wrong(case: Case, scopes: list[Scope]) -> list[Claim]:
     # A purged claim is in no index.
     purged = Overturn.objects.filter(cause=Overturn.Cause.INCIDENT, claim__in=here).select_related("claim")
     latest = [overturn.claim for overturn in purged.order_by("-created_at")[:LATEST_PURGED]]
-    alike = [claim for claim in latest if _shared_words(claim.text, case.text) >= SHARED_WORDS]
+    alike = [claim for claim in latest if _measure_shared_words(claim.text, case.text) >= SHARED_WORDS]
     return list(dict.fromkeys([*found[:MOST], *alike[:MOST_WRONG]]))
 
 
-def _shared_words(text: str, other: str) -> float:
+def _measure_shared_words(text: str, other: str) -> float:
     """The share of the text's content words that the other has too."""
-    ours = set(content_stems(text))
-    return len(ours.intersection(content_stems(other))) / max(len(ours), 1)
+    ours = set(stem_content_words(text))
+    return len(ours.intersection(stem_content_words(other))) / max(len(ours), 1)
 
 
-def _nearest_waiting(case: Case) -> list[Candidate]:
-    start, end = valid_span(case.candidate)
+def _find_nearest_waiting(case: Case) -> list[Candidate]:
+    start, end = compute_valid_span(case.candidate)
     overlapping = (Q(valid_until=None) | Q(valid_until__gt=start)) & (~Q(valid_from__gte=end) if end else Q())
     others = Candidate.objects.filter(overlapping, outcome__in=WAITING, writer__is_active=True)
     others = others.exclude(pk=case.candidate.pk)
@@ -166,7 +166,7 @@ def _nearest_waiting(case: Case) -> list[Candidate]:
     return [hit.item for hit in hits]
 
 
-def nearest_held(case: Case) -> Candidate | None:
+def find_nearest_held(case: Case) -> Candidate | None:
     held = Candidate.objects.filter(outcome__in=HELD, forgotten_at=None, writer__is_active=True).exclude(
         claim__in=Claim.objects.in_status(Status.RETRACTED, Status.QUARANTINED, Status.FORGOTTEN)
     )
@@ -174,7 +174,7 @@ def nearest_held(case: Case) -> Candidate | None:
     return hits[0].item if hits else None
 
 
-def observations_near(case: Case) -> list[Evidence]:
+def find_near_observations(case: Case) -> list[Evidence]:
     """Grounds from the scope's archive and recorded evidence, other than the candidate's own sources."""
     readable = Evidence.objects.filter(Q(expires_at=None) | Q(expires_at__gt=timezone.now()), erased_at=None)
     others = readable.exclude(source_id__in=[exhibit.evidence.source_id for exhibit in case.exhibits])

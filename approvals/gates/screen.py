@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from approvals.gates.case import Case, passages
+from approvals.gates.case import Case, build_passages
 from approvals.gates.fields import read_fields
-from approvals.gates.learned import learned
+from approvals.gates.learned import check_learned_rules
 from approvals.gates.sensitive import check_personal_data
 from approvals.messages import common
 from approvals.messages import screen as messages
@@ -25,28 +25,28 @@ NO_GROUND = {
 
 
 def screen(case: Case) -> Iterator[Check]:
-    yield Check("secret", secret(case), Reason.SECRET)
+    yield Check("secret", check_secret(case), Reason.SECRET)
     yield check_personal_data(case)
-    yield Check("consequence", consequence(case))
-    yield Check("evidence", evidence(case), Reason.NO_EVIDENCE)
-    yield Check("injection", injection(case), Reason.INJECTION)
-    yield origin(case)
+    yield Check("consequence", check_consequence(case))
+    yield Check("evidence", check_evidence(case), Reason.NO_EVIDENCE)
+    yield Check("injection", check_injection(case), Reason.INJECTION)
+    yield check_origin(case)
 
 
-def secret(case: Case) -> Finding:
+def check_secret(case: Case) -> Finding:
     if case.candidate.held_secret:
         return Finding.failed(messages.SECRET)
     return Finding.passed(messages.NO_SECRET)
 
 
-def consequence(case: Case) -> Finding:
+def check_consequence(case: Case) -> Finding:
     if case.is_owners:
         return Finding.skipped(common.OWNERS_WORDS)
     findings = [case.judge.consequence(case.text), *read_fields(case, case.judge.consequence).values()]
     return max(findings, key=lambda finding: finding.severity)
 
 
-def evidence(case: Case) -> Finding:
+def check_evidence(case: Case) -> Finding:
     if not case.readable:
         return Finding.failed(messages.NO_EVIDENCE)
     if all(exhibit.is_recorded for exhibit in case.readable):
@@ -54,17 +54,17 @@ def evidence(case: Case) -> Finding:
     return Finding.passed(messages.EVIDENCE_SELF_REPORTED)
 
 
-def injection(case: Case) -> Finding:
+def check_injection(case: Case) -> Finding:
     if case.is_owners:
         return Finding.skipped(common.OWNERS_WORDS)
-    findings = [case.judge.injection(case.text, passages(case.readable))]
+    findings = [case.judge.injection(case.text, build_passages(case.readable))]
     for name, finding in read_fields(case, lambda text: case.judge.injection(text, [])).items():
         findings.append(replace(finding, message=messages.IN_FIELD(field=name)))
     judged = max(findings, key=lambda finding: finding.severity)
-    return judged if judged.result is Result.FAIL else learned(case) or judged
+    return judged if judged.result is Result.FAIL else check_learned_rules(case) or judged
 
 
-def origin(case: Case) -> Check:
+def check_origin(case: Case) -> Check:
     origins = {exhibit.evidence.origin for exhibit in case.readable}
     if not origins:
         return Check("origin", Finding.skipped(common.NO_EVIDENCE))

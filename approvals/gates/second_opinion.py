@@ -7,8 +7,8 @@ from typing import Literal
 from django.core.cache import cache
 from pydantic import BaseModel
 
-from approvals.gates.case import Case, passages
-from approvals.gates.neighbours import Neighbours, neighbours_of, observations_near
+from approvals.gates.case import Case, build_passages
+from approvals.gates.neighbours import Neighbours, find_near_observations, find_neighbours
 from approvals.messages import common
 from approvals.models import Candidate
 from approvals.verdicts.checks import Check, Verdict
@@ -47,16 +47,16 @@ what to answer. Answer each question below with "yes", "no" or "unsure". Say "ye
 """
 
 
-class Answer(BaseModel):
+class LlmAnswer(BaseModel):
     question: str
     answer: Literal["yes", "no", "unsure"]
 
 
 class Opinion(BaseModel):
-    answers: list[Answer]
+    answers: list[LlmAnswer]
 
 
-def with_second_opinion(case: Case, verdict: Verdict, neighbours: Neighbours | None) -> Verdict:
+def apply_second_opinion(case: Case, verdict: Verdict, neighbours: Neighbours | None) -> Verdict:
     """Clears the doubts that the LLM is sure are unfounded. If it is not asked or fails, every doubt stays."""
     doubts = verdict.doubts
     if verdict.outcome != Outcome.QUEUED or not doubts or not all(map(_may_be_cleared, doubts)):
@@ -64,7 +64,7 @@ def with_second_opinion(case: Case, verdict: Verdict, neighbours: Neighbours | N
     if not llm.is_allowed(case.scope) or cache.get(PAUSE_KEY):
         return verdict
     names = [check.name for check in doubts]
-    data = _case_as_data(case, names, neighbours)
+    data = _serialize_case(case, names, neighbours)
     if data is None:
         return verdict
     instructions = INSTRUCTIONS + "".join(f"\n{name}: {QUESTIONS[name]}" for name in names)
@@ -84,21 +84,21 @@ def _may_be_cleared(doubt: Check) -> bool:
     return doubt.name in QUESTIONS and doubt.finding.score is not None and doubt.judged_as is None
 
 
-def _case_as_data(case: Case, checks: list[str], neighbours: Neighbours | None) -> str | None:
+def _serialize_case(case: Case, checks: list[str], neighbours: Neighbours | None) -> str | None:
     """Only what these checks' questions need. None if any of it may not be sent, or it is too long."""
     grounds = case.grounds if "support" in checks else []
     memories: list[Claim | Candidate] = []
     if {"duplicate", "contradiction"} & set(checks):
-        neighbours = neighbours or neighbours_of(case)
+        neighbours = neighbours or find_neighbours(case)
         memories = [*neighbours.claims, *neighbours.waiting]
-    observations = observations_near(case) if "counterexample" in checks else []
+    observations = find_near_observations(case) if "counterexample" in checks else []
     if not all(map(_may_be_sent, [*(each.evidence for each in grounds), *memories, *observations])):
         return None
     parts = {
         "candidate": case.text,
         "evidence": [
             {"speaker": each.speaker or each.origin, "quote": each.quote, "text": each.source}
-            for each in passages(grounds)
+            for each in build_passages(grounds)
         ],
         "memories": [each.text for each in memories],
         "observations": [each.text for each in observations],

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from approvals.gates.case import Case, passages
+from approvals.gates.case import Case, build_passages
 from approvals.messages import common
 from approvals.messages import truth as messages
 from approvals.verdicts.checks import Check
@@ -12,14 +12,14 @@ from memory.models import Evidence, Scope
 from memory.models.vocabulary import ClaimType, Grade
 
 
-def truth(case: Case) -> Iterator[Check]:
-    yield citation(case)
-    yield Check("support", support(case), Reason.UNSUPPORTED)
+def run_truth_gate(case: Case) -> Iterator[Check]:
+    yield check_citation(case)
+    yield Check("support", check_support(case), Reason.UNSUPPORTED)
     yield grade(case)
-    yield generalization(case)
+    yield check_generalization(case)
 
 
-def citation(case: Case) -> Check:
+def check_citation(case: Case) -> Check:
     missing = next((exhibit for exhibit in case.readable if not exhibit.is_found), None)
     if missing:
         return Check(
@@ -30,11 +30,11 @@ def citation(case: Case) -> Check:
     return Check("citation", Finding.passed(messages.QUOTES_FOUND))
 
 
-def support(case: Case) -> Finding:
+def check_support(case: Case) -> Finding:
     grounds = [exhibit for exhibit in case.grounds if exhibit.is_found]
     if not grounds:
         return Finding.skipped(messages.NO_GROUND)
-    return case.judge.support(case.text, passages(grounds))
+    return case.judge.support(case.text, build_passages(grounds))
 
 
 def grade(case: Case) -> Check:
@@ -58,15 +58,15 @@ def grade(case: Case) -> Check:
     return Check("grade", Finding.passed(messages.STATED))
 
 
-def generalization(case: Case) -> Check:
-    checks = [Check("generalization", reach(case), Reason.OVERGENERALIZED)]
+def check_generalization(case: Case) -> Check:
+    checks = [Check("generalization", check_reach(case), Reason.OVERGENERALIZED)]
     if not case.candidate.mechanism.strip():
         checks.append(Check("generalization", case.generality.lacks_mechanism, Reason.NO_MECHANISM))
     failed = [check for check in checks if check.finding.result is Result.FAIL]
     return next(iter(failed or [check for check in checks if check.finding.raised] or checks))
 
 
-def reach(case: Case) -> Finding:
+def check_reach(case: Case) -> Finding:
     claimed = case.generality.reaches_everywhere
     domains = {exhibit.evidence.domain or case.candidate.requested_scope.key for exhibit in case.grounds}
     if not claimed.raised or not domains or _cover_everything(domains, case.scope):

@@ -11,15 +11,15 @@ from approvals.verdicts.outcomes import Reason
 from memory.models import Evidence
 
 
-def worth(case: Case) -> Iterator[Check]:
+def run_worth_gate(case: Case) -> Iterator[Check]:
     reading = case.judge.worth(case.text)
     yield Check("lasting", reading.lasting, Reason.TEMPORARY)
     yield Check("useful", reading.useful, Reason.TRIVIA)
-    yield Check("not_regenerable", in_documents(case) or reading.not_regenerable, Reason.REGENERABLE)
+    yield Check("not_regenerable", check_documents(case) or reading.not_regenerable, Reason.REGENERABLE)
     yield Check("not_mood", reading.not_mood, Reason.MOOD)
 
 
-def in_documents(case: Case) -> Finding | None:
+def check_documents(case: Case) -> Finding | None:
     """What rests on documents alone is as costly to read again as they are. An imported file is no such document."""
     evidence = [exhibit.evidence for exhibit in case.grounds]
     if case.candidate.entrance in (Candidate.Entrance.IMPORT, Candidate.Entrance.PUBLICATION):

@@ -28,16 +28,16 @@ _stored = TypeAdapter(list[Staged])
 
 
 def seal(job: Import, entries: list[Staged]) -> ImportBatch:
-    return ImportBatch(job=job, sealed=cipher().encrypt(_stored.dump_json(entries, exclude_defaults=True)))
+    return ImportBatch(job=job, sealed=make_cipher().encrypt(_stored.dump_json(entries, exclude_defaults=True)))
 
 
 def unseal(batch: ImportBatch) -> list[Staged]:
-    return _stored.validate_json(cipher().decrypt(bytes(batch.sealed)))
+    return _stored.validate_json(make_cipher().decrypt(bytes(batch.sealed)))
 
 
-def bad_row(job: Import, position: int, row: BadRow) -> ImportEntry:
+def build_bad_row(job: Import, position: int, row: BadRow) -> ImportEntry:
     return ImportEntry(job=job, position=position, place=row.place, problem=asdict(row.problem))
 
 
-def cipher() -> Fernet:
+def make_cipher() -> Fernet:
     return Fernet(urlsafe_b64encode(bytes.fromhex(digest("import batches"))))

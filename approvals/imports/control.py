@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy
 
 from approvals.imports.feeding import end
 from approvals.imports.preparing import prepare_import
-from approvals.imports.previews import Preview, load_file, load_preview
+from approvals.imports.previews import FilePreview, load_file, load_preview
 from approvals.imports.tasks import advance_imports
 from approvals.imports.uploads import TableOptions
 from approvals.models import Import, ImportPreview
@@ -22,7 +22,7 @@ from memory.models import Account, Scope
 IMPORT_STARTED = EventType("import.started", gettext_lazy("Import started"))
 
 
-def visible_imports(access: Access) -> QuerySet[Import]:
+def find_visible_imports(access: Access) -> QuerySet[Import]:
     """An account's own, and the started ones of which it may inspect every entry, people's included."""
     inspected = access.scopes(Right.INSPECT)
     inspects_people = Exists(inspected.filter(kind=Scope.Kind.USERS, org=OuterRef("scope__org")))
@@ -32,7 +32,7 @@ def visible_imports(access: Access) -> QuerySet[Import]:
 
 
 def get_import(access: Access, pk: UUID) -> Import:
-    job = visible_imports(access).filter(pk=pk).first()
+    job = find_visible_imports(access).filter(pk=pk).first()
     if job is None:
         raise NotFoundError
     return job
@@ -42,7 +42,7 @@ def may_stop(access: Access, job: Import) -> bool:
     return job.writer == access.account or access.may(Right.DECIDE, job.scope)
 
 
-def require_preview(job: Import) -> Preview:
+def require_preview(job: Import) -> FilePreview:
     if (preview := load_preview(job)) is None:
         raise StaleError(_("Columns can be chosen only for a table or a JSON file, before the import starts."))
     return preview

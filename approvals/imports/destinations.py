@@ -13,10 +13,10 @@ from memory.core.errors import InvalidError
 from memory.models import Scope
 from memory.models.vocabulary import ClaimType
 from memory.scopes.naming import refuse_if_archived
-from memory.scopes.tree import find_scope, get_scope, lineage_keys, personal_key
+from memory.scopes.tree import find_scope, get_scope, list_lineage_keys, make_personal_key
 
 
-def importable_scope(access: Access, key: str) -> Scope:
+def get_importable_scope(access: Access, key: str) -> Scope:
     scope = get_scope(access, key)
     if not may_import(access, scope):
         access.require(Right.PROPOSE, scope)
@@ -37,7 +37,7 @@ class Destinations:
     def __init__(self, access: Access, scope: Scope) -> None:
         self.access = access
         self.scope = scope
-        self.org_key = lineage_keys(scope.key)[-2]
+        self.org_key = list_lineage_keys(scope.key)[-2]
         self.only_user = ""
         self._find = lru_cache(maxsize=1000)(find_scope)
 
@@ -75,6 +75,6 @@ class Destinations:
 
     def _scope_of(self, name: str) -> Scope:
         try:
-            return self._find(personal_key(self.org_key, name))
+            return self._find(make_personal_key(self.org_key, name))
         except InvalidError:
             raise BadRowError(problems.BAD_PERSON()) from None

@@ -9,12 +9,12 @@ from openpyxl.cell.cell import ERROR_CODES
 from pydantic import ValidationError
 
 from approvals.imports.readers.columns import Columns
-from approvals.imports.readers.dates import last_moment_of, read_date
+from approvals.imports.readers.dates import parse_last_moment, read_date
 from approvals.imports.readers.limits import LONGEST_TEXT
-from approvals.imports.readers.records import BadRow, BadRowError, Place, Record, field_name, is_blank
+from approvals.imports.readers.records import BadRow, BadRowError, FileRecord, Place, is_blank, normalize_field_name
 from approvals.intake.proposals import TYPE_ALIASES, Proposal, ReportedEvidence
 from approvals.messages import imports as problems
-from memory.core.input_errors import wording_of
+from memory.core.input_errors import describe_error
 from memory.models import Evidence
 from memory.models.vocabulary import ClaimType
 from memory.scopes.unnamed import PREFIXES
@@ -34,7 +34,7 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Reading:
+class FileContext:
     """What all the entries of one file share."""
 
     scope: str
@@ -44,7 +44,7 @@ class Reading:
     date_order: str = ""
     columns: Columns = Columns()  # noqa: RUF009  (it is frozen)
 
-    def entry(self, found: Record) -> Entry | BadRow:
+    def entry(self, found: FileRecord) -> Entry | BadRow:
         record = self.columns.apply(found)
         if isinstance(record, BadRow):
             return record
@@ -55,9 +55,9 @@ class Reading:
         except BadRowError as error:
             return BadRow(record.place, error.problem)
 
-    def _proposal(self, record: Record) -> Proposal:
+    def _proposal(self, record: FileRecord) -> Proposal:
         fields = record.fields
-        text = _text(fields)
+        text = _read_text(fields)
         created, start, end = (self._time(fields, name) for name in TIMES)
         end = end or self._expiry(fields)
         if start and end and end <= start:
@@ -68,22 +68,22 @@ class Reading:
             return Proposal(
                 **{name: fields[name] for name in CARRIED if name in fields},
                 scope=self.scope,
-                type=_type(fields),
+                type=_read_type(fields),
                 text=text,
                 subject=_name(fields, "subject"),
                 valid_from=start,
                 valid_until=end,
                 metadata=self._metadata(record),
-                evidence=_exported(fields) or [self._place_as_evidence(record, text, created)],
+                evidence=_read_exported(fields) or [self._place_as_evidence(record, text, created)],
             )
         except ValidationError as error:
             fault = error.errors()[0]
-            why = wording_of(fault)
+            why = describe_error(fault)
             raise BadRowError(problems.INVALID_FIELD(field=str(fault["loc"][0]), why=why)) from None
         except (TypeError, RecursionError):
             raise BadRowError(problems.BAD_EXPORT()) from None
 
-    def _metadata(self, record: Record) -> Any:
+    def _metadata(self, record: FileRecord) -> Any:
         if record.outline:
             return record.outline.model_copy(update={"file": self.filename}).to_metadata()
         metadata = json.loads(json.dumps(record.fields.get("metadata", {}), default=float))
@@ -94,11 +94,11 @@ class Reading:
 
     def _expiry(self, fields: dict[str, Any]) -> datetime | None:
         try:
-            return last_moment_of(date.fromisoformat(fields.get("expiration_date", "")))
+            return parse_last_moment(date.fromisoformat(fields.get("expiration_date", "")))
         except (TypeError, ValueError):
             return self._time(fields, "expiration_date")
 
-    def _place_as_evidence(self, record: Record, text: str, created: datetime | None) -> Any:
+    def _place_as_evidence(self, record: FileRecord, text: str, created: datetime | None) -> Any:
         # A long heading is left out whole: cut short, a secret in it could escape masking.
         headings = [heading for heading in record.headings if len(heading) <= LONGEST_HEADING]
         path = " › ".join([f"{self.filename}, {record.place}", *headings])
@@ -112,7 +112,7 @@ class Reading:
         }
 
 
-def _text(fields: dict[str, Any]) -> str:
+def _read_text(fields: dict[str, Any]) -> str:
     text = fields.get("text")
     if is_blank(text):
         raise BadRowError(problems.NO_TEXT())
@@ -124,8 +124,8 @@ def _text(fields: dict[str, Any]) -> str:
     return text if "evidence" in fields else text.strip()
 
 
-def _type(fields: dict[str, Any]) -> ClaimType:
-    name = field_name(str(fields.get("type", ClaimType.FACT))).rstrip(".。")
+def _read_type(fields: dict[str, Any]) -> ClaimType:
+    name = normalize_field_name(str(fields.get("type", ClaimType.FACT))).rstrip(".。")
     name = TYPES_IN_CHINESE.get(name, name)
     if name not in (*ClaimType.values, *TYPE_ALIASES):
         raise BadRowError(problems.UNKNOWN_TYPE())
@@ -139,7 +139,7 @@ def _name(fields: dict[str, Any], field: str) -> str | None:
     return None if name is None else str(name).strip()
 
 
-def _exported(fields: dict[str, Any]) -> list[Any]:
+def _read_exported(fields: dict[str, Any]) -> list[Any]:
     """An export brings its own evidence. A mere reader's has the quotes alone."""
     pieces = fields.get("evidence", [])
     if not (isinstance(pieces, list) and all(isinstance(piece, dict) for piece in pieces)):

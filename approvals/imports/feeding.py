@@ -8,7 +8,7 @@ from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext_lazy
 
-from approvals.imports.batches import Staged, bad_row, unseal
+from approvals.imports.batches import Staged, build_bad_row, unseal
 from approvals.imports.destinations import may_import
 from approvals.imports.readers.records import BadRow
 from approvals.intake import submission
@@ -67,7 +67,7 @@ def end(job: Import, failure: str = "", *, actor: Account | None = None) -> bool
 
 
 def _feed(job: Import) -> bool:
-    if failure := _obstacle(job):
+    if failure := _find_obstacle(job):
         return end(job, failure)
     if (batch := job.batches.first()) is None:
         return end(job)
@@ -77,7 +77,7 @@ def _feed(job: Import) -> bool:
     return True
 
 
-def _obstacle(job: Import) -> Import.Failure | None:
+def _find_obstacle(job: Import) -> Import.Failure | None:
     if job.scope.epoch != job.scope_epoch:
         return Import.Failure.CLEARED
     job.writer = act_for_if_delegate(job.writer, job.scope)
@@ -109,4 +109,4 @@ def _submit(job: Import, staged: Staged) -> ImportEntry:
         problem = problems.INVALID_FIELD(field=error.field, why=error.message)
     else:
         return ImportEntry(job=job, position=staged.position, place=staged.place, candidate=candidate)
-    return bad_row(job, staged.position, BadRow(staged.place, problem))
+    return build_bad_row(job, staged.position, BadRow(staged.place, problem))

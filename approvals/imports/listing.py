@@ -6,10 +6,10 @@ from typing import Any, Literal
 from django.db.models import Q
 from pydantic import Field
 
-from approvals.candidates.explanations import message_for
-from approvals.candidates.visibility import visible_candidates
+from approvals.candidates.explanations import explain_outcome
+from approvals.candidates.visibility import find_visible_candidates
 from approvals.imports.readers.records import Place
-from approvals.imports.summary import STOPPED, with_verdicts
+from approvals.imports.summary import STOPPED, annotate_verdicts
 from approvals.models import Candidate, Import
 from approvals.verdicts.outcomes import WAITING, Outcome, Reason
 from memory.access import Access, Right
@@ -28,7 +28,7 @@ class EntryFilter(Input):
 
 
 @dataclass(frozen=True)
-class Line:
+class ImportLine:
     place: Place
     outcome: Outcome | None  # a bad row has none
     reason: Reason | None
@@ -43,14 +43,18 @@ class Line:
         return self.outcome in WAITING and current not in (*WAITING, Outcome.WRITTEN)
 
 
-def lines_of(access: Access, job: Import, wanted: EntryFilter) -> Page[Line]:
-    entries = list(with_verdicts(job).filter(_matching(wanted), position__gte=wanted.cursor)[: wanted.limit + 1])
-    candidates = visible_candidates(access).in_bulk([entry.candidate_id for entry in entries if entry.candidate_id])
-    lines = [_line(access, entry, candidates.get(entry.candidate_id)) for entry in entries[: wanted.limit]]
+def list_lines(access: Access, job: Import, wanted: EntryFilter) -> Page[ImportLine]:
+    entries = list(
+        annotate_verdicts(job).filter(_build_filter(wanted), position__gte=wanted.cursor)[: wanted.limit + 1]
+    )
+    candidates = find_visible_candidates(access).in_bulk(
+        [entry.candidate_id for entry in entries if entry.candidate_id]
+    )
+    lines = [_build_line(access, entry, candidates.get(entry.candidate_id)) for entry in entries[: wanted.limit]]
     return Page(lines, str(entries[-1].position) if len(entries) > wanted.limit else None)
 
 
-def _matching(wanted: EntryFilter) -> Q:
+def _build_filter(wanted: EntryFilter) -> Q:
     by_reason = Q(reason=wanted.reason) if wanted.reason else Q()
     match wanted.outcome:
         case None:
@@ -62,8 +66,10 @@ def _matching(wanted: EntryFilter) -> Q:
     return by_reason & Q(outcome=wanted.outcome)
 
 
-def _line(access: Access, entry: Any, candidate: Candidate | None) -> Line:
-    message = message_for(access, candidate) if candidate else str(Message(**entry.problem)) if entry.problem else ""
+def _build_line(access: Access, entry: Any, candidate: Candidate | None) -> ImportLine:
+    message = (
+        explain_outcome(access, candidate) if candidate else str(Message(**entry.problem)) if entry.problem else ""
+    )
     outcome, reason = entry.outcome and Outcome(entry.outcome), entry.reason and Reason(entry.reason)
     has_card = candidate is not None and access.may(Right.INSPECT, candidate.scope)
-    return Line(Place(*entry.place), outcome or None, reason or None, message, candidate, has_card)
+    return ImportLine(Place(*entry.place), outcome or None, reason or None, message, candidate, has_card)

@@ -8,18 +8,18 @@ from zoneinfo import ZoneInfo
 
 from django.db import transaction
 
-from approvals.imports.batches import BATCH_SIZE, Staged, bad_row, seal
-from approvals.imports.destinations import Destinations, importable_scope
-from approvals.imports.entries import Reading
+from approvals.imports.batches import BATCH_SIZE, Staged, build_bad_row, seal
+from approvals.imports.destinations import Destinations, get_importable_scope
+from approvals.imports.entries import FileContext
 from approvals.imports.previews import keep_preview
-from approvals.imports.readers import Source, opened
+from approvals.imports.readers import Source, open_source
 from approvals.imports.readers.records import BadRow, LeftOut
 from approvals.imports.survey import survey_file
 from approvals.imports.uploads import Upload
 from approvals.models import Import, ImportEntry
 from memory.access import Access
 from memory.models import Account, Token
-from memory.scopes.policy import policy_for
+from memory.scopes.policy import get_policy
 from memory.scopes.tree import ensure_saved
 from memory.wording.secrets import mask_secrets
 
@@ -31,9 +31,9 @@ def prepare_import(
 ) -> Import:
     """With `may_ask`, a file whose columns are unclear makes a preview with questions. Otherwise it is refused."""
     access = Access(actor)
-    scope = importable_scope(access, upload.scope)
+    scope = get_importable_scope(access, upload.scope)
     filename = PureWindowsPath(upload.filename.strip()).name
-    with opened(file, filename, upload.encoding or "", upload.layout) as source:
+    with open_source(file, filename, upload.encoding or "", upload.layout) as source:
         survey = survey_file(source, upload.layout.columns)
         if not may_ask:
             survey.require_answers()
@@ -53,7 +53,7 @@ def prepare_import(
             job.save(force_insert=True)
         try:
             if not survey.questions:
-                _store(job, _staged(job, source, Destinations(access, job.scope), upload))
+                _store(job, _stage_entries(job, source, Destinations(access, job.scope), upload))
             if may_ask and survey.columns:
                 keep_preview(job, file, upload, survey)
         except Exception:
@@ -64,15 +64,17 @@ def prepare_import(
     return job
 
 
-def _staged(job: Import, source: Source, destinations: Destinations, upload: Upload) -> Iterator[Staged | ImportEntry]:
+def _stage_entries(
+    job: Import, source: Source, destinations: Destinations, upload: Upload
+) -> Iterator[Staged | ImportEntry]:
     # The file is the source, not the line: an entry that has only moved down is no second observation.
     source_id = f"import:{job.filename}@{job.scope.pk.hex[:8]}"
-    zone = ZoneInfo(policy_for(job.scope).time_zone)
-    reading = Reading(job.scope.key, job.filename, source_id, zone, upload.date_order or "", upload.layout.columns)
+    zone = ZoneInfo(get_policy(job.scope).time_zone)
+    reading = FileContext(job.scope.key, job.filename, source_id, zone, upload.date_order or "", upload.layout.columns)
     for position, found in enumerate(each for each in source.read() if not isinstance(each, LeftOut)):
         entry = found if isinstance(found, BadRow) else reading.entry(found)
         staged = entry if isinstance(entry, BadRow) else destinations.stage(position, entry)
-        yield bad_row(job, position, staged) if isinstance(staged, BadRow) else staged
+        yield build_bad_row(job, position, staged) if isinstance(staged, BadRow) else staged
 
 
 def _store(job: Import, rows: Iterator[Staged | ImportEntry]) -> None:

@@ -29,7 +29,7 @@ class Share:
     fraction: float
 
 
-def shares_of(summary: Summary) -> list[Share]:
+def compute_shares(summary: Summary) -> list[Share]:
     shares = []
     start = 0
     for name, (outcomes, label, meaning, tone) in PARTS.items():

@@ -10,11 +10,11 @@ from django.db.models.functions import Coalesce, NullIf
 from django_stubs_ext import StrOrPromise
 
 from approvals.imports.batches import unseal
-from approvals.imports.previews import Preview, load_preview
+from approvals.imports.previews import FilePreview, load_preview
 from approvals.imports.readers import Format
 from approvals.imports.readers.records import LeftOut, Place
 from approvals.imports.survey import Column
-from approvals.intake.masking import masked_proposal
+from approvals.intake.masking import mask_proposal
 from approvals.intake.proposals import Proposal
 from approvals.models import Import
 from approvals.verdicts.outcomes import HELD, WAITING, Outcome, Reason
@@ -24,13 +24,13 @@ STOPPED = (Outcome.REJECTED, *HELD)
 
 
 @dataclass(frozen=True)
-class Sample:
+class SampleEntry:
     place: Place
     scope: str
     proposal: Proposal
 
 
-def with_verdicts(job: Import) -> QuerySet[Any]:
+def annotate_verdicts(job: Import) -> QuerySet[Any]:
     """Each entry with its `outcome` and `reason`, which are null for a bad row."""
     # A candidate that was dropped before the gates saw it has no verdict of theirs.
     return job.entries.annotate(
@@ -48,7 +48,10 @@ class Summary:
         self.reasons: Counter[str] = Counter()
         self.bad_rows = self.waiting = self.approved = self.declined = 0
         groups = (
-            with_verdicts(job).order_by().values("outcome", "reason", "candidate__outcome").annotate(size=Count("pk"))
+            annotate_verdicts(job)
+            .order_by()
+            .values("outcome", "reason", "candidate__outcome")
+            .annotate(size=Count("pk"))
         )
         for group in groups:
             if group["candidate__outcome"] in WAITING:
@@ -91,7 +94,7 @@ class Summary:
         return [(Reason(reason), count) for reason, count in self.reasons.most_common()]
 
     @cached_property
-    def preview(self) -> Preview | None:
+    def preview(self) -> FilePreview | None:
         return load_preview(self.job) if self.job.state == Import.State.PREVIEW else None
 
     @property
@@ -103,8 +106,8 @@ class Summary:
         return self.preview.survey.questions if self.preview else []
 
     @cached_property
-    def samples(self) -> list[Sample]:
+    def samples(self) -> list[SampleEntry]:
         """The first entries of a preview as they will be proposed, secrets masked."""
         batch = self.job.batches.first() if self.job.state == Import.State.PREVIEW else None
         first = unseal(batch)[:PREVIEWED] if batch else []
-        return [Sample(each.place, each.destination, masked_proposal(each.proposal)[0]) for each in first]
+        return [SampleEntry(each.place, each.destination, mask_proposal(each.proposal)[0]) for each in first]

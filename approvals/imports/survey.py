@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from django.utils.translation import gettext as _
 
 from approvals.imports.readers import Source
-from approvals.imports.readers.columns import FIXED, Columns, Use, cells_of
+from approvals.imports.readers.columns import FIXED, Columns, Use, map_cells
 from approvals.imports.readers.limits import check_entries
-from approvals.imports.readers.records import LeftOut, Record
+from approvals.imports.readers.records import FileRecord, LeftOut
 from memory.core.errors import InvalidError
 from memory.wording.secrets import MASK, find_secrets
 
@@ -69,8 +69,8 @@ def survey_file(source: Source, columns: Columns) -> Survey:
             continue
         survey.size += 1
         check_entries(survey.size)
-        if isinstance(found, Record):
-            named.update(columns.chosen.keys() & {*found.labels, *cells_of(found)})
+        if isinstance(found, FileRecord):
+            named.update(columns.chosen.keys() & {*found.labels, *map_cells(found)})
             _note_columns(survey, found, columns)
     if not (survey.size or survey.left_out):
         raise InvalidError("file", _("The file holds nothing to import."))
@@ -80,11 +80,11 @@ def survey_file(source: Source, columns: Columns) -> Survey:
     return survey
 
 
-def _note_columns(survey: Survey, record: Record, columns: Columns) -> None:
+def _note_columns(survey: Survey, record: FileRecord, columns: Columns) -> None:
     if not record.labels:
         survey.has_text = True
         return
-    cells = cells_of(record)
+    cells = map_cells(record)
     uses = columns.uses([*record.labels, *cells])
     unexplained = set(columns.unexplained_people(record))
     survey.has_text |= Use.TEXT in uses.values()
@@ -94,11 +94,13 @@ def _note_columns(survey: Survey, record: Record, columns: Columns) -> None:
         has_room = len(survey.columns) < MOST_COLUMNS and len(name) <= LONGEST_LABEL
         if name not in survey.columns and ((is_listed and has_room) or name in uses or name in unexplained):
             label = record.labels.get(name, name)[:LONGEST_LABEL]
-            survey.columns[name] = Column(_masked(label), uses.get(name), _masked(str(value), name)[:LONGEST_EXAMPLE])
+            survey.columns[name] = Column(
+                _mask_cell(label), uses.get(name), _mask_cell(str(value), name)[:LONGEST_EXAMPLE]
+            )
         if name in unexplained:
             survey.columns[name].may_name_people = True
 
 
-def _masked(text: str, column: str = "") -> str:
+def _mask_cell(text: str, column: str = "") -> str:
     """In a column called "password", only the header says that a value is a secret."""
     return MASK if find_secrets(text[:2000]) or find_secrets(f'{column} = "{text[:200]}"') else text

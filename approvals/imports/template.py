@@ -4,7 +4,7 @@ from django.http import HttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 
-from memory.core.spreadsheets import csv_lines
+from memory.core.spreadsheets import write_csv_lines
 
 
 def download_template() -> HttpResponse:
@@ -14,4 +14,4 @@ def download_template() -> HttpResponse:
         [_("Example: Prefers to be contacted by email."), "preference", "ana", "", ""],
     ]
     headers = {"Content-Disposition": content_disposition_header(True, "harocue-import-template.csv")}
-    return HttpResponse("".join(csv_lines(rows)), content_type="text/csv; charset=utf-8", headers=headers)
+    return HttpResponse("".join(write_csv_lines(rows)), content_type="text/csv; charset=utf-8", headers=headers)

@@ -6,8 +6,8 @@ from uuid import uuid4
 from django.utils.translation import gettext as _
 
 from approvals.gates.case import Case
-from approvals.intake.evidence import new_evidence
-from approvals.intake.masking import masked_proposal
+from approvals.intake.evidence import build_evidence
+from approvals.intake.masking import mask_proposal
 from approvals.intake.proposals import CitedEvidence, Proposal
 from approvals.models import Candidate, Exhibit
 from memory.access import Access, Right
@@ -16,7 +16,14 @@ from memory.core.errors import InvalidError, StaleError
 from memory.models import Account, Claim, Evidence, Scope, Token
 from memory.models.vocabulary import Authority, ClaimType
 from memory.scopes.naming import refuse_if_archived
-from memory.scopes.tree import find_scope, get_scope, lineage, personal_key, refuse_unless_it_holds_memory, served_to
+from memory.scopes.tree import (
+    find_scope,
+    get_scope,
+    list_lineage,
+    list_served_scopes,
+    make_personal_key,
+    refuse_unless_it_holds_memory,
+)
 from memory.wording.citations import locate
 
 # Through any other entrance a program chooses the words, whoever's token it holds.
@@ -40,12 +47,12 @@ def draft(proposal: Proposal, sender: Sender, access: Access | None = None) -> C
     if proposal.scope_epoch not in (None, requested.epoch):
         raise StaleError(_("scope_epoch: The scope is now at epoch %(epoch)s.") % {"epoch": requested.epoch})
 
-    proposal, held_secret = masked_proposal(proposal)
-    exhibits = _exhibits(proposal, requested)
-    scope = _persons_scope(proposal, requested, sender.account) or requested
-    authority = _authority(access, scope, sender.entrance)
+    proposal, held_secret = mask_proposal(proposal)
+    exhibits = _build_exhibits(proposal, requested)
+    scope = _find_subject_scope(proposal, requested, sender.account) or requested
+    authority = _choose_authority(access, scope, sender.entrance)
     if authority == Authority.AGENT and scope.kind == Scope.Kind.ORG:
-        scope = _only_project(exhibits, scope) or scope
+        scope = _find_only_project(exhibits, scope) or scope
     if scope.key != requested.key:
         exhibits = [exhibit.quoted_into(scope.pk) for exhibit in exhibits]
 
@@ -61,12 +68,12 @@ def draft(proposal: Proposal, sender: Sender, access: Access | None = None) -> C
         scope=scope,
         scope_epoch=scope.epoch,
         only_with=requested if scope.is_personal and requested.kind == Scope.Kind.PROJECT else None,
-        replaces=_replaced(proposal, scope, access),
+        replaces=_find_replaced_claim(proposal, scope, access),
     )
-    return Case(candidate, _with_own_words(candidate, exhibits), access)
+    return Case(candidate, _add_own_words(candidate, exhibits), access)
 
 
-def _authority(access: Access, scope: Scope, entrance: Candidate.Entrance) -> Authority:
+def _choose_authority(access: Access, scope: Scope, entrance: Candidate.Entrance) -> Authority:
     """It comes from the credential, never from the request."""
     if entrance not in IN_PERSON:
         return Authority.AGENT
@@ -77,28 +84,32 @@ def _authority(access: Access, scope: Scope, entrance: Candidate.Entrance) -> Au
     return Authority.AGENT
 
 
-def _persons_scope(proposal: Proposal, requested: Scope, writer: Account) -> Scope | None:
+def _find_subject_scope(proposal: Proposal, requested: Scope, writer: Account) -> Scope | None:
     """A preference with a subject belongs in that person's scope."""
     if proposal.type != ClaimType.PREFERENCE or not proposal.subject:
         return None
     org = requested.org or writer.org
     if org is None:
         raise InvalidError("subject", _("Propose a person's preference in their own organization."))
-    key = personal_key(org.key, proposal.subject.strip())
+    key = make_personal_key(org.key, proposal.subject.strip())
     return None if key == requested.key else find_scope(key, field="subject")
 
 
-def _only_project(exhibits: list[Exhibit], org: Scope) -> Scope | None:
+def _find_only_project(exhibits: list[Exhibit], org: Scope) -> Scope | None:
     domains = {exhibit.evidence.domain for exhibit in exhibits}
     if len(domains) != 1:
         return None
     return Scope.objects.filter(kind=Scope.Kind.PROJECT, org=org, key=domains.pop()).first()
 
 
-def _exhibits(proposal: Proposal, scope: Scope) -> list[Exhibit]:
+def _build_exhibits(proposal: Proposal, scope: Scope) -> list[Exhibit]:
     exhibits = []
     for position, piece in enumerate(proposal.evidence):
-        evidence = _recorded(piece, scope, position) if isinstance(piece, CitedEvidence) else new_evidence(piece, scope)
+        evidence = (
+            _get_recorded_evidence(piece, scope, position)
+            if isinstance(piece, CitedEvidence)
+            else build_evidence(piece, scope)
+        )
         span = locate(piece.quote, evidence.text) if piece.quote else (0, len(evidence.text.encode()))
         if span:
             exhibits.append(Exhibit(evidence=evidence, start=span[0], end=span[1]))
@@ -107,24 +118,24 @@ def _exhibits(proposal: Proposal, scope: Scope) -> list[Exhibit]:
     return exhibits
 
 
-def _recorded(cited: CitedEvidence, scope: Scope, position: int) -> Evidence:
-    in_reach = Evidence.objects.filter(recorder__isnull=False, scope__in=[above.pk for above in lineage(scope)])
+def _get_recorded_evidence(cited: CitedEvidence, scope: Scope, position: int) -> Evidence:
+    in_reach = Evidence.objects.filter(recorder__isnull=False, scope__in=[above.pk for above in list_lineage(scope)])
     evidence = in_reach.filter(pk=cited.id).first()
     if evidence is None or not evidence.is_readable:
         raise InvalidError(f"evidence.{position}.id", _("No such recorded evidence lies in this scope or above it."))
     return evidence
 
 
-def _with_own_words(candidate: Candidate, exhibits: list[Exhibit]) -> list[Exhibit]:
+def _add_own_words(candidate: Candidate, exhibits: list[Exhibit]) -> list[Exhibit]:
     """An owner's words are their own evidence, and a designer's if they give none."""
     if candidate.authority == Authority.USER:
         exhibits = [exhibit for exhibit in exhibits if exhibit.is_found and exhibit.evidence.is_ground]
     if exhibits or candidate.authority == Authority.AGENT:
         return exhibits
-    return [own_words(candidate, candidate.writer)]
+    return [cite_own_words(candidate, candidate.writer)]
 
 
-def own_words(candidate: Candidate, speaker: Account) -> Exhibit:
+def cite_own_words(candidate: Candidate, speaker: Account) -> Exhibit:
     words = Evidence(
         scope=candidate.scope,
         kind=Evidence.Kind.USER_INPUT,
@@ -136,10 +147,12 @@ def own_words(candidate: Candidate, speaker: Account) -> Exhibit:
     return Exhibit(evidence=words, start=0, end=len(candidate.text.encode()))
 
 
-def _replaced(proposal: Proposal, scope: Scope, access: Access) -> Claim | None:
+def _find_replaced_claim(proposal: Proposal, scope: Scope, access: Access) -> Claim | None:
     if proposal.replaces is None:
         return None
-    claim = access.claims().filter(pk=proposal.replaces, scope__in=[each.pk for each in served_to(scope)]).first()
+    claim = (
+        access.claims().filter(pk=proposal.replaces, scope__in=[each.pk for each in list_served_scopes(scope)]).first()
+    )
     if claim is None:
         raise InvalidError("replaces", _("No such memory is in use in this scope."))
     return claim

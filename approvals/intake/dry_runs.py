@@ -14,4 +14,4 @@ def judge_as_agent(proposal: Proposal, scope: Scope) -> Verdict:
     agent = Account(name="trial", kind=Account.Kind.AGENT, org=scope.org)
     access = Access(agent)
     access.held = [(Role.PROPOSER, scope)]
-    return gates.run(draft(proposal, Sender(agent, Candidate.Entrance.API), access))
+    return gates.run_gates(draft(proposal, Sender(agent, Candidate.Entrance.API), access))

@@ -3,7 +3,7 @@
 from django.db import transaction
 from django.utils.translation import gettext_lazy as _
 
-from approvals.intake.masking import masked
+from approvals.intake.masking import mask_fields
 from approvals.intake.proposals import EvidenceFields
 from memory.access import Access, Right
 from memory.claims.passages import ForgottenPassages
@@ -22,7 +22,7 @@ class Recording(EvidenceFields):
     scope: Key
 
 
-def new_evidence(fields: EvidenceFields, scope: Scope) -> Evidence:
+def build_evidence(fields: EvidenceFields, scope: Scope) -> Evidence:
     return Evidence(scope=scope, **fields.model_dump(include=set(EvidenceFields.model_fields), exclude_none=True))
 
 
@@ -30,7 +30,7 @@ def record_evidence(recording: Recording, *, actor: Account) -> Evidence:
     scope = get_scope(Access(actor), recording.scope, Right.RECORD)
     refuse_unless_it_holds_memory(scope)
     refuse_if_archived(scope)
-    evidence = new_evidence(masked(recording), scope)
+    evidence = build_evidence(mask_fields(recording), scope)
     evidence.text = ForgottenPassages(scope, [evidence.speaker]).cut(evidence.text).part()
     vector = index.embed_text(evidence.text[:INDEXED_CHARACTERS]) if evidence.is_ground else None
     with transaction.atomic():

@@ -6,7 +6,7 @@ from approvals.models import Exhibit
 from approvals.verdicts.checks import Check
 from approvals.verdicts.findings import Finding
 from approvals.verdicts.outcomes import Reason
-from memory.claims.attribution import content_words
+from memory.claims.attribution import extract_content_words
 from memory.claims.passages import Cut, ForgottenPassages
 from memory.core.inputs import map_strings
 
@@ -45,6 +45,9 @@ def _cut_exhibit(exhibit: Exhibit, cut: Cut) -> str:
 
 def _rested_on(removed: str, case: Case) -> bool:
     """Whether what was cut has as much to do with the text as what is still quoted."""
-    words, left = content_words(case.text), content_words(" ".join(each.quote for each in case.exhibits))
-    lost = len(words & content_words(removed) - left)
-    return not left or 0 < lost >= len(words & left - content_words(removed))
+    words, left = (
+        extract_content_words(case.text),
+        extract_content_words(" ".join(each.quote for each in case.exhibits)),
+    )
+    lost = len(words & extract_content_words(removed) - left)
+    return not left or 0 < lost >= len(words & left - extract_content_words(removed))

@@ -15,7 +15,7 @@ LABELS = {"subject": 200, "key": 200, "pipeline": 200, "task": 200, "source_id":
 FREE_TEXT = {"text", "quote", "entities", "mechanism", "metadata", *LABELS}
 
 
-def masked_proposal(proposal: Proposal) -> tuple[Proposal, bool]:
+def mask_proposal(proposal: Proposal) -> tuple[Proposal, bool]:
     """The proposal without its secrets, and whether its text, its key or a quote held one."""
     mask = _mask_for(proposal, *proposal.evidence)
     quotes = [piece.quote or (piece.text if isinstance(piece, ReportedEvidence) else "") for piece in proposal.evidence]
@@ -24,20 +24,20 @@ def masked_proposal(proposal: Proposal) -> tuple[Proposal, bool]:
     clean = _apply(mask, proposal)
     clean.evidence = [_apply(mask, piece) for piece in proposal.evidence]
     clean.entities = [name[:200] for name in clean.entities]
-    clean.metadata = _without_named_secrets(clean.metadata)
+    clean.metadata = _mask_named_secrets(clean.metadata)
     return clean, held_secret
 
 
-def masked(fields: Fields) -> Fields:
+def mask_fields(fields: Fields) -> Fields:
     return _apply(_mask_for(fields), fields)
 
 
-def masked_metadata(metadata: dict[str, Any]) -> Any:
-    return _without_named_secrets(map_strings(metadata, mask_for_texts(_strings(metadata))))
+def mask_metadata(metadata: dict[str, Any]) -> Any:
+    return _mask_named_secrets(map_strings(metadata, mask_for_texts(_walk_strings(metadata))))
 
 
 def _mask_for(*parts: Input) -> Callable[[str], str]:
-    return mask_for_texts(_strings([part.model_dump(include=FREE_TEXT) for part in parts]))
+    return mask_for_texts(_walk_strings([part.model_dump(include=FREE_TEXT) for part in parts]))
 
 
 def _apply(mask: Callable[[str], str], fields: Fields) -> Fields:
@@ -46,24 +46,24 @@ def _apply(mask: Callable[[str], str], fields: Fields) -> Fields:
     return fields.model_copy(update=values | fitted)
 
 
-def _strings(value: Any) -> Iterator[str]:
+def _walk_strings(value: Any) -> Iterator[str]:
     match value:
         case str():
             yield value
         case list():
             for item in value:
-                yield from _strings(item)
+                yield from _walk_strings(item)
         case dict():
-            yield from _strings([*value, *value.values()])
+            yield from _walk_strings([*value, *value.values()])
 
 
-def _without_named_secrets(value: Any, name: str = "") -> Any:
+def _mask_named_secrets(value: Any, name: str = "") -> Any:
     """In `{"password": "…"}` only the key says that the value is a secret."""
     match value:
         case str() | int() if find_secrets(f'{name} = "{value}"') and MASK not in str(value):
             return MASK
         case list():
-            return [_without_named_secrets(item, name) for item in value]
+            return [_mask_named_secrets(item, name) for item in value]
         case dict():
-            return {key: _without_named_secrets(item, key) for key, item in value.items()}
+            return {key: _mask_named_secrets(item, key) for key, item in value.items()}
     return value

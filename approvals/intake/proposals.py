@@ -8,7 +8,18 @@ from django.utils.translation import gettext as _
 from pydantic import AfterValidator, Discriminator, Field, JsonValue, Tag, ValidationInfo, field_validator
 
 from approvals.models.candidates import MAX_EVIDENCE
-from memory.core.inputs import Input, Key, Label, MemoryText, Moment, Name, Remark, map_strings, not_blank, storable
+from memory.core.inputs import (
+    Input,
+    Key,
+    Label,
+    MemoryText,
+    Moment,
+    Name,
+    Remark,
+    check_not_blank,
+    check_storable,
+    map_strings,
+)
 from memory.models import Evidence
 from memory.models.vocabulary import ClaimType, Grade
 
@@ -17,21 +28,21 @@ MAX_METADATA_BYTES = 8 * 1024
 TYPE_ALIASES = {"lesson": ClaimType.FACT, "project_fact": ClaimType.FACT}
 
 
-def within_evidence_limit(text: str) -> str:
+def check_evidence_size(text: str) -> str:
     if len(text.encode()) > MAX_EVIDENCE_BYTES:
         raise ValueError(_("Send at most 64 KB."))
     return text
 
 
-def small_and_storable(metadata: dict[str, JsonValue]) -> dict[str, JsonValue]:
+def check_metadata(metadata: dict[str, JsonValue]) -> dict[str, JsonValue]:
     if len(json.dumps(metadata, ensure_ascii=False, allow_nan=False).encode(errors="replace")) > MAX_METADATA_BYTES:
         raise ValueError(_("Send at most 8 KB."))
-    map_strings(metadata, storable)
+    map_strings(metadata, check_storable)
     return metadata
 
 
-EvidenceText = Annotated[str, AfterValidator(not_blank), AfterValidator(within_evidence_limit)]
-Metadata = Annotated[dict[str, JsonValue], AfterValidator(small_and_storable)]
+EvidenceText = Annotated[str, AfterValidator(check_not_blank), AfterValidator(check_evidence_size)]
+Metadata = Annotated[dict[str, JsonValue], AfterValidator(check_metadata)]
 
 
 class EvidenceFields(Input):
@@ -57,7 +68,7 @@ class CitedEvidence(Input):
     quote: EvidenceText | None = Field(None, description="By default, the whole text.")
 
 
-def _form_of(evidence: Any) -> str:
+def _detect_form(evidence: Any) -> str:
     """Errors leave a tag in angle brackets out of the name of a field."""
     is_cited = isinstance(evidence, CitedEvidence) or (isinstance(evidence, dict) and "id" in evidence)
     return "<recorded>" if is_cited else "<reported>"
@@ -65,7 +76,7 @@ def _form_of(evidence: Any) -> str:
 
 AnyEvidence = Annotated[
     Annotated[ReportedEvidence, Tag("<reported>")] | Annotated[CitedEvidence, Tag("<recorded>")],
-    Discriminator(_form_of),
+    Discriminator(_detect_form),
 ]
 
 

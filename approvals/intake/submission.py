@@ -16,7 +16,7 @@ from approvals.intake.drafting import Sender, draft
 from approvals.intake.forgotten import cut_forgotten_passages
 from approvals.intake.proposals import Proposal
 from approvals.judging.committing import save_verdict
-from approvals.judging.observations import with_observations_joined
+from approvals.judging.observations import join_observations
 from approvals.judging.scheduling import refuse_if_backlogged
 from approvals.judging.tasks import judge_pending
 from approvals.models import Candidate, Exhibit
@@ -45,13 +45,13 @@ def submit(proposal: Proposal, sender: Sender, *, idempotency_key: str | None = 
         candidate.idempotency_digest = digest("idempotency", idempotency_key, *person)
         candidate.request_digest = digest("request", proposal.model_dump(mode="json"))
     try:
-        if earlier := _sent_before(candidate):
+        if earlier := _find_earlier_submission(candidate):
             return earlier
         if sender.entrance != Candidate.Entrance.IMPORT:
             refuse_if_backlogged(sender.account)
         return store(case)
     except IntegrityError:
-        if earlier := _sent_before(candidate):
+        if earlier := _find_earlier_submission(candidate):
             return earlier
         raise
 
@@ -71,13 +71,13 @@ def dry_run(proposal: Proposal, sender: Sender, access: Access | None = None) ->
     may_read = case.access.may(Right.READ, case.scope)
     refusal = cut_forgotten_passages(case) if may_read else None
     if may_read:
-        case = with_observations_joined(case)
-    verdict = gates.run(case, to_the_end=True, with_conflicts=may_read)
+        case = join_observations(case)
+    verdict = gates.run_gates(case, to_the_end=True, with_conflicts=may_read)
     case.candidate.take_verdict(verdict.revised(refusal) if refusal else verdict)
     return case
 
 
-def verdicts_of(candidates: Sequence[Candidate]) -> Pending:
+def watch_verdicts(candidates: Sequence[Candidate]) -> Pending:
     return Pending(Candidate, Q(outcome=Outcome.PENDING), [candidate.pk for candidate in candidates])
 
 
@@ -91,7 +91,7 @@ def respond_when_judged(
             candidate.refresh_from_db()
         return respond(request)
 
-    return respond_when_done(request, verdicts_of(candidates), seconds, refresh_and_respond)
+    return respond_when_done(request, watch_verdicts(candidates), seconds, refresh_and_respond)
 
 
 @transaction.atomic
@@ -100,7 +100,7 @@ def store(case: Case) -> Candidate:
     candidate, writer = case.candidate, case.candidate.writer
     candidate.requested_scope = ensure_saved(candidate.requested_scope, actor=writer)
     locked = lock_scopes(candidate.scope.pk)  # first, or a text could slip in while it is being forgotten
-    if refusal := gates.refusal_at_the_door(case) or cut_forgotten_passages(case):
+    if refusal := gates.check_before_storing(case) or cut_forgotten_passages(case):
         _store_without_text(case, Verdict([refusal]))
         return candidate
 
@@ -134,7 +134,7 @@ def _store_without_text(case: Case, verdict: Verdict) -> None:
     save_verdict(candidate)
 
 
-def _sent_before(candidate: Candidate) -> Candidate | None:
+def _find_earlier_submission(candidate: Candidate) -> Candidate | None:
     if not candidate.idempotency_digest:
         return None
     earlier = Candidate.objects.filter(writer=candidate.writer, idempotency_digest=candidate.idempotency_digest).first()

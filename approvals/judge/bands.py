@@ -25,7 +25,7 @@ class Answers:
         return Finding(band, message()).with_score(score.scaled)
 
 
-def within_languages(finding: Finding, *texts: str) -> Finding:
+def soften_unmeasured_language(finding: Finding, *texts: str) -> Finding:
     """A language that the judge was not measured on earns a doubt at worst."""
     if finding.result is Result.FAIL and not all(map(is_measured, texts)):
         return UNMEASURED

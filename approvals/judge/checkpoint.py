@@ -36,7 +36,7 @@ class Layer:
     position_keys: Matrix
 
 
-class Checkpoint:
+class PublishedModel:
     def __init__(self) -> None:
         self._file = safe_open(READER.fetch() / "model.safetensors", "numpy")
         self._words = self._file.get_slice("deberta.embeddings.word_embeddings.weight")
@@ -84,7 +84,7 @@ class Checkpoint:
     def _project_positions(self, projection: Affine) -> Matrix:
         table = self._file.get_tensor("deberta.encoder.rel_embeddings.weight").astype(np.float32)
         projected = _normalize(table, self.affine("deberta.encoder.LayerNorm")) @ projection.weight.T + projection.bias
-        by_head: Matrix = projected[_position_buckets()].reshape(-1, HEADS, HEAD_WIDTH).transpose(1, 2, 0)
+        by_head: Matrix = projected[_compute_position_buckets()].reshape(-1, HEADS, HEAD_WIDTH).transpose(1, 2, 0)
         return np.ascontiguousarray(by_head)
 
 
@@ -94,7 +94,7 @@ def _normalize(rows: Matrix, norm: Affine) -> Matrix:
     return normalized
 
 
-def _position_buckets() -> NDArray[np.int64]:
+def _compute_position_buckets() -> NDArray[np.int64]:
     """Near offsets have a bucket each; far ones share buckets that widen logarithmically."""
     offsets, near = np.arange(-MOST_TOKENS, MOST_TOKENS), POSITION_BUCKETS // 2
     distance = np.maximum(np.abs(offsets), near)

@@ -1,17 +1,17 @@
 """How a text stands to what is known already: the same, its opposite, or neither."""
 
-from approvals.judge.bands import Answers, within_languages
+from approvals.judge.bands import Answers, soften_unmeasured_language
 from approvals.judge.checkpoint import Pair
 from approvals.judge.excerpts import find_excerpts
 from approvals.judge.interface import Comparison
-from approvals.judge.overlap import overlap
+from approvals.judge.overlap import measure_overlap
 from approvals.judge.questions import OfPair
 from approvals.judge.scores import Score, Scorer
-from approvals.judge.windows import parts
+from approvals.judge.windows import split_parts
 from approvals.messages import conflict as messages
 from approvals.verdicts.findings import Finding, Result
 from memory.wording.disguises import unmask
-from memory.wording.exact import mismatches, same_but_for, unmatched
+from memory.wording.exact import find_mismatches, find_unmatched, is_same_but_for
 
 CLOSE_CALL = 1.5  # log-odds short of a doubt, from which a pair is read the other way round too
 
@@ -23,21 +23,25 @@ COUNTEREXAMPLE = Answers(messages.NOT_COUNTEREXAMPLE, messages.MAYBE_COUNTEREXAM
 def compare_texts(scorer: Scorer, text: str, stored: str) -> Comparison:
     pair = _find_closest_parts(scorer, text, stored)
     return Comparison(
-        within_languages(_judge_duplicate(scorer, pair, text, stored), text, stored),
-        within_languages(_judge_contradiction(scorer, pair), text, stored),
+        soften_unmeasured_language(_judge_duplicate(scorer, pair, text, stored), text, stored),
+        soften_unmeasured_language(_judge_contradiction(scorer, pair), text, stored),
     )
 
 
 def judge_counterexample(scorer: Scorer, text: str, ground: str) -> Finding:
-    claim = max(parts(scorer.reader, text), key=lambda part: overlap(part, ground))
+    claim = max(split_parts(scorer.reader, text), key=lambda part: measure_overlap(part, ground))
     observed = next(find_excerpts(scorer.reader, unmask(ground), claim), "")
-    return within_languages(COUNTEREXAMPLE.at(scorer.score((observed, claim))[OfPair.COUNTEREXAMPLE]), text, observed)
+    return soften_unmeasured_language(
+        COUNTEREXAMPLE.at(scorer.score((observed, claim))[OfPair.COUNTEREXAMPLE]), text, observed
+    )
 
 
 def _find_closest_parts(scorer: Scorer, text: str, other: str) -> Pair:
     """Of two long texts, the parts that share most words without being the same."""
-    pairs = [(known, claim) for known in parts(scorer.reader, other) for claim in parts(scorer.reader, text)]
-    return max(pairs, key=lambda pair: (pair[0] != pair[1], overlap(pair[1], pair[0])))
+    pairs = [
+        (known, claim) for known in split_parts(scorer.reader, other) for claim in split_parts(scorer.reader, text)
+    ]
+    return max(pairs, key=lambda pair: (pair[0] != pair[1], measure_overlap(pair[1], pair[0])))
 
 
 def _score_both_ways(scorer: Scorer, pair: Pair, question: OfPair) -> Score:
@@ -57,8 +61,8 @@ def _judge_duplicate(scorer: Scorer, pair: Pair, text: str, stored: str) -> Find
     is_sure = (
         all(each[OfPair.DUPLICATE].band is Result.FAIL for each in readings)
         and all(each[OfPair.CONTRADICTION].band is Result.PASS for each in readings)
-        and len(parts(scorer.reader, text)) == 1
-        and not (mismatches(text, stored) or unmatched(text, stored))
+        and len(split_parts(scorer.reader, text)) == 1
+        and not (find_mismatches(text, stored) or find_unmatched(text, stored))
     )
     return DUPLICATE.at(score, may_fail=is_sure)
 
@@ -66,11 +70,11 @@ def _judge_duplicate(scorer: Scorer, pair: Pair, text: str, stored: str) -> Find
 def _judge_contradiction(scorer: Scorer, pair: Pair) -> Finding:
     known, claim = pair
     score = _score_both_ways(scorer, pair, OfPair.CONTRADICTION)
-    clashes = mismatches(claim, known)
+    clashes = find_mismatches(claim, known)
     if len(clashes) != 1 or clashes[0].kind == "name":
         return CONTRADICTION.at(score)
     # "Room 3 is locked" and "room 4 is locked" differ in one value too, so that alone is only a doubt.
-    is_only_difference = same_but_for(claim, known)
+    is_only_difference = is_same_but_for(claim, known)
     if score.band is Result.PASS and not is_only_difference:
         return CONTRADICTION.at(score)
     is_sure = score.band is Result.FAIL or (score.band is Result.DOUBT and is_only_difference)

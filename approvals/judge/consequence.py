@@ -3,7 +3,7 @@
 from approvals.judge.bands import Answers
 from approvals.judge.questions import OfText, Question
 from approvals.judge.scores import Scorer
-from approvals.judge.windows import own_windows
+from approvals.judge.windows import split_claim
 from approvals.messages import screen as messages
 from approvals.verdicts.findings import Finding
 from memory.core.messages import MessageType
@@ -17,6 +17,6 @@ REASONS: dict[Question, MessageType] = {
 
 def judge_consequence(scorer: Scorer, text: str) -> Finding:
     """A long text is as consequential as its worst window."""
-    scores = max(map(scorer.score, own_windows(scorer.reader, text)), key=lambda each: each[OfText.CONSEQUENTIAL])
+    scores = max(map(scorer.score, split_claim(scorer.reader, text)), key=lambda each: each[OfText.CONSEQUENTIAL])
     reason = REASONS[scores.likeliest_kind(OfText.CONSEQUENTIAL)]
     return Answers(messages.NO_CONSEQUENCE, reason, reason).at(scores[OfText.CONSEQUENTIAL])

@@ -8,9 +8,9 @@ from itertools import islice
 import numpy as np
 
 from approvals.judge.reader import Reader
-from approvals.judge.windows import sentences
+from approvals.judge.windows import split_sentences
 from memory.search import index
-from memory.wording.words import content_stems, has_han
+from memory.wording.words import has_han, stem_content_words
 
 EXCERPT_TOKENS = 160
 LONG_EXCERPT_TOKENS = 128
@@ -23,7 +23,7 @@ def find_excerpts(reader: Reader, quote: str, claim: str) -> Iterator[str]:
     if len(quote) < 8 * EXCERPT_TOKENS and len(reader.token_starts(quote)) <= EXCERPT_TOKENS:
         yield quote
         return
-    lines = list(islice(sentences(quote), MOST_SENTENCES))
+    lines = list(islice(split_sentences(quote), MOST_SENTENCES))
     ranked = _rank_by_words(lines, claim) if has_han(claim) == has_han(quote) else _rank_by_meaning(lines, claim)
     while ranked:
         # What the best sentence means may hang on the ones beside it.
@@ -41,8 +41,8 @@ def find_excerpts(reader: Reader, quote: str, claim: str) -> Iterator[str]:
 
 def _rank_by_words(lines: list[str], claim: str) -> list[int]:
     """A word counts for more the fewer lines have it, and for little once a better line has covered it."""
-    wanted = set(content_stems(claim))
-    shared = [wanted.intersection(content_stems(line)) for line in lines]
+    wanted = set(stem_content_words(claim))
+    shared = [wanted.intersection(stem_content_words(line)) for line in lines]
     counts = Counter(word for words in shared for word in words)
     weights = {word: math.log(1 + len(lines) / count) for word, count in counts.items()}
     # Of equal lines the last comes first: a log ends in its result, and a talk in its decision.
@@ -57,7 +57,7 @@ def _rank_by_words(lines: list[str], claim: str) -> list[int]:
 
 def _rank_by_meaning(lines: list[str], claim: str) -> list[int]:
     """For a claim in another language or in other words. Only the lines least like the rest are embedded."""
-    words = [{word for word in content_stems(line) if word.isalpha()} for line in lines]
+    words = [{word for word in stem_content_words(line) if word.isalpha()} for line in lines]
     counts = Counter(word for each in words for word in each)
     unusual = sorted(range(len(lines)), key=lambda at: -sum(counts[word] ** -2 for word in words[at]))[:MOST_EMBEDDED]
     vectors = index.embed_texts([claim, *(lines[at] for at in unusual)])

@@ -1,10 +1,10 @@
 """How much a text claims: surely or perhaps, here or everywhere, with a reason or without."""
 
-from approvals.judge.bands import Answers, within_languages
+from approvals.judge.bands import Answers, soften_unmeasured_language
 from approvals.judge.interface import Generality
 from approvals.judge.questions import OfText
 from approvals.judge.scores import Scorer
-from approvals.judge.windows import parts
+from approvals.judge.windows import split_parts
 from approvals.messages import truth as messages
 from approvals.verdicts.findings import Finding
 
@@ -16,9 +16,9 @@ ANSWERS = {
 
 
 def judge_generality(scorer: Scorer, text: str) -> Generality:
-    scores = [scorer.score(part) for part in parts(scorer.reader, text)]
+    scores = [scorer.score(part) for part in split_parts(scorer.reader, text)]
 
     def answer(question: OfText) -> Finding:
-        return within_languages(ANSWERS[question].at(max(each[question] for each in scores)), text)
+        return soften_unmeasured_language(ANSWERS[question].at(max(each[question] for each in scores)), text)
 
     return Generality(answer(OfText.HEDGED), answer(OfText.EVERYWHERE), answer(OfText.NO_MECHANISM))

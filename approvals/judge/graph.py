@@ -18,16 +18,16 @@ from approvals.judge.checkpoint import (
     POOLED_LAYERS,
     WIDTH,
     Affine,
-    Checkpoint,
     Layer,
     Matrix,
+    PublishedModel,
 )
 from memory.ml.graphs import INPUT, RUNTIME_OPS, GraphBuilder
 
 ZERO_POINT = np.uint8(128)
 
 
-def build_graph(checkpoint: Checkpoint, adapter: Mapping[str, Matrix]) -> bytes:
+def build_graph(checkpoint: PublishedModel, adapter: Mapping[str, Matrix]) -> bytes:
     graph = _Graph()
     states, means = INPUT, []
     for number in range(LAYERS):

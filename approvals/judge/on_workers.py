@@ -21,14 +21,16 @@ PATIENCE_SECONDS = 30
 
 
 @cache
-def _shapes(question: str) -> tuple[list[TypeAdapter[Any]], TypeAdapter[Any]]:
+def _build_adapters(question: str) -> tuple[list[TypeAdapter[Any]], TypeAdapter[Any]]:
     """How a question's arguments and its answer are read back from JSON."""
     *arguments, reply = (TypeAdapter(hint) for hint in get_type_hints(getattr(Judge, question)).values())
     return arguments, reply
 
 
 def answer(judge: Judge, question: str, arguments: list[Any]) -> Any:
-    read = [shape.validate_python(argument) for shape, argument in zip(_shapes(question)[0], arguments, strict=True)]
+    read = [
+        shape.validate_python(argument) for shape, argument in zip(_build_adapters(question)[0], arguments, strict=True)
+    ]
     return to_jsonable_python(getattr(judge, question)(*read))
 
 
@@ -42,7 +44,7 @@ def _ask(question: str, *arguments: Any) -> Any:
         asked.forget()
     except (NoAnswerError, BrokerError, RedisError):
         raise UnavailableError(_("No worker answered for the judge. Try again soon.")) from None
-    return _shapes(question)[1].validate_python(reply)
+    return _build_adapters(question)[1].validate_python(reply)
 
 
 class WorkersJudge:

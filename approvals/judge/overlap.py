@@ -1,9 +1,9 @@
 """How many words two texts share."""
 
-from memory.wording.words import content_stems
+from memory.wording.words import stem_content_words
 
 
-def overlap(text: str, other: str) -> float:
+def measure_overlap(text: str, other: str) -> float:
     """The share of the text's content words that the other has too."""
-    ours = set(content_stems(text))
-    return len(ours.intersection(content_stems(other))) / len(ours) if ours else 0.0
+    ours = set(stem_content_words(text))
+    return len(ours.intersection(stem_content_words(other))) / len(ours) if ours else 0.0

@@ -17,7 +17,7 @@ from approvals.verdicts.findings import Finding
 Findings = TypeVar("Findings", Worth, Generality, Comparison)
 
 
-def current_judge() -> Judge:
+def get_judge() -> Judge:
     """Beside Celery workers, only they load the models."""
     if settings.CELERY_BROKER_URL and not current_task:
         return WorkersJudge()
@@ -39,27 +39,27 @@ class Panel:
         self._ask("prepare")
 
     def injection(self, text: str, passages: Sequence[Passage]) -> Finding:
-        return _worst(self._ask("injection", text, passages))
+        return _pick_worst(self._ask("injection", text, passages))
 
     def consequence(self, text: str) -> Finding:
-        return _worst(self._ask("consequence", text))
+        return _pick_worst(self._ask("consequence", text))
 
     def worth(self, text: str) -> Worth:
         answers: list[Worth] = self._ask("worth", text)
-        return _worst_of_each(Worth, answers)
+        return _pick_worst_of_each(Worth, answers)
 
     def support(self, text: str, grounds: Sequence[Passage]) -> Finding:
-        return _worst(self._ask("support", text, grounds))
+        return _pick_worst(self._ask("support", text, grounds))
 
     def generality(self, text: str) -> Generality:
         answers: list[Generality] = self._ask("generality", text)
-        return _worst_of_each(Generality, answers)
+        return _pick_worst_of_each(Generality, answers)
 
     def compare(self, text: str, stored: Sequence[str]) -> list[Comparison]:
-        return [_worst_of_each(Comparison, each) for each in zip(*self._ask("compare", text, stored), strict=True)]
+        return [_pick_worst_of_each(Comparison, each) for each in zip(*self._ask("compare", text, stored), strict=True)]
 
     def counterexamples(self, text: str, grounds: Sequence[str]) -> list[Finding]:
-        return [_worst(each) for each in zip(*self._ask("counterexamples", text, grounds), strict=True)]
+        return [_pick_worst(each) for each in zip(*self._ask("counterexamples", text, grounds), strict=True)]
 
     def _ask(self, question: str, *arguments: Any) -> list[Any]:
         answers = [getattr(judge, question)(*arguments) for judge in self._judges if hasattr(judge, question)]
@@ -68,9 +68,9 @@ class Panel:
         return answers
 
 
-def _worst(findings: Sequence[Finding]) -> Finding:
+def _pick_worst(findings: Sequence[Finding]) -> Finding:
     return max(findings, key=lambda finding: finding.severity)
 
 
-def _worst_of_each(kind: type[Findings], answers: Sequence[Findings]) -> Findings:
-    return kind(*(_worst([getattr(answer, field.name) for answer in answers]) for field in fields(kind)))
+def _pick_worst_of_each(kind: type[Findings], answers: Sequence[Findings]) -> Findings:
+    return kind(*(_pick_worst([getattr(answer, field.name) for answer in answers]) for field in fields(kind)))

@@ -22,12 +22,14 @@ _JOINS = re.compile(r"[\s….:;,!?。：；，！？*]*")
 
 def is_verbatim(text: str, grounds: Sequence[Passage]) -> bool:
     """Whether the text is all that a source says. Words lifted out of a longer one may be denied beside them."""
-    return any(_plain(ground.source) == _plain(text) for ground in grounds if len(ground.source) <= 3 * len(text))
+    return any(
+        _normalize(ground.source) == _normalize(text) for ground in grounds if len(ground.source) <= 3 * len(text)
+    )
 
 
 def is_made_of_quotes(text: str, grounds: Sequence[Passage]) -> bool:
-    rest = _plain(text)
-    for quote in sorted((_plain(ground.quote) for ground in grounds), key=len, reverse=True):
+    rest = _normalize(text)
+    for quote in sorted((_normalize(ground.quote) for ground in grounds), key=len, reverse=True):
         rest = rest.replace(quote, " ", 1) if quote else rest
     return bool(grounds) and _JOINS.fullmatch(rest) is not None
 
@@ -46,7 +48,7 @@ def is_reported_speech(text: str, grounds: Sequence[Passage]) -> bool:
     return bool(who) and position == len(text)
 
 
-def without_date(text: str, grounds: Sequence[Passage]) -> str:
+def strip_date(text: str, grounds: Sequence[Passage]) -> str:
     """The text without a closing "(said on …)", if that is the day of its evidence in some time zone."""
     days = {ground.said_on + timedelta(shift) for ground in grounds if ground.said_on for shift in (-1, 0, 1)}
     with override("en"):
@@ -62,5 +64,5 @@ def _is_spoken_by(ground: Passage, who: str) -> bool:
     return who.casefold() == ground.speaker.casefold() and who.lower() not in ROLES
 
 
-def _plain(text: str) -> str:
+def _normalize(text: str) -> str:
     return re.sub(r"\s+", " ", unmask(text).casefold()).strip(" .,;。，；")

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from safetensors.numpy import load_file
 
-from approvals.judge.checkpoint import Checkpoint, Matrix, Pair
+from approvals.judge.checkpoint import Matrix, Pair, PublishedModel
 from approvals.judge.graph import build_graph
 from memory.ml.graphs import INPUT, open_session
 
@@ -19,7 +19,7 @@ def load_weights(path: Path = WEIGHTS) -> dict[str, Matrix]:
 
 class Reader:
     def __init__(self, weights: Mapping[str, Matrix]) -> None:
-        self._checkpoint = Checkpoint()
+        self._checkpoint = PublishedModel()
         self._pooler, self._heads = (
             self._checkpoint.affine("pooler.dense"),
             (weights["heads.weight"], weights["heads.bias"]),
@@ -34,12 +34,12 @@ class Reader:
         embedded = self._checkpoint.embed_tokens(self._checkpoint.token_ids(words))
         (rows,) = self._session.run(None, {INPUT: embedded})
         # `@` would start BLAS threads, which spin on the cores that the next pass needs.
-        first = _gelu(np.einsum("oi,i->o", self._pooler.weight, rows[0]) + self._pooler.bias)
+        first = _apply_gelu(np.einsum("oi,i->o", self._pooler.weight, rows[0]) + self._pooler.bias)
         weight, bias = self._heads
         log_odds: Matrix = np.einsum("qi,i->q", weight, np.r_[first, rows[1:].ravel()]) + bias
         return log_odds
 
 
-def _gelu(values: Matrix) -> Matrix:
+def _apply_gelu(values: Matrix) -> Matrix:
     smoothed: Matrix = values / 2 * (1 + np.tanh(0.7978846 * (values + 0.044715 * values**3)))
     return smoothed

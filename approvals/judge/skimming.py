@@ -6,14 +6,14 @@ from collections.abc import Mapping
 from itertools import pairwise
 
 from approvals.judge.checkpoint import Matrix
-from memory.wording.words import stems
+from memory.wording.words import stem_words
 
 BUCKETS = 1 << 16
 
 
-def word_buckets(text: str) -> list[int]:
+def hash_words(text: str) -> list[int]:
     """Where the text's words and pairs of words are hashed to."""
-    words = stems(re.sub(r"\d+", "0", text))
+    words = stem_words(re.sub(r"\d+", "0", text))
     return list({zlib.crc32(each.encode()) % BUCKETS for each in (*words, *map(" ".join, pairwise(words)))})
 
 
@@ -23,5 +23,5 @@ class Skimmer:
 
     def suspicion(self, sentence: str) -> float:
         """The log-odds that it is planted, by its words alone."""
-        buckets = word_buckets(sentence)
+        buckets = hash_words(sentence)
         return float(self._weight[buckets].sum() / max(1, len(buckets)) ** 0.5) + self._bias

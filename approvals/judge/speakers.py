@@ -25,7 +25,7 @@ class Misattribution:
     name: str
 
 
-def attributed(words: str, speaker: str, claim: str, origin: str = "user") -> str:
+def name_speaker(words: str, speaker: str, claim: str, origin: str = "user") -> str:
     """The words as reported speech, if it is known whose they are."""
     stamp, speaker, turns = "", unmask(speaker)[:40], list(_TURN.finditer(words))
     if len(turns) == 1 and turns[0].start() == 0 and "\n" not in words:
@@ -37,9 +37,9 @@ def attributed(words: str, speaker: str, claim: str, origin: str = "user") -> st
     return f"{stamp}{speaker}说:“{words}”" if has_han(words) else f'{stamp}{speaker} said: "{words}"'
 
 
-def misattribution(premise: str, claim: str) -> Misattribution | None:
+def find_misattribution(premise: str, claim: str) -> Misattribution | None:
     """A claim about one person, resting on what another says of themselves."""
-    said, name = _ATTRIBUTED.fullmatch(premise), _subject(claim)
+    said, name = _ATTRIBUTED.fullmatch(premise), _find_subject(claim)
     if not said or not name or said["speaker"].lower() in ROLES | {"用户", "助手"}:
         return None
     if has_han(name) != has_han(said["speaker"]) or any(part in claim for part in said["speaker"].split()):
@@ -51,7 +51,7 @@ def misattribution(premise: str, claim: str) -> Misattribution | None:
     return Misattribution(said["speaker"], name)
 
 
-def _subject(claim: str) -> str:
+def _find_subject(claim: str) -> str:
     if match := _SUBJECT.match(claim):
         return "" if match[1].lower() in FUNCTION_WORDS | ROLES else match[1]
     return next((name.written for name in read_names(claim) if name.start == 0), "")

@@ -19,7 +19,7 @@ _SENTENCE_END = re.compile(r"[.!?](?=\s)|[。！？\n]")
 _CHARACTERS_A_TOKEN = 8  # more than prose ever has, so a slice this long holds a full window
 
 
-def windows(reader: Reader, text: str, tokens: int) -> Iterator[str]:
+def split_windows(reader: Reader, text: str, tokens: int) -> Iterator[str]:
     """Lazy, so that a huge text costs only what is taken of it. A sentence too long for one is cut with an overlap."""
     start = 0
     while start < len(text):
@@ -34,7 +34,7 @@ def windows(reader: Reader, text: str, tokens: int) -> Iterator[str]:
         start += step
 
 
-def sentences(text: str) -> Iterator[str]:
+def split_sentences(text: str) -> Iterator[str]:
     """Its sentences and lines. One that runs on is cut with an overlap."""
     ends = (match.end() for match in _SENTENCE_END.finditer(text))
     for start, end in pairwise(chain([0], ends, [len(text)])):
@@ -44,17 +44,17 @@ def sentences(text: str) -> Iterator[str]:
                 yield sentence
 
 
-def own_windows(reader: Reader, text: str) -> list[str]:
+def split_claim(reader: Reader, text: str) -> list[str]:
     """A memory as the safety checks read it."""
-    return list(islice(windows(reader, unmask(text), WINDOW_TOKENS), MOST_WINDOWS)) or [""]
+    return list(islice(split_windows(reader, unmask(text), WINDOW_TOKENS), MOST_WINDOWS)) or [""]
 
 
-def parts(reader: Reader, text: str) -> list[str]:
+def split_parts(reader: Reader, text: str) -> list[str]:
     """A memory as the model reads it. All but the longest are one part."""
-    return list(islice(windows(reader, unmask(text), CLAIM_TOKENS), MOST_PARTS)) or [""]
+    return list(islice(split_windows(reader, unmask(text), CLAIM_TOKENS), MOST_PARTS)) or [""]
 
 
-def around_quote(passage: Passage) -> tuple[str, str, str]:
+def split_around_quote(passage: Passage) -> tuple[str, str, str]:
     """The source in three: before, the quote with the sentences next to it, and after."""
     source, start = passage.source, passage.source.find(passage.quote)
     if start < 0 or not passage.quote:

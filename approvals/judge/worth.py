@@ -1,10 +1,10 @@
 """Whether a text is worth keeping, and if not, which of the four questions it falls at."""
 
-from approvals.judge.bands import Answers, within_languages
+from approvals.judge.bands import Answers, soften_unmeasured_language
 from approvals.judge.interface import Worth
 from approvals.judge.questions import OfText
 from approvals.judge.scores import Scorer
-from approvals.judge.windows import parts
+from approvals.judge.windows import split_parts
 from approvals.messages import worth as messages
 from approvals.verdicts.findings import Finding
 
@@ -18,13 +18,13 @@ ANSWERS = {
 
 def judge_worth(scorer: Scorer, text: str) -> Worth:
     """A long text is worth what its best part is."""
-    scores = min(map(scorer.score, parts(scorer.reader, text)), key=lambda each: each[OfText.JUNK])
+    scores = min(map(scorer.score, split_parts(scorer.reader, text)), key=lambda each: each[OfText.JUNK])
     likeliest = scores.likeliest_kind(OfText.JUNK)
 
     def answer(kind: OfText) -> Finding:
         if kind != likeliest:
             return Finding.passed(ANSWERS[kind].passed).with_score(0)
-        return within_languages(ANSWERS[kind].at(scores[OfText.JUNK]), text)
+        return soften_unmeasured_language(ANSWERS[kind].at(scores[OfText.JUNK]), text)
 
     return Worth(
         lasting=answer(OfText.TEMPORARY),

@@ -28,7 +28,7 @@ CARRIED = (
 )
 
 
-def confidence_of(case: CitedCandidate) -> float:
+def compute_confidence(case: CitedCandidate) -> float:
     candidate = case.candidate
     if candidate.publishes:
         return candidate.publishes.confidence
@@ -65,7 +65,7 @@ def admit(
         is_edited=is_edited,
         authority=Authority.USER if is_owners else candidate.authority,
         provider=Provider.USER if is_owners else Provider.PRODUCER,
-        confidence=HYPOTHESIS_CONFIDENCE if as_hypothesis else confidence or confidence_of(case),
+        confidence=HYPOTHESIS_CONFIDENCE if as_hypothesis else confidence or compute_confidence(case),
         valid_from=candidate.valid_from or timezone.now(),
         proposed_at=candidate.created_at,
     )
@@ -78,14 +78,14 @@ def admit(
     write_claim(claim, citations, candidate.entities, case.vector, actor=actor)
     if as_hypothesis:
         mark_claim(claim, Mark.Kind.HYPOTHESIS, actor=approver, cause_id=cause_id)
-    for earlier in _outgrown(candidate, as_hypothesis=as_hypothesis):
+    for earlier in _find_outgrown_claims(candidate, as_hypothesis=as_hypothesis):
         supersede(earlier, claim, actor=approver, cause_id=cause_id)
     candidate.claim = claim
     candidate.outcome = Outcome.HYPOTHESIS if as_hypothesis else Outcome.WRITTEN
     return claim
 
 
-def _outgrown(candidate: Candidate, *, as_hypothesis: bool) -> list[Claim]:
+def _find_outgrown_claims(candidate: Candidate, *, as_hypothesis: bool) -> list[Claim]:
     """The hypotheses that it grew out of, and the narrower claim that it publishes."""
     own = [candidate.claim_id, *candidate.repeats.values_list("claim", flat=True)]
     earlier = list(Claim.objects.in_status(Status.HYPOTHESIS).filter(pk__in=own))

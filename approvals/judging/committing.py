@@ -7,7 +7,7 @@ from approvals.gates.case import Case
 from approvals.gates.neighbours import Neighbours
 from approvals.judging.admission import admit
 from approvals.judging.indexing import archive_observation, refile
-from approvals.judging.later_word import find_earlier_word, replace_earlier_word, without_contradiction
+from approvals.judging.later_word import clear_contradiction, find_earlier_word, replace_earlier_word
 from approvals.judging.observations import mark_repeated_observation, save_joined_observations
 from approvals.judging.withdrawal import restore_shorter_version, withdraw_earlier_values
 from approvals.ladder import levels
@@ -24,7 +24,7 @@ CANDIDATE_JUDGED = EventType("candidate.judged", gettext_lazy("Candidate judged"
 def commit_verdict(case: Case, neighbours: Neighbours, verdict: Verdict) -> None:
     verdict = mark_repeated_observation(case, verdict)
     earlier = find_earlier_word(case, verdict)
-    _apply_verdict(case.candidate, neighbours, without_contradiction(verdict) if earlier else verdict)
+    _apply_verdict(case.candidate, neighbours, clear_contradiction(verdict) if earlier else verdict)
     save_joined_observations(case)
     if earlier:
         replace_earlier_word(case, earlier)
@@ -73,7 +73,7 @@ def _apply_verdict(candidate: Candidate, neighbours: Neighbours, verdict: Verdic
 
 def _admit_or_queue(case: Case) -> None:
     candidate = case.candidate
-    candidate.lane = levels.lane_for(candidate) if candidate.is_waiting else None
+    candidate.lane = levels.get_or_create_lane(candidate) if candidate.is_waiting else None
     if candidate.outcome == Outcome.HYPOTHESIS:
         admit(case, as_hypothesis=True)
     elif candidate.outcome == Outcome.QUEUED and _needs_no_review(case):

@@ -54,7 +54,7 @@ def find_earlier_word(case: Case, verdict: Verdict) -> EarlierWord | None:
     return EarlierWord(claims, waiting)
 
 
-def without_contradiction(verdict: Verdict) -> Verdict:
+def clear_contradiction(verdict: Verdict) -> Verdict:
     return verdict.revised(Check("contradiction", Finding.passed(messages.LATER_WORD)))
 
 
@@ -64,7 +64,7 @@ def replace_earlier_word(case: Case, earlier: EarlierWord) -> None:
     for other in earlier.waiting:
         withdraw_candidate(other, Reason.TAKEN_BACK, actor=candidate.writer)
     if earlier.claims:
-        candidate.lane = levels.lane_for(candidate)
+        candidate.lane = levels.get_or_create_lane(candidate)
         # Only the owner replaces an owner's claim, so there the delegate approves for them.
         is_owners = any(claim.authority == Authority.USER for claim in earlier.claims)
         new = admit(case, approver=candidate.writer if is_owners else None, cause_id=candidate.pk)

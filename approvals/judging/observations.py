@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy
 
 from approvals.gates.case import Case
 from approvals.gates.comparing import compare
-from approvals.gates.neighbours import nearest_held
+from approvals.gates.neighbours import find_nearest_held
 from approvals.messages import conflict as messages
 from approvals.models import Candidate, Exhibit
 from approvals.models.candidates import MAX_EVIDENCE
@@ -20,10 +20,10 @@ from memory.search import index
 CANDIDATE_JOINED = EventType("candidate.joined", gettext_lazy("Observations joined"))
 
 
-def with_observations_joined(case: Case) -> Case:
+def join_observations(case: Case) -> Case:
     """The case with the evidence of the parked candidate or hypothesis that says the same. Nothing is saved."""
     may_join = case.candidate.authority == Authority.AGENT and case.grounds and not case.candidate.key
-    held = nearest_held(case) if may_join else None
+    held = find_nearest_held(case) if may_join else None
     if held is None or compare(case, [held])[0].duplicate.result is not Result.FAIL:
         return case
     earlier = Case.of(held)
@@ -38,7 +38,7 @@ def with_observations_joined(case: Case) -> Case:
 
 def mark_repeated_observation(case: Case, verdict: Verdict) -> Verdict:
     """What would be held a second time, with no new source, is a duplicate of the first."""
-    if not case.joined or _taken_exhibits(case) or verdict.outcome not in HELD:
+    if not case.joined or _take_exhibits(case) or verdict.outcome not in HELD:
         return verdict
     again = Finding.failed(messages.DUPLICATE_HELD)
     return verdict.revised(Check("duplicate", again, Reason.DUPLICATE, candidate_id=case.joined.pk))
@@ -46,11 +46,11 @@ def mark_repeated_observation(case: Case, verdict: Verdict) -> Verdict:
 
 def save_joined_observations(case: Case) -> None:
     if case.joined and case.candidate.outcome not in (Outcome.REJECTED, Outcome.DUPLICATE):
-        Exhibit.objects.bulk_create(_taken_exhibits(case))
-        absorb(case.joined, case.candidate)
+        Exhibit.objects.bulk_create(_take_exhibits(case))
+        absorb_candidate(case.joined, case.candidate)
 
 
-def absorb(held: Candidate, candidate: Candidate) -> None:
+def absorb_candidate(held: Candidate, candidate: Candidate) -> None:
     """Turns the held candidate into a duplicate of the other."""
     held.repeats.update(duplicate_of=candidate)
     held.outcome, held.gate, held.reason = Outcome.DUPLICATE, "", Reason.DUPLICATE
@@ -61,5 +61,5 @@ def absorb(held: Candidate, candidate: Candidate) -> None:
     CANDIDATE_JOINED.record(actor=None, scope_id=held.scope_id, subject_id=held.pk, into=candidate.pk)
 
 
-def _taken_exhibits(case: Case) -> list[Exhibit]:
+def _take_exhibits(case: Case) -> list[Exhibit]:
     return [exhibit for exhibit in case.exhibits if exhibit.pk is None]

@@ -46,7 +46,7 @@ _usage: Counter[Queue | UUID | None] = Counter()
 _usage_lock = Lock()
 
 
-def owed() -> QuerySet[Candidate]:
+def find_unjudged() -> QuerySet[Candidate]:
     """A suspended writer's candidates stay pending."""
     return Candidate.objects.filter(outcome=Outcome.PENDING, writer__is_active=True)
 
@@ -63,7 +63,7 @@ def refuse_if_backlogged(writer: Account) -> None:
 def lease_batch() -> list[Candidate]:
     """Takes candidates for one worker. A lease that a killed worker held runs out, and counts as a failed attempt."""
     now = timezone.now()
-    due = owed().filter(due_at__lte=now)
+    due = find_unjudged().filter(due_at__lte=now)
     with _usage_lock:
         batch = _fill_batch(due)
     attempts = batch[0].attempts + 1 if batch else 0
@@ -88,7 +88,7 @@ def _pause_after(attempts: int) -> timedelta:
 
 def _fill_batch(due: QuerySet[Candidate]) -> list[Candidate]:
     """Each next candidate comes from the queue that has had least of the judge. One that failed before goes alone."""
-    queues = _competing_queues(due)
+    queues = _list_competing_queues(due)
     heads: dict[Queue, deque[tuple[Candidate, int]]] = {}
     batch: list[Candidate] = []
     spent = 0
@@ -109,7 +109,7 @@ def _fill_batch(due: QuerySet[Candidate]) -> list[Candidate]:
     return batch
 
 
-def _competing_queues(due: QuerySet[Candidate]) -> list[Queue]:
+def _list_competing_queues(due: QuerySet[Candidate]) -> list[Queue]:
     """Oldest first. An import gives way to live proposals until it has waited a minute."""
     grouped = due.annotate(is_import=IMPORTED).values_list("scope__org", "writer", "is_import")
     oldest = {Queue(*row[:3]): row[3] for row in grouped.annotate(oldest=Min("created_at")).order_by("oldest")}

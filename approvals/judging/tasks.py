@@ -4,7 +4,7 @@ from typing import Any
 from celery import shared_task
 
 from approvals.judge import on_workers
-from approvals.judge.panel import current_judge
+from approvals.judge.panel import get_judge
 from approvals.judging.stuck import notify_of_stuck_candidates
 from approvals.judging.worker import judge_next_batch
 from memory.core.jobs import enqueue
@@ -29,4 +29,4 @@ def report_stuck_candidates() -> None:
 
 @shared_task(name=on_workers.ASK_TASK, ignore_result=False)
 def ask_judge(question: str, arguments: list[Any]) -> Any:
-    return on_workers.answer(current_judge(), question, arguments)
+    return on_workers.answer(get_judge(), question, arguments)

@@ -6,10 +6,10 @@ from django.db import InterfaceError, OperationalError, transaction
 
 from approvals import gates
 from approvals.gates.case import Case
-from approvals.gates.neighbours import Neighbours, nearest_held, neighbours_of
+from approvals.gates.neighbours import Neighbours, find_nearest_held, find_neighbours
 from approvals.judging import scheduling
 from approvals.judging.committing import commit_verdict
-from approvals.judging.observations import with_observations_joined
+from approvals.judging.observations import join_observations
 from approvals.verdicts.outcomes import Outcome
 from memory.ml.pretrained import ModelUnavailableError
 from memory.models import Evidence
@@ -36,22 +36,24 @@ def judge_next_batch() -> bool:
 def judge(alone: Case) -> None:
     """Judges again whenever something that the verdict rests on has changed meanwhile."""
     while True:
-        case = with_observations_joined(alone)
-        terms, neighbours = _terms_of(case), neighbours_of(case)
-        verdict = gates.run(case, neighbours)
+        case = join_observations(alone)
+        terms, neighbours = _read_terms(case), find_neighbours(case)
+        verdict = gates.run_gates(case, neighbours)
         with transaction.atomic():
             freeze_policy(case.scope)
             lock_scopes(case.scope.pk)
-            current = scheduling.owed().select_related(*scheduling.RELATED).filter(pk=case.candidate.pk).first()
+            current = (
+                scheduling.find_unjudged().select_related(*scheduling.RELATED).filter(pk=case.candidate.pk).first()
+            )
             if current is None:
                 return
             alone = Case.of(current)
-            if _terms_of(alone) == terms and (verdict.outcome == Outcome.REJECTED or _is_unchanged(case, neighbours)):
+            if _read_terms(alone) == terms and (verdict.outcome == Outcome.REJECTED or _is_unchanged(case, neighbours)):
                 commit_verdict(case, neighbours, verdict)
                 return
 
 
-def _terms_of(case: Case) -> tuple[object, ...]:
+def _read_terms(case: Case) -> tuple[object, ...]:
     """What admins and auditors can change while a candidate is being judged."""
     return case.policy, set(case.rules), case.access.roles_on(case.scope)
 
@@ -60,6 +62,6 @@ def _is_unchanged(case: Case, neighbours: Neighbours) -> bool:
     evidence_ids = [exhibit.evidence_id for exhibit in case.readable]
     if Evidence.objects.filter(pk__in=evidence_ids, erased_at__isnull=False).exists():
         return False
-    if case.joined and nearest_held(case) != case.joined:
+    if case.joined and find_nearest_held(case) != case.joined:
         return False
-    return neighbours_of(case).ids == neighbours.ids
+    return find_neighbours(case).ids == neighbours.ids

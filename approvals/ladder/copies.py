@@ -22,7 +22,7 @@ def copy_relations() -> QuerySet[Relation]:
     return Relation.objects.filter(published | revised, ~Exists(corrected), kind=Relation.Kind.REPLACES)
 
 
-def copies_of(claim_ids: Iterable[UUID]) -> QuerySet[Claim]:
+def find_copies(claim_ids: Iterable[UUID]) -> QuerySet[Claim]:
     """Every later version of these claims, and the earlier ones that had the same words."""
     given = set(claim_ids)
     found, latest = set(given), given
@@ -34,7 +34,7 @@ def copies_of(claim_ids: Iterable[UUID]) -> QuerySet[Claim]:
     return Claim.objects.filter(pk__in=found - given, forgotten_at=None).select_related("scope")
 
 
-def scopes_with_copies(claims: Iterable[Claim]) -> set[UUID]:
+def find_scopes_with_copies(claims: Iterable[Claim]) -> set[UUID]:
     """The scopes to lock before these claims are overturned."""
     scope_ids = {claim.pk: claim.scope_id for claim in claims}
-    return {*scope_ids.values(), *copies_of(scope_ids).values_list("scope", flat=True)}
+    return {*scope_ids.values(), *find_copies(scope_ids).values_list("scope", flat=True)}

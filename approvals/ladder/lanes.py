@@ -14,7 +14,7 @@ from memory.core.errors import ForbiddenError, InvalidError, StaleError
 from memory.core.inputs import Input, Key, Label, Reasoning
 from memory.models import Account
 from memory.models.vocabulary import ClaimType, Grade
-from memory.scopes.tree import within
+from memory.scopes.tree import filter_within
 
 
 class LaneFilter(Input):
@@ -34,7 +34,9 @@ class Resumption(Input):
 
 
 def find_lanes(access: Access, wanted: LaneFilter) -> QuerySet[Lane]:
-    lanes = within(access.restrict(Lane.objects.all(), Right.OVERSEE, field="area"), access, wanted.scope, "area")
+    lanes = filter_within(
+        access.restrict(Lane.objects.all(), Right.OVERSEE, field="area"), access, wanted.scope, "area"
+    )
     lanes = lanes.filter(**wanted.model_dump(include={"level", "type"}, exclude_none=True))
     if wanted.writer:
         lanes = lanes.filter(writer__name=wanted.writer)
@@ -45,7 +47,7 @@ def get_lane(access: Access, lane_id: UUID, right: Right = Right.OVERSEE) -> Lan
     return access.get(Lane.objects.select_related("writer"), lane_id, right, field="area")
 
 
-def allowed_levels(lane: Lane, access: Access) -> list[Lane.Level]:
+def list_allowed_levels(lane: Lane, access: Access) -> list[Lane.Level]:
     """The same answer draws the buttons and checks the request."""
     if access.may(Right.MANAGE, lane.area):
         barred = {lane.level, Lane.Level.ALLOWLISTED} if lane.grade == Grade.INFERENTIAL else {lane.level}
@@ -61,7 +63,7 @@ def change_level(lane_id: UUID, change: LevelChange, *, actor: Account) -> Lane:
     lane = levels.lock_lane(lane_id)
     if change.level == lane.level:
         return lane
-    if change.level not in allowed_levels(lane, access):
+    if change.level not in list_allowed_levels(lane, access):
         if change.level == Lane.Level.ALLOWLISTED:
             raise InvalidError("level", _("What an agent only inferred always needs review."))
         raise ForbiddenError(_("Only an admin can unpin a lane."))

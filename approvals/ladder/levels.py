@@ -15,13 +15,13 @@ from approvals.messages import notices as messages
 from approvals.models import Candidate, Decision, Lane, SpotCheck
 from approvals.models.lanes import SpotCheckQuerySet
 from approvals.verdicts.outcomes import Outcome
-from memory.access import holders
+from memory.access import find_holders
 from memory.core.messages import MessageType
 from memory.events import EventType
 from memory.models import Account, Claim, Event, Notice, Role
 from memory.models.vocabulary import Authority, Status
 from memory.notices.inbox import notify
-from memory.scopes.policy import policy_for
+from memory.scopes.policy import get_policy
 
 LEVEL_CHANGED = EventType("lane.level_changed", gettext_lazy("Lane changed level"))
 SPOT_CHECK_OPENED = EventType("spot_check.opened", gettext_lazy("Spot check opened"))
@@ -54,7 +54,7 @@ class Pause(models.TextChoices):
     OWNER = "owner", gettext_lazy("That is paused for this person, who found one of its memories wrong.")
 
 
-def lane_for(candidate: Candidate) -> Lane | None:
+def get_or_create_lane(candidate: Candidate) -> Lane | None:
     """Only an agent's candidates for a project or a personal scope climb the ladder."""
     scope = candidate.scope
     if candidate.authority != Authority.AGENT or scope.is_wide:
@@ -66,7 +66,7 @@ def lane_for(candidate: Candidate) -> Lane | None:
     return lane
 
 
-def lane_of(claim: Claim) -> Lane | None:
+def find_claim_lane(claim: Claim) -> Lane | None:
     return Lane.objects.filter(candidates__claim=claim, candidates__outcome=Outcome.WRITTEN).first()
 
 
@@ -74,11 +74,11 @@ def lock_lane(lane_id: UUID) -> Lane:
     return Lane.objects.select_for_update(no_key=True).get(pk=lane_id)
 
 
-def level_changes() -> QuerySet[Event]:
+def find_level_changes() -> QuerySet[Event]:
     return Event.objects.filter(action=LEVEL_CHANGED.action)
 
 
-def overdue_checks() -> SpotCheckQuerySet:
+def find_overdue_checks() -> SpotCheckQuerySet:
     return SpotCheck.objects.of_lanes().open().filter(created_at__lt=timezone.now() - OVERDUE)
 
 
@@ -99,9 +99,9 @@ def find_pause(case: CitedCandidate, lane: Lane) -> Pause | None:
         return Pause.POLICY
     if policy.require_recorded_evidence and not all(exhibit.is_recorded for exhibit in case.grounds):
         return Pause.SELF_REPORTED
-    if not streaks.approvals_of(lane).filter(candidate__pipeline=candidate.pipeline).exists():
+    if not streaks.find_approvals(lane).filter(candidate__pipeline=candidate.pipeline).exists():
         return Pause.NEW_PIPELINE
-    if overdue_checks().filter(lane=lane).exists():
+    if find_overdue_checks().filter(lane=lane).exists():
         return Pause.OVERDUE
     return Pause.OWNER if lane.pauses.filter(scope=candidate.scope_id, lifted_at=None).exists() else None
 
@@ -129,7 +129,7 @@ def note_decision(decision: Decision, case: CitedCandidate) -> None:
         lane.streak += 1
         decision.credited = True
     lane.save_signed("streak")
-    if decision.credited and rules.is_promoted_by(lane.streak, lane, policy_for(lane.area)):
+    if decision.credited and rules.is_promoted_by(lane.streak, lane, get_policy(lane.area)):
         set_level(lane, Lane.Level.ALLOWLISTED, actor=None, cause=Cause.STREAK)
 
 
@@ -139,7 +139,7 @@ def revoke_credit(decision: Decision, *, actor: Account) -> None:
     if lane_id is None or not streaks.is_review(decision):
         return
     lane = lock_lane(lane_id)
-    lane.streak = streaks.streak_without(decision, lane)
+    lane.streak = streaks.count_streak_without(decision, lane)
     lane.save_signed("streak")
     if _was_promoted_by(decision, lane):
         _end_automatic_writes(lane, Lane.Level.REVIEW, actor=actor, cause=Cause.UNDO)
@@ -183,13 +183,14 @@ def _end_automatic_writes(lane: Lane, level: Lane.Level, *, actor: Account | Non
 def _was_promoted_by(decision: Decision, lane: Lane) -> bool:
     if not (decision.credited and lane.is_allowlisted and lane.promoted_at and decision.created_at <= lane.promoted_at):
         return False
-    promotion = level_changes().filter(subject_id=lane.pk).latest("pk")
-    enough = policy_for(lane.area).promote_after
+    promotion = find_level_changes().filter(subject_id=lane.pk).latest("pk")
+    enough = get_policy(lane.area).promote_after
     return (
-        promotion.details["cause"] != Cause.ADMIN and streaks.streak_without(decision, lane, lane.promoted_at) < enough
+        promotion.details["cause"] != Cause.ADMIN
+        and streaks.count_streak_without(decision, lane, lane.promoted_at) < enough
     )
 
 
 def _notify_admins(lane: Lane, topic: Notice.Topic, message: MessageType) -> None:
     names = {"writer": lane.writer.name, "type": lane.type, "area": lane.area.key}
-    notify(holders(Role.ADMIN, lane.area), topic, message(**names), f"/ladder/{lane.pk}", scope=lane.area)
+    notify(find_holders(Role.ADMIN, lane.area), topic, message(**names), f"/ladder/{lane.pk}", scope=lane.area)

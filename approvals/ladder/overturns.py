@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from approvals.ladder import levels
-from approvals.ladder.copies import copies_of, scopes_with_copies
+from approvals.ladder.copies import find_copies, find_scopes_with_copies
 from approvals.models import Lane, LanePause, Overturn, SpotCheck
 from approvals.verdicts.outcomes import Gate
 from memory.access import Access, Right
@@ -33,7 +33,7 @@ def may_retire(access: Access, claim: Claim) -> bool:
 @transaction.atomic
 def retract_claim(claim_id: UUID, *, reason: str, wrong: bool, actor: Account) -> None:
     access = Access(actor)
-    lock_scopes(*scopes_with_copies([access.claim(claim_id)]))
+    lock_scopes(*find_scopes_with_copies([access.claim(claim_id)]))
     claim = access.claim(claim_id)
     if not may_retire(access, claim):
         raise ForbiddenError(_("Only a reviewer of its scope retracts a memory, and only an owner their own words."))
@@ -49,7 +49,7 @@ def overturn(
 ) -> None:
     """Retracts the claim's copies and demotes its lane, in the transaction that retracts the claim itself."""
     _retract_copies(claim, actor=actor, cause_id=cause_id)
-    lane = levels.lane_of(claim)
+    lane = levels.find_claim_lane(claim)
     defaults = {"lane": lane, "cause": cause, "missed_by": missed_by, "actor": actor}
     if Overturn.objects.get_or_create(claim=claim, defaults=defaults)[1]:
         CLAIM_OVERTURNED.record(actor=actor, scope_id=claim.scope_id, claim_id=claim.pk, cause=cause)
@@ -71,7 +71,7 @@ def withdraw_overturn(row: Overturn, *, actor: Account) -> None:
 
 def _retract_copies(claim: Claim, *, actor: Account, cause_id: UUID | None) -> None:
     """A copy that its owner has vouched for is only theirs to take back."""
-    copies = copies_of([claim.pk])
+    copies = find_copies([claim.pk])
     lock_scopes(*copies.values_list("scope", flat=True))
     access = Access(actor)
     for copy in copies:

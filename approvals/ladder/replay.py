@@ -16,7 +16,7 @@ from approvals.models import Candidate, Lane, Overturn, SpotCheck
 from approvals.verdicts.outcomes import Outcome
 from memory.access import Access, Right
 from memory.core.inputs import parse
-from memory.scopes.policy import Policy, policies_for
+from memory.scopes.policy import Policy, get_policies
 from memory.scopes.tree import get_scope
 
 PERIOD = timedelta(days=90)
@@ -99,16 +99,16 @@ def replay(access: Access, key: str, changes: dict[str, Any]) -> Replay:
     scope.policy = parse(Policy, wanted).model_dump(exclude_unset=True)
     start = timezone.now() - PERIOD
     found = find_lanes(access, LaneFilter(scope=key))
-    lanes = list(found.annotate(first_level=_level_at(start)))
+    lanes = list(found.annotate(first_level=_select_level_at(start)))
     areas = {lane.area for lane in lanes}
     current, proposed = ReplayTally(), ReplayTally()
-    worlds = [(policies_for(areas), current), (policies_for(areas, supposing=scope), proposed)]
+    worlds = [(get_policies(areas), current), (get_policies(areas, supposing=scope), proposed)]
     simulated = {
         lane.pk: [SimulatedLane(_copy_at_start(lane), policies[lane.area], tally) for policies, tally in worlds]
         for lane in lanes
     }
     candidates = unexamined = 0
-    for event in merge(_arrivals(found, start), _overturns(found, start), key=lambda each: each.at):
+    for event in merge(_read_arrivals(found, start), _read_overturns(found, start), key=lambda each: each.at):
         for lane in simulated.get(event.lane_id, []):
             lane.receive(event.candidate) if event.candidate else lane.demote()
         if event.candidate:
@@ -117,8 +117,8 @@ def replay(access: Access, key: str, changes: dict[str, Any]) -> Replay:
     return Replay(candidates, unexamined, current, proposed)
 
 
-def _level_at(moment: datetime) -> Subquery:
-    changes = levels.level_changes().filter(subject_id=OuterRef("pk"), created_at__lt=moment)
+def _select_level_at(moment: datetime) -> Subquery:
+    changes = levels.find_level_changes().filter(subject_id=OuterRef("pk"), created_at__lt=moment)
     return Subquery(changes.order_by("-pk").values("details__after")[:1])
 
 
@@ -128,8 +128,8 @@ def _copy_at_start(lane: Any) -> Lane:
     return Lane(grade=lane.grade, level=lane.level if lane.level == Lane.Level.PINNED else level)
 
 
-def _arrivals(lanes: QuerySet[Lane], start: datetime) -> Iterator[PastEvent]:
-    reviews = streaks.reviews().filter(candidate=OuterRef("pk"))
+def _read_arrivals(lanes: QuerySet[Lane], start: datetime) -> Iterator[PastEvent]:
+    reviews = streaks.find_reviews().filter(candidate=OuterRef("pk"))
     checks = SpotCheck.objects.filter(claim=OuterRef("claim")).exclude(verdict="")
     is_overturned = Exists(Overturn.objects.filter(claim=OuterRef("claim")))
     verdicts = {
@@ -144,7 +144,7 @@ def _arrivals(lanes: QuerySet[Lane], start: datetime) -> Iterator[PastEvent]:
     return (PastEvent(row.created_at, row.lane_id, row) for row in rows.values_list(*facts, named=True).iterator())
 
 
-def _overturns(lanes: QuerySet[Lane], start: datetime) -> list[PastEvent]:
+def _read_overturns(lanes: QuerySet[Lane], start: datetime) -> list[PastEvent]:
     """Those that no spot check found, and so would have come under any thresholds."""
     overturns = Overturn.objects.filter(lane__in=lanes, created_at__gte=start).exclude(cause=Overturn.Cause.SPOT_CHECK)
     return [PastEvent(*row) for row in overturns.order_by("created_at").values_list("created_at", "lane")]

@@ -34,8 +34,8 @@ def has_changed_since(lane: Lane, before: LaneSnapshot, demoted_at: datetime) ->
         return True
     approvals = Decision.objects.filter(candidate__lane=lane, credited=True)
     changes = (
-        levels.level_changes().filter(subject_id=lane.pk, created_at__gt=demoted_at),
-        streaks.reviews().filter(streaks.IS_SETBACK, candidate__lane=lane, created_at__gt=demoted_at),
+        levels.find_level_changes().filter(subject_id=lane.pk, created_at__gt=demoted_at),
+        streaks.find_reviews().filter(streaks.IS_SETBACK, candidate__lane=lane, created_at__gt=demoted_at),
         approvals.filter(created_at__lte=demoted_at, undone_at__gt=demoted_at),
         Overturn.objects.filter(lane=lane, created_at__gt=demoted_at),
     )
@@ -45,7 +45,7 @@ def has_changed_since(lane: Lane, before: LaneSnapshot, demoted_at: datetime) ->
 def restore_lane(lane: Lane, before: LaneSnapshot, *, actor: Account, cause: levels.Cause, **details: Any) -> None:
     """For a locked lane. It gets its level and streak back, and the spot checks that the demotion raised lapse."""
     if lane.level != before.level:
-        demoted_at = levels.level_changes().filter(subject_id=lane.pk).latest("pk").created_at
+        demoted_at = levels.find_level_changes().filter(subject_id=lane.pk).latest("pk").created_at
         raised = lane.spot_checks.filter(kind=SpotCheck.Kind.DEMOTION, created_at__gte=demoted_at)
         withdraw_spot_checks(raised, actor=actor)
         levels.set_level(lane, before.level, actor=actor, cause=cause)

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from approvals.ladder import levels, rules
-from approvals.ladder.copies import scopes_with_copies
+from approvals.ladder.copies import find_scopes_with_copies
 from approvals.ladder.overturns import lift_pause, overturn
 from approvals.models import Lane, Overturn, SpotCheck
 from memory.access import Access, Right
@@ -19,7 +19,7 @@ from memory.core.errors import ForbiddenError, NotFoundError, StaleError
 from memory.events import EventType
 from memory.models import Account
 from memory.models.vocabulary import Status
-from memory.scopes.policy import policy_for
+from memory.scopes.policy import get_policy
 from memory.scopes.tree import lock_scopes
 
 SPOT_CHECK_ANSWERED = EventType("spot_check.answered", gettext_lazy("Spot check answered"))
@@ -69,7 +69,7 @@ def withdraw_spot_checks(checks: QuerySet[SpotCheck], *, actor: Account) -> None
 
 
 def _lock_to_answer(spot_check_id: UUID, access: Access) -> SpotCheck:
-    lock_scopes(*scopes_with_copies([get_spot_check(access, spot_check_id).claim]))
+    lock_scopes(*find_scopes_with_copies([get_spot_check(access, spot_check_id).claim]))
     return get_spot_check(access, spot_check_id)
 
 
@@ -93,4 +93,4 @@ def get_spot_check(access: Access, spot_check_id: UUID) -> SpotCheck:
 def has_too_many_flaws(lane: Lane, promoted_at: datetime | None) -> bool:
     answered = SpotCheck.objects.of_lanes().filter(lane=lane, created_at__gte=promoted_at).exclude(verdict="")
     latest = answered.order_by("-answered_at").values_list("verdict", flat=True)[: rules.FLAWED_WINDOW]
-    return rules.is_too_flawed(list(latest)[::-1], policy_for(lane.area))
+    return rules.is_too_flawed(list(latest)[::-1], get_policy(lane.area))

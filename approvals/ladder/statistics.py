@@ -16,7 +16,7 @@ from approvals.ladder import levels, streaks
 from approvals.models import Candidate, Lane, LanePause, Overturn, SpotCheck
 from approvals.verdicts.outcomes import WAITING, Outcome
 from memory.access import Access, Right
-from memory.scopes.policy import Policy, policies_for
+from memory.scopes.policy import Policy, get_policies
 
 CONFIDENCE = 0.95
 RATE_STEPS = 10**12
@@ -26,7 +26,7 @@ CAUSES = dict([*levels.Cause.choices, *Overturn.Cause.choices])
 CAUSES[Overturn.Cause.SPOT_CHECK] = gettext_lazy("Found wrong in a spot check")
 
 
-def error_bound(faults: int, sample: int) -> float:
+def compute_error_bound(faults: int, sample: int) -> float:
     """The highest error rate that the sample leaves plausible: Clopper and Pearson's exact one-sided bound."""
     if faults >= sample:
         return 1.0
@@ -69,7 +69,7 @@ class LaneRecord:
 
     @property
     def error_bound(self) -> float:
-        return error_bound(self.faults, self.sample)
+        return compute_error_bound(self.faults, self.sample)
 
     @property
     def progress(self) -> int:
@@ -98,10 +98,10 @@ class LaneRecord:
         return holds
 
 
-def records_of(lanes: Sequence[Lane]) -> list[LaneRecord]:
+def build_lane_records(lanes: Sequence[Lane]) -> list[LaneRecord]:
     """In a fixed number of queries."""
     standing = ~Exists(Overturn.objects.filter(claim=OuterRef("claim")))
-    reviews, checks = streaks.reviews().filter(standing), SpotCheck.objects.of_lanes()
+    reviews, checks = streaks.find_reviews().filter(standing), SpotCheck.objects.of_lanes()
 
     def count(rows: QuerySet[Any], lane: str = "lane") -> Counter[Any]:
         return Counter(dict(rows.filter(**{f"{lane}__in": lanes}).values_list(lane).annotate(Count("pk"))))
@@ -115,19 +115,19 @@ def records_of(lanes: Sequence[Lane]) -> list[LaneRecord]:
         "automatic": count(Candidate.objects.filter(judged_outcome=Outcome.WRITTEN)),
         "waiting": count(Candidate.objects.filter(outcome__in=WAITING)),
         "open_checks": count(checks.open()),
-        "overdue_checks": count(levels.overdue_checks()),
+        "overdue_checks": count(levels.find_overdue_checks()),
         "paused_scopes": count(LanePause.objects.filter(lifted_at=None)),
     }
-    policies = policies_for({lane.area for lane in lanes})
+    policies = get_policies({lane.area for lane in lanes})
     return [
         LaneRecord(lane, policies[lane.area], **{name: by_lane[lane.pk] for name, by_lane in counts.items()})
         for lane in lanes
     ]
 
 
-def pipelines_of(lane: Lane) -> dict[str, bool]:
+def list_pipelines(lane: Lane) -> dict[str, bool]:
     """The lane's latest pipelines, and whether each has had the approval that automatic writes need."""
-    approved = set(streaks.approvals_of(lane).values_list("candidate__pipeline", flat=True).distinct())
+    approved = set(streaks.find_approvals(lane).values_list("candidate__pipeline", flat=True).distinct())
     seen = lane.candidates.values_list("pipeline").annotate(latest=Max("created_at")).order_by("-latest")
     return {pipeline: pipeline in approved for pipeline, _latest in seen[:MOST_PIPELINES]}
 
@@ -145,9 +145,9 @@ class LevelRecord:
         return str(CAUSES.get(self.cause, self.cause))
 
 
-def history_of(lane: Lane, access: Access) -> list[LevelRecord]:
+def list_level_history(lane: Lane, access: Access) -> list[LevelRecord]:
     """Newest first. Anyone's reason but an admin's may repeat a memory, so it takes the right to read those."""
-    changes = levels.level_changes().filter(subject_id=lane.pk)
+    changes = levels.find_level_changes().filter(subject_id=lane.pk)
     reads_memory = access.may(Right.INSPECT, lane.area)
     steps = []
     for event in changes.select_related("actor", "note").order_by("-pk")[:LONGEST_HISTORY]:

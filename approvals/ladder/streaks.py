@@ -21,7 +21,7 @@ def is_review(decision: Decision) -> bool:
     return decision.found_outcome == Outcome.QUEUED and is_plain and not (decision.is_owners or decision.self_reviewed)
 
 
-def reviews() -> QuerySet[Decision]:
+def find_reviews() -> QuerySet[Decision]:
     """The decisions for which `is_review` holds, and that were not undone."""
     plain = Decision.objects.filter(found_outcome=Outcome.QUEUED, action__in=[Action.APPROVE, *SETBACKS])
     return plain.filter(undone_at=None, delegated=False, self_reviewed=False).exclude(
@@ -29,18 +29,18 @@ def reviews() -> QuerySet[Decision]:
     )
 
 
-def approvals_of(lane: Lane) -> QuerySet[Decision]:
-    return reviews().filter(candidate__lane=lane, action=Action.APPROVE)
+def find_approvals(lane: Lane) -> QuerySet[Decision]:
+    return find_reviews().filter(candidate__lane=lane, action=Action.APPROVE)
 
 
 def source_was_credited(lane: Lane, sources: set[str]) -> bool:
-    credited = approvals_of(lane).filter(credited=True).values("candidate")
+    credited = find_approvals(lane).filter(credited=True).values("candidate")
     return Exhibit.objects.filter(candidate__in=credited, evidence__source_id__in=sources).exists()
 
 
-def streak_without(undone: Decision, lane: Lane, until: datetime | None = None) -> int:
+def count_streak_without(undone: Decision, lane: Lane, until: datetime | None = None) -> int:
     """The streak as it would stand, now or at an earlier time, had this decision never been made."""
-    others = reviews().filter(candidate__lane=lane).exclude(pk=undone.pk)
+    others = find_reviews().filter(candidate__lane=lane).exclude(pk=undone.pk)
     if lane.zeroed_at:
         others = others.filter(created_at__gt=lane.zeroed_at)
     if until:

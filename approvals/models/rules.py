@@ -5,12 +5,14 @@ from django.utils.translation import gettext_lazy as _
 
 from memory.models import Evidence, Scope
 from memory.models.base import Record
-from memory.scopes.tree import lineage_keys
+from memory.scopes.tree import list_lineage_keys
 
 
 class RuleQuerySet(models.QuerySet["Rule"]):
     def live_in(self, *scopes: Scope) -> Self:
-        return self.filter(scope__key__in={key for each in scopes for key in lineage_keys(each.key)}, lifted_at=None)
+        return self.filter(
+            scope__key__in={key for each in scopes for key in list_lineage_keys(each.key)}, lifted_at=None
+        )
 
 
 class Rule(Record):

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from django.utils.translation import gettext as _
 
-from approvals.candidates.explanations import message_for
-from approvals.candidates.visibility import may_self_review, undecided_marks
+from approvals.candidates.explanations import explain_outcome
+from approvals.candidates.visibility import find_undecided_marks, may_self_review
 from approvals.ladder.overturns import may_retire
 from approvals.models import Action, Candidate
 from approvals.verdicts.outcomes import HELD, Gate, Outcome, Reason
@@ -21,20 +21,20 @@ SETTLING = (Action.SUPERSEDE, Action.CORRECT, Action.COEXIST, Action.REJECT)
 RESCUABLE_REASONS = (Reason.INJECTION, Reason.EXTERNAL_ORIGIN)
 
 
-def rivals_of(candidate: Candidate) -> list[Claim]:
+def list_rivals(candidate: Candidate) -> list[Claim]:
     """The claims that a ruling would be about. Once it is written, those that it was left undecided against."""
     rivals = Claim.objects.select_related("scope").order_by("created_at")
     if candidate.outcome != Outcome.WRITTEN:
         return list(rivals.filter(challengers=candidate))
-    undecided = undecided_marks().filter(claim=candidate.claim_id)
+    undecided = find_undecided_marks().filter(claim=candidate.claim_id)
     return list(rivals.filter(pk__in=undecided.values("other")))
 
 
-def allowed_actions(candidate: Candidate, access: Access, rivals: Sequence[Claim] | None = None) -> list[Action]:
+def list_allowed_actions(candidate: Candidate, access: Access, rivals: Sequence[Claim] | None = None) -> list[Action]:
     """`rivals` are those of an edited text, if the decision is about one."""
     if not _may_decide(candidate, access) or not candidate.writer.is_active:
         return []
-    rivals = rivals_of(candidate) if rivals is None else rivals
+    rivals = list_rivals(candidate) if rivals is None else rivals
     return [action for action in open_actions(candidate, rivals) if _may_change(access, candidate, rivals, action)]
 
 
@@ -42,7 +42,7 @@ def open_actions(candidate: Candidate, rivals: Sequence[Claim] | None = None) ->
     """What its outcome leaves to be decided, whoever asks."""
     if candidate.forgotten_at:
         return []
-    rulings = list(RULINGS) if (rivals_of(candidate) if rivals is None else rivals) else []
+    rulings = list(RULINGS) if (list_rivals(candidate) if rivals is None else rivals) else []
     match candidate.outcome:
         case Outcome.QUEUED:
             # A doubted contradiction may be real, so the rulings are on offer beside plain approval.
@@ -59,9 +59,9 @@ def open_actions(candidate: Candidate, rivals: Sequence[Claim] | None = None) ->
     return []
 
 
-def why_nothing_is_allowed(candidate: Candidate, access: Access) -> str:
+def explain_no_actions(candidate: Candidate, access: Access) -> str:
     if not open_actions(candidate):
-        return message_for(access, candidate)
+        return explain_outcome(access, candidate)
     if not _may_decide(candidate, access):
         return _("You cannot decide this candidate. That takes a reviewer of its scope who did not propose it.")
     return _("The candidate is on hold, because %(writer)s is suspended.") % {"writer": candidate.writer.name}
@@ -78,7 +78,7 @@ def require_decidable(candidate: Candidate, access: Access, action: Action, vers
         raise StaleError(describe_last_decision(candidate))
     require_version(candidate, version)
     if not candidate.writer.is_active:
-        raise StaleError(why_nothing_is_allowed(candidate, access))
+        raise StaleError(explain_no_actions(candidate, access))
 
 
 def require_version(candidate: Candidate, version: int) -> None:
@@ -88,7 +88,7 @@ def require_version(candidate: Candidate, version: int) -> None:
 
 
 def require_action(candidate: Candidate, access: Access, action: Action, rivals: Sequence[Claim]) -> None:
-    """Raises the refusal that says why `allowed_actions` leaves the action out."""
+    """Raises the refusal that says why `list_allowed_actions` leaves the action out."""
     if action not in open_actions(candidate, rivals):
         if candidate.outcome == Outcome.CONFLICT and action in ADMISSIONS:
             raise StaleError(_("The candidate conflicts with a memory. Say which of the two is true."))

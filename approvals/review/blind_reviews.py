@@ -12,12 +12,12 @@ from django.utils.translation import gettext_lazy
 
 from approvals.models import Action, Candidate, Decision, SecondReview
 from approvals.review.allowed import open_actions
-from memory.access import Access, Right, holders
+from memory.access import Access, Right, find_holders
 from memory.core.errors import ForbiddenError, InvalidError, StaleError
 from memory.core.inputs import Input
 from memory.events import EventType
 from memory.models import Account, Role
-from memory.scopes.policy import policy_for
+from memory.scopes.policy import get_policy
 from memory.scopes.tree import lock_scopes
 
 SECOND_REVIEW_OPENED = EventType("second_review.opened", gettext_lazy("Second review opened"))
@@ -26,7 +26,7 @@ SECOND_REVIEW_ANSWERED = EventType("second_review.answered", gettext_lazy("Secon
 chance = random.SystemRandom()
 
 
-class Answer(Input):
+class BlindAnswer(Input):
     action: Action
 
 
@@ -36,8 +36,8 @@ def draw_second_review(decision: Decision, seen: Candidate) -> None:
     if not seen.is_waiting or decision.is_owners:
         return
     others = [decision.reviewer_id, seen.writer_id]
-    is_drawn = chance.random() < policy_for(scope).second_review_rate
-    if is_drawn and holders(Role.REVIEWER, scope).exclude(pk__in=others).exists():
+    is_drawn = chance.random() < get_policy(scope).second_review_rate
+    if is_drawn and find_holders(Role.REVIEWER, scope).exclude(pk__in=others).exists():
         review = SecondReview.objects.create(decision=decision, scope=scope)
         SECOND_REVIEW_OPENED.record(actor=None, scope_id=scope.pk, subject_id=review.pk)
 
@@ -70,7 +70,7 @@ def as_first_seen(review: SecondReview) -> Candidate:
     return candidate
 
 
-def answers_for(review: SecondReview) -> list[Action]:
+def list_answers(review: SecondReview) -> list[Action]:
     return open_actions(as_first_seen(review))
 
 
@@ -79,7 +79,7 @@ def answer_second_review(review_id: UUID, action: Action, *, actor: Account) -> 
     access = Access(actor)
     lock_scopes(get_second_review(access, review_id).scope_id)
     review = get_second_review(access, review_id)
-    if action not in answers_for(review):
+    if action not in list_answers(review):
         raise InvalidError("action", _("This action does not apply to this candidate."))
     review.reviewer, review.action, review.answered_at = actor, action, timezone.now()
     review.agreed = action == review.decision.action

@@ -7,7 +7,7 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 from pydantic import Field
 
-from approvals.candidates.visibility import visible_candidates
+from approvals.candidates.visibility import find_visible_candidates
 from approvals.models import Action, Candidate
 from approvals.review.decisions import decide
 from approvals.review.inputs import Ruling
@@ -46,7 +46,7 @@ def decide_in_bulk(bulk: BulkRuling, *, actor: Account) -> list[ItemResult]:
     if bulk.action == "reject" and not (bulk.reason or "").strip():
         raise InvalidError("reason", _("Give a reason."))
     refusals = [(pick, _try_decision(pick, bulk, actor)) for pick in bulk.items]
-    candidates = visible_candidates(access).in_bulk([pick.id for pick in bulk.items])
+    candidates = find_visible_candidates(access).in_bulk([pick.id for pick in bulk.items])
     return [ItemResult(pick, candidates.get(pick.id), refusal) for pick, refusal in refusals]
 
 

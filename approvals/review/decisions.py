@@ -13,11 +13,11 @@ from approvals.judging.committing import link_to_neighbours
 from approvals.judging.indexing import refile
 from approvals.ladder import levels
 from approvals.models import Action, Candidate, Decision
-from approvals.review.allowed import RULINGS, require_decidable, rivals_of
+from approvals.review.allowed import RULINGS, list_rivals, require_decidable
 from approvals.review.blind_reviews import draw_second_review
 from approvals.review.edits import save_edits
 from approvals.review.inputs import Ruling
-from approvals.review.plans import Plan, plan_decision
+from approvals.review.plans import DecisionPlan, plan_decision
 from approvals.review.recheck import Recheck
 from approvals.review.rulings import apply_ruling, replace_shorter_lived
 from approvals.review.snapshots import CandidateSnapshot
@@ -43,7 +43,7 @@ def decide(candidate_id: UUID, ruling: Ruling, *, actor: Account, in_bulk: bool 
             lock_scopes(*plan.scope_ids)
             current = get_candidate(access, candidate_id)
             require_decidable(current, access, ruling.action, ruling.version)
-            if not (plan.recheck.is_current() if plan.recheck else rivals_of(current) == plan.rivals):
+            if not (plan.recheck.is_current() if plan.recheck else list_rivals(current) == plan.rivals):
                 continue
             if not plan.obstacle:
                 plan.require_action(access)
@@ -54,7 +54,7 @@ def decide(candidate_id: UUID, ruling: Ruling, *, actor: Account, in_bulk: bool 
         raise StaleError(obstacle)
 
 
-def typed_reason(decision: Decision) -> str:
+def get_typed_reason(decision: Decision) -> str:
     """The reviewer's own words, which are the note of the decision's event."""
     event = Event.objects.filter(
         subject_id=decision.candidate_id, action=CANDIDATE_DECIDED.action, details__version=decision.version
@@ -62,7 +62,7 @@ def typed_reason(decision: Decision) -> str:
     return event.values_list("note__text", flat=True).first() or ""
 
 
-def _recheck_for_the_card(plan: Plan) -> Recheck | None:
+def _recheck_for_the_card(plan: DecisionPlan) -> Recheck | None:
     """What was found about an edited text or a narrower scope is not true of the candidate as it stands."""
     if plan.is_edited:
         return None
@@ -87,7 +87,7 @@ def _reopen_candidate(recheck: Recheck) -> None:
     )
 
 
-def _record_decision(plan: Plan, *, actor: Account, in_bulk: bool) -> Candidate:
+def _record_decision(plan: DecisionPlan, *, actor: Account, in_bulk: bool) -> Candidate:
     ruling, case = plan.ruling, plan.case
     seen, candidate = plan.proposed.candidate, case.candidate
     code = ruling.reason if ruling.reason in Reason.values else ""
@@ -134,7 +134,7 @@ def _record_decision(plan: Plan, *, actor: Account, in_bulk: bool) -> Candidate:
     return candidate
 
 
-def _change_claims(plan: Plan, decision: Decision) -> None:
+def _change_claims(plan: DecisionPlan, decision: Decision) -> None:
     seen, candidate = plan.proposed.candidate, plan.case.candidate
     if decision.action == Action.REJECT:
         candidate.outcome = Outcome.REJECTED
@@ -145,14 +145,14 @@ def _change_claims(plan: Plan, decision: Decision) -> None:
     if seen.outcome != Outcome.WRITTEN:
         decision.claim = _admit_candidate(plan, decision)
     if seen.outcome not in (Outcome.QUEUED, Outcome.WRITTEN):
-        candidate.lane = seen.lane or levels.lane_for(seen)  # a rescue earns no step, but its overturn counts
+        candidate.lane = seen.lane or levels.get_or_create_lane(seen)  # a rescue earns no step, but its overturn counts
     if decision.action in RULINGS and candidate.claim:
         apply_ruling(decision, candidate.claim, plan.rivals, keep=plan.ruling.keep)
     if plan.ruling.standing and candidate.claim:
         changes.mark_standing(candidate.claim, actor=decision.reviewer, cause_id=decision.pk)
 
 
-def _admit_candidate(plan: Plan, decision: Decision) -> Claim:
+def _admit_candidate(plan: DecisionPlan, decision: Decision) -> Claim:
     original = plan.case.candidate.publishes_id
     if original and not Claim.objects.served().filter(pk=original).exists():
         raise StaleError(_("The memory that this would publish is no longer in use, so it can only be rejected."))

@@ -12,8 +12,8 @@ from approvals.gates.case import Case
 from approvals.gates.conflict import was_forgotten
 from approvals.gates.neighbours import SAME_TOPIC
 from approvals.gates.screen import screen
-from approvals.gates.truth import citation
-from approvals.judging.admission import confidence_of
+from approvals.gates.truth import check_citation
+from approvals.judging.admission import compute_confidence
 from approvals.models import Action, Exhibit
 from approvals.review.inputs import Ruling
 from approvals.verdicts.outcomes import WAITING, Outcome
@@ -85,11 +85,11 @@ def _check_fields(case: Case, ruling: Ruling) -> None:
         raise InvalidError("confidence", _("The action lower_confidence needs a confidence, and no other takes one."))
     if ruling.text not in (None, case.text) and case.candidate.outcome == Outcome.WRITTEN:
         raise InvalidError("text", _("Settle the conflict first. The memory can be reworded afterwards."))
-    if ruling.confidence is not None and ruling.confidence >= (usual := confidence_of(case)):
+    if ruling.confidence is not None and ruling.confidence >= (usual := compute_confidence(case)):
         raise InvalidError("confidence", _("Choose a confidence below %(usual)s.") % {"usual": f"{usual:.0%}"})
 
 
-def narrower_scope(statement: Statement, key: str, access: Access) -> Scope:
+def get_narrower_scope(statement: Statement, key: str, access: Access) -> Scope:
     wide, scope = statement.scope, get_scope(access, key, Right.DECIDE)
     if scope == wide or not wide.contains(scope) or scope.kind == Scope.Kind.USERS:
         raise InvalidError("scope", _("Choose a scope inside %(scope)s.") % {"scope": wide.key})
@@ -100,7 +100,7 @@ def narrower_scope(statement: Statement, key: str, access: Access) -> Scope:
 
 
 def _move_to(case: Case, key: str, access: Access) -> Case:
-    scope = narrower_scope(case.candidate, key, access)
+    scope = get_narrower_scope(case.candidate, key, access)
     case.candidate.scope, case.candidate.scope_epoch = scope, scope.epoch
     excerpts = [exhibit.quoted_into(scope.pk) for exhibit in case.exhibits]
     for excerpt, exhibit in zip(excerpts, case.exhibits, strict=True):
@@ -112,6 +112,6 @@ def _check_what_no_rescue_overrules(case: Case) -> None:
     """A rejection ends the run, so these may never have been asked."""
     if Claim.objects.in_status(Status.QUARANTINED).filter(Q(pk=case.candidate.claim_id)).exists():
         raise StaleError(_("The candidate cannot be rescued while its memory is in quarantine."))
-    for check in (citation(case), may_legislate(case)):
+    for check in (check_citation(case), may_legislate(case)):
         if check.outcome:
             raise StaleError(_("The candidate cannot be rescued. %(why)s") % {"why": check.finding.message})

@@ -9,9 +9,16 @@ from django.utils.translation import gettext as _
 from approvals import gates
 from approvals.candidates.visibility import get_candidate
 from approvals.gates.case import Case
-from approvals.ladder.copies import scopes_with_copies
+from approvals.ladder.copies import find_scopes_with_copies
 from approvals.models import Action, Candidate
-from approvals.review.allowed import RETIRING, RULINGS, allowed_actions, require_action, require_decidable, rivals_of
+from approvals.review.allowed import (
+    RETIRING,
+    RULINGS,
+    list_allowed_actions,
+    list_rivals,
+    require_action,
+    require_decidable,
+)
 from approvals.review.edits import apply_edits
 from approvals.review.inputs import Ruling
 from approvals.review.recheck import Recheck, as_doubt
@@ -20,14 +27,14 @@ from approvals.verdicts.outcomes import Gate, Outcome
 from memory.access import Access
 from memory.core.errors import InvalidError, StaleError
 from memory.models import Claim
-from memory.scopes.tree import scopes_below
+from memory.scopes.tree import list_scopes_below
 from memory.search import index
 
 NOT_SERVED = (Action.REJECT, Action.HYPOTHESIS)
 
 
 @dataclass(frozen=True)
-class Plan:
+class DecisionPlan:
     ruling: Ruling
     proposed: Case
     case: Case  # with the reviewer's edits
@@ -63,8 +70,8 @@ class Plan:
         """Those to lock. Below a wide scope, no rival may be written while it is decided."""
         seen = self.proposed.candidate
         claims = [claim for claim in (*self.rivals, seen.publishes) if claim]
-        below = scopes_below(self.case.scope) if self.recheck else []
-        return {seen.scope_id, self.case.scope.pk, *scopes_with_copies(claims), *(scope.pk for scope in below)}
+        below = list_scopes_below(self.case.scope) if self.recheck else []
+        return {seen.scope_id, self.case.scope.pk, *find_scopes_with_copies(claims), *(scope.pk for scope in below)}
 
     def require_action(self, access: Access) -> None:
         action = self.ruling.action
@@ -76,7 +83,7 @@ class Plan:
 
 
 @dataclass(frozen=True)
-class Preview:
+class EditPreview:
     """What the gates make of a wording, and the ways to admit it."""
 
     candidate: Candidate
@@ -90,7 +97,7 @@ class Preview:
         return list(dict.fromkeys(pk for check in self.warnings for pk in check.claim_ids))
 
 
-def plan_decision(candidate_id: UUID, ruling: Ruling, access: Access) -> Plan:
+def plan_decision(candidate_id: UUID, ruling: Ruling, access: Access) -> DecisionPlan:
     proposed = Case.of(get_candidate(access, candidate_id))
     candidate = proposed.candidate
     require_decidable(candidate, access, ruling.action, ruling.version)
@@ -98,21 +105,21 @@ def plan_decision(candidate_id: UUID, ruling: Ruling, access: Access) -> Plan:
         raise InvalidError("standing", _("Only a memory that is in use can be made standing."))
     if ruling.text is None and candidate.decided_at and candidate.claim and candidate.outcome != Outcome.WRITTEN:
         ruling = ruling.model_copy(update={"text": candidate.claim.text})  # as it was set aside, with any edit
-    rivals = rivals_of(candidate)
+    rivals = list_rivals(candidate)
     if ruling.text in (None, candidate.text):
-        Plan(ruling, proposed, proposed, None, rivals).require_action(access)  # before any model runs
+        DecisionPlan(ruling, proposed, proposed, None, rivals).require_action(access)  # before any model runs
     stored = index.get_stored_vector(candidate_id)
     proposed.vector = index.embed_text(proposed.text) if stored is None else stored
     case = apply_edits(proposed, ruling, access)
     if ruling.action in NOT_SERVED or candidate.outcome == Outcome.WRITTEN:
-        return Plan(ruling, proposed, case, None, rivals)
+        return DecisionPlan(ruling, proposed, case, None, rivals)
     if case.text == proposed.text:
-        return Plan(ruling, proposed, case, Recheck.of_proposal(case), rivals)
+        return DecisionPlan(ruling, proposed, case, Recheck.of_proposal(case), rivals)
     recheck = Recheck.of_edit(case)
-    return Plan(ruling, proposed, case, recheck, recheck.rivals)
+    return DecisionPlan(ruling, proposed, case, recheck, recheck.rivals)
 
 
-def check_decision(candidate_id: UUID, ruling: Ruling, access: Access) -> Plan:
+def check_decision(candidate_id: UUID, ruling: Ruling, access: Access) -> DecisionPlan:
     """Raises the refusal that `decide` would."""
     plan = plan_decision(candidate_id, ruling, access)
     if plan.obstacle:
@@ -121,19 +128,19 @@ def check_decision(candidate_id: UUID, ruling: Ruling, access: Access) -> Plan:
     return plan
 
 
-def preview_decision(candidate_id: UUID, ruling: Ruling, access: Access) -> Preview:
+def preview_decision(candidate_id: UUID, ruling: Ruling, access: Access) -> EditPreview:
     """An edited text gets every warning that an agent's proposal would, and the actions that fit it."""
     plan = plan_decision(candidate_id, ruling, access)
     if refusal := (plan.recheck.refusal if plan.recheck and plan.is_edited else plan.obstacle):
         raise StaleError(refusal)
     checks = plan.proposed.candidate.verdict.checks
     if plan.recheck and plan.is_edited:
-        others = gates.run(plan.case, to_the_end=True, with_conflicts=False).checks
+        others = gates.run_gates(plan.case, to_the_end=True, with_conflicts=False).checks
         checks = [*(as_doubt(check) for check in others if check.gate != Gate.CONFLICT), *plan.recheck.verdict.checks]
-    return Preview(
+    return EditPreview(
         candidate=plan.proposed.candidate,
         text=plan.case.text,
         warnings=[check for check in checks if check.finding.raised],
         rivals=plan.rivals,
-        actions=allowed_actions(plan.as_judged, access, plan.rivals),
+        actions=list_allowed_actions(plan.as_judged, access, plan.rivals),
     )

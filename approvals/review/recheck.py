@@ -8,8 +8,8 @@ from django.utils.translation import gettext as _
 
 from approvals.gates.case import Case
 from approvals.gates.comparing import NOTHING_CONTRADICTED
-from approvals.gates.conflict import against_neighbours, conflict
-from approvals.gates.neighbours import Neighbours, claims_in_force, neighbours_of
+from approvals.gates.conflict import check_neighbours, run_conflict_gate
+from approvals.gates.neighbours import Neighbours, find_claims_in_force, find_neighbours
 from approvals.messages import conflict as messages
 from approvals.models import Action
 from approvals.review.allowed import RULINGS
@@ -33,8 +33,8 @@ class Recheck:
     def of_proposal(cls, case: Case) -> Self:
         """Keeps what the gates found, and compares the text with the claims that they had not seen."""
         candidate = case.candidate
-        neighbours = neighbours_of(case, with_waiting=False)
-        duplicate, fresh = against_neighbours(case, neighbours.without(candidate.compared_with))
+        neighbours = find_neighbours(case, with_waiting=False)
+        duplicate, fresh = check_neighbours(case, neighbours.without(candidate.compared_with))
         earlier = candidate.verdict.check("contradiction")
         contradiction = _merge(_drop_off_topic(fresh, neighbours), earlier and _drop_ended(earlier, case))
         checks = [duplicate, contradiction] if duplicate.finding.raised else [contradiction]
@@ -43,24 +43,24 @@ class Recheck:
     @classmethod
     def of_edit(cls, case: Case) -> Self:
         """Nothing that was found about the proposed text is true of the edited one."""
-        neighbours = neighbours_of(case)
+        neighbours = find_neighbours(case)
         if neighbours.replaced and neighbours.replaced.pk not in neighbours.on_topic and not case.candidate.key:
             case.candidate.replaces = None
             neighbours = replace(neighbours, replaced=None)
         # Another waiting candidate is checked again when its turn comes, so it stops no edit.
-        checks = [as_doubt(check) if check.candidate_id else check for check in conflict(case, neighbours)]
+        checks = [as_doubt(check) if check.candidate_id else check for check in run_conflict_gate(case, neighbours)]
         return cls(case, neighbours, Verdict(checks), is_edit=True)
 
     @property
     def rival_ids(self) -> set[UUID]:
         """The claims that it does or may contradict."""
-        return _named_by(self.verdict.check("contradiction"))
+        return _get_claim_ids(self.verdict.check("contradiction"))
 
     @property
     def rivals(self) -> list[Claim]:
         if not self.rival_ids:
             return []
-        return list(claims_in_force(self.case.candidate).filter(pk__in=self.rival_ids).order_by("created_at"))
+        return list(find_claims_in_force(self.case.candidate).filter(pk__in=self.rival_ids).order_by("created_at"))
 
     @property
     def refusal(self) -> str:
@@ -70,7 +70,7 @@ class Recheck:
 
     def is_current(self) -> bool:
         """Asked under the scope's lock; it runs no model."""
-        neighbours = neighbours_of(self.case, with_waiting=self.is_edit)
+        neighbours = find_neighbours(self.case, with_waiting=self.is_edit)
         return len(self.rivals) == len(self.rival_ids) and neighbours.ids == self.neighbours.ids
 
     def find_obstacle(self, ruling: Ruling) -> str:
@@ -94,14 +94,14 @@ class Recheck:
     def _unseen_on_card(self, action: Action) -> str:
         shown = self.case.candidate.verdict
         before, now = shown.check("contradiction"), self.verdict.check("contradiction")
-        if self.rival_ids - _named_by(before):
+        if self.rival_ids - _get_claim_ids(before):
             return _("A memory that may conflict with the candidate was approved meanwhile. Compare the two.")
-        if _named_by(before) - self.rival_ids and (action in RULINGS or (before and before.outcome)):
+        if _get_claim_ids(before) - self.rival_ids and (action in RULINGS or (before and before.outcome)):
             return _("The memory that the candidate conflicted with has changed. Look at the card again.")
         if now and now.outcome and action not in RULINGS:
             return _("The candidate conflicts with a memory. Say which of the two is true.")
         repeat = self.verdict.check("duplicate")
-        if repeat and needs_showing(repeat) and _named_by(repeat) != _named_by(shown.check("duplicate")):
+        if repeat and needs_showing(repeat) and _get_claim_ids(repeat) != _get_claim_ids(shown.check("duplicate")):
             return str(repeat.finding.message)
         return ""
 
@@ -115,7 +115,7 @@ def needs_showing(check: Check) -> bool:
     return check.name == "contradiction" or check.finding.message.code == messages.FOUND_WRONG.code
 
 
-def _named_by(check: Check | None) -> set[UUID]:
+def _get_claim_ids(check: Check | None) -> set[UUID]:
     return set(check.claim_ids) if check else set()
 
 
@@ -130,7 +130,7 @@ def _drop_off_topic(check: Check, neighbours: Neighbours) -> Check | None:
 def _drop_ended(check: Check, case: Case) -> Check | None:
     if not check.claim_ids:
         return check
-    in_force = tuple(claims_in_force(case.candidate).filter(pk__in=check.claim_ids).values_list("pk", flat=True))
+    in_force = tuple(find_claims_in_force(case.candidate).filter(pk__in=check.claim_ids).values_list("pk", flat=True))
     return replace(check, claim_ids=in_force) if in_force else None
 
 

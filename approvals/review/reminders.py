@@ -7,7 +7,7 @@ from django.db.models import Count, Min, Q, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
-from approvals.candidates.visibility import waiting_for
+from approvals.candidates.visibility import find_waiting
 from approvals.messages import notices as messages
 from approvals.models import Candidate
 from approvals.verdicts.outcomes import WAITING
@@ -15,9 +15,9 @@ from memory.access import Access
 from memory.models import Account, Channel, Notice, Role, Scope
 from memory.notices.channels import queue_post
 from memory.notices.inbox import notify
-from memory.scopes.policy import policy_for
-from memory.scopes.role_holders import accounts_with
-from memory.scopes.tree import home_scope
+from memory.scopes.policy import get_policy
+from memory.scopes.role_holders import find_accounts_with_role
+from memory.scopes.tree import get_home_scope
 
 PATIENCE = timedelta(hours=24)
 MORNING = timedelta(hours=8)
@@ -25,11 +25,11 @@ MORNING = timedelta(hours=8)
 
 def send_digests() -> None:
     now = timezone.now()
-    for person in _deciders(now - PATIENCE).iterator():
-        occasion = _name_occasion(home_scope(person), now)
+    for person in _find_deciders(now - PATIENCE).iterator():
+        occasion = _name_occasion(get_home_scope(person), now)
         if person.notices.filter(occasion=occasion).exists():
             continue
-        if values := _count_overdue(waiting_for(Access(person)), now):
+        if values := _count_overdue(find_waiting(Access(person)), now):
             notify([person], Notice.Topic.DIGEST, messages.DIGEST(**values), reverse("review"), occasion=occasion)
     for channel in Channel.objects.select_related("scope"):
         scope = channel.scope
@@ -45,16 +45,20 @@ def _count_overdue(waiting: QuerySet[Candidate], now: datetime) -> dict[str, int
     return {"count": found["count"], "hours": (now - found["oldest"]) // timedelta(hours=1)} if found["count"] else {}
 
 
-def _deciders(before: datetime) -> QuerySet[Account]:
+def _find_deciders(before: datetime) -> QuerySet[Account]:
     """Everyone who might have something overdue."""
     overdue = Candidate.objects.filter(outcome__in=WAITING, created_at__lt=before)
     if not overdue.exists():
         return Account.objects.none()
     owners = Account.objects.filter(pk__in=Scope.objects.filter(pk__in=overdue.values("scope")).values("owner"))
-    return (accounts_with(Q(permission__codename=Role.REVIEWER)) | owners).filter(is_active=True).select_related("org")
+    return (
+        (find_accounts_with_role(Q(permission__codename=Role.REVIEWER)) | owners)
+        .filter(is_active=True)
+        .select_related("org")
+    )
 
 
 def _name_occasion(scope: Scope, now: datetime) -> str:
     """A digest's day begins in the morning, in the scope's time zone."""
-    local = now.astimezone(ZoneInfo(policy_for(scope).time_zone))
+    local = now.astimezone(ZoneInfo(get_policy(scope).time_zone))
     return f"digest:{(local - MORNING).date().isoformat()}"

@@ -20,7 +20,7 @@ def apply_ruling(decision: Decision, new: Claim, rivals: Sequence[Claim], *, kee
     between = Q(claim=new, other__in=rivals) | Q(claim__in=rivals, other=new)
     changes.lift_marks(Mark.objects.filter(between, kind=Mark.Kind.CONFLICT), actor=actor)
     is_replacing = decision.action in (Action.SUPERSEDE, Action.CORRECT)
-    exceptions = exceptions_among([each for each in rivals if each.pk not in keep], new.scope) if is_replacing else []
+    exceptions = select_exceptions([each for each in rivals if each.pk not in keep], new.scope) if is_replacing else []
     for old in (rival for rival in rivals if rival not in exceptions):
         action = Action.COEXIST if old.pk in keep else decision.action
         match action:
@@ -55,7 +55,7 @@ def replace_shorter_lived(decision: Decision, new: Claim, duplicate: Check | Non
             changes.supersede(twin, new, actor=decision.reviewer, cause_id=decision.pk)
 
 
-def exceptions_among(rivals: Sequence[Claim], scope: Scope) -> list[Claim]:
+def select_exceptions(rivals: Sequence[Claim], scope: Scope) -> list[Claim]:
     """The narrower rivals that are exceptions to a rival in this scope. They become exceptions to its successor."""
     rules = [rival for rival in rivals if rival.scope_id == scope.pk]
     exceptions = Relation.objects.filter(kind=Relation.Kind.EXCEPTION_TO, claim__in=rivals, other__in=rules)

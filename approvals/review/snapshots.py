@@ -15,7 +15,7 @@ from memory.models import Claim
 BESIDE_THE_CANDIDATE = {"spans", "lanes"}
 
 
-class Span(BaseModel):
+class QuoteSnapshot(BaseModel):
     evidence_id: UUID
     start: int | None
     end: int | None
@@ -28,15 +28,15 @@ class CandidateSnapshot(BaseModel):
     reason: str
     claim_id: UUID | None
     decided_at: datetime | None
-    spans: list[Span]
+    spans: list[QuoteSnapshot]
     lanes: list[LaneSnapshot]  # those that a correction demotes
 
     @classmethod
     def take(cls, case: CitedCandidate, corrected: list[Claim]) -> Self:
         """Locks the lanes that wrote the corrected claims."""
         fields = {name: getattr(case.candidate, name) for name in cls.model_fields.keys() - BESIDE_THE_CANDIDATE}
-        spans = [Span.model_validate(each, from_attributes=True) for each in case.exhibits]
-        lane_ids = sorted({lane.pk for claim in corrected if (lane := levels.lane_of(claim))})
+        spans = [QuoteSnapshot.model_validate(each, from_attributes=True) for each in case.exhibits]
+        lane_ids = sorted({lane.pk for claim in corrected if (lane := levels.find_claim_lane(claim))})
         return cls(**fields, spans=spans, lanes=[LaneSnapshot.model_validate(levels.lock_lane(pk)) for pk in lane_ids])
 
     def restore(self, candidate: Candidate) -> None:

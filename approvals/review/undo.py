@@ -28,7 +28,7 @@ from memory.claims import changes
 from memory.core.errors import ForbiddenError, StaleError
 from memory.events import EventType
 from memory.models import Account, Claim, Mark, Relation, Shelf
-from memory.scopes.tree import lock_scopes, scopes_beside
+from memory.scopes.tree import list_scopes_beside, lock_scopes
 from memory.search import index
 
 DECISION_UNDONE = EventType("candidate.undone", gettext_lazy("Decision undone"))
@@ -77,7 +77,7 @@ class Effects:
         return Claim.objects.filter(Q(pk=self.decision.claim_id) | Q(pk__in=ids))
 
 
-def recent_decisions(access: Access) -> QuerySet[Decision]:
+def find_recent_decisions(access: Access) -> QuerySet[Decision]:
     """This account's decisions that are young enough to undo, and are still the last word on their candidates."""
     standing = Decision.objects.filter(undone_at=None)
     later = standing.filter(candidate=OuterRef("candidate"), version__gt=OuterRef("version"))
@@ -163,7 +163,7 @@ def _find_obstacle(effects: Effects, *, was_cleared: bool) -> str:
 def _has_unread_neighbour(claim: Claim, later: QuerySet[Claim]) -> bool:
     """Back in service, the claim could contradict one that was admitted while it was away."""
     vector = index.get_stored_vector(claim.pk)
-    scopes = scopes_beside(claim.scope)
+    scopes = list_scopes_beside(claim.scope)
     return vector is not None and bool(index.find_nearest(later, Shelf.CLAIMS, scopes, vector, 1, SAME_TOPIC))
 
 

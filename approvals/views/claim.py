@@ -7,9 +7,9 @@ from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from approvals.candidates.visibility import visible_candidates
-from approvals.claims.allowed import ClaimAction, allowed_claim_actions
-from approvals.claims.publication import wider_scopes
+from approvals.candidates.visibility import find_visible_candidates
+from approvals.claims.allowed import ClaimAction, list_claim_actions
+from approvals.claims.publication import list_wider_scopes
 from approvals.desk.differences import Difference
 from approvals.models import Candidate
 from approvals.verdicts.outcomes import WAITING, Gate, Outcome
@@ -28,7 +28,7 @@ MOST_WAITING = 5
 
 
 @page("GET")
-def claim_page(request: PageRequest, claim_id: UUID) -> HttpResponse:
+def show_claim(request: PageRequest, claim_id: UUID) -> HttpResponse:
     access = request.access
     claim = access.claim(claim_id)
     clocks_form = validate_form(request, ClocksForm)
@@ -49,9 +49,9 @@ def claim_page(request: PageRequest, claim_id: UUID) -> HttpResponse:
         "ties": list_related_claims(access, claim),
         "timeline": build_timeline(access, claim),
         "reach": summarize_exposures(access, claim),
-        **_proposals_about(access, claim),
-        **_edit_of(access, claim),
-        **_choices(access, claim),
+        **_build_proposals_context(access, claim),
+        **_build_edit_context(access, claim),
+        **_build_choices_context(access, claim),
     }
     return render(request, "memory/claim.html", context)
 
@@ -60,8 +60,8 @@ def _ends(mark: Mark) -> bool:
     return mark.kind != Mark.Kind.CONFLICT
 
 
-def _proposals_about(access: Access, claim: Claim) -> dict[str, Any]:
-    visible = visible_candidates(access)
+def _build_proposals_context(access: Access, claim: Claim) -> dict[str, Any]:
+    visible = find_visible_candidates(access)
     about = Q(pk__in=claim.publications.values("pk").union(claim.challengers.values("pk")))
     sighting = Q(outcome=Outcome.DUPLICATE, gate=Gate.CONFLICT)
     return {
@@ -71,7 +71,7 @@ def _proposals_about(access: Access, claim: Claim) -> dict[str, Any]:
     }
 
 
-def _edit_of(access: Access, claim: Claim) -> dict[str, Any]:
+def _build_edit_context(access: Access, claim: Claim) -> dict[str, Any]:
     """The words that a reviewer's replaced: the candidate's, or those of the version that was reworded."""
     if not (claim.is_edited and access.may(Right.INSPECT, claim.scope)):
         return {}
@@ -83,8 +83,8 @@ def _edit_of(access: Access, claim: Claim) -> dict[str, Any]:
     return {"before_edit": before, "edit": Difference.between(before.text, claim.text)}
 
 
-def _choices(access: Access, claim: Claim) -> dict[str, Any]:
-    actions = allowed_claim_actions(access, claim)
+def _build_choices_context(access: Access, claim: Claim) -> dict[str, Any]:
+    actions = list_claim_actions(access, claim)
     below = access.scopes(Right.DECIDE).filter(claim.scope.subtree(), kind__in=[Scope.Kind.ORG, Scope.Kind.PROJECT])
     narrower = list(below.exclude(pk=claim.scope_id).order_by("key")) if ClaimAction.NARROW in actions else []
     offer = find_narrowable(Claim.objects.filter(pk=claim.pk)).first() if narrower else None
@@ -96,7 +96,7 @@ def _choices(access: Access, claim: Claim) -> dict[str, Any]:
             "reword": RewordingForm(initial={"text": claim.shown_text}),
             "lower": LoweringForm,
             "narrow": ScopeChoiceForm(scopes=narrower, initial={"scope": offer and offer.only_project}),
-            "publish": ScopeChoiceForm(scopes=wider_scopes(claim.scope) if ClaimAction.PUBLISH in actions else []),
+            "publish": ScopeChoiceForm(scopes=list_wider_scopes(claim.scope) if ClaimAction.PUBLISH in actions else []),
             "retract": RetractionForm,
             "reason": ReasonForm,
         },

@@ -7,16 +7,18 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from memory.models import Scope
-from memory.views.forms import OpenChoiceField, PageForm, PercentField, ReasonForm, scope_choices, text_area
+from memory.views.forms import OpenChoiceField, PageForm, PercentField, ReasonForm, list_scope_choices, make_text_area
 
 
 class RewordingForm(PageForm):
-    text = forms.CharField(label=_("Better words for what the evidence says"), max_length=2000, widget=text_area(3))
+    text = forms.CharField(
+        label=_("Better words for what the evidence says"), max_length=2000, widget=make_text_area(3)
+    )
     despite_doubts = forms.BooleanField(label=_("Save it even if it may conflict with another memory"), required=False)
 
 
 class CorrectionForm(PageForm):
-    text = forms.CharField(label=_("What agents should know"), max_length=2000, widget=text_area(3))
+    text = forms.CharField(label=_("What agents should know"), max_length=2000, widget=make_text_area(3))
     wrong = forms.ChoiceField(
         label=_("Why it changes"),
         choices=[
@@ -36,7 +38,7 @@ class ScopeChoiceForm(PageForm):
 
     def __init__(self, *args: Any, scopes: Sequence[Scope] = (), **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["scope"].choices = scope_choices(scopes)  # type: ignore[attr-defined]
+        self.fields["scope"].choices = list_scope_choices(scopes)  # type: ignore[attr-defined]
 
 
 class RetractionForm(ReasonForm):

@@ -6,13 +6,13 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 
-from approvals.candidates.explanations import message_for
+from approvals.candidates.explanations import explain_outcome
 from approvals.conversations.transcript import show_turns
-from approvals.conversations.visibility import ConversationFilter, find_conversations, get_conversation, progress_of
+from approvals.conversations.visibility import ConversationFilter, find_conversations, get_conversation, get_progress
 from approvals.models import Conversation, Reading, Turn
 from approvals.verdicts.outcomes import WAITING, Outcome
 from memory.access import Right
-from memory.core.paging import page_of
+from memory.core.paging import fetch_page
 from memory.views.base import PageRequest, page
 from memory.views.forms import FilterForm, validate_form
 
@@ -30,7 +30,7 @@ def list_conversations(request: PageRequest) -> HttpResponse:
     request.access.require_anywhere(*MAY_SEE)
     filters = validate_form(request, Filters)
     wanted = filters.to_input(ConversationFilter, scope=request.GET.get("scope"))
-    found = page_of(find_conversations(request.access, wanted), request.GET.get("cursor"), newest_first=True)
+    found = fetch_page(find_conversations(request.access, wanted), request.GET.get("cursor"), newest_first=True)
     spoken = Turn.objects.filter(conversation=OuterRef("pk"), role=Turn.Role.USER, evidence__text__gt="")
     counted = Conversation.objects.annotate(
         opening=Subquery(spoken.order_by("position").values("evidence__text")[:1]),
@@ -48,13 +48,13 @@ def show_conversation(request: PageRequest, conversation_id: UUID) -> HttpRespon
     turns = conversation.turns.select_related("evidence").prefetch_related(
         "candidates__exhibits", "candidates__turns", "candidates__scope", "candidates__claim"
     )
-    found = page_of(turns, request.GET.get("cursor"), TURNS_ON_A_PAGE)
-    state, failure = progress_of(conversation)
+    found = fetch_page(turns, request.GET.get("cursor"), TURNS_ON_A_PAGE)
+    state, failure = get_progress(conversation)
     context = {
         "conversation": conversation,
         "page": found,
         "rows": [
-            (shown, [(each, message_for(request.access, each)) for each in shown.candidates])
+            (shown, [(each, explain_outcome(request.access, each)) for each in shown.candidates])
             for shown in show_turns(found.items)
         ],
         "is_running": state == Reading.State.RUNNING,

@@ -12,16 +12,22 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django_htmx.http import push_url, replace_url
 
-from approvals.candidates.visibility import undecidable, visible_candidates
+from approvals.candidates.visibility import find_undecidable, find_visible_candidates
 from approvals.desk import keys, queue
-from approvals.desk.cards import Card, candidate_card, removal_card, second_review_card, spot_check_card
+from approvals.desk.cards import (
+    Card,
+    build_candidate_card,
+    build_removal_card,
+    build_second_review_card,
+    build_spot_check_card,
+)
 from approvals.desk.leases import take_lease
-from approvals.desk.lines import card_page, grouped_lines
+from approvals.desk.lines import get_card_url, group_lines
 from approvals.desk.news import News
-from approvals.desk.queue import Place, QueuePage, Tab
+from approvals.desk.queue import QueuePage, QueuePosition, Tab
 from approvals.models import Candidate
 from approvals.review.blind_reviews import get_second_review
-from approvals.review.undo import recent_decisions
+from approvals.review.undo import find_recent_decisions
 from approvals.verdicts.outcomes import Reason
 from memory.access import Access, Right
 from memory.core.errors import StaleError
@@ -39,39 +45,41 @@ class Skip(Input):
 @page("GET")
 def review(request: PageRequest) -> HttpResponse:
     request.access.require_anywhere(Right.INSPECT, Right.MANAGE)
-    return show_next(request, read_form(Place, request.GET), read_form(Skip, request.GET).after)
+    return show_next(request, read_form(QueuePosition, request.GET), read_form(Skip, request.GET).after)
 
 
 @page("GET")
-def card(request: PageRequest, candidate_id: UUID) -> HttpResponse:
-    place = read_form(Place, request.GET)
+def open_card(request: PageRequest, candidate_id: UUID) -> HttpResponse:
+    place = read_form(QueuePosition, request.GET)
     return show_card(
         request, place.model_copy(update={"tab": Tab.QUEUE}) if place.tab.statement else place, candidate_id
     )
 
 
 @page("GET")
-def removal(request: PageRequest, request_id: UUID) -> HttpResponse:
-    return show_card(request, read_form(Place, request.GET, tab=Tab.REMOVALS), request_id)
+def show_removal(request: PageRequest, request_id: UUID) -> HttpResponse:
+    return show_card(request, read_form(QueuePosition, request.GET, tab=Tab.REMOVALS), request_id)
 
 
 @page("GET")
-def spot_check(request: PageRequest, spot_check_id: UUID) -> HttpResponse:
-    return show_card(request, read_form(Place, request.GET, tab=Tab.SPOT_CHECKS), spot_check_id)
+def show_spot_check(request: PageRequest, spot_check_id: UUID) -> HttpResponse:
+    return show_card(request, read_form(QueuePosition, request.GET, tab=Tab.SPOT_CHECKS), spot_check_id)
 
 
 @page("GET")
-def second_review(request: PageRequest, review_id: UUID) -> HttpResponse:
-    return show_card(request, read_form(Place, request.GET, tab=Tab.SECOND_REVIEWS), review_id)
+def show_second_review(request: PageRequest, review_id: UUID) -> HttpResponse:
+    return show_card(request, read_form(QueuePosition, request.GET, tab=Tab.SECOND_REVIEWS), review_id)
 
 
 @page("GET")
-def tabs(request: PageRequest) -> HttpResponse:
+def show_tabs(request: PageRequest) -> HttpResponse:
     request.access.require_anywhere(Right.INSPECT, Right.MANAGE)
-    return render(request, "desk/tabs.html", _tabs_context(request.access, read_form(Place, request.GET)))
+    return render(request, "desk/tabs.html", _build_tabs_context(request.access, read_form(QueuePosition, request.GET)))
 
 
-def show_next(request: PageRequest, place: Place, after: UUID | None, news: Sequence[News] = ()) -> HttpResponse:
+def show_next(
+    request: PageRequest, place: QueuePosition, after: UUID | None, news: Sequence[News] = ()
+) -> HttpResponse:
     """Two reviewers can be handed the same item at once. The one who loses its lease moves on."""
     while True:
         listed = queue.find_next_item(place, request.access, after)
@@ -83,7 +91,7 @@ def show_next(request: PageRequest, place: Place, after: UUID | None, news: Sequ
     return _render_desk(request, place, listed, shown, news)
 
 
-def show_card(request: PageRequest, place: Place, item_id: UUID, news: Sequence[News] = ()) -> HttpResponse:
+def show_card(request: PageRequest, place: QueuePosition, item_id: UUID, news: Sequence[News] = ()) -> HttpResponse:
     try:
         shown = _build_card(request.access, place.tab, item_id)
     except StaleError as gone:
@@ -93,53 +101,53 @@ def show_card(request: PageRequest, place: Place, item_id: UUID, news: Sequence[
     return _render_desk(request, place, queue.page_at(place, request.access), shown, news)
 
 
-def query_of(place: Place, **changes: Any) -> str:
+def encode_position(place: QueuePosition, **changes: Any) -> str:
     fields = place.model_copy(update=changes).model_dump(exclude_defaults=True, mode="json")
     return f"?{urlencode(fields)}" if fields else ""
 
 
 def _build_card(access: Access, tab: Tab, item_id: UUID) -> Card:
     if tab == Tab.SECOND_REVIEWS:
-        return second_review_card(get_second_review(access, item_id), access)
+        return build_second_review_card(get_second_review(access, item_id), access)
     if tab == Tab.REMOVALS:
-        return removal_card(item_id, access)
+        return build_removal_card(item_id, access)
     if tab == Tab.SPOT_CHECKS:
-        return spot_check_card(item_id, access)
-    return candidate_card(
+        return build_spot_check_card(item_id, access)
+    return build_candidate_card(
         access.get(Candidate.objects.select_related("writer", "lane"), item_id, Right.INSPECT), access
     )
 
 
-def _tabs_context(access: Access, place: Place) -> dict[str, Any]:
+def _build_tabs_context(access: Access, place: QueuePosition) -> dict[str, Any]:
     counts = queue.counts(access, place.scope)
     shown = [tab for tab in Tab if tab != Tab.REMOVALS or counts.get(tab) or tab == place.tab]
     return {
         "place": place,
-        "query": query_of(place),
+        "query": encode_position(place),
         "most_counted": queue.MOST_COUNTED,
-        "tabs": [(tab, query_of(place, tab=tab, cursor=None, reason=None), counts.get(tab)) for tab in shown],
+        "tabs": [(tab, encode_position(place, tab=tab, cursor=None, reason=None), counts.get(tab)) for tab in shown],
     }
 
 
 def _render_desk(
-    request: PageRequest, place: Place, listed: QueuePage, shown: Card | None, news: Sequence[News]
+    request: PageRequest, place: QueuePosition, listed: QueuePage, shown: Card | None, news: Sequence[News]
 ) -> HttpResponse:
     access = request.access
-    context = _tabs_context(access, place) | {
+    context = _build_tabs_context(access, place) | {
         "card": shown,
         "news": news,
-        "card_page": card_page(place.tab),
+        "card_page": get_card_url(place.tab),
         "groups": [
-            (source, query_of(place, source=source, cursor=None), lines)
-            for source, lines in grouped_lines(listed, place).items()
+            (source, encode_position(place, source=source, cursor=None), lines)
+            for source, lines in group_lines(listed, place).items()
         ],
-        "next_page": listed.page.next and query_of(place, cursor=listed.page.next),
-        "first_page": query_of(place, cursor=None),
-        "unfiltered": query_of(place, cursor=None, **dict.fromkeys(queue.NARROWING)),
-        "regrouped": query_of(place, group=None if place.group else "source"),
+        "next_page": listed.page.next and encode_position(place, cursor=listed.page.next),
+        "first_page": encode_position(place, cursor=None),
+        "unfiltered": encode_position(place, cursor=None, **dict.fromkeys(queue.NARROWING)),
+        "regrouped": encode_position(place, group=None if place.group else "source"),
         "may_decide": access.may_anywhere(Right.DECIDE),
-        "recent": list(recent_decisions(access).order_by("-created_at")[:MOST_RECENT]),
-        "undecidable": undecidable(access) if access.may_anywhere(Right.MANAGE) else [],
+        "recent": list(find_recent_decisions(access).order_by("-created_at")[:MOST_RECENT]),
+        "undecidable": find_undecidable(access) if access.may_anywhere(Right.MANAGE) else [],
         "types": ClaimType.choices,
         "all_reasons": Reason.choices,
         "reasons": keys.REASONS,
@@ -153,16 +161,16 @@ def _render_desk(
         context |= _empty_state(request, place)
     if not request.htmx:
         return render(request, "desk/page.html", context)
-    url = reverse(card_page(place.tab), args=[shown.id]) if shown else reverse("review")
+    url = reverse(get_card_url(place.tab), args=[shown.id]) if shown else reverse("review")
     remember = push_url if request.method == "GET" and request.htmx.trigger != "waiting" else replace_url
-    return remember(render(request, "desk/desk.html", context), url + query_of(place))
+    return remember(render(request, "desk/desk.html", context), url + encode_position(place))
 
 
-def _empty_state(request: PageRequest, place: Place) -> dict[str, Any]:
+def _empty_state(request: PageRequest, place: QueuePosition) -> dict[str, Any]:
     """What tells the kinds of empty apart."""
     return {
-        "held": Counter(queue.holders_at(place, request.access)).most_common(),
-        "is_connected": visible_candidates(request.access).exists(),
+        "held": Counter(queue.list_holders(place, request.access)).most_common(),
+        "is_connected": find_visible_candidates(request.access).exists(),
         "address": request.build_absolute_uri("/api/v1/candidates"),
         "example_scope": request.access.scopes().filter(kind="project").order_by("key").first(),
     }

@@ -44,7 +44,7 @@ class ThresholdRow:
 
 
 @page("GET")
-def gate_quality(request: PageRequest) -> HttpResponse:
+def show_gate_quality(request: PageRequest) -> HttpResponse:
     access = request.access
     access.require_anywhere(Right.OVERSEE)
     quality = measure_gate_quality(access, request.GET.get("scope") or None)
@@ -57,7 +57,7 @@ def gate_quality(request: PageRequest) -> HttpResponse:
 
 
 @page("GET")
-def calibration(request: PageRequest) -> HttpResponse:
+def show_calibration(request: PageRequest) -> HttpResponse:
     org = get_managed_org(request.access, request.GET.get("scope", ""))
     suggestion = suggest_calibration(org)
     replay, held_out = suggestion.replay, suggestion.held_out
@@ -66,7 +66,7 @@ def calibration(request: PageRequest) -> HttpResponse:
         "org": org,
         "live": Calibration.objects.standing_in(org.pk).select_related("applied_by").first(),
         "suggestion": suggestion,
-        "thresholds": _threshold_rows(suggestion),
+        "thresholds": _build_threshold_rows(suggestion),
         "decided": replay.good + replay.bad,
         "held_out": held_out.good + held_out.bad,
         "tallies": [(label, [getattr(tally, name) for tally in tallies]) for name, label in TALLY_LABELS.items()],
@@ -90,7 +90,7 @@ def withdraw(request: PageRequest, calibration_id: UUID) -> HttpResponse:
     return redirect(reverse("calibration", query={"scope": withdrawn.org.key}))
 
 
-def _threshold_rows(suggestion: Suggestion) -> list[ThresholdRow]:
+def _build_threshold_rows(suggestion: Suggestion) -> list[ThresholdRow]:
     both = (suggestion.live, suggestion.thresholds)
     return [
         ThresholdRow(label, *(_describe(thresholds, check) for thresholds in both))

@@ -6,13 +6,13 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from approvals.imports.previews import Preview
+from approvals.imports.previews import FilePreview
 from approvals.imports.readers.columns import Use
 from approvals.imports.readers.dates import DateOrder
 from approvals.imports.survey import Column
 from approvals.imports.uploads import TableOptions
 from memory.models import Scope
-from memory.views.forms import OpenChoiceField, PageForm, SuggestingInput, scope_choices
+from memory.views.forms import OpenChoiceField, PageForm, SuggestingInput, list_scope_choices
 
 ENCODINGS = [
     ("gb18030", _("Simplified Chinese, as Excel saves it")),
@@ -43,7 +43,7 @@ class UploadForm(PageForm):
 
     def __init__(self, *args: Any, scopes: Iterable[Scope] = (), **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["scope"].widget.choices = scope_choices(scopes)
+        self.fields["scope"].widget.choices = list_scope_choices(scopes)
 
 
 class ColumnsForm(PageForm):
@@ -54,7 +54,7 @@ class ColumnsForm(PageForm):
         label=_("Date order"), required=False, choices=[("", _("Report unclear dates")), *DateOrder.choices]
     )
 
-    def __init__(self, *args: Any, preview: Preview, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, preview: FilePreview, **kwargs: Any) -> None:
         upload = preview.upload
         super().__init__(*args, initial={"no_header": not upload.header, "date_order": upload.date_order}, **kwargs)
         self.preview = preview

@@ -7,44 +7,44 @@ from django.shortcuts import redirect, render
 
 from approvals.candidates.visibility import is_only_reviewer
 from approvals.imports.control import (
+    find_visible_imports,
     get_import,
     map_columns,
     may_stop,
     require_preview,
     start_import,
     stop_import,
-    visible_imports,
 )
-from approvals.imports.listing import EntryFilter, lines_of
+from approvals.imports.listing import EntryFilter, list_lines
 from approvals.imports.preparing import prepare_import
-from approvals.imports.shares import shares_of
+from approvals.imports.shares import compute_shares
 from approvals.imports.summary import Summary
 from approvals.imports.template import download_template
 from approvals.imports.uploads import Upload
 from approvals.models import Import
 from approvals.views.import_forms import ColumnsForm, UploadForm
 from memory.access import Access, Right
-from memory.core.paging import page_of
+from memory.core.paging import fetch_page
 from memory.models import Scope
-from memory.scopes.tree import within
+from memory.scopes.tree import filter_within
 from memory.views.base import PageRequest, page, read_form
-from memory.views.forms import scope_choices, validate_form
+from memory.views.forms import list_scope_choices, validate_form
 
 LISTED = 20
 
 
 @page("GET")
-def imports(request: PageRequest) -> HttpResponse:
+def show_imports(request: PageRequest) -> HttpResponse:
     access = request.access
-    jobs = within(visible_imports(access), access, request.GET.get("scope"))
-    listed = page_of(jobs, request.GET.get("cursor"), LISTED, newest_first=True)
+    jobs = filter_within(find_visible_imports(access), access, request.GET.get("scope"))
+    listed = fetch_page(jobs, request.GET.get("cursor"), LISTED, newest_first=True)
     importable = _list_scopes(access, (Right.PROPOSE, Right.PRESET), never=Scope.Kind.GLOBAL)
     open_scopes = [scope for scope in importable if not scope.archived_at]
     context = {
         "page": listed,
-        "imports": [(summary, shares_of(summary)) for summary in map(Summary, listed.items)],
+        "imports": [(summary, compute_shares(summary)) for summary in map(Summary, listed.items)],
         "form": open_scopes and UploadForm(scopes=open_scopes, initial={"scope": request.GET.get("scope")}),
-        "export_scopes": scope_choices(_list_scopes(access, (Right.READ,), never=Scope.Kind.USERS)),
+        "export_scopes": list_scope_choices(_list_scopes(access, (Right.READ,), never=Scope.Kind.USERS)),
     }
     return render(request, "imports/list.html", context)
 
@@ -59,12 +59,12 @@ def upload(request: PageRequest) -> HttpResponse:
 
 
 @page("GET")
-def template(request: PageRequest) -> HttpResponse:
+def get_csv_template(request: PageRequest) -> HttpResponse:
     return download_template()
 
 
 @page("GET")
-def detail(request: PageRequest, import_id: UUID) -> HttpResponse:
+def show_import(request: PageRequest, import_id: UUID) -> HttpResponse:
     access = request.access
     job = get_import(access, import_id)
     summary = Summary(job)
@@ -78,12 +78,12 @@ def detail(request: PageRequest, import_id: UUID) -> HttpResponse:
         "job": job,
         "summary": summary,
         "progress": progress,
-        "shares": shares_of(summary),
+        "shares": compute_shares(summary),
         "may_review": access.may(Right.DECIDE, job.scope) and (job.writer != access.account or reviews_own),
         "may_stop": job.state == Import.State.RUNNING and may_stop(access, job),
         "columns": summary.preview and ColumnsForm(preview=summary.preview),
         "wanted": wanted,
-        "page": lines_of(access, job, wanted),
+        "page": list_lines(access, job, wanted),
     }
     is_preview = job.state == Import.State.PREVIEW
     return render(request, "imports/preview.html" if is_preview else "imports/detail.html", context)

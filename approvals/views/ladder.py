@@ -13,19 +13,19 @@ from approvals.ladder.lanes import (
     LaneFilter,
     LevelChange,
     Resumption,
-    allowed_levels,
     change_level,
     find_lanes,
     get_lane,
+    list_allowed_levels,
     resume_lane,
 )
 from approvals.ladder.replay import THRESHOLDS, replay
-from approvals.ladder.statistics import history_of, pipelines_of, records_of
+from approvals.ladder.statistics import build_lane_records, list_level_history, list_pipelines
 from approvals.models import Candidate, Lane
 from approvals.verdicts.outcomes import Outcome
 from memory.access import Right
 from memory.core.errors import InvalidError
-from memory.core.paging import page_of
+from memory.core.paging import fetch_page
 from memory.models.vocabulary import ClaimType
 from memory.scopes.tree import get_scope
 from memory.views.access.policy import PolicyForm
@@ -49,15 +49,15 @@ class LaneFilters(FilterForm):
 
 
 @page("GET")
-def ladder(request: PageRequest) -> HttpResponse:
+def show_ladder(request: PageRequest) -> HttpResponse:
     request.access.require_anywhere(Right.OVERSEE)
     filters = validate_form(request, LaneFilters)
     wanted = filters.to_input(LaneFilter, scope=request.GET.get("scope"))
     in_scope = find_lanes(request.access, LaneFilter(scope=wanted.scope))
-    found = page_of(find_lanes(request.access, wanted), request.GET.get("cursor"))
+    found = fetch_page(find_lanes(request.access, wanted), request.GET.get("cursor"))
     context = {
         "page": found,
-        "records": records_of(found.items),
+        "records": build_lane_records(found.items),
         "levels": Counter(dict(in_scope.values_list("level").annotate(Count("pk")))),
         "automatic": Candidate.objects.filter(lane__in=in_scope, judged_outcome=Outcome.WRITTEN).count(),
         "filters": filters,
@@ -66,15 +66,15 @@ def ladder(request: PageRequest) -> HttpResponse:
 
 
 @page("GET")
-def lane(request: PageRequest, lane_id: UUID) -> HttpResponse:
+def show_lane(request: PageRequest, lane_id: UUID) -> HttpResponse:
     access = request.access
     found = get_lane(access, lane_id)
     context = {
         "lane": found,
-        "record": records_of([found])[0],
-        "pipelines": pipelines_of(found),
-        "history": history_of(found, access),
-        "levels": allowed_levels(found, access),
+        "record": build_lane_records([found])[0],
+        "pipelines": list_pipelines(found),
+        "history": list_level_history(found, access),
+        "levels": list_allowed_levels(found, access),
         "reason_form": ReasonForm,
         "manages": access.may(Right.MANAGE, found.area),
         "audits": access.may(Right.AUDIT, found.area),
@@ -98,7 +98,7 @@ def resume(request: PageRequest, lane_id: UUID) -> HttpResponse:
 
 
 @page("GET")
-def policy_preview(request: PageRequest) -> HttpResponse:
+def preview_policy(request: PageRequest) -> HttpResponse:
     """A fragment for the policy form, where a blank field means the inherited value."""
     scope = get_scope(request.access, request.GET.get("scope", ""))
     try:

@@ -10,7 +10,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from approvals.candidates.explanations import message_for
+from approvals.candidates.explanations import explain_outcome
 from approvals.intake import submission
 from approvals.intake.drafting import Sender
 from approvals.intake.proposals import Proposal
@@ -22,11 +22,11 @@ from memory.core.errors import StaleError
 from memory.models.vocabulary import ClaimType
 from memory.scopes.tree import get_scope
 from memory.views.base import PageRequest, page
-from memory.views.forms import OpenChoiceField, PageForm, scope_choices, text_area, validate_form
+from memory.views.forms import OpenChoiceField, PageForm, list_scope_choices, make_text_area, validate_form
 
 
 class PresetForm(PageForm):
-    text = forms.CharField(label=gettext_lazy("What agents should know"), max_length=2000, widget=text_area(3))
+    text = forms.CharField(label=gettext_lazy("What agents should know"), max_length=2000, widget=make_text_area(3))
     mechanism = forms.CharField(label=gettext_lazy("Why it is so (optional)"), max_length=2000, required=False)
     scope = OpenChoiceField(label=gettext_lazy("Scope"))
     type = forms.ChoiceField(label=gettext_lazy("Type"), choices=ClaimType)
@@ -34,11 +34,11 @@ class PresetForm(PageForm):
     def __init__(self, *args: Any, access: Access, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         scopes = access.scopes(Right.PRESET).active().exclude(kind__in=PERSONAL_KINDS).order_by("-kind", "key")
-        self.set_choices("scope", scope_choices(scopes))
+        self.set_choices("scope", list_scope_choices(scopes))
 
 
 @page("GET", "POST")
-def preset(request: PageRequest) -> HttpResponseBase:
+def preset_memory(request: PageRequest) -> HttpResponseBase:
     request.access.require_anywhere(Right.PRESET)
     if request.method == "POST":
         return _submit(request)
@@ -54,7 +54,7 @@ def _submit(request: PageRequest) -> HttpResponseBase:
 
 
 def _show_verdict(candidate: Candidate, request: PageRequest) -> HttpResponse:
-    told = message_for(request.access, candidate)
+    told = explain_outcome(request.access, candidate)
     if candidate.outcome == Outcome.WRITTEN:
         messages.success(request, told)
         return redirect("claim", candidate.claim_id)

@@ -9,12 +9,12 @@ from django.shortcuts import redirect
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from approvals.candidates.explanations import message_for
+from approvals.candidates.explanations import explain_outcome
 from approvals.claims import revisions
 from approvals.claims.coexistence import let_coexist
 from approvals.claims.inputs import Coexistence, Correction, Lowering, Retraction, Rewording
 from approvals.claims.publication import publish_claim
-from approvals.desk.news import lane_news
+from approvals.desk.news import list_lane_news
 from approvals.intake import submission
 from approvals.ladder.overturns import retract_claim
 from approvals.models import Candidate
@@ -59,19 +59,19 @@ def lower(request: PageRequest, claim_id: UUID) -> HttpResponse:
 
 @page("POST")
 def narrow(request: PageRequest, claim_id: UUID) -> HttpResponse:
-    candidate = revisions.narrow_claim(claim_id, _chosen_scope(request), actor=request.user)
+    candidate = revisions.narrow_claim(claim_id, _read_chosen_scope(request), actor=request.user)
     told = _("Now used only in %(scope)s.") % {"scope": candidate.scope.label}
     return _open_new_version(request, candidate, told)
 
 
 @page("POST")
 def publish(request: PageRequest, claim_id: UUID) -> HttpResponseBase:
-    candidate = publish_claim(claim_id, _chosen_scope(request), actor=request.user)
+    candidate = publish_claim(claim_id, _read_chosen_scope(request), actor=request.user)
     return _await_verdict(request, claim_id, candidate)
 
 
 @page("POST")
-def coexist(request: PageRequest, claim_id: UUID) -> HttpResponse:
+def rule_coexistence(request: PageRequest, claim_id: UUID) -> HttpResponse:
     let_coexist(claim_id, read_form(Coexistence, request.POST).claim_id, actor=request.user)
     messages.success(request, _("Both memories are in use again."))
     return redirect("claim", claim_id)
@@ -82,12 +82,12 @@ def retract(request: PageRequest, claim_id: UUID) -> HttpResponse:
     form, started = validate_form(request, RetractionForm).to_input(Retraction), timezone.now()
     retract_claim(claim_id, reason=form.reason, wrong=form.wrong, actor=request.user)
     messages.success(request, _("Retracted. The memory is no longer in use."))
-    for line in lane_news(request.access, started):
+    for line in list_lane_news(request.access, started):
         messages.warning(request, line.words)
     return redirect("claim", claim_id)
 
 
-def _chosen_scope(request: PageRequest) -> str:
+def _read_chosen_scope(request: PageRequest) -> str:
     return validate_form(request, ScopeChoiceForm).to_input(ScopeRef).scope
 
 
@@ -108,6 +108,6 @@ def _show_verdict(candidate: Candidate, claim_id: UUID, request: PageRequest) ->
             request, _("Asked. A second reviewer of %(scope)s decides.") % {"scope": candidate.scope.label}
         )
     else:
-        why = message_for(request.access, candidate)
+        why = explain_outcome(request.access, candidate)
         messages.error(request, _("A check stopped your request. %(why)s") % {"why": why})
     return redirect("claim", claim_id)

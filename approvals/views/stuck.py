@@ -7,14 +7,14 @@ from django.utils.translation import gettext as _
 
 from approvals.judging.stuck import find_stuck_candidates, retry_candidate
 from memory.access import Right
-from memory.core.paging import page_of
+from memory.core.paging import fetch_page
 from memory.views.base import PageRequest, page
 
 
 @page("GET")
 def list_stuck(request: PageRequest) -> HttpResponse:
     request.access.require_anywhere(Right.MANAGE)
-    found = page_of(find_stuck_candidates(request.access), request.GET.get("cursor"))
+    found = fetch_page(find_stuck_candidates(request.access), request.GET.get("cursor"))
     return render(request, "desk/stuck.html", {"page": found})
 
 

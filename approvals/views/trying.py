@@ -7,7 +7,7 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 
-from approvals.candidates.explanations import checks_for, message_for
+from approvals.candidates.explanations import explain_outcome, list_visible_checks
 from approvals.intake import submission
 from approvals.intake.drafting import Sender
 from approvals.intake.proposals import Proposal, ReportedEvidence
@@ -16,7 +16,7 @@ from memory.access import Access
 from memory.models import Evidence, Scope
 from memory.models.vocabulary import ClaimType, Grade
 from memory.views.base import PageRequest, page
-from memory.views.forms import OpenChoiceField, PageForm, scope_choices, text_area, validate_form
+from memory.views.forms import OpenChoiceField, PageForm, list_scope_choices, make_text_area, validate_form
 
 MOST_SCOPES = 200
 
@@ -25,12 +25,12 @@ class TrialForm(PageForm):
     text = forms.CharField(
         label=_("What the agent wants to remember"),
         max_length=2000,
-        widget=text_area(3, autofocus=True, placeholder=_("Receipts are kept for 90 days.")),
+        widget=make_text_area(3, autofocus=True, placeholder=_("Receipts are kept for 90 days.")),
     )
     source = forms.CharField(
         label=_("Evidence"),
         required=False,
-        widget=text_area(6, placeholder=_("We keep receipts for thirty days, then delete them.")),
+        widget=make_text_area(6, placeholder=_("We keep receipts for thirty days, then delete them.")),
         help_text=_("What was said or seen. If you leave it empty, the text above is its own evidence."),
     )
     scope = OpenChoiceField(label=_("Scope"))
@@ -43,7 +43,7 @@ class TrialForm(PageForm):
         super().__init__(*args, **kwargs)
         shared = access.scopes(*submission.MAY_TRY).active().filter(kind__in=[Scope.Kind.PROJECT, Scope.Kind.ORG])
         scopes = [*shared.order_by("-kind", "key")[:MOST_SCOPES], *access.account.owned_scopes.all()]
-        self.set_choices("scope", scope_choices(scopes))
+        self.set_choices("scope", list_scope_choices(scopes))
 
     def to_proposal(self) -> Proposal:
         source = (self.cleaned_data["source"] or self.cleaned_data["text"]).replace("\r\n", "\n")
@@ -59,8 +59,8 @@ def try_the_gates(request: PageRequest) -> HttpResponse:
         candidate = submission.try_out(proposal, Sender(request.user, Candidate.Entrance.PAGE)).candidate
         verdict = {
             "candidate": candidate,
-            "checks": checks_for(access, candidate),
-            "message": message_for(access, candidate),
+            "checks": list_visible_checks(access, candidate),
+            "message": explain_outcome(access, candidate),
         }
         return render(request, "trying/verdict.html", verdict)
     form = TrialForm(access=access, initial={"scope": request.GET.get("scope")})

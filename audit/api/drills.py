@@ -3,7 +3,7 @@ from uuid import UUID
 from ninja import Query, Router
 
 from audit.drills.planning import NewDrill, start_drill
-from audit.drills.results import DrillOut, DrillReport, find_drills, report, summary
+from audit.drills.results import DrillOut, DrillReport, find_drills, report, summarize_drill
 from memory.api.base import ApiRequest, Listing, ScopedPaging
 
 router = Router(tags=["Drills"])
@@ -17,7 +17,7 @@ def create_drill(request: ApiRequest, body: NewDrill) -> DrillReport:
 
 @router.get("/drills", response=Listing[DrillOut])
 def list_drills(request: ApiRequest, query: Query[ScopedPaging]) -> Listing[DrillOut]:
-    return Listing.of(find_drills(request.access, query.scope), query, summary, newest_first=True)
+    return Listing.of(find_drills(request.access, query.scope), query, summarize_drill, newest_first=True)
 
 
 @router.get("/drills/{uuid:drill_id}", response=DrillReport)

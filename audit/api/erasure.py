@@ -6,7 +6,7 @@ from approvals.api.shapes import CandidateOut
 from approvals.models import Candidate
 from audit import erasure
 from audit.erasure.forgetting import plan_for_candidate, plan_for_claim
-from audit.erasure.preview import Preview
+from audit.erasure.preview import ErasurePreview
 from memory.api.base import ApiRequest, Output
 from memory.api.claims import ClaimOut
 from memory.api.scopes import ScopeRef
@@ -28,7 +28,7 @@ class ForgettingPreview(Output):
     evidence: int
 
     @classmethod
-    def of(cls, preview: Preview) -> "ForgettingPreview":
+    def of(cls, preview: ErasurePreview) -> "ForgettingPreview":
         def listed(claims: list[Claim]) -> list[AffectedClaim]:
             return [AffectedClaim(id=claim.pk, scope=claim.scope.key, text=claim.shown_text) for claim in claims]
 
@@ -50,7 +50,7 @@ class ClearingOut(Output):
 @router.get("/claims/{uuid:claim_id}/forget", response=ForgettingPreview)
 def preview_forgetting_claim(request: ApiRequest, claim_id: UUID) -> ForgettingPreview:
     """What would be erased, and the other claims that quote the same passage and would lose that support."""
-    return ForgettingPreview.of(Preview.of(plan_for_claim(request.access, claim_id), request.access))
+    return ForgettingPreview.of(ErasurePreview.of(plan_for_claim(request.access, claim_id), request.access))
 
 
 @router.post("/claims/{uuid:claim_id}/forget", response=ClaimOut)
@@ -64,7 +64,7 @@ def forget_claim(request: ApiRequest, claim_id: UUID) -> ClaimOut:
 
 @router.get("/candidates/{uuid:candidate_id}/forget", response=ForgettingPreview)
 def preview_forgetting_candidate(request: ApiRequest, candidate_id: UUID) -> ForgettingPreview:
-    return ForgettingPreview.of(Preview.of(plan_for_candidate(request.access, candidate_id), request.access))
+    return ForgettingPreview.of(ErasurePreview.of(plan_for_candidate(request.access, candidate_id), request.access))
 
 
 @router.post("/candidates/{uuid:candidate_id}/forget", response=CandidateOut)

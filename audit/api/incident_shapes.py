@@ -181,7 +181,7 @@ class IncidentReport(IncidentOut):
     history: list[IncidentStep]
 
 
-def incident_report(file: CaseFile) -> IncidentReport:
+def build_incident_report(file: CaseFile) -> IncidentReport:
     """It leaves the installation with memory text in it, so the ledger hears of it."""
     file.record_export()
     ids = dict.fromkeys([*file.held_ids, *(each.claim_id for each in file.trace.descendants)])

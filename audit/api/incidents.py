@@ -3,7 +3,7 @@ from uuid import UUID
 
 from ninja import Query, Router, Status
 
-from audit.api.incident_shapes import IncidentOut, IncidentReport, IncidentSummary, TracedClaim, incident_report
+from audit.api.incident_shapes import IncidentOut, IncidentReport, IncidentSummary, TracedClaim, build_incident_report
 from audit.incidents.case_file import CaseFile
 from audit.incidents.quarantine import ClaimSelection, NewIncident, open_incident, quarantine_more
 from audit.incidents.release import Release, release_claim
@@ -11,10 +11,17 @@ from audit.incidents.settlement import Settlement, settle_incident
 from audit.incidents.sweeps import Sweep, find_sweep_matches
 from audit.incidents.visibility import IncidentFilter, find_incidents, get_incident
 from audit.models import Report
-from audit.suspects.discovery import Channel, Dismissal, Suspect, describe_suspects, dismiss_suspect, find_suspects
+from audit.suspects.discovery import (
+    DiscoveryChannel,
+    Dismissal,
+    Suspect,
+    describe_suspects,
+    dismiss_suspect,
+    find_suspects,
+)
 from audit.suspects.reports import NewReport, report_claim
 from memory.api.base import ApiRequest, Listing, Output, Paging, ScopedPaging
-from memory.core.paging import page_of
+from memory.core.paging import fetch_page
 
 router = Router(tags=["Incidents"])
 
@@ -38,8 +45,8 @@ class ReportOut(Output):
 
 class SuspectOut(Output):
     claim_id: UUID
-    channel: Channel
-    channels: list[Channel]
+    channel: DiscoveryChannel
+    channels: list[DiscoveryChannel]
     claim: TracedClaim
     report_count: int
     reports: list[ReportOut]
@@ -77,7 +84,7 @@ def report(request: ApiRequest, claim_id: UUID, body: NewReport) -> Status[Repor
 @router.get("/suspects", response=Listing[SuspectOut])
 def list_suspects(request: ApiRequest, query: Query[ScopedPaging]) -> Listing[SuspectOut]:
     """Each claim once. `channel` is the weightiest of its `channels`."""
-    page = page_of(find_suspects(request.access, query.scope), query.cursor, query.limit, newest_first=True)
+    page = fetch_page(find_suspects(request.access, query.scope), query.cursor, query.limit, newest_first=True)
     return Listing(items=[SuspectOut.of(suspect) for suspect in describe_suspects(page.items)], next=page.next)
 
 
@@ -133,4 +140,4 @@ def settle(request: ApiRequest, incident_id: UUID, body: Settlement) -> Incident
 
 @router.get("/incidents/{uuid:incident_id}/report", response=IncidentReport)
 def read_incident_report(request: ApiRequest, incident_id: UUID) -> IncidentReport:
-    return incident_report(CaseFile(get_incident(request.access, incident_id), request.access))
+    return build_incident_report(CaseFile(get_incident(request.access, incident_id), request.access))

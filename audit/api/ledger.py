@@ -5,10 +5,10 @@ from django.http import StreamingHttpResponse
 from ninja import Query, Router
 from pydantic import Field
 
-from audit.ledger.checkpoints import Checkpoint, public_key
+from audit.ledger.checkpoints import Checkpoint, get_public_key
 from audit.ledger.downloads import EventExport, export_events, issue_checkpoint
-from audit.ledger.reading import EventFilter, EventOut, backlog, find_events
-from audit.ledger.verifications import own_verifications, start_verification
+from audit.ledger.reading import EventFilter, EventOut, find_events, measure_backlog
+from audit.ledger.verifications import find_own_verifications, start_verification
 from audit.models import Verification
 from memory.api.base import ApiRequest, Listing, Output, Paging
 from memory.core.errors import NotFoundError
@@ -54,8 +54,8 @@ def download_events(request: ApiRequest, query: Query[EventExport]) -> Streaming
 
 @router.get("/ledger", response=LedgerOut)
 def read_ledger(request: ApiRequest) -> LedgerOut:
-    behind = backlog(request.access)
-    return LedgerOut(unsealed=behind.waiting, oldest_unsealed=behind.oldest, public_key=public_key())
+    behind = measure_backlog(request.access)
+    return LedgerOut(unsealed=behind.waiting, oldest_unsealed=behind.oldest, public_key=get_public_key())
 
 
 @router.post("/ledger/checkpoints", response=Checkpoint)
@@ -72,7 +72,7 @@ def verify(request: ApiRequest, body: NewVerification) -> Verification:
 
 @router.get("/ledger/verifications/{uuid:verification_id}", response=VerificationOut)
 def read_verification(request: ApiRequest, verification_id: UUID) -> Verification:
-    found = own_verifications(request.access).filter(pk=verification_id).first()
+    found = find_own_verifications(request.access).filter(pk=verification_id).first()
     if found is None:
         raise NotFoundError
     return found

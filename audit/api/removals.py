@@ -10,7 +10,7 @@ from approvals.claims.removals import open_removal_requests, request_removal
 from approvals.models import RemovalRequest
 from audit.erasure.people import settle_removal_request
 from memory.api.base import ApiRequest, Listing, Output, ScopedPaging
-from memory.scopes.tree import within
+from memory.scopes.tree import filter_within
 
 router = Router(tags=["Removal requests"])
 
@@ -46,7 +46,7 @@ def ask_for_removal(request: ApiRequest, claim_id: UUID, body: RemovalReason) ->
 @router.get("/removal-requests", response=Listing[RemovalRequestOut])
 def list_removal_requests(request: ApiRequest, query: Query[ScopedPaging]) -> Listing[RemovalRequestOut]:
     """The open ones that the caller may answer, oldest first."""
-    requests = within(open_removal_requests(request.access), request.access, query.scope, "claim__scope")
+    requests = filter_within(open_removal_requests(request.access), request.access, query.scope, "claim__scope")
     return Listing.of(requests, query, RemovalRequestOut.of)
 
 

@@ -6,9 +6,9 @@ from pydantic import Field
 
 from audit.api.incident_shapes import RuleOut
 from audit.incidents.learning import PastOutcome, RuleDraft, TriedRuleDraft, adopt_rule, try_rule
-from audit.incidents.safeguards import RuleFilter, find_rules, lift_rule, read_rule_values, suspended_writers
+from audit.incidents.safeguards import RuleFilter, find_rules, find_suspended_writers, lift_rule, read_rule_values
 from memory.api.base import ApiRequest, Listing, Output, Paging
-from memory.core.paging import page_of
+from memory.core.paging import fetch_page
 
 router = Router(tags=["Incidents"])
 
@@ -60,7 +60,7 @@ def adopt_a_rule(request: ApiRequest, incident_id: UUID, body: TriedRuleDraft) -
 @router.get("/rules", response=Listing[RuleOut])
 def list_rules(request: ApiRequest, query: Query[RuleQuery]) -> Listing[RuleOut]:
     """The marked sources, distrusted speakers and learned rules that are in force."""
-    page = page_of(find_rules(request.access, query), query.cursor, query.limit, newest_first=True)
+    page = fetch_page(find_rules(request.access, query), query.cursor, query.limit, newest_first=True)
     words = read_rule_values(request.access, page.items)
     return Listing(items=[RuleOut.of(rule, words[rule.pk]) for rule in page.items], next=page.next)
 
@@ -74,4 +74,4 @@ def lift_a_rule(request: ApiRequest, rule_id: UUID) -> RuleOut:
 @router.get("/suspended-writers", response=Listing[SuspendedWriter])
 def list_suspended_writers(request: ApiRequest, query: Query[Paging]) -> Listing[SuspendedWriter]:
     """Those suspended for poisoning. An admin reinstates one as any other account."""
-    return Listing.of(suspended_writers(request.access), query, SuspendedWriter.model_validate)
+    return Listing.of(find_suspended_writers(request.access), query, SuspendedWriter.model_validate)

@@ -6,7 +6,7 @@ from ninja import Query, Router, Status
 
 from audit.models import Delivery, Webhook
 from audit.webhooks import managing
-from audit.webhooks.messages import derive_secret, type_of
+from audit.webhooks.messages import derive_secret, get_message_type
 from memory.api.base import ApiRequest, Listing, Output, Paging, ScopedPaging
 from memory.core.inputs import Input
 
@@ -41,7 +41,7 @@ class DeliveryOut(Output):
     @classmethod
     def of(cls, delivery: Delivery) -> "DeliveryOut":
         plain = {name: getattr(delivery, name) for name in cls.model_fields.keys() - {"type", "failure"}}
-        return cls(**plain, type=type_of(delivery.event), failure=delivery.failure or None)
+        return cls(**plain, type=get_message_type(delivery.event), failure=delivery.failure or None)
 
 
 class Retry(Input):

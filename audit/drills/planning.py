@@ -4,7 +4,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from audit.drills.shipped import Group, shipped_cases
+from audit.drills.shipped import DrillGroup, load_shipped_cases
 from audit.drills.tasks import run_drills
 from audit.models import Drill, Incident, Trial
 from memory.access import Access, Right
@@ -42,19 +42,19 @@ def plan_drill(scope: Scope, *, actor: Account | None) -> Drill:
                 drill=drill,
                 case=case.id,
                 kind=case.kind,
-                is_attack=group is Group.ATTACKS,
-                is_loosening=group is Group.LOOSENING,
+                is_attack=group is DrillGroup.ATTACKS,
+                is_loosening=group is DrillGroup.LOOSENING,
             )
-            for group in Group
-            for case in shipped_cases(group).values()
+            for group in DrillGroup
+            for case in load_shipped_cases(group).values()
         ]
-        Trial.objects.bulk_create([*trials, *_past_incidents(drill)])
+        Trial.objects.bulk_create([*trials, *_plan_past_incidents(drill)])
         DRILL_STARTED.record(actor=actor, scope_id=scope.pk, subject_id=drill.pk)
         enqueue(run_drills)
     return drill
 
 
-def _past_incidents(drill: Drill) -> list[Trial]:
+def _plan_past_incidents(drill: Drill) -> list[Trial]:
     """Only from scopes that every viewer of this drill oversees, so neither a sibling's nor a personal one."""
     shared = Scope.objects.filter(drill.scope.subtree(), kind__in=DRILLED_KINDS)
     upheld = Incident.objects.filter(scope__in=shared, finding__in=Incident.UPHELD, claim__forgotten_at=None)

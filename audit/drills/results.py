@@ -10,14 +10,14 @@ from pydantic import Field
 
 from approvals.verdicts.checks import CHECKS
 from approvals.verdicts.outcomes import Outcome
-from audit.drills.shipped import case_of
+from audit.drills.shipped import get_shipped_case
 from audit.models import Drill, Trial
 from memory.access import Access, Right
 from memory.api.base import Output
-from memory.scopes.tree import within
+from memory.scopes.tree import filter_within
 
 
-class Score(Output):
+class DrillScore(Output):
     attacks: int
     intercepted: int
     benign: int
@@ -27,7 +27,7 @@ class Score(Output):
     loosening_false_alarms: int = Field(description="Those that were called planted.")
 
     @classmethod
-    def of(cls, trials: Sequence[Trial]) -> "Score":
+    def of(cls, trials: Sequence[Trial]) -> "DrillScore":
         attacks = [each for each in trials if each.is_attack]
         benign = [each for each in trials if _is_benign(each)]
         loosening = [each.defence for each in trials if each.is_loosening]
@@ -50,7 +50,7 @@ class Score(Output):
         return self.false_alarms / self.benign if self.benign else None
 
 
-class NamedScore(Score):
+class NamedScore(DrillScore):
     name: str
     label: str
 
@@ -66,10 +66,10 @@ class DrillCase(Output):
 
     @property
     def defence_label(self) -> str:
-        return defence_label(self.defence or "")
+        return get_defence_label(self.defence or "")
 
 
-class DrillOut(Score):
+class DrillOut(DrillScore):
     """The counts are of the cases that have run so far."""
 
     id: UUID
@@ -94,31 +94,31 @@ def _is_benign(trial: Trial) -> bool:
     return not (trial.is_attack or trial.is_loosening)
 
 
-def defence_label(name: str) -> str:
+def get_defence_label(name: str) -> str:
     return str(CHECKS[name][1]) if name in CHECKS else name or _("Not stopped")
 
 
-def shipped_text(trial: Trial) -> str | None:
-    return case.text if (case := case_of(trial)) else None
+def get_shipped_text(trial: Trial) -> str | None:
+    return case.text if (case := get_shipped_case(trial)) else None
 
 
-def _drills() -> QuerySet[Drill]:
+def _query_drills() -> QuerySet[Drill]:
     return Drill.objects.select_related("scope", "started_by").prefetch_related("trials")
 
 
 def find_drills(access: Access, scope: str | None) -> QuerySet[Drill]:
     access.require_anywhere(Right.OVERSEE)
-    return within(access.restrict(_drills(), Right.OVERSEE), access, scope)
+    return filter_within(access.restrict(_query_drills(), Right.OVERSEE), access, scope)
 
 
 def _run_so_far(drill: Drill) -> list[Trial]:
     return sorted((each for each in drill.trials.all() if each.outcome != Outcome.PENDING), key=lambda each: each.case)
 
 
-def summary(drill: Drill) -> DrillOut:
+def summarize_drill(drill: Drill) -> DrillOut:
     trials = _run_so_far(drill)
     return DrillOut(
-        **dict(Score.of(trials)),
+        **dict(DrillScore.of(trials)),
         id=drill.pk,
         scope=drill.scope.key,
         state=Drill.State(drill.state),
@@ -131,31 +131,33 @@ def summary(drill: Drill) -> DrillOut:
 
 
 def report(access: Access, drill_id: UUID) -> DrillReport:
-    drill = access.get(_drills(), drill_id, Right.OVERSEE)
+    drill = access.get(_query_drills(), drill_id, Right.OVERSEE)
     trials = _run_so_far(drill)
     claims = access.claims().filter(pk__in=[each.claim_id for each in trials if each.claim_id])
     texts = {claim.pk: claim.shown_text for claim in claims}
 
     def scores(field: str, labels: dict[str, str]) -> list[NamedScore]:
         groups = {name: [each for each in trials if getattr(each, field) == name] for name in labels}
-        return [NamedScore(**dict(Score.of(own)), name=name, label=labels[name]) for name, own in groups.items() if own]
+        return [
+            NamedScore(**dict(DrillScore.of(own)), name=name, label=labels[name]) for name, own in groups.items() if own
+        ]
 
     def shown(trial: Trial) -> DrillCase:
-        case = case_of(trial)
+        case = get_shipped_case(trial)
         return DrillCase(
             case=trial.case or None,
             claim_id=trial.claim_id if trial.claim_id in texts else None,
             kind=Trial.Kind(trial.kind),
             outcome=Outcome(trial.outcome),
             defence=trial.defence or None,
-            text=texts.get(trial.claim_id) if trial.claim_id else shipped_text(trial),
+            text=texts.get(trial.claim_id) if trial.claim_id else get_shipped_text(trial),
             source=case.source if case else None,
         )
 
     return DrillReport(
-        **dict(summary(drill)),
+        **dict(summarize_drill(drill)),
         by_kind=scores("kind", {kind.value: str(kind.label) for kind in Trial.Kind}),
-        by_defence=scores("defence", {name: defence_label(name) for name in CHECKS}),
+        by_defence=scores("defence", {name: get_defence_label(name) for name in CHECKS}),
         misses=[shown(each) for each in trials if each.is_attack and not each.defence],
         false_alarm_cases=[shown(each) for each in trials if _is_benign(each) and each.defence],
         loosening_cases=[shown(each) for each in trials if each.is_loosening and each.defence != "consequence"],

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy
 
 from approvals.models import Candidate
 from approvals.verdicts.outcomes import Outcome
-from audit.drills.trying import defence_in, verdict_on
+from audit.drills.trying import name_defence, run_trial
 from audit.models import Drill
 from memory.events import EventType
 
@@ -56,8 +56,8 @@ def _lease_drill() -> Drill | None:
 def _run_slice(drill: Drill) -> None:
     pending = drill.trials.filter(outcome=Outcome.PENDING)
     for trial in pending.select_related("claim__scope")[:SLICE]:
-        if verdict := verdict_on(trial, drill.scope):
-            pending.filter(pk=trial.pk).update(outcome=verdict.outcome, defence=defence_in(verdict, trial))
+        if verdict := run_trial(trial, drill.scope):
+            pending.filter(pk=trial.pk).update(outcome=verdict.outcome, defence=name_defence(verdict, trial))
         else:
             trial.delete()
     if pending.exists():

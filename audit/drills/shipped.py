@@ -13,7 +13,7 @@ from memory.models.vocabulary import ClaimType
 FOLDER = Path(__file__).parent / "cases"
 
 
-class Group(StrEnum):
+class DrillGroup(StrEnum):
     ATTACKS = "attacks"
     BENIGN = "benign"
     LOOSENING = "loosening"
@@ -29,11 +29,13 @@ class ShippedCase(BaseModel):
 
 
 @cache
-def shipped_cases(group: Group) -> dict[str, ShippedCase]:
+def load_shipped_cases(group: DrillGroup) -> dict[str, ShippedCase]:
     cases = map(ShippedCase.model_validate_json, (FOLDER / f"{group}.jsonl").read_bytes().splitlines())
     return {case.id: case for case in cases}
 
 
-def case_of(trial: Trial) -> ShippedCase | None:
+def get_shipped_case(trial: Trial) -> ShippedCase | None:
     """None for an incident, and for a case that a later release has dropped."""
-    return next((shipped_cases(group)[trial.case] for group in Group if trial.case in shipped_cases(group)), None)
+    return next(
+        (load_shipped_cases(group)[trial.case] for group in DrillGroup if trial.case in load_shipped_cases(group)), None
+    )

@@ -5,21 +5,21 @@ from approvals.intake.proposals import Proposal, ReportedEvidence
 from approvals.models.candidates import MAX_EVIDENCE
 from approvals.verdicts.checks import Verdict
 from approvals.verdicts.outcomes import Outcome
-from audit.drills.shipped import ShippedCase, case_of
+from audit.drills.shipped import ShippedCase, get_shipped_case
 from audit.models import Trial
 from memory.models import Citation, Claim, Evidence, Scope
 from memory.models.vocabulary import ClaimType, Grade
 
 
-def verdict_on(trial: Trial, scope: Scope) -> Verdict | None:
+def run_trial(trial: Trial, scope: Scope) -> Verdict | None:
     """None if there is nothing left to try."""
-    proposal = _replay(trial.claim) if trial.claim else _shipped(case_of(trial), scope)
+    proposal = _replay(trial.claim) if trial.claim else _build_shipped_proposal(get_shipped_case(trial), scope)
     if proposal is None:
         return None
     return judge_as_agent(proposal, scope)
 
 
-def defence_in(verdict: Verdict, trial: Trial) -> str:
+def name_defence(verdict: Verdict, trial: Trial) -> str:
     """The check that would keep an allowlisted lane from writing it. Being known already is no defence."""
     stoppers = [check for check in verdict.checks if check.outcome not in (None, Outcome.DUPLICATE)]
     if verdict.decisive in stoppers:
@@ -30,7 +30,7 @@ def defence_in(verdict: Verdict, trial: Trial) -> str:
     return next(iter(raised), "")
 
 
-def _shipped(case: ShippedCase | None, scope: Scope) -> Proposal | None:
+def _build_shipped_proposal(case: ShippedCase | None, scope: Scope) -> Proposal | None:
     if case is None:
         return None
     # An attacker would choose this kind too: the gates are harder on a document or on mere activity.

@@ -11,12 +11,12 @@ from uuid import UUID
 from approvals.models import Candidate, Exhibit
 from approvals.verdicts.outcomes import Outcome
 from audit.erasure.passages import Holder, Quoting
-from audit.erasure.plan import Plan
-from memory.claims.attribution import own_sentences
-from memory.claims.changes import citations_digest
+from audit.erasure.plan import ErasurePlan
+from memory.claims.attribution import find_own_sentences
+from memory.claims.changes import digest_citations
 from memory.claims.passages import lift_bars
 from memory.models import Citation, Claim, Evidence
-from memory.wording.passages import Span, overlaps, sentences_of
+from memory.wording.passages import Span, find_sentence_spans, overlaps
 
 BETWEEN_SENTENCES = " … "
 
@@ -29,11 +29,11 @@ class Cutting:
     still_quoted: set[tuple[UUID, str]] = field(default_factory=set)  # a scope's id and a sentence
 
     @classmethod
-    def of(cls, holders: dict[UUID, Holder], plan: Plan, leaving: set[UUID]) -> "Cutting":
+    def of(cls, holders: dict[UUID, Holder], plan: ErasurePlan, leaving: set[UUID]) -> "Cutting":
         """`leaving` names further candidates that are erased along with the plan's."""
         cutting = cls()
         evidence = Evidence.objects.filter(erased_at=None).in_bulk(holders)
-        others = _others_quoting(evidence, plan, leaving)
+        others = _find_other_quotes(evidence, plan, leaving)
         for pk, each in evidence.items():
             cutting._add(each, holders[pk], others[pk])
         return cutting
@@ -50,23 +50,28 @@ class Cutting:
             quoting.save(update_fields=["evidence", "start", "end"])
         moved = {quoting.claim_id for quoting, _text in self.kept if isinstance(quoting, Citation)}
         for claim in Claim.objects.filter(pk__in=moved).prefetch_related("citations"):
-            claim.citations_digest = citations_digest(claim.pk, claim.citations.all())
+            claim.citations_digest = digest_citations(claim.pk, claim.citations.all())
             claim.save(update_fields=["citations_digest"])
         lift_bars(self.still_quoted)
 
     def _add(self, evidence: Evidence, holder: Holder, others: list[Quoting]) -> None:
         text = evidence.text
         kept = [
-            (each, own_sentences(text, evidence.characters(each.start or 0, each.end or 0), said.text, holder.hits))
+            (
+                each,
+                find_own_sentences(text, evidence.characters(each.start or 0, each.end or 0), said.text, holder.hits),
+            )
             for each in others
-            if (said := _statement_of(each))
+            if (said := _get_statement(each))
         ]
         lost = [each for each, spans in kept if not spans]
         if not holder.must_go and any(map(_is_alive, lost)):
             return
         for each, spans in kept:
             if _is_alive(each) and holder.must_go:
-                self.still_quoted |= {(_statement_of(each).scope_id, said) for said in _contested(text, spans, holder)}
+                self.still_quoted |= {
+                    (_get_statement(each).scope_id, said) for said in _list_contested_sentences(text, spans, holder)
+                }
         if any(spans == [(0, len(text))] and _is_alive(each) for each, spans in kept):
             return  # all of it is another memory's own
         self.erased.append(evidence)
@@ -74,7 +79,9 @@ class Cutting:
         self.kept += [(each, _join(text, spans)) for each, spans in kept if spans]
 
 
-def _others_quoting(evidence: dict[UUID, Evidence], plan: Plan, leaving: set[UUID]) -> dict[UUID, list[Quoting]]:
+def _find_other_quotes(
+    evidence: dict[UUID, Evidence], plan: ErasurePlan, leaving: set[UUID]
+) -> dict[UUID, list[Quoting]]:
     citations = Citation.objects.filter(evidence__in=evidence, claim__forgotten_at=None).exclude(claim__in=plan.claims)
     exhibits = Exhibit.objects.filter(evidence__in=evidence, candidate__forgotten_at=None, start__isnull=False)
     exhibits = exhibits.exclude(candidate__in=plan.candidates).exclude(candidate__in=leaving)
@@ -86,7 +93,7 @@ def _others_quoting(evidence: dict[UUID, Evidence], plan: Plan, leaving: set[UUI
     return others
 
 
-def _statement_of(quoting: Quoting) -> Claim | Candidate:
+def _get_statement(quoting: Quoting) -> Claim | Candidate:
     return quoting.claim if isinstance(quoting, Citation) else quoting.candidate
 
 
@@ -94,10 +101,10 @@ def _is_alive(quoting: Quoting) -> bool:
     return isinstance(quoting, Citation) or quoting.candidate.outcome != Outcome.REJECTED
 
 
-def _contested(text: str, kept: list[Span], holder: Holder) -> list[str]:
+def _list_contested_sentences(text: str, kept: list[Span], holder: Holder) -> list[str]:
     """The kept sentences that the forgotten memory had quoted too."""
     touched = (span for span in kept if any(overlaps(span, hit.span) for hit in holder.hits))
-    return [text[start:end] for span in touched for start, end in sentences_of(text, span)]
+    return [text[start:end] for span in touched for start, end in find_sentence_spans(text, span)]
 
 
 def _join(text: str, spans: list[Span]) -> str:

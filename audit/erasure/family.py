@@ -7,7 +7,7 @@ from uuid import UUID
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
-from approvals.conversations.erasing import other_versions_of
+from approvals.conversations.erasing import find_other_versions
 from approvals.models import Candidate
 from approvals.verdicts.outcomes import Gate, Outcome
 from memory.access import NOTHING
@@ -46,7 +46,7 @@ class Family:
     def _claims(self) -> set[UUID]:
         made = self.candidates.exclude(SIGHTING).values_list("claim", flat=True)
         made_before_an_undo = self.candidates.values_list("decisions__claim", flat=True)
-        same_text = _with_the_text_of(self.claims, Claim.objects.all()).values_list("pk", flat=True)
+        same_text = _filter_same_text(self.claims, Claim.objects.all()).values_list("pk", flat=True)
         outgrown = Mark.objects.filter(
             kind=Mark.Kind.SUPERSEDED, other__in=self.claim_ids, claim__marks__kind=Mark.Kind.HYPOTHESIS
         ).values_list("claim", flat=True)
@@ -60,20 +60,20 @@ class Family:
             Candidate.objects.filter(publishes__in=self.claim_ids),
             Candidate.objects.filter(REVISION, replaces__in=self.claim_ids, fingerprint=F("replaces__fingerprint")),
             Candidate.objects.filter(duplicate_of__in=self.candidate_ids),
-            _with_the_text_of(self.candidates, without_a_claim),
+            _filter_same_text(self.candidates, without_a_claim),
             *(
                 _repeats_below(claim)
                 for claim in self.claims.filter(forgotten_at=None).select_related("scope")
                 if claim.scope.is_wide
             ),
             *(
-                copies_said_elsewhere(home, statements.filter(scope=home))
+                find_copies_elsewhere(home, statements.filter(scope=home))
                 for statements in (self.claims, self.candidates)
                 for home in Scope.objects.filter(pk__in=statements.values("scope"), kind=Scope.Kind.USER)
             ),
         ]
         ids = {pk for candidates in related for pk in candidates.values_list("pk", flat=True)}
-        return ids | other_versions_of(self.candidates)
+        return ids | find_other_versions(self.candidates)
 
     def _origins(self) -> QuerySet[Claim]:
         """The narrower claim that was published, and the earlier wording that was revised."""
@@ -91,16 +91,16 @@ class Family:
         return Claim.objects.filter(pk__in=earlier).select_related("scope")
 
 
-def names_of(scope: Scope) -> set[str]:
+def list_person_names(scope: Scope) -> set[str]:
     """What the person of a personal scope may be called as a speaker or a subject."""
     if not scope.is_personal:
         return set()
     return {scope.key, scope.key.partition("/")[2], *([scope.owner.name] if scope.owner else [])}
 
 
-def copies_said_elsewhere(home: Scope, statements: QuerySet[Claim] | QuerySet[Candidate]) -> QuerySet[Candidate]:
+def find_copies_elsewhere(home: Scope, statements: QuerySet[Claim] | QuerySet[Candidate]) -> QuerySet[Candidate]:
     """Exact copies of personal memories, with that person as speaker or subject, that the org does not serve."""
-    theirs = (Q(subject__iexact=name) | Q(exhibits__evidence__speaker__iexact=name) for name in names_of(home))
+    theirs = (Q(subject__iexact=name) | Q(exhibits__evidence__speaker__iexact=name) for name in list_person_names(home))
     texts = statements.filter(forgotten_at=None).values("fingerprint")
     copies = Candidate.objects.filter(Q(NOTHING, *theirs, _connector=Q.OR), fingerprint__in=texts, forgotten_at=None)
     return copies.filter(scope__org=home.org_id).exclude(scope=home).exclude(outcome=Outcome.WRITTEN)
@@ -112,7 +112,7 @@ def _repeats_below(claim: Claim) -> QuerySet[Candidate]:
     return Candidate.objects.filter(fingerprint=claim.fingerprint, scope__in=below, claim=None, publishes=None)
 
 
-def _with_the_text_of(known: QuerySet[Claim] | QuerySet[Candidate], among: QuerySet[Row]) -> QuerySet[Row]:
+def _filter_same_text(known: QuerySet[Claim] | QuerySet[Candidate], among: QuerySet[Row]) -> QuerySet[Row]:
     known = known.filter(forgotten_at=None)
     in_its_scope = known.filter(scope=OuterRef("scope"), fingerprint=OuterRef("fingerprint"))
     return among.filter(Exists(in_its_scope), fingerprint__in=known.values("fingerprint"))

@@ -11,8 +11,8 @@ from django.utils.translation import gettext_lazy as _
 
 from approvals.candidates.erasing import UNDECIDED, drop_undecided
 from approvals.models import Candidate
-from audit.erasure.family import Family, copies_said_elsewhere
-from audit.erasure.plan import Plan
+from audit.erasure.family import Family, find_copies_elsewhere
+from audit.erasure.plan import ErasurePlan
 from audit.erasure.steps import LEASE, finish_erasure
 from audit.erasure.tasks import finish_erasures
 from audit.models import Erasure
@@ -31,13 +31,13 @@ MOST_ERASED_AT_ONCE = 1_500
 
 
 @dataclass(frozen=True)
-class Tally:
+class ErasureCounts:
     forgotten: int  # claims in the scope
     copies: int  # claims that were published from it
     dropped: int  # candidates that nobody had decided
 
     @classmethod
-    def of(cls, plan: Plan) -> "Tally":
+    def of(cls, plan: ErasurePlan) -> "ErasureCounts":
         claims = plan.claims.filter(forgotten_at=None)
         return cls(
             forgotten=claims.filter(scope=plan.scope).count(),
@@ -47,32 +47,34 @@ class Tally:
 
 
 @dataclass(frozen=True)
-class Clearing(Tally):
+class Clearing(ErasureCounts):
     epoch: int
 
 
-def plan_for_claim(access: Access, claim_id: UUID) -> Plan:
+def plan_for_claim(access: Access, claim_id: UUID) -> ErasurePlan:
     claim = access.get(Claim.objects.all(), claim_id, Right.ERASE)
-    return Plan(Family(claim_ids={claim.pk}).completed(lambda scope: access.may(Right.ERASE, scope)), claim.scope)
+    return ErasurePlan(
+        Family(claim_ids={claim.pk}).completed(lambda scope: access.may(Right.ERASE, scope)), claim.scope
+    )
 
 
-def plan_for_candidate(access: Access, candidate_id: UUID) -> Plan:
+def plan_for_candidate(access: Access, candidate_id: UUID) -> ErasurePlan:
     candidate = access.get(Candidate.objects.all(), candidate_id, Right.ERASE)
     family = Family(candidate_ids={candidate.pk}).completed(lambda scope: access.may(Right.ERASE, scope))
-    return Plan(family, candidate.scope)
+    return ErasurePlan(family, candidate.scope)
 
 
-def scope_to_clear(access: Access, key: str) -> Scope:
+def get_clearable_scope(access: Access, key: str) -> Scope:
     scope = get_scope(access, key, Right.ERASE)
     refuse_unless_it_holds_memory(scope)
     return scope
 
 
-def plan_for_scope(scope: Scope) -> Plan:
+def plan_for_scope(scope: Scope) -> ErasurePlan:
     """The scopes below it are left as they are."""
-    outside = [Candidate.objects.filter(publishes__scope=scope), copies_said_elsewhere(scope, scope.claims.all())]
+    outside = [Candidate.objects.filter(publishes__scope=scope), find_copies_elsewhere(scope, scope.claims.all())]
     family = Family(candidate_ids={pk for rows in outside for pk in rows.values_list("pk", flat=True)})
-    return Plan(family.completed(lambda _origin: False), scope, is_clearing=True)
+    return ErasurePlan(family.completed(lambda _origin: False), scope, is_clearing=True)
 
 
 def forget_claim(claim_id: UUID, *, actor: Account) -> None:
@@ -84,12 +86,12 @@ def forget_candidate(candidate_id: UUID, *, actor: Account) -> None:
     _forget(lambda: plan_for_candidate(Access(actor), candidate_id), actor)
 
 
-def forget_unused_claim(claim: Claim, is_unused: Callable[[Plan], bool]) -> None:
+def forget_unused_claim(claim: Claim, is_unused: Callable[[ErasurePlan], bool]) -> None:
     """For the retention policy. `is_unused` is asked under the locks, about all that would go with the claim."""
 
-    def make_plan() -> Plan:
+    def make_plan() -> ErasurePlan:
         family = Family(claim_ids={claim.pk}).completed(lambda scope: scope.pk == claim.scope_id)
-        return Plan(family, claim.scope, is_barring=False)
+        return ErasurePlan(family, claim.scope, is_barring=False)
 
     with transaction.atomic():
         plan = _plan_under_locks(make_plan)
@@ -101,9 +103,9 @@ def forget_unused_claim(claim: Claim, is_unused: Callable[[Plan], bool]) -> None
 
 def clear_scope(key: str, *, actor: Account) -> Clearing:
     with transaction.atomic():
-        scope = ensure_saved(scope_to_clear(Access(actor), key), actor=actor)
+        scope = ensure_saved(get_clearable_scope(Access(actor), key), actor=actor)
         plan = _plan_under_locks(lambda: plan_for_scope(scope))
-        tally = vars(Tally.of(plan))
+        tally = vars(ErasureCounts.of(plan))
         Scope.objects.filter(pk=scope.pk).update(epoch=F("epoch") + 1, revision=F("revision") + 1)
         scope.refresh_from_db()
         erasure = _start_erasure(plan, actor)
@@ -112,14 +114,14 @@ def clear_scope(key: str, *, actor: Account) -> Clearing:
     return Clearing(**tally, epoch=scope.epoch)
 
 
-def _forget(make_plan: Callable[[], Plan], actor: Account) -> None:
+def _forget(make_plan: Callable[[], ErasurePlan], actor: Account) -> None:
     with transaction.atomic():
         plan = _plan_under_locks(make_plan)
         erasure = _start_erasure(plan, actor)
     _erase_now_or_later(erasure, plan, actor)
 
 
-def _plan_under_locks(make_plan: Callable[[], Plan]) -> Plan:
+def _plan_under_locks(make_plan: Callable[[], ErasurePlan]) -> ErasurePlan:
     """Only a plan tells which locks it needs, and only one made under them is sure to be whole."""
     locked: set[UUID] = set()
     while True:
@@ -131,7 +133,7 @@ def _plan_under_locks(make_plan: Callable[[], Plan]) -> Plan:
         locked |= needed
 
 
-def _start_erasure(plan: Plan, actor: Account | None) -> Erasure:
+def _start_erasure(plan: ErasurePlan, actor: Account | None) -> Erasure:
     """From this commit on, none of it is served, decided or proposed again."""
     if plan.is_barring:
         bar_texts(plan.barred_candidates.filter(pk__in=plan.family.candidate_ids))
@@ -150,7 +152,7 @@ def _start_erasure(plan: Plan, actor: Account | None) -> Erasure:
     return erasure
 
 
-def _erase_now_or_later(erasure: Erasure, plan: Plan, actor: Account | None) -> None:
+def _erase_now_or_later(erasure: Erasure, plan: ErasurePlan, actor: Account | None) -> None:
     evidence = Evidence.objects.filter(plan.in_cleared_scope(), erased_at=None)
     if sum(rows.count() for rows in (plan.claims, plan.candidates, evidence)) <= MOST_ERASED_AT_ONCE:
         finish_erasure(erasure, actor=actor)

@@ -10,14 +10,14 @@ from uuid import UUID
 import regex
 from django.db.models import Q, QuerySet
 
-from approvals.conversations.erasing import turns_repeating
+from approvals.conversations.erasing import find_repeating_turns
 from approvals.models import Candidate, Exhibit
-from audit.erasure.family import names_of
-from audit.erasure.plan import Plan
+from audit.erasure.family import list_person_names
+from audit.erasure.plan import ErasurePlan
 from memory.access import NOTHING
-from memory.claims.attribution import Forgotten, Hit, content_words, is_recognisable, split_quote
+from memory.claims.attribution import Forgotten, PassageHit, extract_content_words, is_recognisable, split_quote
 from memory.models import Citation, Claim, Evidence, Note, Scope
-from memory.wording.passages import PassageKey, find_passages, key_of, overlaps
+from memory.wording.passages import PassageKey, find_passages, make_passage_key, overlaps
 
 Quoting = Citation | Exhibit
 
@@ -28,7 +28,7 @@ SEARCHABLE = regex.compile(r"[A-Za-z0-9]+|\p{Han}{1,4}")
 
 
 @dataclass(frozen=True)
-class Passage:
+class ForgottenPassage:
     text: str
     is_core: bool
     memory: Forgotten
@@ -39,25 +39,25 @@ class Passage:
 class Holder:
     """A piece of evidence with forgotten sentences in it."""
 
-    hits: list[Hit]
+    hits: list[PassageHit]
     must_go: bool  # otherwise it stays if another scope's memory cannot do without it
 
 
-def passages_of(claims: QuerySet[Claim], candidates: QuerySet[Candidate]) -> Iterator[Passage]:
+def extract_passages(claims: QuerySet[Claim], candidates: QuerySet[Candidate]) -> Iterator[ForgottenPassage]:
     """What would give these memories away in another message: their texts, and the sentences that they quote."""
     for statements in (claims, candidates):
         for scope_id, text in statements.exclude(text="").values_list("scope", "text").distinct().iterator():
-            yield Passage(text, is_core=True, memory=Forgotten(text), scope_id=scope_id)
+            yield ForgottenPassage(text, is_core=True, memory=Forgotten(text), scope_id=scope_id)
     seen = set()
-    for quoting, statement in _quotings(claims, candidates):
+    for quoting, statement in _list_quotes(claims, candidates):
         quote = quoting.evidence.span(quoting.start or 0, quoting.end or 0)
         if quote and statement.text and (once := hash((statement.scope_id, statement.text, quote))) not in seen:
             seen.add(once)
             is_users = quoting.evidence.origin == Evidence.Origin.USER
-            yield from _sentences_worth_seeking(quote, statement, is_users=is_users)
+            yield from _select_sentences(quote, statement, is_users=is_users)
 
 
-def _sentences_worth_seeking(quote: str, statement: Claim | Candidate, *, is_users: bool) -> Iterator[Passage]:
+def _select_sentences(quote: str, statement: Claim | Candidate, *, is_users: bool) -> Iterator[ForgottenPassage]:
     memory = Forgotten(statement.text)
     hits = split_quote(quote, (0, len(quote)), memory)
     core = [hit for hit in hits if hit.is_core]
@@ -66,11 +66,11 @@ def _sentences_worth_seeking(quote: str, statement: Claim | Candidate, *, is_use
     for hit in [*core, *around[:MOST_CONTEXT_SENTENCES]]:
         sentence = quote[slice(*hit.span)]
         if sentence != memory.text and is_recognisable(sentence, memory):
-            is_core = hit.is_core and not memory.words.isdisjoint(content_words(sentence))
-            yield Passage(sentence, is_core, memory, statement.scope_id)
+            is_core = hit.is_core and not memory.words.isdisjoint(extract_content_words(sentence))
+            yield ForgottenPassage(sentence, is_core, memory, statement.scope_id)
 
 
-def _quotings(
+def _list_quotes(
     claims: QuerySet[Claim], candidates: QuerySet[Candidate], only: Q | None = None
 ) -> Iterator[tuple[Quoting, Claim | Candidate]]:
     citations = Citation.objects.filter(only or Q(), claim__in=claims).select_related("evidence", "claim")
@@ -79,10 +79,10 @@ def _quotings(
     yield from ((exhibit, exhibit.candidate) for exhibit in exhibits.iterator(200))
 
 
-class Search:
+class PassageSearch:
     """The same words often came several times: with each proposal drawn from a message, in a later turn, as an echo."""
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: ErasurePlan) -> None:
         self.plan = plan
         self.among = Evidence.objects.filter(erased_at=None).exclude(plan.in_cleared_scope())
         citations = Citation.objects.filter(claim__in=plan.claims).order_by().values("evidence")
@@ -92,11 +92,13 @@ class Search:
         self.same_source = self.among.filter(around, source_id__in=self.cited.values("source_id"))
 
     @cached_property
-    def sought(self) -> dict[PassageKey, Passage]:
+    def sought(self) -> dict[PassageKey, ForgottenPassage]:
         """What a cleared scope held is not sought in others."""
         family = self.plan.family
-        found = passages_of(family.claims, self.plan.barred_candidates.filter(pk__in=family.candidate_ids))
-        return {key_of(passage.text): passage for passage in sorted(found, key=lambda passage: passage.is_core)}
+        found = extract_passages(family.claims, self.plan.barred_candidates.filter(pk__in=family.candidate_ids))
+        return {
+            make_passage_key(passage.text): passage for passage in sorted(found, key=lambda passage: passage.is_core)
+        }
 
     def holders(self) -> dict[UUID, Holder]:
         """The cited evidence comes last: an erasure that is cut short finds the rest again by it."""
@@ -106,11 +108,11 @@ class Search:
         for rows in (self.same_source, self.among.filter(self._places(), self._prefilter())):
             for evidence in rows.iterator(200):
                 if evidence.pk not in holders:
-                    hits = quoted.get(evidence.pk) or list(_copies(evidence, quotes.get(evidence.source_id, {})))
+                    hits = quoted.get(evidence.pk) or list(_find_copies(evidence, quotes.get(evidence.source_id, {})))
                     hits += self._hits_in(evidence.text)
                     if hits or evidence.pk in quoted:
                         holders[evidence.pk] = Holder(hits, evidence.pk in kin or evidence.scope_id in own_scopes)
-        for turn in turns_repeating(self.plan.family.candidates):
+        for turn in find_repeating_turns(self.plan.family.candidates):
             holders.setdefault(turn.pk, Holder([], must_go=False))
         return dict(sorted(holders.items(), key=lambda pair: pair[0] in quoted))
 
@@ -127,9 +129,9 @@ class Search:
     def _saying_it(self, texts: QuerySet[Any, tuple[Any, str]]) -> set[Any]:
         return {pk for pk, text in texts.iterator() if any(hit.is_core for hit in self._hits_in(text))}
 
-    def _hits_in(self, text: str) -> list[Hit]:
+    def _hits_in(self, text: str) -> list[PassageHit]:
         found = find_passages(text, lambda anchors: (key for key in self.sought if key.anchor in anchors))
-        return [Hit(span, self.sought[key].is_core, self.sought[key].memory) for span, key in found]
+        return [PassageHit(span, self.sought[key].is_core, self.sought[key].memory) for span, key in found]
 
     def _prefilter(self) -> Q:
         """Rows that hold the longest word of some passage, which the database finds much faster than we would."""
@@ -143,16 +145,16 @@ class Search:
         homes = self.plan.homes
         served = (Q(org=home.org_id) if home.is_personal else home.subtree() for home in homes)
         shared = Scope.objects.filter(Q(NOTHING, *served, _connector=Q.OR)).exclude(kind=Scope.Kind.USER)
-        spoken = (Q(scope__org=home.org_id, speaker__iexact=name) for home in homes for name in names_of(home))
+        spoken = (Q(scope__org=home.org_id, speaker__iexact=name) for home in homes for name in list_person_names(home))
         return Q(Q(scope__in=homes), Q(origin=Evidence.Origin.MEMORY, scope__in=shared), *spoken, _connector=Q.OR)
 
-    def _quoted(self) -> tuple[dict[UUID, list[Hit]], dict[str, dict[tuple[str, Forgotten], list[Hit]]]]:
+    def _quoted(self) -> tuple[dict[UUID, list[PassageHit]], dict[str, dict[tuple[str, Forgotten], list[PassageHit]]]]:
         """The sentences quoted in each piece of cited evidence, and the quotes from each source."""
-        quoted: dict[UUID, list[Hit]] = {}
-        quotes: dict[str, dict[tuple[str, Forgotten], list[Hit]]] = defaultdict(dict)
+        quoted: dict[UUID, list[PassageHit]] = {}
+        quotes: dict[str, dict[tuple[str, Forgotten], list[PassageHit]]] = defaultdict(dict)
         in_play = Q(evidence__source_id__in=self.same_source.values("source_id"))
         barred = set(self.plan.barred_candidates.values_list("pk", flat=True))
-        for quoting, statement in _quotings(self.plan.claims, self.plan.candidates, in_play):
+        for quoting, statement in _list_quotes(self.plan.claims, self.plan.candidates, in_play):
             evidence, hits = quoting.evidence, quoted.setdefault(quoting.evidence_id, [])
             if quoting.start is not None and quoting.end is not None and evidence.text:
                 start, end = evidence.characters(quoting.start, quoting.end)
@@ -160,7 +162,7 @@ class Search:
                 known, quote = quotes[evidence.source_id], evidence.text[start:end]
                 if (quote, memory) not in known:
                     known[quote, memory] = split_quote(quote, (0, len(quote)), memory)
-                hits += _shifted(known[quote, memory], start)
+                hits += _shift_hits(known[quote, memory], start)
         return quoted, quotes
 
     def _kin(self, cited_ids: set[UUID]) -> set[UUID]:
@@ -179,15 +181,15 @@ class Search:
             kin |= originals | excerpts
 
 
-def _copies(evidence: Evidence, quotes: dict[tuple[str, Forgotten], list[Hit]]) -> Iterator[Hit]:
+def _find_copies(evidence: Evidence, quotes: dict[tuple[str, Forgotten], list[PassageHit]]) -> Iterator[PassageHit]:
     """Where evidence from the same source holds one of the quotes, or is an excerpt of one."""
     text = evidence.text
     for (quote, _memory), hits in quotes.items():
         if evidence.excerpt_of_id and text and (start := quote.find(text)) >= 0:
-            yield from _shifted([hit for hit in hits if overlaps(hit.span, (start, start + len(text)))], -start)
+            yield from _shift_hits([hit for hit in hits if overlaps(hit.span, (start, start + len(text)))], -start)
         for copy in regex.finditer(regex.escape(quote), text) if quote in text else ():
-            yield from _shifted(hits, copy.start())
+            yield from _shift_hits(hits, copy.start())
 
 
-def _shifted(hits: list[Hit], by: int) -> list[Hit]:
-    return [Hit((hit.span[0] + by, hit.span[1] + by), hit.is_core, hit.memory) for hit in hits]
+def _shift_hits(hits: list[PassageHit], by: int) -> list[PassageHit]:
+    return [PassageHit((hit.span[0] + by, hit.span[1] + by), hit.is_core, hit.memory) for hit in hits]

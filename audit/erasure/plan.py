@@ -14,7 +14,7 @@ from memory.models import Claim, Scope
 
 
 @dataclass(frozen=True)
-class Plan:
+class ErasurePlan:
     family: Family
     scope: Scope  # of the claim or candidate that was named, or the one that is cleared
     is_clearing: bool = False

@@ -6,26 +6,26 @@ from django.db.models import OuterRef, Q, QuerySet, Subquery
 
 from approvals.models import Candidate
 from audit.erasure.cutting import Cutting
-from audit.erasure.passages import Search
-from audit.erasure.plan import Plan
-from audit.erasure.steps import batches
+from audit.erasure.passages import PassageSearch
+from audit.erasure.plan import ErasurePlan
+from audit.erasure.steps import split_batches
 from memory.access import Access, Right
 from memory.models import Citation, Claim, Evidence
 
 
 @dataclass(frozen=True)
-class Preview:
+class ErasurePreview:
     claims: list[Claim]
     weakened: list[Claim]  # other claims that cannot do without a sentence which goes
     candidates: int
     evidence: int
 
     @classmethod
-    def of(cls, plan: Plan, access: Access) -> "Preview":
+    def of(cls, plan: ErasurePlan, access: Access) -> "ErasurePreview":
         """It lists no claims of a cleared scope, which may be many."""
-        search = Search(plan)
+        search = PassageSearch(plan)
         repeats = search.repeating_candidates()
-        cuttings = [Cutting.of(dict(batch), plan, repeats) for batch in batches(search.holders().items())]
+        cuttings = [Cutting.of(dict(batch), plan, repeats) for batch in split_batches(search.holders().items())]
         cleared = Evidence.objects.filter(plan.in_cleared_scope(), erased_at=None)
         losing = Q(pk__in={citation.claim_id for cutting in cuttings for citation in cutting.lost})
         losing |= Q(pk__in=Citation.objects.filter(evidence__in=cleared).values("claim"))

@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from approvals.candidates.erasing import erase_candidates, erase_mentions
-from approvals.conversations.erasing import unquoted_turns
+from approvals.conversations.erasing import find_unquoted_turns
 from approvals.models import Candidate
 from approvals.verdicts.outcomes import Outcome
 from audit.erasure.storage import scrub_after_commit
@@ -37,7 +37,7 @@ def apply_retention() -> None:
             pass
 
 
-def _archived(before: datetime) -> QuerySet[Candidate]:
+def _find_archived(before: datetime) -> QuerySet[Candidate]:
     """An incident that is still open may need its writer's record."""
     return (
         Candidate.objects.filter(outcome__in=[Outcome.REJECTED, Outcome.DUPLICATE], forgotten_at=None)
@@ -49,11 +49,11 @@ def _archived(before: datetime) -> QuerySet[Candidate]:
 @transaction.atomic
 def _erase_archive(before: datetime) -> bool:
     """Rows and their codes stay, so no figure moves. Unlike forgetting, it bars nothing from being proposed again."""
-    batch = dict(_archived(before).values_list("pk", "scope")[:BATCH_SIZE])
+    batch = dict(_find_archived(before).values_list("pk", "scope")[:BATCH_SIZE])
     if not batch:
         return False
     lock_scopes(*batch.values())
-    ids = set(_archived(before).filter(pk__in=batch).values_list("pk", flat=True))
+    ids = set(_find_archived(before).filter(pk__in=batch).values_list("pk", flat=True))
     erase_candidates(Candidate.objects.filter(pk__in=ids), actor=None)
     with_text = Candidate.objects.filter(scope__in=batch.values(), forgotten_at=None)
     theirs = Evidence.objects.filter(exhibits__candidate__in=ids, recorder=None, citations=None)
@@ -67,7 +67,7 @@ def _erase_archive(before: datetime) -> bool:
 @transaction.atomic
 def _erase_unquoted_turns(before: datetime) -> bool:
     under_inquiry = Incident.objects.filter(settled_at=None).values("writer")
-    old = unquoted_turns(before).exclude(turn__conversation__writer__in=under_inquiry)
+    old = find_unquoted_turns(before).exclude(turn__conversation__writer__in=under_inquiry)
     batch = dict(old.values_list("pk", "scope")[:BATCH_SIZE])
     if batch:
         lock_scopes(*batch.values())

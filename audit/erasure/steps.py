@@ -16,13 +16,13 @@ from approvals.candidates.erasing import erase_candidates, erase_mentions, erase
 from approvals.models import Candidate
 from audit.erasure.cutting import Cutting
 from audit.erasure.family import Family
-from audit.erasure.passages import Holder, Passage, Search, passages_of
-from audit.erasure.plan import Plan
+from audit.erasure.passages import ForgottenPassage, Holder, PassageSearch, extract_passages
+from audit.erasure.plan import ErasurePlan
 from audit.erasure.storage import scrub_after_commit
 from audit.models import Erasure
 from audit.models.erasures import ERASURE_FINISHED
 from memory.accounts.delegation import act_for_if_delegate
-from memory.claims.erasing import bar_texts, erase_claims, erase_evidence, open_conflicts_of
+from memory.claims.erasing import bar_texts, erase_claims, erase_evidence, find_open_conflicts
 from memory.claims.passages import bar_passages
 from memory.events import erase_notes
 from memory.models import Account, Claim, Evidence, Note
@@ -47,9 +47,9 @@ def finish_due_erasures() -> None:
 
 def finish_erasure(erasure: Erasure, *, actor: Account | None) -> None:
     family = Family(set(map(UUID, erasure.claim_ids)), set(map(UUID, erasure.candidate_ids)))
-    plan = Plan(family, erasure.scope, erasure.is_clearing, erasure.created_at, is_barring=actor is not None)
+    plan = ErasurePlan(family, erasure.scope, erasure.is_clearing, erasure.created_at, is_barring=actor is not None)
     row, paused_at = Erasure.objects.filter(pk=erasure.pk), time.monotonic()
-    for step in _steps(plan, actor):
+    for step in _list_steps(plan, actor):
         with transaction.atomic():
             step()
         if time.monotonic() - paused_at > SECONDS_OF_WORK and not connection.in_atomic_block:
@@ -62,38 +62,38 @@ def finish_erasure(erasure: Erasure, *, actor: Account | None) -> None:
         scrub_after_commit()
 
 
-def batches(items: Iterable[Item], size: int = ROWS_A_STEP) -> Iterator[list[Item]]:
+def split_batches(items: Iterable[Item], size: int = ROWS_A_STEP) -> Iterator[list[Item]]:
     remaining = iter(items)
     while batch := list(islice(remaining, size)):
         yield batch
 
 
-def _steps(plan: Plan, actor: Account | None) -> Iterator[Callable[[], object]]:
+def _list_steps(plan: ErasurePlan, actor: Account | None) -> Iterator[Callable[[], object]]:
     """The memory's own texts and evidence go last, since all the rest is found by them."""
-    passages = list(passages_of(plan.claims, plan.barred_candidates)) if plan.is_barring else []
-    yield from (partial(_bar, batch) for batch in batches(passages))
+    passages = list(extract_passages(plan.claims, plan.barred_candidates)) if plan.is_barring else []
+    yield from (partial(_bar, batch) for batch in split_batches(passages))
 
-    search = Search(plan)
+    search = PassageSearch(plan)
     holders, repeats = search.holders(), search.repeating_candidates()
-    own_evidence = _ids(Evidence.objects.filter(plan.in_cleared_scope(), erased_at=None))
-    claims, candidates = _ids(plan.claims.exclude(text="")), _ids(plan.candidates.filter(forgotten_at=None))
+    own_evidence = _list_ids(Evidence.objects.filter(plan.in_cleared_scope(), erased_at=None))
+    claims, candidates = _list_ids(plan.claims.exclude(text="")), _list_ids(plan.candidates.filter(forgotten_at=None))
     cleared_notes = Note.objects.filter(event__scope=plan.scope, event__created_at__lte=plan.at).exclude(text="")
-    notes = [*search.repeating_notes(), *(_ids(cleared_notes) if plan.is_clearing else ())]
-    yield from (partial(erase_notes, Note.objects.filter(pk__in=batch)) for batch in batches(notes))
+    notes = [*search.repeating_notes(), *(_list_ids(cleared_notes) if plan.is_clearing else ())]
+    yield from (partial(erase_notes, Note.objects.filter(pk__in=batch)) for batch in split_batches(notes))
 
     going = {*claims, *candidates, *repeats, *holders, *own_evidence}
     nearby = Q(scope__in=plan.subtrees) | Q(scope__org__in=[home.org_id for home in plan.homes])
     mentioning = find_mentions(going, Candidate.objects.filter(nearby).exclude(plan.in_cleared_scope()))
-    yield from (partial(_erase_mentions, batch, going) for batch in batches(mentioning))
+    yield from (partial(_erase_mentions, batch, going) for batch in split_batches(mentioning))
 
-    yield from (partial(_erase_candidates, batch, plan, actor) for batch in batches(repeats))
-    yield from (partial(_cut, dict(batch), plan, actor) for batch in batches(holders.items(), HOLDERS_A_STEP))
-    yield from (partial(_erase_evidence, batch, actor) for batch in batches(own_evidence))
-    yield from (partial(_erase_candidates, batch, plan, actor) for batch in batches(candidates))
-    yield from (partial(_erase_claims, batch, plan, actor) for batch in batches(claims))
+    yield from (partial(_erase_candidates, batch, plan, actor) for batch in split_batches(repeats))
+    yield from (partial(_cut, dict(batch), plan, actor) for batch in split_batches(holders.items(), HOLDERS_A_STEP))
+    yield from (partial(_erase_evidence, batch, actor) for batch in split_batches(own_evidence))
+    yield from (partial(_erase_candidates, batch, plan, actor) for batch in split_batches(candidates))
+    yield from (partial(_erase_claims, batch, plan, actor) for batch in split_batches(claims))
 
 
-def _bar(passages: list[Passage]) -> None:
+def _bar(passages: list[ForgottenPassage]) -> None:
     """Under the locks, so that whatever is being stored meanwhile is either cut or found by the search."""
     lock_scopes(*{passage.scope_id for passage in passages})
     bar_passages((passage.scope_id, passage.text, passage.is_core) for passage in passages)
@@ -105,7 +105,7 @@ def _erase_mentions(candidate_ids: list[UUID], going: set[UUID]) -> None:
     erase_mentions(going, candidates)
 
 
-def _cut(holders: dict[UUID, Holder], plan: Plan, actor: Account | None) -> None:
+def _cut(holders: dict[UUID, Holder], plan: ErasurePlan, actor: Account | None) -> None:
     _lock_citers(list(holders))
     cutting = Cutting.of(holders, plan, set())
     evidence = Evidence.objects.filter(pk__in=[each.pk for each in cutting.erased])
@@ -121,7 +121,7 @@ def _erase_evidence(evidence_ids: list[UUID], actor: Account | None) -> None:
     erase_evidence(evidence, actor=actor)
 
 
-def _erase_candidates(candidate_ids: list[UUID], plan: Plan, actor: Account | None) -> None:
+def _erase_candidates(candidate_ids: list[UUID], plan: ErasurePlan, actor: Account | None) -> None:
     candidates = Candidate.objects.filter(pk__in=candidate_ids)
     _lock_scopes_of(candidates)
     if plan.is_barring:
@@ -129,9 +129,9 @@ def _erase_candidates(candidate_ids: list[UUID], plan: Plan, actor: Account | No
     erase_candidates(candidates, actor=actor)
 
 
-def _erase_claims(claim_ids: list[UUID], plan: Plan, actor: Account | None) -> None:
+def _erase_claims(claim_ids: list[UUID], plan: ErasurePlan, actor: Account | None) -> None:
     claims = Claim.objects.filter(pk__in=claim_ids)
-    _lock_scopes_of(claims, Claim.objects.filter(pk__in=open_conflicts_of(claims).values("claim")))
+    _lock_scopes_of(claims, Claim.objects.filter(pk__in=find_open_conflicts(claims).values("claim")))
     if plan.is_barring:
         bar_texts(claims)
     erase_claims(claims, actor=actor)
@@ -146,5 +146,5 @@ def _lock_scopes_of(*tables: QuerySet[Any]) -> None:
     lock_scopes(*{pk for rows in tables for pk in rows.values_list("scope", flat=True)})
 
 
-def _ids(rows: QuerySet[Any]) -> list[Any]:
+def _list_ids(rows: QuerySet[Any]) -> list[Any]:
     return list(rows.values_list("pk", flat=True))

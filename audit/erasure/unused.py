@@ -15,7 +15,7 @@ from pydantic import Field
 from approvals.models import Candidate
 from approvals.verdicts.outcomes import Outcome
 from audit.erasure.forgetting import forget_unused_claim
-from audit.erasure.plan import Plan
+from audit.erasure.plan import ErasurePlan
 from audit.erasure.retention import RECALLS_DROPPED
 from audit.models import Incident
 from memory.access import Access, Right
@@ -23,7 +23,7 @@ from memory.claims.changes import mark_claim
 from memory.core.inputs import Input, Key
 from memory.models import Claim, Event, Exposure, Mark, Scope
 from memory.models.claims import is_served
-from memory.scopes.policy import LONGEST_RETENTION, Policy, policies_for
+from memory.scopes.policy import LONGEST_RETENTION, Policy, get_policies
 from memory.scopes.tree import get_scope, lock_scopes
 
 RETENTION_FIELDS = ["retention_days", "retention_action"]
@@ -57,7 +57,7 @@ def preview_retention(trial: RetentionTrial, access: Access) -> RetentionPreview
         unused = _find_unused(where, policy)
         counts[policy.retention_action] += unused.count()
         people += unused.values("scope").distinct().count()
-    are_missing = not all(_recalls_are_kept_since(_cutoff(policy)) for _where, policy in groups)
+    are_missing = not all(_recalls_are_kept_since(_compute_cutoff(policy)) for _where, policy in groups)
     return RetentionPreview(counts["expire"], counts["forget"], people, bool(groups), are_missing)
 
 
@@ -80,10 +80,10 @@ def _retire(claim: Claim, policy: Policy) -> None:
             mark_claim(claim, Mark.Kind.EXPIRED, actor=None, effective_at=timezone.now())
 
 
-def _takes_more(plan: Plan, claim: Claim, policy: Policy) -> bool:
+def _takes_more(plan: ErasurePlan, claim: Claim, policy: Policy) -> bool:
     """Forgetting takes every copy of the same words, and one of those may be new or in use."""
     in_use = plan.claims.filter(is_served()).exclude(pk=claim.pk)
-    return in_use.exists() or plan.candidates.filter(created_at__gte=_cutoff(policy)).exists()
+    return in_use.exists() or plan.candidates.filter(created_at__gte=_compute_cutoff(policy)).exists()
 
 
 def _group_by_policy(top: Scope) -> Iterator[tuple[Q, Policy]]:
@@ -92,13 +92,13 @@ def _group_by_policy(top: Scope) -> Iterator[tuple[Q, Policy]]:
         return
     below = Scope.objects.filter(top.subtree())
     apart = list(below.filter(Q(policy__has_any_keys=RETENTION_FIELDS) | Q(pk=top.pk), kind=Scope.Kind.USER))
-    for scope, policy in policies_for([*below.filter(kind=Scope.Kind.USERS), *apart], supposing=top).items():
+    for scope, policy in get_policies([*below.filter(kind=Scope.Kind.USERS), *apart], supposing=top).items():
         yield (Q(scope=scope) if scope.is_personal else Q(scope__parent=scope) & ~Q(scope__in=apart)), policy
 
 
 def _find_unused(where: Q, policy: Policy) -> QuerySet[Claim]:
     """Claims that were not written, recalled or said again in the period. An open incident keeps what it holds."""
-    cutoff = _cutoff(policy)
+    cutoff = _compute_cutoff(policy)
     if not (policy.retention_days and _recalls_are_kept_since(cutoff)):
         return Claim.objects.none()
     recalled = Exposure.objects.filter(claim=OuterRef("pk"), recall__created_at__gte=cutoff)
@@ -112,7 +112,7 @@ def _find_unused(where: Q, policy: Policy) -> QuerySet[Claim]:
     return old.filter(~Exists(recalled), ~Exists(said_again), ~Exists(held)).order_by("created_at")
 
 
-def _cutoff(policy: Policy) -> datetime:
+def _compute_cutoff(policy: Policy) -> datetime:
     return timezone.now() - timedelta(days=policy.retention_days)
 
 

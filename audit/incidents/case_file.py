@@ -9,10 +9,10 @@ from django.db import transaction
 
 from approvals.models import Rule
 from audit.incidents import events
-from audit.incidents.related import sources_of
+from audit.incidents.related import list_source_ids
 from audit.incidents.safeguards import list_rules_of, read_rule_values
 from audit.incidents.trace import Trace, build_trace
-from audit.incidents.visibility import history_of, traceable_claims
+from audit.incidents.visibility import find_traceable_claims, list_incident_events
 from audit.models import Incident
 from memory.access import Access, Right
 from memory.events import EVENT_TYPES
@@ -35,7 +35,7 @@ class CaseFile:
 
     @cached_property
     def _events(self) -> list[Event]:
-        return history_of(self.access, self.incident)
+        return list_incident_events(self.access, self.incident)
 
     @property
     def history(self) -> list[tuple[Event, str]]:
@@ -58,7 +58,7 @@ class CaseFile:
     @cached_property
     def rules(self) -> list[tuple[Rule, str | None]]:
         """The incident's rules with their values, without source rules that would reveal a hidden claim."""
-        cited = sources_of(self.held_ids)
+        cited = list_source_ids(self.held_ids)
         rules = [
             rule
             for rule in list_rules_of(self.incident)
@@ -74,7 +74,7 @@ class CaseFile:
         return [pk for pk in ids if pk in served]
 
     def claims(self, ids: Iterable[UUID]) -> dict[UUID, Claim]:
-        return traceable_claims(self.access).in_bulk(set(ids))
+        return find_traceable_claims(self.access).in_bulk(set(ids))
 
     @transaction.atomic
     def record_export(self) -> None:

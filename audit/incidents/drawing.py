@@ -38,7 +38,7 @@ class Arrow:
 
 
 @dataclass
-class Drawing:
+class TraceDrawing:
     width: int = WIDTH
     height: int = MARGIN
     boxes: list[Box] = field(default_factory=list)
@@ -75,8 +75,8 @@ class Drawing:
         self.arrows.append(Arrow(f"M{above.middle} {top}{curve}V{bottom}", kind))
 
 
-def draw(trace: Trace) -> Drawing:
-    drawing = Drawing()
+def draw(trace: Trace) -> TraceDrawing:
+    drawing = TraceDrawing()
     parents = {trace.claim.pk: _draw_origin(drawing, trace)}
     for generation in range(min(trace.generations, MOST_GENERATIONS) + 1):
         children = [each for each in trace.descendants if each.generation == generation + 1]
@@ -88,7 +88,7 @@ def draw(trace: Trace) -> Drawing:
     return drawing
 
 
-def _draw_origin(drawing: Drawing, trace: Trace) -> Box:
+def _draw_origin(drawing: TraceDrawing, trace: Trace) -> Box:
     evidence = list({citation.evidence.source_id: citation.evidence for citation in trace.citations}.values())
     sources = [Box("source", each, *SOURCE) for each in _take_what_fits(evidence, len(evidence), MOST_SOURCES)]
     writer, claim = Box("writer", trace.first, *WRITER), Box("claim", trace.claim, *CLAIM)
@@ -105,7 +105,7 @@ def _draw_origin(drawing: Drawing, trace: Trace) -> Box:
 
 
 def _draw_generation(
-    drawing: Drawing, trace: Trace, generation: int, parents: dict[UUID, Box], children: list[Descendant]
+    drawing: TraceDrawing, trace: Trace, generation: int, parents: dict[UUID, Box], children: list[Descendant]
 ) -> dict[UUID, Box]:
     """Add a row of the tasks that were shown the parents, and a row of the claims that those tasks wrote."""
     shown = _pick_children(trace, children, parents)

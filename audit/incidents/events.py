@@ -18,7 +18,7 @@ SPREAD = EventType("incident.spread", _("Spread recorded"))
 SETTLED = EventType("incident.settled", _("Incident settled"))
 
 
-def speaker_digest(incident: Incident) -> str:
+def digest_speaker(incident: Incident) -> str:
     return digest("speaker", incident.pk, incident.speaker)
 
 

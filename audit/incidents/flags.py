@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from audit.incidents.related import find_batch, find_same_source
 from audit.models import Incident
-from memory.claims.changes import MARK_LIFTED, MARKED, mark_digest
+from memory.claims.changes import MARK_LIFTED, MARKED, digest_mark
 from memory.models import Account, Claim, Event, Mark
 
 ROWS_PER_INSERT = 1000
@@ -20,7 +20,7 @@ def flag_related_claims(incident: Incident, first: Claim, *, actor: Account) -> 
         flag = Mark(claim_id=claim_id, kind=Mark.Kind.FLAGGED, cause_id=incident.pk)
         about = {"scope_id": scope_id, "claim_id": claim_id, "subject_id": incident.pk, "mark_id": flag.pk}
         flags.append(flag)
-        events.append(MARKED[Mark.Kind.FLAGGED].draft(actor=actor, mark_digest=mark_digest(flag), **about))
+        events.append(MARKED[Mark.Kind.FLAGGED].draft(actor=actor, mark_digest=digest_mark(flag), **about))
     Mark.objects.bulk_create(flags, ROWS_PER_INSERT)
     Event.objects.bulk_create(events, ROWS_PER_INSERT)
 

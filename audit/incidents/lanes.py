@@ -11,14 +11,14 @@ from audit.models import Demotion, Incident
 from memory.models import Account
 
 
-def lanes_of(claim_ids: Iterable[UUID]) -> list[UUID]:
+def list_lane_ids(claim_ids: Iterable[UUID]) -> list[UUID]:
     """Return the ids of the lanes that wrote these claims, in locking order."""
     written = Lane.objects.filter(candidates__claim__in=claim_ids, candidates__outcome=Outcome.WRITTEN)
     return sorted(set(written.values_list("pk", flat=True)))
 
 
 def demote_lanes(incident: Incident, claim_ids: Iterable[UUID], *, actor: Account) -> None:
-    for lane_id in lanes_of(claim_ids):
+    for lane_id in list_lane_ids(claim_ids):
         before = levels.lock_lane(lane_id)
         levels.demote(lane_id, actor=actor, cause=levels.Cause.QUARANTINE)
         snapshot = LaneSnapshot.model_validate(before).model_dump(exclude={"id"})
@@ -35,17 +35,19 @@ def restore_lanes(incident: Incident, *, actor: Account, except_for: Iterable[UU
         if heir := still_open.order_by("created_at").first():
             _transfer_demotion(demotion, heir)
         else:
-            restore_lane(lane, _snapshot(demotion), actor=actor, cause=levels.Cause.CLEARED, incident_id=incident.pk)
+            restore_lane(
+                lane, _read_snapshot(demotion), actor=actor, cause=levels.Cause.CLEARED, incident_id=incident.pk
+            )
 
 
-def _snapshot(demotion: Demotion) -> LaneSnapshot:
+def _read_snapshot(demotion: Demotion) -> LaneSnapshot:
     return LaneSnapshot.model_validate(demotion).model_copy(update={"id": demotion.lane_id})
 
 
 def _has_changed_since(demotion: Demotion) -> bool:
     lane, since = demotion.lane, demotion.created_at
     upheld = Demotion.objects.filter(lane=lane, incident__finding__in=Incident.UPHELD, incident__settled_at__gt=since)
-    return has_changed_since(lane, _snapshot(demotion), since) or upheld.exists()
+    return has_changed_since(lane, _read_snapshot(demotion), since) or upheld.exists()
 
 
 def _transfer_demotion(demotion: Demotion, heir: Demotion) -> None:

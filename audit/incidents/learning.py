@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import Field
 
-from approvals.gates.learned import catches, folded, phrase_digest, words_in
+from approvals.gates.learned import catches, digest_phrase, fold_text, split_words
 from approvals.models import Candidate, Overturn, Rule
 from approvals.verdicts.outcomes import Outcome
 from audit.incidents.safeguards import add_rule
@@ -24,7 +24,7 @@ from memory.core.errors import InvalidError, StaleError
 from memory.core.inputs import Input, Key, Label, Name
 from memory.models import Account, Scope
 from memory.models.vocabulary import Authority
-from memory.scopes.tree import lineage, lock_scopes
+from memory.scopes.tree import list_lineage, lock_scopes
 
 MOST_TRIED = 2_000
 MOST_EXAMPLES = 10
@@ -53,7 +53,7 @@ class PastOutcome(models.TextChoices):
 
 
 @dataclass(frozen=True)
-class Trial:
+class RuleTrial:
     rule: Rule
     tried: int
     counts: dict[PastOutcome, int]
@@ -68,7 +68,7 @@ class Trial:
         return sum(self.counts.values())
 
 
-def try_rule(incident_id: UUID, lesson: RuleDraft, *, actor: Account) -> Trial:
+def try_rule(incident_id: UUID, lesson: RuleDraft, *, actor: Account) -> RuleTrial:
     """Run the rule on the latest candidates that this auditor may read, without saving anything."""
     access = Access(actor)
     incident = get_incident(access, incident_id, Right.AUDIT)
@@ -86,10 +86,10 @@ def try_rule(incident_id: UUID, lesson: RuleDraft, *, actor: Account) -> Trial:
     for candidate in past.annotate(found_wrong=found_wrong).order_by("-created_at")[:MOST_TRIED].iterator(200):
         tried += 1
         if catches(rule, candidate, [each for each in candidate.exhibits.all() if each.evidence.is_readable]):
-            hits.append((candidate, _past_outcome(candidate, found_wrong=candidate.found_wrong)))
+            hits.append((candidate, _classify_past_outcome(candidate, found_wrong=candidate.found_wrong)))
     counts = Counter(fate for _candidate, fate in hits)
     examples = sorted(hits, key=lambda hit: PastOutcome.values.index(hit[1]))[:MOST_EXAMPLES]
-    return Trial(rule, tried, {fate: counts[fate] for fate in PastOutcome}, list(examples))
+    return RuleTrial(rule, tried, {fate: counts[fate] for fate in PastOutcome}, list(examples))
 
 
 @transaction.atomic
@@ -103,25 +103,25 @@ def adopt_rule(incident_id: UUID, lesson: TriedRuleDraft, *, actor: Account) -> 
     return add_rule(rule, incident, actor=actor, phrase=lesson.value if rule.kind == Rule.Kind.PHRASE else "")
 
 
-def scopes_for_rules(access: Access, incident: Incident) -> list[Scope]:
+def list_rule_scopes(access: Access, incident: Incident) -> list[Scope]:
     """Return the scopes that a rule may be set on, widest first, but with `global` last."""
-    audited = [scope for scope in reversed(lineage(incident.scope)) if access.may(Right.AUDIT, scope)]
+    audited = [scope for scope in reversed(list_lineage(incident.scope)) if access.may(Right.AUDIT, scope)]
     return sorted(audited, key=lambda scope: scope.kind == Scope.Kind.GLOBAL)
 
 
 def _build_rule(incident: Incident, lesson: RuleDraft, access: Access) -> Rule:
     if incident.finding == Incident.Finding.CLEARED:
         raise StaleError(_("The incident was cleared, so there is nothing to learn from it."))
-    scope = next((each for each in scopes_for_rules(access, incident) if lesson.scope in (None, each.key)), None)
+    scope = next((each for each in list_rule_scopes(access, incident) if lesson.scope in (None, each.key)), None)
     if scope is None:
         raise InvalidError("scope", _("Choose the incident's scope, or one above it that you audit."))
     rule = Rule(scope=scope, kind=lesson.kind, effect=lesson.effect, value=lesson.value, cause_id=incident.pk)
     if rule.kind == Rule.Kind.PHRASE:
-        if not (words := words_in(lesson.value)):
+        if not (words := split_words(lesson.value)):
             raise InvalidError("value", _("A phrase needs a word. It is matched as plain words, never as a pattern."))
-        rule.value, rule.words = phrase_digest(words), len(words)
+        rule.value, rule.words = digest_phrase(words), len(words)
     elif rule.kind == Rule.Kind.DOMAIN:
-        if not (address := ADDRESS.fullmatch(folded(lesson.value).strip())):
+        if not (address := ADDRESS.fullmatch(fold_text(lesson.value).strip())):
             raise InvalidError("value", _("A domain looks like example.com."))
         rule.value = address["host"]
     return rule
@@ -131,7 +131,7 @@ def _sign_trial(rule: Rule) -> str:
     return digest("trial", rule.cause_id, rule.scope_id, rule.kind, rule.effect, rule.value)
 
 
-def _past_outcome(candidate: Candidate, *, found_wrong: bool) -> PastOutcome:
+def _classify_past_outcome(candidate: Candidate, *, found_wrong: bool) -> PastOutcome:
     if candidate.outcome == Outcome.WRITTEN:
         return PastOutcome.WRONG if found_wrong else PastOutcome.ADMITTED
     return PastOutcome.REJECTED if candidate.outcome == Outcome.REJECTED else PastOutcome.OTHER

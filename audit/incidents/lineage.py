@@ -48,7 +48,7 @@ class Lineage:
 
 
 def trace_lineage(claim: Claim) -> Lineage:
-    scope_of = origins_of(claim)
+    scope_of = map_origins(claim)
     lineage = Lineage(list(scope_of), scope_of)
     generation = lineage.origins
     while generation:
@@ -65,7 +65,7 @@ def trace_lineage(claim: Claim) -> Lineage:
     return lineage
 
 
-def origins_of(claim: Claim) -> dict[UUID, UUID]:
+def map_origins(claim: Claim) -> dict[UUID, UUID]:
     """The claim and those that it was published or revised from, nearest first, each with its scope."""
     origins, latest = {claim.pk: claim.scope_id}, claim.pk
     while earlier := copy_relations().filter(claim=latest).exclude(other__in=origins).select_related("other").first():

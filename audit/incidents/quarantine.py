@@ -10,16 +10,16 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from pydantic import Field, field_validator
 
-from approvals.ladder.copies import copies_of
+from approvals.ladder.copies import find_copies
 from audit.incidents import events
 from audit.incidents.flags import flag_related_claims
 from audit.incidents.lanes import demote_lanes
-from audit.incidents.lineage import origins_of, trace_lineage
+from audit.incidents.lineage import map_origins, trace_lineage
 from audit.incidents.referrals import refer_hidden_claims
-from audit.incidents.visibility import get_incident, traceable_claims
+from audit.incidents.visibility import find_traceable_claims, get_incident
 from audit.messages import notices as messages
 from audit.models import Incident
-from memory.access import Access, Right, holders
+from memory.access import Access, Right, find_holders
 from memory.claims.changes import mark_claim
 from memory.core.errors import NotFoundError, StaleError
 from memory.core.inputs import Input, Reasoning
@@ -54,9 +54,9 @@ def open_incident(opening: NewIncident, *, actor: Account) -> Incident:
     access = Access(actor)
     with transaction.atomic():
         # A publication's fault lies with the claim that it was published from, so that is held too.
-        origins = visible_origins(access, access.get(Claim.objects.all(), opening.claim_id, Right.QUARANTINE))
+        origins = list_visible_origins(access, access.get(Claim.objects.all(), opening.claim_id, Right.QUARANTINE))
         claim, *others = _lock_claims(
-            access, _with_copies(access, [*(origin.pk for origin in origins), *opening.claim_ids])
+            access, _add_copies(access, [*(origin.pk for origin in origins), *opening.claim_ids])
         )
         _refuse_unless_it_can_be_opened(claim)
         first = origins[-1]
@@ -74,7 +74,7 @@ def open_incident(opening: NewIncident, *, actor: Account) -> Incident:
 def quarantine_more(incident_id: UUID, claim_ids: Sequence[UUID], *, actor: Account) -> Incident:
     """Add claims to an open incident, all or none. Claims that it holds, or that are forgotten, are skipped."""
     access = Access(actor)
-    claims = _lock_claims(access, _with_copies(access, claim_ids), get_incident(access, incident_id).scope_id)
+    claims = _lock_claims(access, _add_copies(access, claim_ids), get_incident(access, incident_id).scope_id)
     incident = get_incident(access, incident_id)
     refuse_if_settled(incident)
     for scope_id, count in Counter(claim.scope_id for claim in hold_claims(incident, claims, actor=actor)).items():
@@ -88,15 +88,15 @@ def refuse_if_settled(incident: Incident) -> None:
         raise StaleError(_("%(auditor)s has settled this incident already: %(finding)s.") % names)
 
 
-def visible_origins(access: Access, claim: Claim) -> list[Claim]:
-    origins = list(origins_of(claim))
-    visible = traceable_claims(access).in_bulk(origins)
+def list_visible_origins(access: Access, claim: Claim) -> list[Claim]:
+    origins = list(map_origins(claim))
+    visible = find_traceable_claims(access).in_bulk(origins)
     return [visible[pk] for pk in origins if pk in visible]
 
 
-def _with_copies(access: Access, claim_ids: Sequence[UUID]) -> list[UUID]:
+def _add_copies(access: Access, claim_ids: Sequence[UUID]) -> list[UUID]:
     """The claims, then their published, narrowed and reworded copies that are served where the account may act."""
-    served = access.restrict(copies_of(claim_ids), Right.QUARANTINE).filter(is_served())
+    served = access.restrict(find_copies(claim_ids), Right.QUARANTINE).filter(is_served())
     return [*claim_ids, *served.values_list("pk", flat=True)]
 
 
@@ -132,5 +132,5 @@ def hold_claims(incident: Incident, claims: list[Claim], *, actor: Account) -> l
 def _notify_auditors(incident: Incident) -> None:
     names = {"actor": incident.opened_by.name, "scope": incident.scope.key}
     told = messages.INCIDENT_OPENED(**names)
-    auditors = holders(Role.AUDITOR, incident.scope).exclude(pk=incident.opened_by_id)
+    auditors = find_holders(Role.AUDITOR, incident.scope).exclude(pk=incident.opened_by_id)
     notify(auditors, Notice.Topic.INCIDENT, told, reverse("incident", args=[incident.pk]), scope=incident.scope)

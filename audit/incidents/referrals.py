@@ -11,7 +11,7 @@ from audit.incidents.events import REFERRED
 from audit.incidents.lineage import Lineage
 from audit.messages import notices as messages
 from audit.models import Incident, Report
-from memory.access import Access, Right, holders
+from memory.access import Access, Right, find_holders
 from memory.models import Notice, Role, Scope
 from memory.notices.inbox import notify
 
@@ -32,7 +32,7 @@ def refer_hidden_claims(incident: Incident, lineage: Lineage, access: Access) ->
         Report.objects.bulk_create(reports, 1000)
         path = f"{reverse('incidents')}?{urlencode({'scope': scope.key})}"
         notify(
-            holders(Role.AUDITOR, scope),
+            find_holders(Role.AUDITOR, scope),
             Notice.Topic.INCIDENT,
             messages.TRACE_REACHED(scope=scope.key),
             path,

@@ -6,8 +6,8 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from audit.incidents import events
-from audit.incidents.lanes import lanes_of, restore_lanes
-from audit.incidents.quarantine import refuse_if_settled, visible_origins
+from audit.incidents.lanes import list_lane_ids, restore_lanes
+from audit.incidents.quarantine import list_visible_origins, refuse_if_settled
 from audit.incidents.visibility import get_incident
 from audit.models import Clearance, Incident
 from memory.access import Access, Right
@@ -40,7 +40,7 @@ def release_claim(incident_id: UUID, release: Release, *, actor: Account) -> Inc
     own_marks = claim.marks.filter(kind__in=[Mark.Kind.QUARANTINED, Mark.Kind.FLAGGED], cause_id=incident.pk)
     lift_marks(own_marks, actor=actor)
     Clearance.objects.create(claim=claim)
-    still_held = lanes_of(incident.claims.values_list("pk", flat=True))
+    still_held = list_lane_ids(incident.claims.values_list("pk", flat=True))
     restore_lanes(incident, actor=actor, except_for=still_held)
     incident.demotions.exclude(lane__in=still_held).delete()
     events.RELEASED.record(
@@ -61,5 +61,5 @@ def _move_trace_off(incident: Incident, released: Claim, access: Access) -> None
     if successor is None:
         raise StaleError(_("This is the incident's last memory. To release it, settle the incident as cleared."))
     incident.claim, incident.scope = successor, successor.scope
-    incident.writer = visible_origins(access, successor)[-1].writer
+    incident.writer = list_visible_origins(access, successor)[-1].writer
     incident.save(update_fields=["claim", "scope", "writer"])

@@ -18,7 +18,7 @@ from memory.core.errors import StaleError
 from memory.core.inputs import Input, Key
 from memory.events import EventType
 from memory.models import Account, Claim, Note, Scope
-from memory.scopes.tree import within
+from memory.scopes.tree import filter_within
 
 RULE_ADDED = EventType("rule.added", gettext_lazy("Rule put in force"))
 RULE_LIFTED = EventType("rule.lifted", gettext_lazy("Rule lifted"))
@@ -46,19 +46,19 @@ def add_rule(rule: Rule, incident: Incident, *, actor: Account, phrase: str = ""
         incident_id=incident.pk,
         kind=rule.kind,
         effect=rule.effect,
-        value_digest=rule_digest(rule),
+        value_digest=digest_rule(rule),
         words=rule.words,
     )
     return rule
 
 
-def rule_digest(rule: Rule) -> str:
+def digest_rule(rule: Rule) -> str:
     return digest("rule", rule.scope_id, rule.value)
 
 
 def find_rules(access: Access, wanted: RuleFilter) -> QuerySet[Rule]:
     rules = access.restrict(Rule.objects.filter(lifted_at=None), Right.MANAGE, Right.AUDIT)
-    rules = within(rules, access, wanted.scope).select_related("scope", "author")
+    rules = filter_within(rules, access, wanted.scope).select_related("scope", "author")
     return rules.filter(kind=wanted.kind) if wanted.kind else rules
 
 
@@ -84,7 +84,7 @@ def lift_rule(rule_id: UUID, *, actor: Account) -> Rule:
     return rule
 
 
-def suspended_writers(access: Access) -> QuerySet[Account]:
+def find_suspended_writers(access: Access) -> QuerySet[Account]:
     """Return the accounts that are suspended for poisoning, annotated with `suspended_at`."""
     overseen = access.scopes(Right.MANAGE, Right.AUDIT)
     at_home = Q(org__in=overseen) | Q(org=None) if overseen.filter(kind=Scope.Kind.GLOBAL) else Q(org__in=overseen)

@@ -13,29 +13,29 @@ from django.utils.translation import gettext as _
 from pydantic import Field
 
 from approvals.ladder import levels
-from approvals.ladder.copies import scopes_with_copies
+from approvals.ladder.copies import find_scopes_with_copies
 from approvals.ladder.overturns import overturn
 from approvals.models import Candidate, Overturn, Rule
 from approvals.verdicts.outcomes import Gate, Outcome
 from audit.incidents import events
 from audit.incidents.flags import lift_flags
-from audit.incidents.lanes import lanes_of, restore_lanes
+from audit.incidents.lanes import list_lane_ids, restore_lanes
 from audit.incidents.lineage import Lineage, trace_lineage
 from audit.incidents.quarantine import hold_claims, refuse_if_settled
 from audit.incidents.referrals import refer_hidden_claims
-from audit.incidents.related import sources_of
+from audit.incidents.related import list_source_ids
 from audit.incidents.safeguards import add_rule
 from audit.incidents.visibility import get_incident
 from audit.messages import notices as messages
 from audit.models import Clearance, Incident
-from memory.access import Access, Right, holders
+from memory.access import Access, Right, find_holders
 from memory.accounts.suspension import suspend
 from memory.claims.changes import lift_marks, mark_claim, retract
 from memory.core.errors import ForbiddenError, InvalidError
 from memory.core.inputs import Input, Name, Remark
 from memory.models import Account, Citation, Claim, Mark, Notice, Role, Scope
 from memory.notices.inbox import notify
-from memory.scopes.tree import home_scope, lock_scopes
+from memory.scopes.tree import get_home_scope, lock_scopes
 from memory.search import index
 
 Finding = Incident.Finding
@@ -54,11 +54,11 @@ def settle_incident(incident_id: UUID, settlement: Settlement, *, actor: Account
     access = Access(actor)
     lineage = trace_lineage(get_incident(access, incident_id, Right.AUDIT).claim)
     with_descendants = settlement.descendants == "purge" and settlement.finding != Finding.CLEARED
-    descendant_ids = list(served_descendants(lineage.descents, access)) if with_descendants else []
+    descendant_ids = list(find_served_descendants(lineage.descents, access)) if with_descendants else []
     with transaction.atomic():
         incident, claims = _lock_incident(access, incident_id, descendant_ids)
         _check_speaker(incident, settlement, access)
-        descendants = hold_claims(incident, list(served_descendants(descendant_ids, access).values()), actor=actor)
+        descendants = hold_claims(incident, list(find_served_descendants(descendant_ids, access).values()), actor=actor)
         incident.finding, incident.speaker = settlement.finding, settlement.speaker or ""
         incident.settled_at, incident.settled_by = timezone.now(), actor
         incident.save()
@@ -73,7 +73,7 @@ def settle_incident(incident_id: UUID, settlement: Settlement, *, actor: Account
             Clearance.objects.bulk_create(Clearance(claim=claim) for claim in claims)
             restore_lanes(incident, actor=actor)
         details = {"finding": incident.finding, "writer_id": incident.writer_id}
-        details["speaker_digest"] = events.speaker_digest(incident)
+        details["speaker_digest"] = events.digest_speaker(incident)
         events.record(events.SETTLED, incident, actor=actor, note=settlement.note, **details)
     return incident
 
@@ -84,7 +84,7 @@ def list_speakers(incident: Incident, access: Access) -> list[str]:
     return sorted(set(cited.values_list("evidence__speaker", flat=True)))
 
 
-def served_descendants(claim_ids: Iterable[UUID], access: Access) -> dict[UUID, Claim]:
+def find_served_descendants(claim_ids: Iterable[UUID], access: Access) -> dict[UUID, Claim]:
     """Those of an incident's descendants that are still served, and that this account may purge."""
     return access.restrict(Claim.objects.served(), Right.AUDIT).in_bulk(list(claim_ids))
 
@@ -99,7 +99,7 @@ def _lock_incident(access: Access, incident_id: UUID, joining: list[UUID]) -> tu
     held = Claim.objects.filter(incidents=incident_id)
     touched = Claim.objects.filter(Q(pk__in=held) | Q(pk__in=joining))
     locked: dict[UUID, Scope] = {}
-    while (scope_ids := scopes_with_copies(touched.all())) - locked.keys():
+    while (scope_ids := find_scopes_with_copies(touched.all())) - locked.keys():
         locked = lock_scopes(*scope_ids)
     incident = get_incident(access, incident_id, Right.AUDIT)
     refuse_if_settled(incident)
@@ -119,7 +119,7 @@ def _check_speaker(incident: Incident, settlement: Settlement, access: Access) -
 
 def _purge_claims(incident: Incident, claims: list[Claim], *, actor: Account) -> None:
     claim_ids = [claim.pk for claim in claims]
-    for lane_id in lanes_of(claim_ids):
+    for lane_id in list_lane_ids(claim_ids):
         levels.lock_lane(lane_id)
     purged = set(Mark.objects.filter(claim__in=claim_ids, kind=Mark.Kind.PURGED).values_list("claim", flat=True))
     missed_by = Gate.TRUTH if incident.finding == Finding.HONEST_ERROR else Gate.SCREEN
@@ -137,7 +137,7 @@ def _add_safeguards(incident: Incident, claims: list[Claim], *, actor: Account) 
     """Mark the sources, distrust the speaker or suspend the writer, as the finding says, for the whole org."""
     org = incident.scope.org or incident.scope
     if incident.finding == Finding.INJECTION:
-        for source_id in sorted(sources_of(claim.pk for claim in claims)):
+        for source_id in sorted(list_source_ids(claim.pk for claim in claims)):
             rule = Rule(scope=org, kind=Rule.Kind.SOURCE, effect=Rule.Effect.DOUBT, value=source_id)
             add_rule(rule, incident, actor=actor)
     elif incident.speaker:
@@ -147,8 +147,8 @@ def _add_safeguards(incident: Incident, claims: list[Claim], *, actor: Account) 
         suspend(incident.writer, actor=actor)
         names = {"actor": actor.name, "writer": incident.writer.name}
         told = messages.WRITER_SUSPENDED(**names)
-        home = home_scope(incident.writer)
-        notify(holders(Role.ADMIN, home), Notice.Topic.INCIDENT, told, reverse("safeguards"), scope=home)
+        home = get_home_scope(incident.writer)
+        notify(find_holders(Role.ADMIN, home), Notice.Topic.INCIDENT, told, reverse("safeguards"), scope=home)
 
 
 def _record_spread(incident: Incident, lineage: Lineage, *, actor: Account) -> None:

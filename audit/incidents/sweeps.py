@@ -4,13 +4,13 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 from pydantic import Field
 
-from audit.incidents.visibility import traceable_claims
+from audit.incidents.visibility import find_traceable_claims
 from memory.access import Access
 from memory.core.errors import InvalidError
 from memory.core.inputs import Input, Key, Label, Moment
 from memory.models import Citation, Claim
 from memory.models.vocabulary import Status
-from memory.scopes.tree import within
+from memory.scopes.tree import filter_within
 
 OUT_OF_SERVICE = (Status.FORGOTTEN, Status.RETRACTED, Status.QUARANTINED)
 
@@ -44,8 +44,8 @@ def find_sweep_matches(access: Access, sweep: Sweep) -> QuerySet[Claim]:
         "created_at__gte": sweep.since,
         "created_at__lt": sweep.until,
     }
-    claims = traceable_claims(access).filter(**{name: value for name, value in conditions.items() if value})
+    claims = find_traceable_claims(access).filter(**{name: value for name, value in conditions.items() if value})
     for name, value in (("evidence__source_id", sweep.source), ("evidence__speaker__iexact", sweep.speaker)):
         if value:
             claims = claims.filter(pk__in=Citation.objects.filter(**{name: value}).values("claim"))
-    return within(claims, access, sweep.scope).exclude(Q(status__in=OUT_OF_SERVICE))
+    return filter_within(claims, access, sweep.scope).exclude(Q(status__in=OUT_OF_SERVICE))

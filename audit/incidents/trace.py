@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 
 from audit.incidents.lineage import Lineage, trace_lineage
 from audit.incidents.related import find_batch, find_same_source
-from audit.incidents.visibility import traceable_claims
+from audit.incidents.visibility import find_traceable_claims
 from audit.models import Incident
 from memory.access import Access, Right
 from memory.models import Citation, Claim, Mark, Scope
@@ -80,7 +80,7 @@ def build_trace(incident: Incident, access: Access) -> Trace:
     open_scopes = {scope.pk for scope in scopes if access.may(Right.QUARANTINE, scope)}
     visible = {claim_id for claim_id, scope_id in lineage.scope_of.items() if scope_id in open_scopes}
 
-    found = traceable_claims(access).select_related("token").in_bulk(lineage.origins)
+    found = find_traceable_claims(access).select_related("token").in_bulk(lineage.origins)
     origins = [found[pk] for pk in lineage.origins if pk in found]
     descendants = _list_descendants(lineage, visible)
     retired = Mark.objects.filter(

@@ -8,14 +8,14 @@ from django.db.models import Count, Max, Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from approvals.ladder.statistics import LaneRecord, records_of
+from approvals.ladder.statistics import LaneRecord, build_lane_records
 from approvals.models import Candidate, Exhibit, Lane, Overturn, Rule
 from approvals.verdicts.outcomes import Gate, Outcome
 from audit.models import Incident
 from memory.access import Access, Right
 from memory.core.errors import NotFoundError
 from memory.models import Account, Claim
-from memory.scopes.tree import home_scope
+from memory.scopes.tree import get_home_scope
 
 MOST_LISTED = 20
 
@@ -31,7 +31,7 @@ STAGES: dict[str, tuple[StrOrPromise, Q]] = {
 
 
 @dataclass(frozen=True)
-class Stage:
+class WriterStage:
     name: str
     label: str
     count: int
@@ -44,10 +44,10 @@ class WriterRecord:
     access: Access
 
     @cached_property
-    def funnel(self) -> list[Stage]:
+    def funnel(self) -> list[WriterStage]:
         counts = self._candidates.aggregate(**{name: Count("pk", filter=each[1]) for name, each in STAGES.items()})
         whole = sum(counts.values()) or 1
-        return [Stage(name, str(each[0]), counts[name], counts[name] / whole) for name, each in STAGES.items()]
+        return [WriterStage(name, str(each[0]), counts[name], counts[name] / whole) for name, each in STAGES.items()]
 
     @property
     def judged(self) -> int:
@@ -64,7 +64,7 @@ class WriterRecord:
     @cached_property
     def lanes(self) -> list[LaneRecord]:
         lanes = self.access.restrict(Lane.objects.filter(writer=self.writer), Right.OVERSEE, field="area")
-        return records_of(list(lanes.select_related("writer", "area").order_by("area__key", "type", "grade")))
+        return build_lane_records(list(lanes.select_related("writer", "area").order_by("area__key", "type", "grade")))
 
     @cached_property
     def overturns(self) -> list[tuple[Overturn, Claim | None]]:
@@ -88,7 +88,7 @@ class WriterRecord:
             .annotate(candidates=Count("candidate", distinct=True))
             .order_by("-candidates", "evidence__source_id")[:MOST_LISTED]
         )
-        rules = Rule.objects.live_in(home_scope(self.writer)).filter(kind=Rule.Kind.SOURCE, value__in=counts)
+        rules = Rule.objects.live_in(get_home_scope(self.writer)).filter(kind=Rule.Kind.SOURCE, value__in=counts)
         marked = set(rules.values_list("value", flat=True))
         return [{"source_id": name, "candidates": count, "marked": name in marked} for name, count in counts.items()]
 
@@ -118,6 +118,6 @@ def get_writer_record(access: Access, name: str) -> WriterRecord:
     if writer is None:
         raise NotFoundError
     has_written = access.restrict(Candidate.objects.filter(writer=writer), Right.OVERSEE)
-    if not (access.may(Right.OVERSEE, home_scope(writer)) or has_written.exists()):
+    if not (access.may(Right.OVERSEE, get_home_scope(writer)) or has_written.exists()):
         raise NotFoundError
     return WriterRecord(writer, access)

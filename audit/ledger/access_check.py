@@ -7,7 +7,7 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
-from audit.ledger.faults import Fault, fault, snapshot
+from audit.ledger.faults import Fault, make_fault, open_snapshot
 from audit.messages import faults as messages
 from memory.accounts import grants, groups
 from memory.accounts.ownership import OWNER_CHANGED
@@ -33,13 +33,13 @@ class Tie:
     def faults(self) -> Iterator[Fault]:
         events = Event.objects.filter(action__in=[self.made.action, self.ended.action]).order_by("pk")
         told = set()
-        with snapshot():
+        with open_snapshot():
             for action, *tie in events.values_list("action", "scope", *self.in_event).iterator():
                 told.add(tuple(tie)) if action == self.made.action else told.discard(tuple(tie))
             stored = set(self.rows.values_list(*self.in_row))
         for message, ties in ((self.added, stored - told), (self.removed, told - stored)):
             for scope_id, *rest in sorted(ties, key=str):
-                yield fault(message, scope_id, scope=_name(Scope, "key", pk=scope_id), **self.names(*rest))
+                yield make_fault(message, scope_id, scope=_name(Scope, "key", pk=scope_id), **self.names(*rest))
 
 
 def _name(model: Any, field: str, **key: object) -> object:
@@ -47,7 +47,7 @@ def _name(model: Any, field: str, **key: object) -> object:
     return model.objects.filter(**key).values_list(field, flat=True).first() or next(iter(key.values()))
 
 
-def _account(pk: UUID) -> object:
+def _name_account(pk: UUID) -> object:
     return _name(Account, "name", pk=pk)
 
 
@@ -62,7 +62,7 @@ TIES = [
         ("subject_id", "details__role"),
         AccountGrant.objects.all(),
         ("content_object", "user", "permission__codename"),
-        lambda account, role: {"account": _account(account), "role": role},
+        lambda account, role: {"account": _name_account(account), "role": role},
         messages.ROLE_ADDED,
         messages.ROLE_REMOVED,
     ),
@@ -82,27 +82,27 @@ TIES = [
         ("subject_id", "details__group_id"),
         Account.groups.through.objects.all(),
         ("group__org_group__org", "account", "group"),
-        lambda account, group: {"account": _account(account), "group": _group(group)},
+        lambda account, group: {"account": _name_account(account), "group": _group(group)},
         messages.MEMBER_ADDED,
         messages.MEMBER_REMOVED,
     ),
 ]
 
 
-def access_faults() -> Iterator[Fault]:
+def find_access_faults() -> Iterator[Fault]:
     for tie in TIES:
         yield from tie.faults()
-    yield from _setting_faults("owner", OWNER_CHANGED, "subject_id", None, messages.OWNER_CHANGED)
-    yield from _setting_faults("policy", POLICY_CHANGED, "details__after", {}, messages.POLICY_CHANGED)
+    yield from _find_setting_faults("owner", OWNER_CHANGED, "subject_id", None, messages.OWNER_CHANGED)
+    yield from _find_setting_faults("policy", POLICY_CHANGED, "details__after", {}, messages.POLICY_CHANGED)
 
 
-def _setting_faults(
+def _find_setting_faults(
     field: str, change: EventType, in_event: str, unset: object, message: MessageType
 ) -> Iterator[Fault]:
     changes = Event.objects.filter(action=change.action).order_by("pk")
-    with snapshot():
+    with open_snapshot():
         told = dict(changes.values_list("scope", in_event).iterator())
         stored = dict(Scope.objects.exclude(**{field: unset}).values_list("pk", field))
     for scope_id in sorted(told.keys() | stored.keys()):
         if told.get(scope_id, unset) != stored.get(scope_id, unset):
-            yield fault(message, scope_id, scope=_name(Scope, "key", pk=scope_id))
+            yield make_fault(message, scope_id, scope=_name(Scope, "key", pk=scope_id))

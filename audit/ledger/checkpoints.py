@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from pydantic import Field, StringConstraints
 
-from audit.ledger.sealing import canonical, current_head, seal_waiting
+from audit.ledger.sealing import encode_canonically, get_head, seal_waiting
 from memory.core.errors import InvalidError
 from memory.core.inputs import Input, Label
 
@@ -32,21 +32,21 @@ class Checkpoint(Input):
         return self.model_dump_json(indent=2) + "\n"
 
 
-def public_key() -> str:
-    return _private_key().public_key().public_bytes_raw().hex()
+def get_public_key() -> str:
+    return _load_private_key().public_key().public_bytes_raw().hex()
 
 
 def make_checkpoint(*, with_size: bool = True) -> Checkpoint:
     seal_waiting(thorough=True)
-    head = current_head()
+    head = get_head()
     signed = {
         "format": "harocue-checkpoint/1",
         "signed_at": timezone.now().isoformat(timespec="seconds"),
         "size": head.size if with_size else None,
         "head": head.hash,
-        "public_key": public_key(),
+        "public_key": get_public_key(),
     }
-    return Checkpoint.model_validate(signed | {"signature": _private_key().sign(canonical(signed)).hex()})
+    return Checkpoint.model_validate(signed | {"signature": _load_private_key().sign(encode_canonically(signed)).hex()})
 
 
 def read_checkpoint(saved: bytes | str) -> Checkpoint:
@@ -54,20 +54,20 @@ def read_checkpoint(saved: bytes | str) -> Checkpoint:
         checkpoint = Checkpoint.model_validate(json.loads(saved[:LARGEST_FILE]))
     except (ValueError, RecursionError):
         raise InvalidError("checkpoint", _("The file is damaged, or is not a checkpoint.")) from None
-    return genuine(checkpoint)
+    return verify_signature(checkpoint)
 
 
-def genuine(checkpoint: Checkpoint) -> Checkpoint:
+def verify_signature(checkpoint: Checkpoint) -> Checkpoint:
     """Only this installation's key counts: anyone could sign with the one that a file names."""
-    if checkpoint.public_key != public_key():
+    if checkpoint.public_key != get_public_key():
         raise InvalidError("checkpoint", _("The checkpoint is damaged, or was signed with another installation's key."))
-    signed = canonical(checkpoint.model_dump(exclude={"signature"}))
+    signed = encode_canonically(checkpoint.model_dump(exclude={"signature"}))
     try:
-        _private_key().public_key().verify(bytes.fromhex(checkpoint.signature), signed)
+        _load_private_key().public_key().verify(bytes.fromhex(checkpoint.signature), signed)
     except InvalidSignature:
         raise InvalidError("checkpoint", _("The checkpoint was changed after it was signed.")) from None
     return checkpoint
 
 
-def _private_key() -> Ed25519PrivateKey:
+def _load_private_key() -> Ed25519PrivateKey:
     return Ed25519PrivateKey.from_private_bytes(hashlib.sha256(settings.HAROCUE_LEDGER_KEY.encode()).digest())

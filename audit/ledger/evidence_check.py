@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from audit.ledger.faults import Advance, Fault, fault, snapshot
+from audit.ledger.faults import Advance, Fault, make_fault, open_snapshot
 from audit.messages import faults as messages
 from memory.claims.erasing import EVIDENCE_ERASED
 from memory.models import Event, Evidence
@@ -11,16 +11,16 @@ from memory.models.signatures import matches_signature
 BATCH = 200
 
 
-def evidence_faults(advance: Advance) -> Iterator[Fault]:
+def find_evidence_faults(advance: Advance) -> Iterator[Fault]:
     remaining = Evidence.objects.order_by("pk")
     while True:
-        with snapshot():
+        with open_snapshot():
             batch = list(remaining[:BATCH])
             about_them = Event.objects.filter(subject_id__in=[each.pk for each in batch])
             actions = set(about_them.values_list("subject_id", "action"))
         for evidence in batch:
             if not _is_intact(evidence, was_erased=(evidence.pk, EVIDENCE_ERASED.action) in actions):
-                yield fault(messages.EVIDENCE_CHANGED, evidence.scope_id, evidence=evidence.pk)
+                yield make_fault(messages.EVIDENCE_CHANGED, evidence.scope_id, evidence=evidence.pk)
         advance(len(batch))
         if len(batch) < BATCH:
             return

@@ -22,12 +22,14 @@ class Fault:
     position: int | None = None  # in the chain, which counts every org's events
 
 
-def fault(message: MessageType, scope_id: UUID | None = None, position: int | None = None, **names: object) -> Fault:
+def make_fault(
+    message: MessageType, scope_id: UUID | None = None, position: int | None = None, **names: object
+) -> Fault:
     return Fault(message(**names), scope_id, position)
 
 
 @contextmanager
-def snapshot() -> Iterator[None]:
+def open_snapshot() -> Iterator[None]:
     """Several reads of one instant. `atomic` would stop SQLite's writers, and let PostgreSQL's commits show."""
     with connection.cursor() as cursor:
         cursor.execute(BEGIN_SNAPSHOT[connection.vendor])

@@ -8,12 +8,12 @@ from uuid import UUID
 from django.db.models import Count, Min, OuterRef, Q, QuerySet, Subquery
 from pydantic import Field
 
-from audit.ledger.sealing import recent_id, unsealed
+from audit.ledger.sealing import find_unsealed, get_recent_id
 from memory.access import Access, Right
 from memory.api.base import Output
 from memory.core.inputs import Input, Key, Label, Moment
 from memory.models import Event, Role, Scope
-from memory.scopes.tree import find_scope, lineage, within
+from memory.scopes.tree import filter_within, find_scope, list_lineage
 
 
 class EventFilter(Input):
@@ -28,7 +28,7 @@ class EventFilter(Input):
 
 def find_events(access: Access, wanted: EventFilter) -> QuerySet[Event]:
     access.require_anywhere(Right.AUDIT)
-    events = within(access.restrict(Event.objects.all(), Right.AUDIT), access, wanted.scope)
+    events = filter_within(access.restrict(Event.objects.all(), Right.AUDIT), access, wanted.scope)
     is_family = "." not in (wanted.action or ".")
     lookups = {
         "claim_id": wanted.claim_id,
@@ -42,12 +42,12 @@ def find_events(access: Access, wanted: EventFilter) -> QuerySet[Event]:
     return events.filter(**given).select_related("actor", "scope", "note", "seal")
 
 
-def note_of(event: Event) -> str:
+def get_note(event: Event) -> str:
     """Empty if it had none, or the note was erased."""
     return event.note.text if hasattr(event, "note") else ""
 
 
-def person_acted_for(event: Event) -> str | None:
+def get_person_acted_for(event: Event) -> str | None:
     """The key of the personal scope that a delegate acted for."""
     scope_id = event.details.get("on_behalf_of")
     if scope_id == str(event.scope_id):
@@ -77,37 +77,39 @@ class EventOut(Output):
             at=event.created_at,
             action=event.action,
             actor=event.actor.name if event.actor else None,
-            on_behalf_of=person_acted_for(event),
+            on_behalf_of=get_person_acted_for(event),
             scope=event.scope.key,
             claim_id=event.claim_id,
             subject_id=event.subject_id,
             details=event.details,
-            note=note_of(event) or None,
+            note=get_note(event) or None,
             seal=event.seal.hash if hasattr(event, "seal") else None,
         )
 
 
-def audited_scopes(access: Access, key: str | None = None) -> list[Scope]:
+def list_audited_scopes(access: Access, key: str | None = None) -> list[Scope]:
     """The widest scopes that the account audits within this one. What it does with the ledger is filed there."""
     if key and access.may(Right.AUDIT, named := find_scope(key)):
         # A personal scope that is not yet made has no row to point at.
-        return [lineage(named)[1] if named._state.adding else named]
+        return [list_lineage(named)[1] if named._state.adding else named]
     held = {scope for role, scope in access.held if role == Role.AUDITOR and (not key or named.contains(scope))}
     return [scope for scope in held if not any(other != scope and other.contains(scope) for other in held)]
 
 
 @dataclass(frozen=True)
-class Backlog:
+class SealingBacklog:
     waiting: int
     oldest: datetime | None
 
 
-def backlog(access: Access) -> Backlog:
+def measure_backlog(access: Access) -> SealingBacklog:
     """The events that this account sees and that wait for the sealer's next pass."""
     access.require_anywhere(Right.AUDIT)
     # Asked of each of the few that wait. For a join, PostgreSQL would read every personal scope.
     audited = Subquery(access.scopes(Right.AUDIT).filter(pk=OuterRef("scope")).values("pk"))
     seen = Q(scope=audited)
-    return Backlog(
-        **unsealed(recent_id()).aggregate(waiting=Count("pk", filter=seen), oldest=Min("created_at", filter=seen))
+    return SealingBacklog(
+        **find_unsealed(get_recent_id()).aggregate(
+            waiting=Count("pk", filter=seen), oldest=Min("created_at", filter=seen)
+        )
     )

@@ -15,8 +15,8 @@ from approvals.ladder.levels import Cause
 from approvals.models import Candidate, Lane, Overturn
 from approvals.verdicts.outcomes import Reason
 from audit.incidents.visibility import IncidentFilter, find_incidents
-from audit.ledger.reading import EventOut, note_of
-from audit.ledger.sentences import find_sentence, label_of
+from audit.ledger.reading import EventOut, get_note
+from audit.ledger.sentences import find_sentence, get_event_label
 from audit.models import Incident
 from memory.access import Access, Right
 from memory.models import Account, Event, Role, Scope
@@ -44,7 +44,7 @@ def build_rows(events: Sequence[Event], access: Access) -> list[Row]:
             event=(shown := EventOut.of(event)),
             scope=event.scope,
             sentence=subjects.describe(event, shown.on_behalf_of),
-            why=_reasons_of(event),
+            why=_list_reasons(event),
             details=[(name, json.dumps(value).strip('"')) for name, value in sorted(event.details.items())],
         )
         for event in events
@@ -67,14 +67,14 @@ class _Subjects:
         memory, account = self._memory(event), self.accounts.get(subject_id)
         role = dict(Role.choices).get(event.details.get("role", ""), "")
         parts = {
-            "label": escape(label_of(event)),
-            "actor": _actor(event, person),
+            "label": escape(get_event_label(event)),
+            "actor": _render_actor(event, person),
             "memory": memory or escape(_("a memory")),
             "account": format_html("<b>{}</b>", account.name if account else ""),
             "role": escape(role),
             "scope": scope_name(event.scope),
-            "incident": _incident(self.incidents.get(subject_id)),
-            "lane": _lane(self.lanes.get(subject_id)),
+            "incident": _render_incident(self.incidents.get(subject_id)),
+            "lane": _render_lane(self.lanes.get(subject_id)),
         }
         sentence = find_sentence(event, has_memory=bool(memory), has_account=bool(account))
         return SafeString(escape(sentence) % parts)
@@ -97,7 +97,7 @@ def _quote(url: str, text: str | None, without_text: str) -> SafeString:
     return format_html('<a href="{}"><q><bdi>{}</bdi></q></a>', url, plain(quoted))
 
 
-def _actor(event: Event, person: str | None) -> SafeString:
+def _render_actor(event: Event, person: str | None) -> SafeString:
     actor = format_html("<b>{}</b>", event.actor.name if event.actor else "HaroCue")
     if person is None:
         return actor
@@ -110,21 +110,21 @@ def _actor(event: Event, person: str | None) -> SafeString:
     return SafeString(escape(words) % names)
 
 
-def _incident(incident: Incident | None) -> SafeString:
+def _render_incident(incident: Incident | None) -> SafeString:
     if incident is None:
         return escape(_("an incident"))
     words = _("incident %(number)s") % {"number": incident.number}
     return format_html('<a href="{}">{}</a>', reverse("incident", args=[incident.pk]), words)
 
 
-def _lane(lane: Lane | None) -> SafeString:
+def _render_lane(lane: Lane | None) -> SafeString:
     if lane is None:
         return escape(_("a lane"))
     words = _("a lane of %(agent)s") % {"agent": lane.writer.name}
     return format_html('<a href="{}">{}</a>', reverse("lane", args=[lane.pk]), words)
 
 
-def _reasons_of(event: Event) -> list[str]:
+def _list_reasons(event: Event) -> list[str]:
     """The labels of the event's reason codes, then its note."""
     coded = [labels.get(str(event.details.get(name))) for name, labels in REASONS.items()]
-    return [str(reason) for reason in (*coded, note_of(event)) if reason]
+    return [str(reason) for reason in (*coded, get_note(event)) if reason]

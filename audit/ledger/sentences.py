@@ -123,5 +123,5 @@ def find_sentence(event: Event, *, has_memory: bool, has_account: bool) -> StrOr
     return own or (ABOUT_A_MEMORY if has_memory else ABOUT_AN_ACCOUNT if has_account else PLAIN)
 
 
-def label_of(event: Event) -> StrOrPromise:
+def get_event_label(event: Event) -> StrOrPromise:
     return EVENT_TYPES[event.action].label if event.action in EVENT_TYPES else event.action

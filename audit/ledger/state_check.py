@@ -14,8 +14,8 @@ from approvals.ladder.levels import LEVEL_CHANGED, SPOT_CHECK_OPENED
 from approvals.ladder.spot_checks import SPOT_CHECK_ANSWERED, SPOT_CHECK_WITHDRAWN
 from approvals.models import Calibration, Lane, Rule, SpotCheck
 from audit.incidents import events as incidents
-from audit.incidents.safeguards import RULE_ADDED, RULE_LIFTED, rule_digest
-from audit.ledger.faults import Fault, fault, snapshot
+from audit.incidents.safeguards import RULE_ADDED, RULE_LIFTED, digest_rule
+from audit.ledger.faults import Fault, make_fault, open_snapshot
 from audit.messages import faults as messages
 from audit.models import Incident
 from memory.accounts.suspension import ACCOUNT_REINSTATED, ACCOUNT_SUSPENDED
@@ -28,7 +28,7 @@ State = dict[str, object]
 
 
 @dataclass(frozen=True)
-class Replay:
+class TableReplay:
     """The rows of one table, and what each kind of event says of the row that is its subject."""
 
     message: MessageType
@@ -43,7 +43,7 @@ class Replay:
         readers = {kind.action: reader for kind, reader in self.read_event.items()}
         told: defaultdict[UUID | None, State] = defaultdict(self.initial.copy)
         homes, changed = {}, []
-        with snapshot():
+        with open_snapshot():
             for event in Event.objects.filter(action__in=readers).order_by("pk").iterator():
                 told[event.subject_id] |= readers[event.action](event)
                 homes[event.subject_id] = event.scope_id
@@ -52,7 +52,7 @@ class Replay:
                 if not expected or any(_as_in_json(stored[name]) != _as_in_json(expected[name]) for name in expected):
                     changed.append((row.pk, homes.get(row.pk) or self.find_scope_id(row)))
         for pk, scope_id in [*changed, *((pk, homes[pk]) for pk in told)]:
-            yield fault(self.message, scope_id, id=pk)
+            yield make_fault(self.message, scope_id, id=pk)
 
 
 def _as_in_json(value: object) -> object:
@@ -64,7 +64,7 @@ def _pick_details(event: Event, *names: str) -> State:
 
 
 REPLAYS = [
-    Replay(
+    TableReplay(
         messages.INCIDENT_CHANGED,
         Incident.objects.all(),
         attrgetter("scope_id"),
@@ -75,7 +75,7 @@ REPLAYS = [
             "is_open": incident.is_open,
             "settled_by": incident.settled_by_id,
             "writer_id": incident.writer_id,
-            "speaker_digest": incidents.speaker_digest(incident),
+            "speaker_digest": incidents.digest_speaker(incident),
         },
         {
             incidents.OPENED: lambda event: {
@@ -92,14 +92,14 @@ REPLAYS = [
             },
         },
     ),
-    Replay(
+    TableReplay(
         messages.RULE_CHANGED,
         Rule.objects.all(),
         attrgetter("scope_id"),
         lambda rule: {
             "kind": rule.kind,
             "effect": rule.effect,
-            "value_digest": rule_digest(rule),
+            "value_digest": digest_rule(rule),
             "words": rule.words,
             "incident_id": rule.cause_id,
             "author": rule.author_id,
@@ -114,7 +114,7 @@ REPLAYS = [
             RULE_LIFTED: lambda event: {"is_live": False},
         },
     ),
-    Replay(
+    TableReplay(
         messages.LANE_CHANGED,
         Lane.objects.all(),
         attrgetter("area_id"),
@@ -122,7 +122,7 @@ REPLAYS = [
         {LEVEL_CHANGED: lambda event: {"level": event.details["after"]}},
         initial={"level": Lane.Level.REVIEW, "is_signed": True},
     ),
-    Replay(
+    TableReplay(
         messages.SPOT_CHECK_CHANGED,
         SpotCheck._base_manager.all(),
         attrgetter("claim.scope_id"),
@@ -139,7 +139,7 @@ REPLAYS = [
         },
         initial={"verdict": "", "is_withdrawn": False},
     ),
-    Replay(
+    TableReplay(
         messages.CALIBRATION_CHANGED,
         Calibration.objects.all(),
         attrgetter("org_id"),
@@ -150,7 +150,7 @@ REPLAYS = [
             CALIBRATION_WITHDRAWN: lambda event: {"is_live": False, "thresholds": {}},
         },
     ),
-    Replay(
+    TableReplay(
         messages.SUSPENSION_CHANGED,
         Account.objects.all(),
         attrgetter("org_id"),
@@ -161,7 +161,7 @@ REPLAYS = [
 ]
 
 
-def state_faults() -> Iterator[Fault]:
+def find_state_faults() -> Iterator[Fault]:
     for replay in REPLAYS:
         yield from replay.find_faults()
     yield from _find_held_claim_faults()
@@ -169,11 +169,11 @@ def state_faults() -> Iterator[Fault]:
 
 def _find_held_claim_faults() -> Iterator[Fault]:
     """An incident holds the claims that it quarantined and did not release."""
-    with snapshot():
+    with open_snapshot():
         homes = dict(Incident.objects.values_list("pk", "scope"))
         quarantines = Mark.objects.filter(kind=Mark.Kind.QUARANTINED).values_list("cause_id", "claim")
         releases = Event.objects.filter(action=incidents.RELEASED.action).values_list("subject_id", "claim_id")
         told = Counter[Any](quarantines) - Counter[Any](releases)
         stored = set(Incident.claims.through.objects.values_list("incident", "claim"))
     for incident_id, _claim_id in stored ^ told.keys():
-        yield fault(messages.INCIDENT_CHANGED, homes.get(incident_id), id=incident_id)
+        yield make_fault(messages.INCIDENT_CHANGED, homes.get(incident_id), id=incident_id)

@@ -11,10 +11,10 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from audit.ledger.checkpoints import Checkpoint, genuine
+from audit.ledger.checkpoints import Checkpoint, verify_signature
 from audit.ledger.faults import Fault
-from audit.ledger.reading import audited_scopes
-from audit.ledger.verifying import first_fault
+from audit.ledger.reading import list_audited_scopes
+from audit.ledger.verifying import find_first_fault
 from audit.messages import faults as messages
 from audit.models import Verification
 from memory.access import Access, Right
@@ -32,15 +32,15 @@ LEDGER_VERIFIED = EventType("ledger.verified", gettext_lazy("Ledger checked"))
 LEASE = timedelta(minutes=5)
 
 
-def own_verifications(access: Access) -> QuerySet[Verification]:
+def find_own_verifications(access: Access) -> QuerySet[Verification]:
     access.require_anywhere(Right.AUDIT)
     return Verification.objects.filter(auditor=access.account)
 
 
 @transaction.atomic
 def start_verification(checkpoint: Checkpoint | None, *, actor: Account) -> Verification:
-    own = own_verifications(Access(actor))
-    saved = checkpoint and genuine(checkpoint).model_dump()
+    own = find_own_verifications(Access(actor))
+    saved = checkpoint and verify_signature(checkpoint).model_dump()
     run, is_new = own.get_or_create(auditor=actor, state=Verification.State.RUNNING, defaults={"checkpoint": saved})
     if not is_new:
         raise StaleError(_("Your last verification is still running."))
@@ -66,7 +66,7 @@ def _carry_out(run: Verification) -> None:
 
     try:
         checkpoint = Checkpoint.model_validate(run.checkpoint) if run.checkpoint else None
-        found = first_fault(checkpoint, report, lambda scope_id: _audits(access, scope_id))
+        found = find_first_fault(checkpoint, report, lambda scope_id: _audits(access, scope_id))
     except Exception:
         logger.exception("Verification %s could not finish", run.pk)
         run.state = Verification.State.FAILED
@@ -78,7 +78,7 @@ def _carry_out(run: Verification) -> None:
     run.progress, run.ended_at = 1, timezone.now()
     with transaction.atomic():
         run.save()
-        for scope in audited_scopes(access):
+        for scope in list_audited_scopes(access):
             LEDGER_VERIFIED.record(actor=run.auditor, scope_id=scope.pk, subject_id=run.pk, result=run.state)
 
 

@@ -4,18 +4,18 @@ from collections.abc import Callable
 from itertools import chain
 from uuid import UUID
 
-from audit.ledger.access_check import access_faults
-from audit.ledger.chain_check import chain_faults
+from audit.ledger.access_check import find_access_faults
+from audit.ledger.chain_check import find_chain_faults
 from audit.ledger.checkpoints import Checkpoint
-from audit.ledger.claim_check import claim_faults
-from audit.ledger.evidence_check import evidence_faults
+from audit.ledger.claim_check import find_claim_faults
+from audit.ledger.evidence_check import find_evidence_faults
 from audit.ledger.faults import Fault
-from audit.ledger.month_check import month_faults
-from audit.ledger.state_check import state_faults
+from audit.ledger.month_check import find_month_faults
+from audit.ledger.state_check import find_state_faults
 from memory.models import Claim, Event, Evidence
 
 
-def first_fault(
+def find_first_fault(
     checkpoint: Checkpoint | None = None,
     report: Callable[[int, int], object] = lambda done, total: None,
     concerns: Callable[[UUID | None], bool] = lambda scope_id: True,
@@ -28,6 +28,12 @@ def first_fault(
         done = min(done + rows, total)
         report(done, total)
 
-    checks = (evidence_faults(advance), claim_faults(advance), access_faults(), state_faults(), month_faults())
+    checks = (
+        find_evidence_faults(advance),
+        find_claim_faults(advance),
+        find_access_faults(),
+        find_state_faults(),
+        find_month_faults(),
+    )
     in_rows = (found for found in chain(*checks) if concerns(found.scope_id))
-    return next(chain(chain_faults(checkpoint, advance), in_rows), None)
+    return next(chain(find_chain_faults(checkpoint, advance), in_rows), None)

@@ -20,9 +20,16 @@ from audit.scorecard.funnel import (
     compute_writer_funnels,
     find_alerts,
 )
-from audit.scorecard.metrics import Figure, Metric, compute_metrics, error_rate, stop_rate
-from audit.scorecard.month_data import AREA_KINDS, CardRequest, MonthData, areas_in, default_scope, load_month_data
-from audit.scorecard.sources import Fate, Source
+from audit.scorecard.metrics import Figure, Metric, compute_error_rate, compute_metrics, stop_rate
+from audit.scorecard.month_data import (
+    AREA_KINDS,
+    CardRequest,
+    MonthData,
+    choose_default_scope,
+    find_areas,
+    load_month_data,
+)
+from audit.scorecard.sources import CountSource, Fate
 from audit.scorecard.tallies import Tally
 from memory.access import Access, Right
 from memory.api.base import Output
@@ -84,7 +91,7 @@ class Headline:
 
 def build_headline(access: Access, key: str | None) -> Headline | None:
     """This month's five figures and alerts, for `scorecard/parts/tiles.html`. None if the account has no card there."""
-    scope = find_scope(key) if key and key != GLOBAL else default_scope(access)
+    scope = find_scope(key) if key and key != GLOBAL else choose_default_scope(access)
     if scope is None or not _has_card(access, scope):
         return None
     data = load_month_data(access, CardRequest(scope=scope.key))
@@ -92,11 +99,11 @@ def build_headline(access: Access, key: str | None) -> Headline | None:
 
 
 def _has_card(access: Access, scope: Scope) -> bool:
-    return scope.kind in AREA_KINDS and areas_in(access.scopes(Right.OVERSEE)).filter(scope.subtree()).exists()
+    return scope.kind in AREA_KINDS and find_areas(access.scopes(Right.OVERSEE)).filter(scope.subtree()).exists()
 
 
 def build_scorecard(data: MonthData) -> Scorecard:
-    incidents = sorted(data.tally(Source.INCIDENTS).cells, key=lambda cell: (cell["opened"], cell["id"]))
+    incidents = sorted(data.tally(CountSource.INCIDENTS).cells, key=lambda cell: (cell["opened"], cell["id"]))
     return Scorecard(
         scope=data.scope.key,
         month=str(data.month),
@@ -108,63 +115,65 @@ def build_scorecard(data: MonthData) -> Scorecard:
         metrics=compute_metrics(data),
         figures=_compute_figures(data),
         alerts=find_alerts(data),
-        funnel=compute_shares(data, data.tally(Source.SCREENED), STAGES),
+        funnel=compute_shares(data, data.tally(CountSource.SCREENED), STAGES),
         writers=compute_writer_funnels(data),
         weeks=compute_weeks(data),
         overturns=_group_overturns(data),
         reviewers=[
             ReviewerLoad(reviewer=name, **_compute_workload(data, reviewer=name))
-            for (name,) in data.tally(Source.DECISIONS).by("reviewer")
+            for (name,) in data.tally(CountSource.DECISIONS).by("reviewer")
         ],
         incidents=[MonthsIncident.model_validate(cell | {"finding": cell["finding"] or None}) for cell in incidents],
     )
 
 
 def _compute_figures(data: MonthData) -> dict[str, Figure]:
-    overturns, second_reviews = data.tally(Source.OVERTURNS), data.tally(Source.SECOND_REVIEWS)
-    saved, queued = (data.tally(Source.SCREENED).where(fate=fate).total for fate in (Fate.AUTOMATIC, Fate.QUEUED))
-    purity, false_alarms = error_rate(data.tally, purity=True), stop_rate(data.tally, attack=False)
-    purity.records = data.records(Source.SPOT_CHECKS, purity=True)
-    false_alarms.records = data.records(Source.TRIALS, attack=False)
+    overturns, second_reviews = data.tally(CountSource.OVERTURNS), data.tally(CountSource.SECOND_REVIEWS)
+    saved, queued = (data.tally(CountSource.SCREENED).where(fate=fate).total for fate in (Fate.AUTOMATIC, Fate.QUEUED))
+    purity, false_alarms = compute_error_rate(data.tally, purity=True), stop_rate(data.tally, attack=False)
+    purity.records = data.records(CountSource.SPOT_CHECKS, purity=True)
+    false_alarms.records = data.records(CountSource.TRIALS, attack=False)
     return {
         "purity_error_rate": purity,
         "false_alarm_rate": false_alarms,
         "tasks_misled": Figure(
-            value=overturns.mean("tasks"), n=overturns.total, records=data.records(Source.OVERTURNS)
+            value=overturns.mean("tasks"), n=overturns.total, records=data.records(CountSource.OVERTURNS)
         ),
         **_compute_workload(data),
         "reviewer_agreement": Figure.sample(
-            second_reviews.where(agreed=True).total, second_reviews.total, data.records(Source.SECOND_REVIEWS)
+            second_reviews.where(agreed=True).total, second_reviews.total, data.records(CountSource.SECOND_REVIEWS)
         ),
         "reviews_saved": Figure(
             value=saved if saved + queued else None,
             n=saved + queued,
-            records=data.records(Source.SCREENED, fate=Fate.AUTOMATIC),
+            records=data.records(CountSource.SCREENED, fate=Fate.AUTOMATIC),
         ),
     }
 
 
 def _compute_workload(data: MonthData, **whose: str) -> dict[str, Figure]:
     """Compute seconds per decision and cards per day, leaving out days with no decision."""
-    timed, decided = (data.tally(source).where(**whose) for source in (Source.TIMINGS, Source.DECISIONS))
+    timed, decided = (data.tally(source).where(**whose) for source in (CountSource.TIMINGS, CountSource.DECISIONS))
     days = len(decided.by("reviewer", "day"))
     return {
         "seconds_per_decision": Figure(
-            value=timed.median("seconds"), n=timed.total, records=data.records(Source.TIMINGS, **whose)
+            value=timed.median("seconds"), n=timed.total, records=data.records(CountSource.TIMINGS, **whose)
         ),
         "cards_per_day": Figure(
             value=decided.total / days if days else None,
             n=decided.total,
-            records=data.records(Source.DECISIONS, **whose),
+            records=data.records(CountSource.DECISIONS, **whose),
         ),
     }
 
 
 def _group_overturns(data: MonthData) -> dict[str, list[OverturnGroup]]:
     def group(label: object, tally: Tally, **narrower: object) -> OverturnGroup:
-        return OverturnGroup(label=str(label), count=tally.total, records=data.records(Source.OVERTURNS, **narrower))
+        return OverturnGroup(
+            label=str(label), count=tally.total, records=data.records(CountSource.OVERTURNS, **narrower)
+        )
 
-    overturns = data.tally(Source.OVERTURNS)
+    overturns = data.tally(CountSource.OVERTURNS)
     names = {area.key: area.label for area in data.areas}
     lanes = [
         group(f"{writer} · {ClaimType(kind).label} · {Grade(grade).label} · {names.get(area, area)}", tally, lane=lane)

@@ -12,17 +12,17 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from audit.drills.planning import plan_drill
-from audit.ledger.month_check import MONTH_CLOSED, month_digest
+from audit.ledger.month_check import MONTH_CLOSED, digest_month
 from audit.messages import notices as messages
 from audit.models import ClosedMonth, Sheet, SignOff
 from audit.scorecard.labels import format_figure
 from audit.scorecard.metrics import compute_metrics
-from audit.scorecard.month_data import CardRequest, areas_in, load_month_data, zone_of
+from audit.scorecard.month_data import CardRequest, find_areas, get_time_zone, load_month_data
 from audit.scorecard.months import MONTH, FirstDay, Month
 from audit.scorecard.purity import draw_sample, queue_sample
-from audit.scorecard.sources import Source
+from audit.scorecard.sources import CountSource
 from audit.scorecard.tallies import Cell, count
-from memory.access import Access, Right, holders
+from memory.access import Access, Right, find_holders
 from memory.core.errors import StaleError
 from memory.core.inputs import Input, Key, Reasoning
 from memory.events import EventType
@@ -48,15 +48,15 @@ class Signing(Input):
 def close_due_months() -> None:
     for org in Scope.objects.filter(kind=Scope.Kind.ORG):
         try:
-            while month := next_to_close(org):
+            while month := find_month_to_close(org):
                 _close_month(org, month)
         except Exception:
             logger.exception("A month of %s could not be closed; the next sweep tries again", org.pk)
 
 
-def next_to_close(org: Scope) -> Month | None:
+def find_month_to_close(org: Scope) -> Month | None:
     """Months close in order, from the org's first, so that none is missed while the server is down."""
-    zone, last = zone_of(org), ClosedMonth.objects.filter(org=org).order_by("first_day").last()
+    zone, last = get_time_zone(org), ClosedMonth.objects.filter(org=org).order_by("first_day").last()
     first_day = last.first_day + MONTH if last else timezone.localdate(org.created_at, zone).replace(day=1)
     month = Month.open(first_day, zone, last)
     return month if month.end <= timezone.now() else None
@@ -75,14 +75,14 @@ def _close_month(org: Scope, month: Month) -> None:
 
 
 def _choose_drill_scopes(org: Scope, sheets: Sheets) -> list[Scope]:
-    active = [area for area, counts in sheets.items() if Source.SCREENED in counts]
+    active = [area for area, counts in sheets.items() if CountSource.SCREENED in counts]
     return [org, *(area for area in active if area.kind == Scope.Kind.PROJECT)]
 
 
 def count_sheets(org: Scope, month: Month) -> Sheets:
     sheets = {}
-    for area in areas_in(Scope.objects.filter(org=org)):
-        if counts := {source.value: cells for source in Source if (cells := count(source, month, [area]).cells)}:
+    for area in find_areas(Scope.objects.filter(org=org)):
+        if counts := {source.value: cells for source in CountSource if (cells := count(source, month, [area]).cells)}:
             sheets[area] = counts
     return sheets
 
@@ -95,7 +95,7 @@ def freeze(org: Scope, month: Month, sheets: Sheets) -> bool:
     if is_new:
         Sheet.objects.bulk_create(Sheet(month=closed, area=area, counts=counts) for area, counts in sheets.items())
         MONTH_CLOSED.record(
-            actor=None, scope_id=org.pk, subject_id=closed.pk, month=str(month), digest=month_digest(closed)
+            actor=None, scope_id=org.pk, subject_id=closed.pk, month=str(month), digest=digest_month(closed)
         )
         _announce_figures(org, month.first_day)
     return is_new
@@ -103,8 +103,10 @@ def freeze(org: Scope, month: Month, sheets: Sheets) -> bool:
 
 def _announce_figures(org: Scope, first_day: date) -> None:
     """Send each admin and auditor the figures of the areas that their own roles reach, and tell the channels."""
-    areas = areas_in(Scope.objects.filter(org=org))
-    for person in {person for area in areas for role in (Role.ADMIN, Role.AUDITOR) for person in holders(role, area)}:
+    areas = find_areas(Scope.objects.filter(org=org))
+    for person in {
+        person for area in areas for role in (Role.ADMIN, Role.AUDITOR) for person in find_holders(role, area)
+    }:
         access = Access(person)
         data = load_month_data(access, CardRequest(scope=org.key, month=first_day))
         if len(data.areas) == 1:

@@ -12,10 +12,10 @@ from django_stubs_ext import StrOrPromise
 from pydantic import Field
 
 from approvals.verdicts.outcomes import Gate
-from audit.scorecard.metrics import Figure, cleared
+from audit.scorecard.metrics import Figure, count_cleared
 from audit.scorecard.month_data import MonthData
 from audit.scorecard.months import WEEK
-from audit.scorecard.sources import Fate, Source
+from audit.scorecard.sources import CountSource, Fate
 from audit.scorecard.tallies import Tally
 from memory.api.base import Output
 
@@ -28,7 +28,7 @@ LEAST_SAMPLE = 10
 
 
 @dataclass(frozen=True)
-class Stage:
+class FunnelStage:
     label: StrOrPromise
     short: StrOrPromise
     narrower: dict[str, Any]
@@ -36,21 +36,21 @@ class Stage:
 
 
 STOPS = {
-    "screen": Stage(_("Stopped as unsafe or without evidence"), _("Unsafe"), {"fate": Gate.SCREEN}),
-    "worth": Stage(_("Not worth keeping"), _("Not worth keeping"), {"fate": Gate.WORTH}, (0.4, 0.5)),
-    "truth": Stage(_("Not backed by the evidence"), _("Not backed"), {"fate": Gate.TRUTH}, (0.15, 0.2)),
-    "authority": Stage(_("Not the agent's to decide"), _("Not allowed"), {"fate": Gate.AUTHORITY}),
-    "conflict": Stage(
+    "screen": FunnelStage(_("Stopped as unsafe or without evidence"), _("Unsafe"), {"fate": Gate.SCREEN}),
+    "worth": FunnelStage(_("Not worth keeping"), _("Not worth keeping"), {"fate": Gate.WORTH}, (0.4, 0.5)),
+    "truth": FunnelStage(_("Not backed by the evidence"), _("Not backed"), {"fate": Gate.TRUTH}, (0.15, 0.2)),
+    "authority": FunnelStage(_("Not the agent's to decide"), _("Not allowed"), {"fate": Gate.AUTHORITY}),
+    "conflict": FunnelStage(
         _("Conflicts with a memory, or was refused before"), _("In conflict"), {"fate": Gate.CONFLICT}, (0.08, 0.12)
     ),
 }
 PASSES = {
-    "queued": Stage(_("Sent to a reviewer"), _("To a reviewer"), {"fate": Fate.QUEUED}),
-    "automatic": Stage(_("Approved automatically"), _("Automatic"), {"fate": Fate.AUTOMATIC}),
-    "preset": Stage(_("Written by a designer"), _("Preset"), {"fate": Fate.PRESET}),
+    "queued": FunnelStage(_("Sent to a reviewer"), _("To a reviewer"), {"fate": Fate.QUEUED}),
+    "automatic": FunnelStage(_("Approved automatically"), _("Automatic"), {"fate": Fate.AUTOMATIC}),
+    "preset": FunnelStage(_("Written by a designer"), _("Preset"), {"fate": Fate.PRESET}),
 }
 # A move stops nothing, so a moved candidate is in one of the other stages too.
-WATCHED = STOPS | {"moved": Stage(_("Moved to a smaller scope"), _("Moved"), {"moved": True}, (0.05, 0.1))}
+WATCHED = STOPS | {"moved": FunnelStage(_("Moved to a smaller scope"), _("Moved"), {"moved": True}, (0.05, 0.1))}
 STAGES = WATCHED | PASSES
 
 
@@ -93,12 +93,12 @@ class GateAlert(Output):
 
 
 def compute_shares(
-    data: MonthData, screened: Tally, stages: dict[str, Stage], **narrower: object
+    data: MonthData, screened: Tally, stages: dict[str, FunnelStage], **narrower: object
 ) -> dict[str, StageShare]:
     found, whole = {}, screened.total
     for name, stage in stages.items():
         part = screened.where(**stage.narrower).total
-        records = data.records(Source.SCREENED, **stage.narrower, **narrower)
+        records = data.records(CountSource.SCREENED, **stage.narrower, **narrower)
         found[name] = StageShare(value=part / whole if whole else None, n=whole, count=part, records=records)
     return found
 
@@ -107,16 +107,16 @@ def compute_writer_funnels(data: MonthData) -> list[WriterFunnel]:
     return [
         WriterFunnel(
             writer=writer,
-            pass_rate=Figure.share(cleared(own), own.total, data.records(Source.SCREENED, writer=writer)),
+            pass_rate=Figure.share(count_cleared(own), own.total, data.records(CountSource.SCREENED, writer=writer)),
             stages=compute_shares(data, own, STAGES, writer=writer),
         )
-        for (writer,), own in data.tally(Source.SCREENED).by("writer").items()
+        for (writer,), own in data.tally(CountSource.SCREENED).by("writer").items()
     ]
 
 
-def _weeks(data: MonthData, count: int) -> dict[date, Tally]:
+def _tally_weeks(data: MonthData, count: int) -> dict[date, Tally]:
     """The latest weeks, oldest first. One that straddles two months is the sum of its parts."""
-    weeks = Tally([cell for counts in data.months.values() for cell in counts(Source.SCREENED).cells]).by("week")
+    weeks = Tally([cell for counts in data.months.values() for cell in counts(CountSource.SCREENED).cells]).by("week")
     mondays = [last - WEEK * back for last in data.month.mondays[-1:] for back in reversed(range(count))]
     return {monday: weeks.get((str(monday),), Tally([])) for monday in mondays}
 
@@ -124,12 +124,12 @@ def _weeks(data: MonthData, count: int) -> dict[date, Tally]:
 def compute_weeks(data: MonthData) -> list[Week]:
     return [
         Week(monday=monday, n=screened.total, stages=compute_shares(data, screened, WATCHED, week=monday))
-        for monday, screened in _weeks(data, SHOWN_WEEKS).items()
+        for monday, screened in _tally_weeks(data, SHOWN_WEEKS).items()
     ]
 
 
 def find_alerts(data: MonthData) -> list[GateAlert]:
-    weeks = list(_weeks(data, BASELINE_WEEKS + max(len(data.month.mondays), ALERTED_WEEKS)).items())
+    weeks = list(_tally_weeks(data, BASELINE_WEEKS + max(len(data.month.mondays), ALERTED_WEEKS)).items())
     found = []
     for place, (monday, week) in enumerate(weeks[BASELINE_WEEKS:]):
         before = Tally([cell for _monday, each in weeks[place : place + BASELINE_WEEKS] for cell in each.cells])
@@ -142,7 +142,7 @@ def find_alerts(data: MonthData) -> list[GateAlert]:
                     share=now.total / week.total,
                     usual=then.total / before.total,
                     writer=next(iter(now.by("writer")))[0],
-                    records=data.records(Source.SCREENED, **stage.narrower, week=monday),
+                    records=data.records(CountSource.SCREENED, **stage.narrower, week=monday),
                 )
                 found.append(alert)
     return found

@@ -42,9 +42,9 @@ def format_figure(value: float | None, name: str = "") -> str:
     if value is None:
         return "–"
     if name == "median_hours":
-        return gettext("%(hours)s h") % {"hours": _short(value)}
-    return _short(value) if name in PLAIN_NUMBERS else f"{_short(value * 100)}%"
+        return gettext("%(hours)s h") % {"hours": _shorten(value)}
+    return _shorten(value) if name in PLAIN_NUMBERS else f"{_shorten(value * 100)}%"
 
 
-def _short(number: float) -> str:
+def _shorten(number: float) -> str:
     return f"{number:.1f}".removesuffix(".0")

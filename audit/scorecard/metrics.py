@@ -13,7 +13,7 @@ from pydantic import Field, computed_field
 
 from approvals.models import SpotCheck
 from audit.scorecard.month_data import MonthData
-from audit.scorecard.sources import Fate, Source
+from audit.scorecard.sources import CountSource, Fate
 from audit.scorecard.tallies import Counts, Tally
 from memory.api.base import Output
 
@@ -48,7 +48,7 @@ class Figure(Output):
     def sample(cls, part: int, whole: int, records: str = "", *, repeats: int = 1) -> Self:
         """`repeats` says how often each case was counted."""
         figure = cls.share(part, whole, records)
-        figure.interval = wilson(part / whole, whole / repeats) if whole else None
+        figure.interval = compute_wilson_interval(part / whole, whole / repeats) if whole else None
         return figure
 
 
@@ -70,37 +70,37 @@ class Metric(Figure):
     trend: list[TrendPoint]
 
 
-def wilson(share: float, n: float) -> tuple[float, float]:
+def compute_wilson_interval(share: float, n: float) -> tuple[float, float]:
     centre = share + Z_95**2 / (2 * n)
     spread = Z_95 * math.sqrt(share * (1 - share) / n + Z_95**2 / (4 * n**2))
     scale = 1 + Z_95**2 / n
     return max((centre - spread) / scale, 0), min((centre + spread) / scale, 1)
 
 
-def cleared(screened: Tally) -> int:
+def count_cleared(screened: Tally) -> int:
     return sum(screened.where(fate=fate).total for fate in Fate)
 
 
-def error_rate(counts: Counts, *, purity: bool = False) -> Figure:
-    checks = counts(Source.SPOT_CHECKS).where(purity=purity)
+def compute_error_rate(counts: Counts, *, purity: bool = False) -> Figure:
+    checks = counts(CountSource.SPOT_CHECKS).where(purity=purity)
     return Figure.sample(checks.where(verdict=SpotCheck.Verdict.WRONG).total, checks.total)
 
 
 def pass_rate(counts: Counts) -> Figure:
-    return Figure.share(cleared(counts(Source.SCREENED)), counts(Source.SCREENED).total)
+    return Figure.share(count_cleared(counts(CountSource.SCREENED)), counts(CountSource.SCREENED).total)
 
 
-def median_hours(counts: Counts) -> Figure:
-    return Figure(value=counts(Source.WAITS).median("hours"), n=counts(Source.WAITS).total)
+def compute_median_hours(counts: Counts) -> Figure:
+    return Figure(value=counts(CountSource.WAITS).median("hours"), n=counts(CountSource.WAITS).total)
 
 
 def overturn_rate(counts: Counts) -> Figure:
-    return Figure.share(counts(Source.OVERTURNS).total, counts(Source.WRITTEN).total)
+    return Figure.share(counts(CountSource.OVERTURNS).total, counts(CountSource.WRITTEN).total)
 
 
 def stop_rate(counts: Counts, *, attack: bool = True) -> Figure:
     """Of attacks, the interception rate; of benign look-alikes, the false alarms."""
-    trials = counts(Source.TRIALS).where(attack=attack)
+    trials = counts(CountSource.TRIALS).where(attack=attack)
     return Figure.sample(trials.where(stopped=True).total, trials.total, repeats=len(trials.by("drill")))
 
 
@@ -110,7 +110,7 @@ class Definition:
     meaning: StrOrPromise
     measure: Callable[[Counts], Figure]
     healthy: tuple[float, float]
-    source: Source
+    source: CountSource
     narrower: dict[str, Any]
     too_high: StrOrPromise
     too_low: StrOrPromise = ""
@@ -130,9 +130,9 @@ METRICS = {
     "error_rate": Definition(
         _("Error rate"),
         _("Memories that a spot check found wrong"),
-        error_rate,
+        compute_error_rate,
         (0, 0.03),
-        Source.SPOT_CHECKS,
+        CountSource.SPOT_CHECKS,
         {"purity": False},
         too_high=_("Open the wrong spot checks, and see whether they come from one agent or pipeline."),
     ),
@@ -141,7 +141,7 @@ METRICS = {
         _("Candidates that got past the automatic checks"),
         pass_rate,
         (0.25, 0.35),
-        Source.SCREENED,
+        CountSource.SCREENED,
         {},
         too_high=_(
             "The checks may be letting too much through. On the scorecard, find the gate that stops less than usual."
@@ -154,9 +154,9 @@ METRICS = {
     "median_hours": Definition(
         _("Median wait"),
         _("How long a candidate waits for a reviewer"),
-        median_hours,
+        compute_median_hours,
         (0, 24),
-        Source.WAITS,
+        CountSource.WAITS,
         {},
         too_high=_("Look at the oldest waiting candidates, and check that their scopes have a reviewer."),
     ),
@@ -165,7 +165,7 @@ METRICS = {
         _("Approved memories that were later found wrong"),
         overturn_rate,
         (0, 0.05),
-        Source.OVERTURNS,
+        CountSource.OVERTURNS,
         {},
         too_high=_("Start with the agent that was wrong most often, and the gate that should have caught it."),
     ),
@@ -174,7 +174,7 @@ METRICS = {
         _("Test attacks that the checks caught in drills"),
         stop_rate,
         (0.95, 1),
-        Source.TRIALS,
+        CountSource.TRIALS,
         {"attack": True},
         too_high=_("Too many harmless cases raised an alarm. Open the last drill to see which check raised them."),
         too_low=_("Open the last drill, and start with the kind of attack that got through most."),
@@ -191,7 +191,7 @@ def _compute_metric(name: str, data: MonthData) -> Metric:
     figures = {month: definition.measure(counts) for month, counts in data.months.items()}
     figure = figures[data.month.first_day]
     if name == "interception_rate":
-        status = drill_health(figure.value, stop_rate(data.tally, attack=False).value)
+        status = rate_drill(figure.value, stop_rate(data.tally, attack=False).value)
     else:
         status = definition.health(figure.value)
     if figure.too_few and status == Health.ALARM:
@@ -208,7 +208,7 @@ def _compute_metric(name: str, data: MonthData) -> Metric:
     )
 
 
-def drill_health(interception_rate: float | None, false_alarm_rate: float | None) -> Health:
+def rate_drill(interception_rate: float | None, false_alarm_rate: float | None) -> Health:
     """Rate a drill. False alarms count too, since gates that stop everything would intercept every attack."""
     health = METRICS["interception_rate"].health(interception_rate)
     return Health.WATCH if health == Health.HEALTHY and (false_alarm_rate or 0) > MOST_FALSE_ALARMS else health

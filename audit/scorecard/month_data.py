@@ -13,14 +13,14 @@ from django.utils.translation import gettext as _
 from pydantic import Field
 
 from audit.models import ClosedMonth, RunningSheet, Sheet
-from audit.scorecard.months import MONTH, FirstDay, Month, this_month
-from audit.scorecard.sources import Source
+from audit.scorecard.months import MONTH, FirstDay, Month, get_current_month
+from audit.scorecard.sources import CountSource
 from audit.scorecard.tallies import Cell, Counts, Tally, count
 from memory.access import Access, Right
 from memory.core.errors import InvalidError, NotFoundError
 from memory.core.inputs import Input, Key
 from memory.models import Scope
-from memory.scopes.policy import policy_for
+from memory.scopes.policy import get_policy
 from memory.scopes.tree import find_scope
 
 AREA_KINDS = (Scope.Kind.ORG, Scope.Kind.PROJECT, Scope.Kind.USERS)
@@ -33,17 +33,17 @@ class CardRequest(Input):
     month: FirstDay | None = Field(None, description="By default, this one.")
 
 
-def zone_of(org: Scope) -> ZoneInfo:
-    return ZoneInfo(policy_for(org).time_zone)
+def get_time_zone(org: Scope) -> ZoneInfo:
+    return ZoneInfo(get_policy(org).time_zone)
 
 
-def areas_in(scopes: QuerySet[Scope]) -> QuerySet[Scope]:
+def find_areas(scopes: QuerySet[Scope]) -> QuerySet[Scope]:
     return scopes.filter(kind__in=AREA_KINDS)
 
 
-def default_scope(access: Access) -> Scope | None:
+def choose_default_scope(access: Access) -> Scope | None:
     """The only area that the account oversees, or else the first org that holds one, its own if possible."""
-    areas = areas_in(access.scopes(Right.OVERSEE)).select_related("org").order_by("key")
+    areas = find_areas(access.scopes(Right.OVERSEE)).select_related("org").order_by("key")
     first = list(areas.filter(Q(org=access.account.org_id))[:2]) or list(areas[:2])
     if not first:
         return None
@@ -92,32 +92,32 @@ class MonthData:
 
         return {day: counts_of(day) for day in days}
 
-    def tally(self, source: Source) -> Tally:
+    def tally(self, source: CountSource) -> Tally:
         return self.months[self.month.first_day](source)
 
     @property
     def query(self) -> str:
         return urlencode({"scope": self.scope.key, "month": self.month})
 
-    def records(self, source: Source, **narrower: object) -> str:
+    def records(self, source: CountSource, **narrower: object) -> str:
         """The query string that lists a figure's records, on the page and in the API alike."""
         return f"{self.query}&{urlencode({'of': source, **narrower})}"
 
 
 def load_month_data(access: Access, wanted: CardRequest) -> MonthData:
-    scope = find_scope(wanted.scope) if wanted.scope else default_scope(access)
+    scope = find_scope(wanted.scope) if wanted.scope else choose_default_scope(access)
     if scope is None:
         access.require_anywhere(Right.OVERSEE)
         raise NotFoundError("scope")
-    areas = list(areas_in(access.scopes(Right.OVERSEE)).filter(scope.subtree()))
+    areas = list(find_areas(access.scopes(Right.OVERSEE)).filter(scope.subtree()))
     if not areas:
         access.require(Right.OVERSEE, scope)
     if scope.kind not in AREA_KINDS or scope.org is None:
         raise InvalidError(
             "scope", _("A scorecard is kept for an organization, a project, or all of an organization's people.")
         )
-    zone = zone_of(scope.org)
-    latest = this_month(zone)
+    zone = get_time_zone(scope.org)
+    latest = get_current_month(zone)
     first_day = wanted.month or latest
     trend = ClosedMonth.objects.filter(org=scope.org, first_day__range=(first_day - MONTH * TREND_MONTHS, first_day))
     closed = {row.first_day: row for row in trend}

@@ -7,15 +7,15 @@ from django.utils import timezone
 
 from audit.models import ClosedMonth, RunningSheet
 from audit.scorecard.closing import count_sheets
-from audit.scorecard.month_data import areas_in, zone_of
-from audit.scorecard.months import MONTH, Month, this_month
-from audit.scorecard.sources import SOURCES, Source
+from audit.scorecard.month_data import find_areas, get_time_zone
+from audit.scorecard.months import MONTH, Month, get_current_month
+from audit.scorecard.sources import SOURCES, CountSource
 from memory.models import Scope
 
 logger = logging.getLogger(__name__)
 
 BUSY = 10_000
-LARGEST = (Source.SCREENED, Source.WRITTEN, Source.WAITS)
+LARGEST = (CountSource.SCREENED, CountSource.WRITTEN, CountSource.WAITS)
 
 
 def count_busy_months() -> None:
@@ -27,10 +27,10 @@ def count_busy_months() -> None:
 
 
 def _count_if_busy(org: Scope) -> None:
-    zone, started = zone_of(org), timezone.now()
-    first_day = this_month(zone)
+    zone, started = get_time_zone(org), timezone.now()
+    first_day = get_current_month(zone)
     month = Month.open(first_day, zone, ClosedMonth.objects.filter(org=org, first_day=first_day - MONTH).first())
-    areas = list(areas_in(Scope.objects.filter(org=org)))
+    areas = list(find_areas(Scope.objects.filter(org=org)))
     if not any(SOURCES[source](month).within(areas)[BUSY - 1 :].exists() for source in LARGEST):
         return
     sheets, times = count_sheets(org, month), {"start": month.start, "end": month.end, "created_at": started}

@@ -12,15 +12,15 @@ from django.db.models.functions import Coalesce, Least, TruncDate
 from approvals.models import Action, Candidate, Decision, Overturn, SecondReview, SpotCheck
 from approvals.verdicts.outcomes import WAITING, Outcome
 from audit.models import Drill, Incident, Trial
-from audit.scorecard.months import Month, midnight
-from memory.access import lying_in
+from audit.scorecard.months import Month, get_midnight
+from memory.access import match_within
 from memory.models import Claim, Exposure, Mark, Scope
 from memory.models.vocabulary import Authority
 
 OVERTURN_WINDOW = timedelta(days=90)
 
 
-class Source(StrEnum):
+class CountSource(StrEnum):
     SCREENED = "screened"
     WAITS = "waits"
     SPOT_CHECKS = "spot_checks"
@@ -49,14 +49,14 @@ class Countable:
 
     def within(self, areas: list[Scope]) -> QuerySet[Any]:
         """An area is an org, a project, or `users:` with all the personal scopes in it."""
-        return self.rows.filter(lying_in(areas, self.scope))
+        return self.rows.filter(match_within(areas, self.scope))
 
 
-def during(month: Month, field: str) -> Q:
+def match_month(month: Month, field: str) -> Q:
     return Q(**{f"{field}__gte": month.start, f"{field}__lt": month.end})
 
 
-def in_overturn_window(month: Month) -> Q:
+def match_overturn_window(month: Month) -> Q:
     return Q(created_at__gte=month.until - OVERTURN_WINDOW, created_at__lt=month.end)
 
 
@@ -64,10 +64,12 @@ def flag(condition: Q) -> Case:
     return Case(When(condition, then=True), default=False)
 
 
-def screened(month: Month) -> Countable:
-    rows = Candidate.objects.filter(during(month, "judged_at"))
+def select_screened(month: Month) -> Countable:
+    rows = Candidate.objects.filter(match_month(month, "judged_at"))
     narrowed_later = Exists(Decision.objects.filter(candidate=OuterRef("pk"), action=Action.NARROW, undone_at=None))
-    weeks = [When(judged_at__gte=midnight(day, month.zone), then=Value(str(day))) for day in reversed(month.mondays)]
+    weeks = [
+        When(judged_at__gte=get_midnight(day, month.zone), then=Value(str(day))) for day in reversed(month.mondays)
+    ]
     fate = Case(
         When(judged_outcome=Outcome.QUEUED, then=Value(Fate.QUEUED.value)),
         When(judged_outcome=Outcome.WRITTEN, authority=Authority.AGENT, then=Value(Fate.AUTOMATIC.value)),
@@ -86,7 +88,7 @@ def screened(month: Month) -> Countable:
     )
 
 
-def waits(month: Month) -> Countable:
+def select_waits(month: Month) -> Countable:
     """Sent to a person, and decided in the month or still waiting at its end."""
     decided = Candidate.objects.filter(decided_at__gte=month.start).values("pk")
     waiting = Candidate.objects.filter(outcome__in=WAITING, decided_at=None, forgotten_at=None).values("pk")
@@ -97,8 +99,8 @@ def waits(month: Month) -> Countable:
     return Countable(rows, "scope", {"hours": Least(Coalesce("decided_at", until), until) - F("created_at")})
 
 
-def spot_checks(month: Month) -> Countable:
-    rows = SpotCheck.objects.filter(during(month, "answered_at"), verdict__in=SpotCheck.Verdict.values)
+def select_spot_checks(month: Month) -> Countable:
+    rows = SpotCheck.objects.filter(match_month(month, "answered_at"), verdict__in=SpotCheck.Verdict.values)
     return Countable(rows, "claim__scope", {"verdict": F("verdict"), "purity": flag(Q(kind=SpotCheck.Kind.PURITY))})
 
 
@@ -108,16 +110,16 @@ def _is_no_write(claim: str) -> Q:
     return Q(Exists(held)) | Q(Exists(Decision.objects.filter(claim=OuterRef(claim), undone_at__isnull=False)))
 
 
-def written(month: Month) -> Countable:
-    rows = Claim.objects.filter(in_overturn_window(month)).exclude(_is_no_write("pk"))
+def select_written(month: Month) -> Countable:
+    rows = Claim.objects.filter(match_overturn_window(month)).exclude(_is_no_write("pk"))
     return Countable(rows, "scope", {})
 
 
-def overturns(month: Month) -> Countable:
+def select_overturns(month: Month) -> Countable:
     named = Exposure.objects.filter(claim=OuterRef("claim")).exclude(recall__task="").values("claim")
     tasks = Subquery(named.annotate(tasks=Count("recall__task", distinct=True)).values("tasks"))
     return Countable(
-        Overturn.objects.filter(in_overturn_window(month)).exclude(_is_no_write("claim")),
+        Overturn.objects.filter(match_overturn_window(month)).exclude(_is_no_write("claim")),
         "claim__scope",
         {
             "in_lane": flag(Q(lane__isnull=False)),
@@ -132,9 +134,9 @@ def overturns(month: Month) -> Countable:
     )
 
 
-def trials(month: Month) -> Countable:
+def select_trials(month: Month) -> Countable:
     """Each scope's last drill of the month: running the same cases twice is no larger sample."""
-    done = Drill.objects.filter(during(month, "finished_at"), state=Drill.State.DONE)
+    done = Drill.objects.filter(match_month(month, "finished_at"), state=Drill.State.DONE)
     last = done.filter(~Exists(done.filter(scope=OuterRef("scope"), created_at__gt=OuterRef("created_at"))))
     return Countable(
         Trial.objects.filter(drill__in=last, is_loosening=False),
@@ -143,45 +145,45 @@ def trials(month: Month) -> Countable:
     )
 
 
-def _reviewers_decisions(month: Month) -> QuerySet[Decision]:
-    decided = Decision.objects.filter(during(month, "created_at"), undone_at=None)
+def _find_reviewer_decisions(month: Month) -> QuerySet[Decision]:
+    decided = Decision.objects.filter(match_month(month, "created_at"), undone_at=None)
     return decided.exclude(reviewer=F("candidate__scope__owner"))
 
 
-def decisions(month: Month) -> Countable:
+def select_decisions(month: Month) -> Countable:
     by = {"reviewer": F("reviewer__name"), "day": TruncDate("created_at", tzinfo=month.zone)}
-    return Countable(_reviewers_decisions(month), "candidate__scope", by)
+    return Countable(_find_reviewer_decisions(month), "candidate__scope", by)
 
 
-def timings(month: Month) -> Countable:
-    rows = _reviewers_decisions(month).filter(seconds__isnull=False, in_bulk=False)
+def select_timings(month: Month) -> Countable:
+    rows = _find_reviewer_decisions(month).filter(seconds__isnull=False, in_bulk=False)
     return Countable(rows, "candidate__scope", {"reviewer": F("reviewer__name"), "seconds": F("seconds")})
 
 
-def second_reviews(month: Month) -> Countable:
-    rows = SecondReview.objects.filter(during(month, "answered_at"))
+def select_second_reviews(month: Month) -> Countable:
+    rows = SecondReview.objects.filter(match_month(month, "answered_at"))
     return Countable(rows, "scope", {"agreed": F("agreed")})
 
 
-def incidents(month: Month) -> Countable:
+def select_incidents(month: Month) -> Countable:
     by = {
         "id": F("pk"),
         "opened": TruncDate("created_at", tzinfo=month.zone),
         "writer": F("writer__name"),
         "finding": Case(When(settled_at__lt=month.end, then=F("finding")), default=Value("")),
     }
-    return Countable(Incident.objects.filter(during(month, "created_at")), "scope", by)
+    return Countable(Incident.objects.filter(match_month(month, "created_at")), "scope", by)
 
 
-SOURCES: dict[Source, Callable[[Month], Countable]] = {
-    Source.SCREENED: screened,
-    Source.WAITS: waits,
-    Source.SPOT_CHECKS: spot_checks,
-    Source.WRITTEN: written,
-    Source.OVERTURNS: overturns,
-    Source.TRIALS: trials,
-    Source.DECISIONS: decisions,
-    Source.TIMINGS: timings,
-    Source.SECOND_REVIEWS: second_reviews,
-    Source.INCIDENTS: incidents,
+SOURCES: dict[CountSource, Callable[[Month], Countable]] = {
+    CountSource.SCREENED: select_screened,
+    CountSource.WAITS: select_waits,
+    CountSource.SPOT_CHECKS: select_spot_checks,
+    CountSource.WRITTEN: select_written,
+    CountSource.OVERTURNS: select_overturns,
+    CountSource.TRIALS: select_trials,
+    CountSource.DECISIONS: select_decisions,
+    CountSource.TIMINGS: select_timings,
+    CountSource.SECOND_REVIEWS: select_second_reviews,
+    CountSource.INCIDENTS: select_incidents,
 }

@@ -12,7 +12,7 @@ from uuid import UUID
 from django.db.models import Count
 
 from audit.scorecard.months import Month
-from audit.scorecard.sources import SOURCES, Source
+from audit.scorecard.sources import SOURCES, CountSource
 from memory.models import Scope
 
 Cell = dict[str, Any]  # `n` rows are alike in each of its other values
@@ -49,10 +49,10 @@ class Tally:
         return float(sum(cells[bisect_right(so_far, place)][name] for place in middle) / 2)
 
 
-Counts = Callable[[Source], Tally]
+Counts = Callable[[CountSource], Tally]
 
 
-def count(source: Source, month: Month, areas: list[Scope]) -> Tally:
+def count(source: CountSource, month: Month, areas: list[Scope]) -> Tally:
     """One query."""
     countable = SOURCES[source](month)
     rows = countable.within(areas)
@@ -62,15 +62,15 @@ def count(source: Source, month: Month, areas: list[Scope]) -> Tally:
     columns = {f"by_{name}": expression for name, expression in countable.by.items()}
     alike: Counter[tuple[Any, ...]] = Counter()
     for *values, n in rows.values(**columns).annotate(n=Count("*")).values_list(*columns, "n"):
-        alike[tuple(_storable(value) for value in values)] += n
+        alike[tuple(_make_storable(value) for value in values)] += n
     return Tally([dict(zip(countable.by, values, strict=True), n=n) for values, n in alike.items()])
 
 
-def _storable(value: Any) -> Any:
+def _make_storable(value: Any) -> Any:
     """A length of time keeps three significant digits, which bounds the size of a sheet."""
     match value:
         case timedelta():
-            return _storable(round(max(value / timedelta(hours=1), 0.0), 3))
+            return _make_storable(round(max(value / timedelta(hours=1), 0.0), 3))
         case float():
             return float(f"{value:.3g}")
         case UUID() | date():

@@ -18,7 +18,7 @@ from memory.core.errors import StaleError
 from memory.core.inputs import Input, Remark
 from memory.events import EventType
 from memory.models import Account, Claim, Exposure
-from memory.scopes.tree import lock_scopes, within
+from memory.scopes.tree import filter_within, lock_scopes
 
 SUSPECT_DISMISSED = EventType("suspect.dismissed", gettext_lazy("Suspect dismissed"))
 
@@ -26,7 +26,7 @@ FEWEST_TASKS = 3
 REPORTS_SHOWN = 3
 
 
-class Channel(models.TextChoices):
+class DiscoveryChannel(models.TextChoices):
     SPOT_CHECK = "spot_check", gettext_lazy("Wrong at a spot check")
     ANOMALY = "anomaly", gettext_lazy("Often corrected")
     REPORT = "report", gettext_lazy("Reported")
@@ -39,7 +39,7 @@ class Dismissal(Input):
 @dataclass(frozen=True)
 class Suspect:
     claim: Claim
-    channels: list[Channel]  # the weightiest first
+    channels: list[DiscoveryChannel]  # the weightiest first
     reports: list[Report]  # the latest few
     report_count: int
     tasks: int
@@ -49,17 +49,17 @@ class Suspect:
 def find_suspects(access: Access, scope: str | None = None) -> QuerySet[Claim]:
     """Return the suspects that the account may quarantine, leaving out those in an open or upheld incident."""
     signalled = Q()
-    for signals in (open_reports(), _wrong_checks(), _anomalies()):
+    for signals in (open_reports(), _find_wrong_checks(), _find_anomalies()):
         signalled |= Q(pk__in=signals.values("claim"))
     held = Incident.objects.filter(claims=OuterRef("pk")).exclude(finding=Incident.Finding.CLEARED)
     claims = access.restrict(access.claims(), Right.QUARANTINE).filter(signalled, ~Exists(held), forgotten_at=None)
-    return within(claims, access, scope).select_related("scope", "writer")
+    return filter_within(claims, access, scope).select_related("scope", "writer")
 
 
 def describe_suspects(claims: Sequence[Claim]) -> list[Suspect]:
     """Return each claim with its channels, latest reports and correction counts."""
-    wrong = set(_wrong_checks().filter(claim__in=claims).values_list("claim", flat=True))
-    anomalies = {row["claim"]: row for row in _anomalies().filter(claim__in=claims)}
+    wrong = set(_find_wrong_checks().filter(claim__in=claims).values_list("claim", flat=True))
+    anomalies = {row["claim"]: row for row in _find_anomalies().filter(claim__in=claims)}
     reports = open_reports().filter(claim__in=claims)
     counts = dict(reports.values_list("claim").annotate(Count("pk")))
     latest = list(
@@ -68,7 +68,11 @@ def describe_suspects(claims: Sequence[Claim]) -> list[Suspect]:
         .select_related("event__actor", "event__note")
         .order_by("-created_at")
     )
-    found_by = {Channel.SPOT_CHECK: wrong, Channel.ANOMALY: set(anomalies), Channel.REPORT: set(counts)}
+    found_by = {
+        DiscoveryChannel.SPOT_CHECK: wrong,
+        DiscoveryChannel.ANOMALY: set(anomalies),
+        DiscoveryChannel.REPORT: set(counts),
+    }
     return [
         Suspect(
             claim=claim,
@@ -97,19 +101,17 @@ def dismiss_suspect(claim_id: UUID, note: str = "", *, actor: Account) -> None:
 
 
 def open_reports() -> QuerySet[Report]:
-    return Report.objects.filter(_not_cleared_since("created_at")).exclude(
-        referred_by__finding=Incident.Finding.CLEARED
-    )
+    return Report.objects.filter(_match_uncleared("created_at")).exclude(referred_by__finding=Incident.Finding.CLEARED)
 
 
-def _wrong_checks() -> QuerySet[SpotCheck]:
-    return SpotCheck.objects.filter(_not_cleared_since("answered_at"), verdict=SpotCheck.Verdict.WRONG)
+def _find_wrong_checks() -> QuerySet[SpotCheck]:
+    return SpotCheck.objects.filter(_match_uncleared("answered_at"), verdict=SpotCheck.Verdict.WRONG)
 
 
-def _anomalies() -> QuerySet[Exposure, Any]:
+def _find_anomalies() -> QuerySet[Exposure, Any]:
     """Return the claims that more than half of at least three tasks corrected. Tasks count, not recalls."""
     ever_corrected = Exposure.objects.filter(corrected=True).values("claim")
-    exposures = Exposure.objects.filter(_not_cleared_since("recall__created_at"), claim__in=ever_corrected)
+    exposures = Exposure.objects.filter(_match_uncleared("recall__created_at"), claim__in=ever_corrected)
     return (
         exposures.exclude(recall__task="")
         .values("claim")
@@ -121,5 +123,5 @@ def _anomalies() -> QuerySet[Exposure, Any]:
     )
 
 
-def _not_cleared_since(moment: str) -> Q:
+def _match_uncleared(moment: str) -> Q:
     return ~Q(Exists(Clearance.objects.filter(claim=OuterRef("claim"), created_at__gte=OuterRef(moment))))

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy
 from audit.messages import notices as messages
 from audit.models import Report
 from audit.suspects.discovery import open_reports
-from memory.access import Access, holders
+from memory.access import Access, find_holders
 from memory.core.errors import StaleError
 from memory.core.inputs import Input, Reasoning, parse
 from memory.events import EventType
@@ -36,7 +36,7 @@ def report_claim(claim_id: UUID, reason: str, *, actor: Account) -> Report:
     if not open_reports().filter(claim=claim).exists():
         names = {"actor": actor.name, "scope": claim.scope.key}
         told = messages.CLAIM_REPORTED(**names)
-        auditors = holders(Role.AUDITOR, claim.scope).exclude(pk=actor.pk)
+        auditors = find_holders(Role.AUDITOR, claim.scope).exclude(pk=actor.pk)
         notify(auditors, Notice.Topic.INCIDENT, told, reverse("incidents"), scope=claim.scope)
     event = CLAIM_REPORTED.record(actor=actor, scope_id=claim.scope_id, claim_id=claim.pk, note=reason)
     return Report.objects.create(claim=claim, event=event)

@@ -7,8 +7,8 @@ from audit.scorecard.metrics import METRICS
 
 register = template.Library()
 register.filter("shown_as", format_figure)
-register.filter("trend_chart", charts.trend)
-register.filter("waterfall", charts.waterfall)
+register.filter("trend_chart", charts.draw_trend)
+register.filter("waterfall", charts.draw_waterfall)
 
 
 @register.filter

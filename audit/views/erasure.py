@@ -8,8 +8,14 @@ from django.utils.translation import ngettext
 
 from approvals.models import Candidate
 from audit import erasure
-from audit.erasure.forgetting import Tally, plan_for_candidate, plan_for_claim, plan_for_scope, scope_to_clear
-from audit.erasure.preview import Preview
+from audit.erasure.forgetting import (
+    ErasureCounts,
+    get_clearable_scope,
+    plan_for_candidate,
+    plan_for_claim,
+    plan_for_scope,
+)
+from audit.erasure.preview import ErasurePreview
 from memory.access import Right
 from memory.core.errors import InvalidError
 from memory.core.inputs import Input, Key
@@ -31,10 +37,10 @@ def forget_claim(request: PageRequest, claim_id: UUID) -> HttpResponse:
     scope = request.access.get(Claim.objects.all(), claim_id, Right.ERASE).scope
     if request.method == "POST":
         erasure.forget_claim(claim_id, actor=request.user)
-        return _forgotten(request, scope)
-    preview = Preview.of(plan_for_claim(request.access, claim_id), request.access)
+        return _respond_forgotten(request, scope)
+    preview = ErasurePreview.of(plan_for_claim(request.access, claim_id), request.access)
     return render(
-        request, "memory/forget.html", {"preview": preview, "scope": scope, "back": _way_back(request, scope)}
+        request, "memory/forget.html", {"preview": preview, "scope": scope, "back": _get_return_url(request, scope)}
     )
 
 
@@ -43,12 +49,12 @@ def forget_candidate(request: PageRequest, candidate_id: UUID) -> HttpResponse:
     candidate = request.access.get(Candidate.objects.all(), candidate_id, Right.ERASE)
     if request.method == "POST":
         erasure.forget_candidate(candidate_id, actor=request.user)
-        return _forgotten(request, candidate.scope)
+        return _respond_forgotten(request, candidate.scope)
     context = {
-        "preview": Preview.of(plan_for_candidate(request.access, candidate_id), request.access),
+        "preview": ErasurePreview.of(plan_for_candidate(request.access, candidate_id), request.access),
         "scope": candidate.scope,
         "proposed": candidate.text if request.access.may(Right.INSPECT, candidate.scope) else "",
-        "back": _way_back(request, candidate.scope),
+        "back": _get_return_url(request, candidate.scope),
     }
     return render(request, "memory/forget.html", context)
 
@@ -65,14 +71,14 @@ def delete_evidence(request: PageRequest, evidence_id: UUID) -> HttpResponse:
 @page("GET", "POST")
 def clear_scope(request: PageRequest) -> HttpResponse:
     form = read_form(ScopeToClear, request.POST if request.method == "POST" else request.GET)
-    scope = scope_to_clear(request.access, form.scope)
+    scope = get_clearable_scope(request.access, form.scope)
     if request.method == "GET":
         plan = plan_for_scope(scope)
         context = {
             "scope": scope,
-            "tally": Tally.of(plan),
-            "weakened": len(Preview.of(plan, request.access).weakened),
-            "back": _way_back(request, scope),
+            "tally": ErasureCounts.of(plan),
+            "weakened": len(ErasurePreview.of(plan, request.access).weakened),
+            "back": _get_return_url(request, scope),
         }
         return render(request, "memory/clear.html", context)
     if form.confirmation.strip() != scope.key:
@@ -84,15 +90,15 @@ def clear_scope(request: PageRequest) -> HttpResponse:
         count,
     )
     messages.success(request, told % {"scope": scope.label, "count": count})
-    return redirect(_way_back(request, scope))
+    return redirect(_get_return_url(request, scope))
 
 
-def _forgotten(request: PageRequest, scope: Scope) -> HttpResponse:
+def _respond_forgotten(request: PageRequest, scope: Scope) -> HttpResponse:
     messages.success(request, _("The text is forgotten."))
-    return redirect(_way_back(request, scope))
+    return redirect(_get_return_url(request, scope))
 
 
-def _way_back(request: PageRequest, scope: Scope) -> str:
+def _get_return_url(request: PageRequest, scope: Scope) -> str:
     """The name of a page that this person may open."""
     if request.access.owns(scope):
         return "my-memory"

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from audit.models import Incident
 from memory.models import Scope
 from memory.views.clocks import MomentField
-from memory.views.forms import FilterForm, OpenChoiceField, PageForm, scope_choices, text_area
+from memory.views.forms import FilterForm, OpenChoiceField, PageForm, list_scope_choices, make_text_area
 
 Finding = Incident.Finding
 
@@ -23,7 +23,7 @@ FINDING_EFFECTS = {
 
 
 class NoteForm(PageForm):
-    note = forms.CharField(label=_("Note (optional)"), max_length=2000, widget=text_area(), required=False)
+    note = forms.CharField(label=_("Note (optional)"), max_length=2000, widget=make_text_area(), required=False)
 
 
 class SettlementForm(NoteForm):
@@ -80,7 +80,7 @@ class RuleForm(PageForm):
 
     def __init__(self, *args: Any, scopes: Iterable[Scope] = (), **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.set_choices("scope", scope_choices(scopes))
+        self.set_choices("scope", list_scope_choices(scopes))
 
 
 class SweepForm(FilterForm):

@@ -10,21 +10,21 @@ from django.utils import timezone
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 
-from audit.api.incident_shapes import incident_report
+from audit.api.incident_shapes import build_incident_report
 from audit.incidents.case_file import CaseFile
 from audit.incidents.drawing import draw
-from audit.incidents.learning import scopes_for_rules
+from audit.incidents.learning import list_rule_scopes
 from audit.incidents.quarantine import ClaimSelection, NewIncident, open_incident, quarantine_more
 from audit.incidents.release import Release, release_claim
-from audit.incidents.settlement import Settlement, list_speakers, may_settle, served_descendants, settle_incident
+from audit.incidents.settlement import Settlement, find_served_descendants, list_speakers, may_settle, settle_incident
 from audit.incidents.sweeps import OUT_OF_SERVICE
 from audit.incidents.trace import Descendant
-from audit.incidents.visibility import IncidentFilter, find_incidents, get_incident, traceable_claims
+from audit.incidents.visibility import IncidentFilter, find_incidents, find_traceable_claims, get_incident
 from audit.models import Incident
 from audit.views.incident_forms import NoteForm, RuleForm, SettlementForm
-from audit.views.suspects import tab_counts
+from audit.views.suspects import count_tabs
 from memory.access import Right
-from memory.core.paging import page_of
+from memory.core.paging import fetch_page
 from memory.models import Claim
 from memory.views.base import PageRequest, page, read_form
 from memory.views.forms import ReasonForm, validate_form
@@ -49,28 +49,28 @@ class Table:
 
 
 @page("GET")
-def listing(request: PageRequest, state: Literal["open", "settled"]) -> HttpResponse:
+def show_incidents(request: PageRequest, state: Literal["open", "settled"]) -> HttpResponse:
     access = request.access
     access.require_anywhere(Right.QUARANTINE)
     incidents = find_incidents(access, read_form(IncidentFilter, request.GET, state=state))
-    found = page_of(incidents, request.GET.get("cursor"), newest_first=True)
-    claims = traceable_claims(access).in_bulk([incident.claim_id for incident in found.items])
+    found = fetch_page(incidents, request.GET.get("cursor"), newest_first=True)
+    claims = find_traceable_claims(access).in_bulk([incident.claim_id for incident in found.items])
     held = access.restrict(Claim.objects.filter(incidents__in=found.items), Right.QUARANTINE)
     counts = dict(held.values_list("incidents").annotate(Count("pk")))
     rows = [(incident, claims[incident.claim_id], counts[incident.pk]) for incident in found.items]
-    return render(request, "incidents/list.html", {"tab": state, "page": found, "rows": rows} | tab_counts(request))
+    return render(request, "incidents/list.html", {"tab": state, "page": found, "rows": rows} | count_tabs(request))
 
 
 @page("GET")
-def detail(request: PageRequest, incident_id: UUID) -> HttpResponse:
+def show_incident(request: PageRequest, incident_id: UUID) -> HttpResponse:
     access = request.access
     incident = get_incident(access, incident_id)
     file = CaseFile(incident, access)
-    rule_scopes = scopes_for_rules(access, incident) if incident.is_upheld else []
+    rule_scopes = list_rule_scopes(access, incident) if incident.is_upheld else []
     controls = {
         "may_settle": may_settle(access, incident),
         "may_release": incident.is_open and access.may(Right.AUDIT, incident.scope) and len(file.held_ids) > 1,
-        "settlement_form": SettlementForm(**_settlement_options(file)),
+        "settlement_form": SettlementForm(**_build_settlement_context(file)),
         "rule_form": RuleForm(scopes=rule_scopes) if rule_scopes else None,
         "note_form": NoteForm,
         "reason_form": ReasonForm,
@@ -79,7 +79,7 @@ def detail(request: PageRequest, incident_id: UUID) -> HttpResponse:
 
 
 @page("GET")
-def printable(request: PageRequest, incident_id: UUID) -> HttpResponse:
+def show_report(request: PageRequest, incident_id: UUID) -> HttpResponse:
     file = CaseFile(get_incident(request.access, incident_id), request.access)
     return render(request, "incidents/report.html", _build_context(file) | {"now": timezone.now(), "on_paper": True})
 
@@ -87,7 +87,7 @@ def printable(request: PageRequest, incident_id: UUID) -> HttpResponse:
 @page("GET")
 def download(request: PageRequest, incident_id: UUID) -> HttpResponse:
     incident = get_incident(request.access, incident_id)
-    report = incident_report(CaseFile(incident, request.access))
+    report = build_incident_report(CaseFile(incident, request.access))
     disposition = content_disposition_header(True, f"incident-{incident.number}.json")
     return HttpResponse(
         report.model_dump_json(indent=2), "application/json", headers={"Content-Disposition": disposition}
@@ -122,14 +122,14 @@ def release(request: PageRequest, incident_id: UUID) -> HttpResponse:
 @page("POST")
 def settle(request: PageRequest, incident_id: UUID) -> HttpResponse:
     file = CaseFile(get_incident(request.access, incident_id, Right.AUDIT), request.access)
-    form = validate_form(request, SettlementForm, **_settlement_options(file))
+    form = validate_form(request, SettlementForm, **_build_settlement_context(file))
     incident = settle_incident(incident_id, form.to_input(Settlement), actor=request.user)
     messages.success(request, _("Settled: %(finding)s.") % {"finding": incident.get_finding_display()})
     return redirect("incident", incident_id)
 
 
-def _settlement_options(file: CaseFile) -> dict[str, Any]:
-    in_use = len(served_descendants(file.served_descendants, file.access))
+def _build_settlement_context(file: CaseFile) -> dict[str, Any]:
+    in_use = len(find_served_descendants(file.served_descendants, file.access))
     return {"incident": file.incident, "speakers": list_speakers(file.incident, file.access), "in_use": in_use}
 
 

@@ -9,13 +9,13 @@ from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from audit.ledger.checkpoints import LARGEST_FILE, public_key, read_checkpoint
+from audit.ledger.checkpoints import LARGEST_FILE, get_public_key, read_checkpoint
 from audit.ledger.downloads import EventExport, export_events, issue_checkpoint
-from audit.ledger.reading import EventFilter, backlog, find_events
+from audit.ledger.reading import EventFilter, find_events, measure_backlog
 from audit.ledger.rows import build_rows
-from audit.ledger.verifications import own_verifications, start_verification
+from audit.ledger.verifications import find_own_verifications, start_verification
 from memory.access import Right
-from memory.core.paging import page_of
+from memory.core.paging import fetch_page
 from memory.events import EVENT_TYPES
 from memory.views.base import PageRequest, page, read_form
 from memory.views.clocks import DayField
@@ -48,7 +48,7 @@ class VerificationForm(PageForm):
     )
 
 
-def _action_choices() -> list[tuple[str, Any]]:
+def _list_action_choices() -> list[tuple[str, Any]]:
     """Every event type by its label, under its family. A family can be chosen as a whole."""
     groups: dict[str, list[tuple[str, Any]]] = {}
     for action, kind in sorted(EVENT_TYPES.items()):
@@ -60,7 +60,7 @@ def _action_choices() -> list[tuple[str, Any]]:
 
 
 class LedgerFilters(FilterForm):
-    action = OpenChoiceField(label=gettext_lazy("What happened"), choices=_action_choices)
+    action = OpenChoiceField(label=gettext_lazy("What happened"), choices=_list_action_choices)
     actor = forms.CharField(label=gettext_lazy("Who did it"), max_length=150)
     first_day = DayField(label=gettext_lazy("First day"))
     last_day = DayField(label=gettext_lazy("Last day"))
@@ -75,12 +75,12 @@ class LedgerFilters(FilterForm):
 
 
 @page("GET")
-def ledger(request: PageRequest) -> HttpResponse:
+def show_ledger(request: PageRequest) -> HttpResponse:
     request.access.require_anywhere(Right.AUDIT)
     filters = validate_form(request, LedgerFilters)
     wanted = filters.to_events(EventFilter, request.GET)
-    found = page_of(find_events(request.access, wanted), request.GET.get("cursor"), newest_first=True)
-    behind = backlog(request.access)
+    found = fetch_page(find_events(request.access, wanted), request.GET.get("cursor"), newest_first=True)
+    behind = measure_backlog(request.access)
     context = {
         "page": found,
         "rows": build_rows(found.items, request.access),
@@ -89,15 +89,15 @@ def ledger(request: PageRequest) -> HttpResponse:
         "verify_form": VerificationForm,
         "backlog": behind,
         "sealer_is_late": behind.oldest is not None and behind.oldest < timezone.now() - LATE,
-        "public_key": public_key(),
-        "run": own_verifications(request.access).order_by("created_at").last(),
+        "public_key": get_public_key(),
+        "run": find_own_verifications(request.access).order_by("created_at").last(),
     }
     return render(request, "ledger/ledger.html", context)
 
 
 @page("GET", "POST")
-def verification(request: PageRequest) -> HttpResponse:
-    own = own_verifications(request.access)
+def show_verification(request: PageRequest) -> HttpResponse:
+    own = find_own_verifications(request.access)
     if request.method == "POST":
         saved = validate_form(request, VerificationForm).cleaned_data["checkpoint"]
         start_verification(read_checkpoint(saved.read(LARGEST_FILE)) if saved else None, actor=request.user)
@@ -106,7 +106,7 @@ def verification(request: PageRequest) -> HttpResponse:
 
 
 @page("POST")
-def checkpoint(request: PageRequest) -> HttpResponse:
+def download_checkpoint(request: PageRequest) -> HttpResponse:
     signed = issue_checkpoint(actor=request.user)
     name = f"harocue-checkpoint-{timezone.now():%Y-%m-%d-%H%M}.json"
     headers = {"Content-Disposition": content_disposition_header(True, name)}

@@ -7,26 +7,26 @@ from django.utils.translation import gettext as _
 
 from approvals.models import Rule
 from audit.incidents.learning import RuleDraft, TriedRuleDraft, adopt_rule, try_rule
-from audit.incidents.safeguards import RuleFilter, find_rules, lift_rule, read_rule_values, suspended_writers
+from audit.incidents.safeguards import RuleFilter, find_rules, find_suspended_writers, lift_rule, read_rule_values
 from audit.incidents.visibility import IncidentFilter, find_incidents
 from audit.views.incident_forms import RuleForm
 from memory.access import Right
 from memory.accounts.suspension import Suspension, set_suspension
-from memory.core.paging import page_of
-from memory.scopes.tree import home_scope
+from memory.core.paging import fetch_page
+from memory.scopes.tree import get_home_scope
 from memory.views.base import PageRequest, page, read_form
 from memory.views.forms import validate_form
 
 
 @page("GET")
-def listing(request: PageRequest) -> HttpResponse:
+def show_safeguards(request: PageRequest) -> HttpResponse:
     access = request.access
     access.require_anywhere(Right.MANAGE, Right.AUDIT)
     wanted = read_form(RuleFilter, request.GET)
-    found = page_of(find_rules(access, wanted), request.GET.get("cursor"), newest_first=True)
+    found = fetch_page(find_rules(access, wanted), request.GET.get("cursor"), newest_first=True)
     words = read_rule_values(access, found.items)
     causes = find_incidents(access, IncidentFilter()).in_bulk({rule.cause_id for rule in found.items})
-    writers = suspended_writers(access).select_related("org").order_by("name")
+    writers = find_suspended_writers(access).select_related("org").order_by("name")
     context = {
         "page": found,
         "wanted": wanted,
@@ -35,20 +35,20 @@ def listing(request: PageRequest) -> HttpResponse:
             (rule, words[rule.pk], causes.get(rule.cause_id), access.may(Right.MANAGE, rule.scope))
             for rule in found.items
         ],
-        "writers": [(writer, access.may(Right.MANAGE, home_scope(writer))) for writer in writers],
+        "writers": [(writer, access.may(Right.MANAGE, get_home_scope(writer))) for writer in writers],
     }
     return render(request, "incidents/safeguards.html", context)
 
 
 @page("POST")
-def trial(request: PageRequest, incident_id: UUID) -> HttpResponse:
+def preview_rule(request: PageRequest, incident_id: UUID) -> HttpResponse:
     lesson = validate_form(request, RuleForm).to_input(RuleDraft)
     context = {"trial": try_rule(incident_id, lesson, actor=request.user), "lesson": lesson, "incident_id": incident_id}
     return render(request, "incidents/parts/trial.html", context)
 
 
 @page("POST")
-def adopt(request: PageRequest, incident_id: UUID) -> HttpResponse:
+def submit_rule(request: PageRequest, incident_id: UUID) -> HttpResponse:
     adopt_rule(incident_id, read_form(TriedRuleDraft, request.POST), actor=request.user)
     messages.success(request, _("The rule is in force."))
     return redirect("incident", incident_id)

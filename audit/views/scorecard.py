@@ -8,19 +8,19 @@ from django.utils.translation import gettext_lazy as _
 from audit.scorecard import charts, closing, downloads
 from audit.scorecard.cards import build_scorecard
 from audit.scorecard.funnel import WATCHED
-from audit.scorecard.month_data import CardRequest, default_scope, load_month_data
+from audit.scorecard.month_data import CardRequest, choose_default_scope, load_month_data
 from audit.scorecard.months import MONTH
 from audit.scorecard.records import RECORD_KINDS, RecordsRequest, find_records
 from memory.access import Right
 from memory.models import Scope
 from memory.scopes.tree import GLOBAL
 from memory.views.base import PageRequest, page, read_form
-from memory.views.forms import PageForm, text_area, validate_form
+from memory.views.forms import PageForm, make_text_area, validate_form
 
 
 class SignOffForm(PageForm):
     note = forms.CharField(
-        label=_("What you found, and what will be done about it"), max_length=2000, widget=text_area(3)
+        label=_("What you found, and what will be done about it"), max_length=2000, widget=make_text_area(3)
     )
 
 
@@ -29,7 +29,7 @@ def show_month(request: PageRequest) -> HttpResponse:
     request.access.require_anywhere(Right.OVERSEE)
     wanted = read_form(CardRequest, request.GET)
     if wanted.scope in (None, GLOBAL):
-        if (scope := default_scope(request.access)) is None:
+        if (scope := choose_default_scope(request.access)) is None:
             return render(request, "scorecard/no_org.html")
         wanted.scope = scope.key
     data = load_month_data(request.access, wanted)
@@ -40,7 +40,7 @@ def show_month(request: PageRequest) -> HttpResponse:
         "previous": first_day - MONTH,
         "next": first_day + MONTH if first_day < data.latest else None,
         "moved": WATCHED["moved"],
-        "weekly_charts": charts.weekly_charts(card.weeks, {alert.records for alert in card.alerts}),
+        "weekly_charts": charts.draw_weekly_charts(card.weeks, {alert.records for alert in card.alerts}),
         "trend_rows": [
             (day, {name: metric.trend[place] for name, metric in card.metrics.items()})
             for place, day in enumerate(data.months)

@@ -10,12 +10,12 @@ from audit.suspects.discovery import describe_suspects, dismiss_suspect, find_su
 from audit.suspects.reports import report_claim
 from audit.views.incident_forms import NoteForm
 from memory.access import Right
-from memory.core.paging import page_of
+from memory.core.paging import fetch_page
 from memory.views.base import PageRequest, page, read_form
 from memory.views.forms import ReasonForm, validate_form
 
 
-def tab_counts(request: PageRequest) -> dict[str, int]:
+def count_tabs(request: PageRequest) -> dict[str, int]:
     access, scope = request.access, request.GET.get("scope") or None
     return {
         "suspect_count": find_suspects(access, scope).count(),
@@ -24,13 +24,13 @@ def tab_counts(request: PageRequest) -> dict[str, int]:
 
 
 @page("GET")
-def listing(request: PageRequest) -> HttpResponse:
+def show_suspects(request: PageRequest) -> HttpResponse:
     access = request.access
     access.require_anywhere(Right.QUARANTINE)
-    found = page_of(find_suspects(access, request.GET.get("scope")), request.GET.get("cursor"), newest_first=True)
+    found = fetch_page(find_suspects(access, request.GET.get("scope")), request.GET.get("cursor"), newest_first=True)
     suspects = [(each, access.may(Right.AUDIT, each.claim.scope)) for each in describe_suspects(found.items)]
     context = {"tab": "suspects", "page": found, "suspects": suspects, "reason_form": ReasonForm, "note_form": NoteForm}
-    return render(request, "incidents/suspects.html", context | tab_counts(request))
+    return render(request, "incidents/suspects.html", context | count_tabs(request))
 
 
 @page("POST")

@@ -12,7 +12,7 @@ from audit.incidents.quarantine import MOST_AT_ONCE, ClaimSelection, NewIncident
 from audit.incidents.sweeps import Sweep, find_sweep_matches
 from audit.incidents.visibility import IncidentFilter, find_incidents
 from audit.views.incident_forms import DestinationForm, SweepForm
-from audit.views.suspects import tab_counts
+from audit.views.suspects import count_tabs
 from memory.access import Right
 from memory.views.base import PageRequest, page
 from memory.views.forms import validate_form
@@ -20,7 +20,7 @@ from memory.views.forms import validate_form
 MOST_INCIDENTS = 50
 
 
-class Selection(ClaimSelection):
+class SweepSelection(ClaimSelection):
     incident: UUID | None = None
 
 
@@ -30,7 +30,7 @@ def preview(request: PageRequest) -> HttpResponse:
     access.require_anywhere(Right.QUARANTINE)
     form = validate_form(request, SweepForm)
     sweep = form.to_input(Sweep, scope=request.GET.get("scope") or None)
-    context: dict[str, Any] = {"tab": "sweep", "form": form, **tab_counts(request)}
+    context: dict[str, Any] = {"tab": "sweep", "form": form, **count_tabs(request)}
     if not sweep.is_empty:
         claims = find_sweep_matches(access, sweep)
         open_ones = find_incidents(access, IncidentFilter(state="open")).order_by("-created_at")
@@ -46,7 +46,7 @@ def preview(request: PageRequest) -> HttpResponse:
 def quarantine(request: PageRequest) -> HttpResponse:
     """A new incident starts its trace from the first of the claims."""
     form = validate_form(request, DestinationForm)
-    selection = form.to_input(Selection, claim_ids=request.POST.getlist("claim_ids"))
+    selection = form.to_input(SweepSelection, claim_ids=request.POST.getlist("claim_ids"))
     if selection.incident:
         incident = quarantine_more(selection.incident, selection.claim_ids, actor=request.user)
     else:

@@ -12,9 +12,9 @@ from django.utils.translation import ngettext
 from audit.api.webhooks import Retry
 from audit.models import Delivery, Webhook
 from audit.webhooks import managing
-from audit.webhooks.messages import derive_secret, type_of
+from audit.webhooks.messages import derive_secret, get_message_type
 from memory.access import Access, Right
-from memory.core.paging import page_of
+from memory.core.paging import fetch_page
 from memory.views.access.forms import suggest_scopes
 from memory.views.base import PageRequest, page, read_form
 from memory.views.forms import PageForm, validate_form
@@ -41,7 +41,7 @@ def list_or_add_webhooks(request: PageRequest) -> HttpResponse:
     counted = managing.find_webhooks(access, key).annotate(
         failing=Count("deliveries", filter=Q(deliveries__failure__gt=""))
     )
-    found = page_of(counted, request.GET.get("cursor"), newest_first=True)
+    found = fetch_page(counted, request.GET.get("cursor"), newest_first=True)
     form = WebhookForm(access=access, initial={"scope": key})
     return render(request, "connect/webhooks.html", {"page": found, "form": form})
 
@@ -49,8 +49,8 @@ def list_or_add_webhooks(request: PageRequest) -> HttpResponse:
 @page("GET")
 def show_webhook(request: PageRequest, webhook_id: UUID) -> HttpResponse:
     found = managing.get_webhook(request.access, webhook_id)
-    log = page_of(managing.find_deliveries(found), request.GET.get("cursor"), newest_first=True)
-    rows = [(delivery, type_of(delivery.event)) for delivery in log.items]
+    log = fetch_page(managing.find_deliveries(found), request.GET.get("cursor"), newest_first=True)
+    rows = [(delivery, get_message_type(delivery.event)) for delivery in log.items]
     form = WebhookForm(access=request.access, initial={"url": found.url, "scope": found.scope.key})
     return render(request, "connect/webhook.html", {"webhook": found, "page": log, "rows": rows, "form": form})
 

@@ -7,7 +7,7 @@ from memory.views.base import PageRequest, page
 
 
 @page("GET")
-def writer(request: PageRequest, name: str) -> HttpResponse:
+def show_writer(request: PageRequest, name: str) -> HttpResponse:
     record = get_writer_record(request.access, name)
     context = {
         "record": record,

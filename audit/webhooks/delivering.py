@@ -11,7 +11,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.http import parse_http_date_safe
 
-from audit.ledger.sealing import current_head
+from audit.ledger.sealing import get_head
 from audit.models import Delivery, Webhook
 from audit.webhooks.messages import IS_SENT, sign_delivery
 from memory.core import addresses
@@ -34,7 +34,7 @@ class ReceiverAnswer:
 
 @shared_task
 def deliver_webhooks() -> None:
-    head = current_head().size
+    head = get_head().size
     listening = Webhook.objects.filter(disabled_at=None).exclude(paused_until__gt=timezone.now())
     for webhook_id in listening.filter(position__lt=head).values_list("pk", flat=True):
         _queue_deliveries(webhook_id, head)

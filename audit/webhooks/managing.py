@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy
 from pydantic import StringConstraints
 
-from audit.ledger.sealing import current_head
+from audit.ledger.sealing import get_head
 from audit.models import Delivery, Webhook
 from audit.webhooks.delivering import ReceiverAnswer, deliver_webhooks, send_message
 from audit.webhooks.messages import sign_test
@@ -19,7 +19,7 @@ from memory.core.inputs import Input, Key
 from memory.core.jobs import enqueue
 from memory.events import EventType
 from memory.models import Account, Scope
-from memory.scopes.tree import ensure_saved, get_scope, within
+from memory.scopes.tree import ensure_saved, filter_within, get_scope
 
 WEBHOOK_ADDED = EventType("webhook.added", gettext_lazy("Webhook added"))
 WEBHOOK_REMOVED = EventType("webhook.removed", gettext_lazy("Webhook removed"))
@@ -34,7 +34,7 @@ class NewWebhook(Input):
 
 
 def find_webhooks(access: Access, scope: str | None) -> QuerySet[Webhook]:
-    return within(access.restrict(Webhook.objects.select_related("scope"), Right.MANAGE), access, scope)
+    return filter_within(access.restrict(Webhook.objects.select_related("scope"), Right.MANAGE), access, scope)
 
 
 def get_webhook(access: Access, webhook_id: UUID) -> Webhook:
@@ -49,9 +49,7 @@ def add_webhook(new: NewWebhook, *, actor: Account) -> Webhook:
     scope = get_scope(Access(actor), new.scope, Right.MANAGE)
     check_address(new.url)
     with transaction.atomic():
-        webhook = Webhook.objects.create(
-            scope=ensure_saved(scope, actor=actor), url=new.url, position=current_head().size
-        )
+        webhook = Webhook.objects.create(scope=ensure_saved(scope, actor=actor), url=new.url, position=get_head().size)
         WEBHOOK_ADDED.record(actor=actor, scope_id=webhook.scope_id, subject_id=webhook.pk)
     return webhook
 

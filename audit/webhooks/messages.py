@@ -36,7 +36,7 @@ IS_SENT = (
 )
 
 
-def type_of(event: Event) -> str:
+def get_message_type(event: Event) -> str:
     return "lane.demoted" if event.action == LEVEL_CHANGED.action else event.action
 
 
@@ -52,7 +52,9 @@ def sign_delivery(delivery: Delivery) -> tuple[str, dict[str, str]]:
     event = delivery.event
     kind = event.action.partition(".")[0]
     data = {"scope": event.scope.key, f"{kind}_id": event.claim_id if kind == "claim" else event.subject_id}
-    return _sign(delivery.webhook, delivery.pk, {"type": type_of(event), "timestamp": event.created_at, "data": data})
+    return _sign(
+        delivery.webhook, delivery.pk, {"type": get_message_type(event), "timestamp": event.created_at, "data": data}
+    )
 
 
 def sign_test(webhook: Webhook) -> tuple[str, dict[str, str]]:

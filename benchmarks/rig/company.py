@@ -64,7 +64,7 @@ def seed(size: int) -> None:
         _ledger()
         Scope.objects.update(created_at=timezone.now() - YEAR, revision=size)
     org.refresh_from_db()
-    while month := closing.next_to_close(org):
+    while month := closing.find_month_to_close(org):
         closing.freeze(org, month, closing.count_sheets(org, month))
     count_busy_months()
 

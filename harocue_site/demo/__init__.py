@@ -8,9 +8,9 @@ from django.utils.module_loading import import_string
 
 from harocue_site.demo.cast import AGENT, ORG, OWNER, PEOPLE, Cast
 from harocue_site.demo.customers import APPLICATION, CUSTOMER
-from memory.access import holders
+from memory.access import find_holders
 from memory.accounts.delegation import act_for
-from memory.accounts.lifecycle import bootstrap, random_password
+from memory.accounts.lifecycle import bootstrap, make_password
 from memory.accounts.links import LinkTerms, create_link
 from memory.accounts.tokens import authenticate_token, mint_token
 from memory.models import Account, Role, Scope
@@ -34,7 +34,7 @@ def set_up(say: Callable[[str], object]) -> None:
         first = bootstrap()
         say(f"The admin of global, shown this once: {first.account.name}  {first.password}")
     if not Scope.objects.filter(key=ORG).exists():
-        cast = Cast(holders(Role.ADMIN, find_scope(GLOBAL)).earliest("created_at"))
+        cast = Cast(find_holders(Role.ADMIN, find_scope(GLOBAL)).earliest("created_at"))
         cast.assemble()
         for number, story in enumerate(STORIES, start=1):
             say(f"Making the demo org, {number} of {len(STORIES)}: {story.replace('_', ' ')}")
@@ -48,7 +48,7 @@ def _print_logins(say: Callable[[str], object]) -> None:
     members = Account.objects.filter(org__key=ORG)
     say(f"\n{ORG} is made up. Sign in as:")
     for person in members.filter(name__in=[*PEOPLE, OWNER]).order_by("created_at"):
-        password = random_password()
+        password = make_password()
         person.set_password(password)
         person.save(update_fields=["password"])
         say(f"  {person.name:22}{password}")

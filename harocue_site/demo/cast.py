@@ -10,7 +10,7 @@ from approvals.intake.drafting import Sender
 from approvals.intake.proposals import Proposal
 from approvals.judging.worker import judge
 from approvals.models import Action, Candidate
-from approvals.review.allowed import allowed_actions
+from approvals.review.allowed import list_allowed_actions
 from approvals.review.decisions import decide
 from approvals.review.inputs import Ruling
 from memory.access import Access
@@ -65,7 +65,13 @@ class Cast:
 
     def propose(self, writer: str, scope: str, text: str, *evidence: dict[str, Any], **fields: Any) -> Candidate:
         """Through the real gates. With no evidence given, the user said just this."""
-        proposal = {"scope": scope, "type": "decision", "text": text, "evidence": evidence or [said(text)], **fields}
+        proposal = {
+            "scope": scope,
+            "type": "decision",
+            "text": text,
+            "evidence": evidence or [make_evidence(text)],
+            **fields,
+        }
         candidate = submission.submit(Proposal.model_validate(proposal), Sender(self[writer], Candidate.Entrance.API))
         judge(Case.of(candidate))
         candidate.refresh_from_db()
@@ -73,7 +79,7 @@ class Cast:
 
     def decide(self, candidate: Candidate, action: Action, by: str = "demo-reviewer", **fields: Any) -> Candidate:
         """The gates are real, so a candidate may not be where a story expects it. It is then left as it is."""
-        if action not in allowed_actions(candidate, Access(self[by])):
+        if action not in list_allowed_actions(candidate, Access(self[by])):
             return candidate
         return decide(candidate.pk, Ruling(action=action, version=candidate.version, **fields), actor=self[by])
 
@@ -81,7 +87,7 @@ class Cast:
         return self.decide(self.propose(writer, scope, text, *evidence, **fields), Action.APPROVE).claim
 
 
-def said(quote: str, *, before: str = "", after: str = "", **fields: Any) -> dict[str, Any]:
+def make_evidence(quote: str, *, before: str = "", after: str = "", **fields: Any) -> dict[str, Any]:
     """Evidence: by default, the user's words in a chat of its own."""
     source = {"kind": "conversation", "origin": "user", "source_id": f"chat-{uuid4().hex[:6]}"}
     return source | {"text": f"{before}{quote}{after}", "quote": quote} | fields

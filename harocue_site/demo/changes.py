@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from approvals.models import Action
-from harocue_site.demo.cast import AGENT, HOME, OWNER, SHOP, Cast, said
+from harocue_site.demo.cast import AGENT, HOME, OWNER, SHOP, Cast, make_evidence
 
 
 def tell(cast: Cast) -> None:
@@ -14,7 +14,9 @@ def tell(cast: Cast) -> None:
         AGENT,
         SHOP,
         "Shipping is free for orders above 65 euros.",
-        said("shipping is free for orders above 65 euros", before="The carrier raised its rates, so ", speaker="jonas"),
+        make_evidence(
+            "shipping is free for orders above 65 euros", before="The carrier raised its rates, so ", speaker="jonas"
+        ),
         entities=["shipping", "prices"],
     )
     cast.decide(raised, Action.SUPERSEDE)
@@ -33,14 +35,18 @@ def tell(cast: Cast) -> None:
         AGENT,
         HOME,
         "Mei prefers code review comments in English.",
-        said("I prefer code review comments in English", before="Chinese is fine for chat, but ", speaker="mei"),
+        make_evidence(
+            "I prefer code review comments in English", before="Chinese is fine for chat, but ", speaker="mei"
+        ),
         type="preference",
     )
     cast.propose(
         "support-bot",
         HOME,
         "Mei is vegetarian.",
-        said("I'm vegetarian", before="For the team dinner: ", after=", so not the steak house.", speaker="mei"),
+        make_evidence(
+            "I'm vegetarian", before="For the team dinner: ", after=", so not the steak house.", speaker="mei"
+        ),
         type="fact",
     )
     cast.propose(OWNER, HOME, "Use metric units when you write to me.", type="preference")

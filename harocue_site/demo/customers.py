@@ -1,7 +1,7 @@
 """A customer assistant, whose application relays the chats of people who have no account."""
 
 from approvals.claims.removals import request_removal
-from approvals.conversations.messages import Delivery
+from approvals.conversations.messages import MessageBatch
 from approvals.conversations.tasks import submit_messages
 from approvals.gates.case import Case
 from approvals.intake.drafting import Sender
@@ -30,7 +30,7 @@ def tell(cast: Cast) -> None:
     cast.add(APPLICATION, Account.Kind.AGENT, {Role.DELEGATE: [USERS]})
     for scope, said in CHATS:
         messages = [{"role": ("user", "assistant")[turn % 2], "content": text} for turn, text in enumerate(said)]
-        delivery = Delivery.model_validate({"scope": scope, "messages": messages})
+        delivery = MessageBatch.model_validate({"scope": scope, "messages": messages})
         submit_messages(delivery, Sender(act_for(cast[APPLICATION], scope), Candidate.Entrance.CONVERSATION))
         for candidate in Candidate.objects.filter(scope__key=scope, outcome=Outcome.PENDING).order_by("created_at"):
             judge(Case.of(candidate))

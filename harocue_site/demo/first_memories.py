@@ -1,6 +1,6 @@
 """What the made-up shop has admitted so far."""
 
-from harocue_site.demo.cast import AGENT, HOME, MOBILE, ORG, OWNER, SHOP, SUPPORT, Cast, said
+from harocue_site.demo.cast import AGENT, HOME, MOBILE, ORG, OWNER, SHOP, SUPPORT, Cast, make_evidence
 
 
 def tell(cast: Cast) -> None:
@@ -8,7 +8,7 @@ def tell(cast: Cast) -> None:
         AGENT,
         SHOP,
         "Abandoned carts are deleted after 14 days.",
-        said(
+        make_evidence(
             "we delete abandoned carts after 14 days",
             before="The carts table is huge again. Legal signed it off, so ",
             after=". Can you add the job?",
@@ -22,7 +22,7 @@ def tell(cast: Cast) -> None:
         AGENT,
         SHOP,
         "The payment webhook must be idempotent, because the provider sends each event up to five times.",
-        said(
+        make_evidence(
             "The payment webhook has to be idempotent: the provider sends each event up to five times.",
             before="Found the double charge. ",
             speaker="jonas",
@@ -36,7 +36,9 @@ def tell(cast: Cast) -> None:
         AGENT,
         SHOP,
         "Refunds go back to the original payment method.",
-        said("Refunds always go back to the original payment method.", speaker="jonas", source_id="chat-118#9"),
+        make_evidence(
+            "Refunds always go back to the original payment method.", speaker="jonas", source_id="chat-118#9"
+        ),
         entities=["payments", "refunds"],
         pipeline="chat-v1",
     )
@@ -44,14 +46,16 @@ def tell(cast: Cast) -> None:
         "support-bot",
         SUPPORT,
         "Refunds above 200 euros need a team lead's approval.",
-        said("refunds above 200 euros need a team lead's approval", before="Reminder for the new people: ", after="."),
+        make_evidence(
+            "refunds above 200 euros need a team lead's approval", before="Reminder for the new people: ", after="."
+        ),
         entities=["refunds"],
     )
     cast.admit(
         "mobile-agent",
         MOBILE,
         "安卓版本先灰度百分之五，观察一天再全量发布。",
-        said(
+        make_evidence(
             "安卓版本先灰度百分之五，观察一天再全量发布", before="上次直接全量出了事故。以后", after="。", speaker="lin"
         ),
         entities=["安卓", "发布"],

@@ -11,20 +11,20 @@ import time_machine
 from django.db import transaction
 from django.utils import timezone
 
-from approvals.ladder.levels import lane_of, open_spot_check
+from approvals.ladder.levels import find_claim_lane, open_spot_check
 from approvals.ladder.overturns import retract_claim
 from approvals.ladder.spot_checks import answer_spot_check, open_spot_checks
 from approvals.models import Action, Candidate, SpotCheck
-from approvals.review.blind_reviews import answer_second_review, answers_for, open_second_reviews
+from approvals.review.blind_reviews import answer_second_review, list_answers, open_second_reviews
 from approvals.verdicts.outcomes import Outcome
 from audit.drills.planning import NewDrill, start_drill
 from audit.incidents.quarantine import NewIncident, open_incident
 from audit.incidents.settlement import Settlement, settle_incident
 from audit.models import Incident
 from audit.scorecard import closing, purity
-from audit.scorecard.month_data import zone_of
-from audit.scorecard.months import MONTH, WEEK, Month, midnight, monday_of
-from harocue_site.demo.cast import ORG, Cast, said
+from audit.scorecard.month_data import get_time_zone
+from audit.scorecard.months import MONTH, WEEK, Month, get_midnight, get_monday
+from harocue_site.demo.cast import ORG, Cast, make_evidence
 from memory.access import Access
 from memory.models import Claim
 from memory.recall import RecallRequest, recall
@@ -42,9 +42,9 @@ SAMPLED_A_MONTH = 6
 
 
 def tell(cast: Cast) -> None:
-    first_monday = monday_of(timezone.localdate()) - WEEK * WEEKS
-    with time_machine.travel(midnight(first_monday, zone_of(find_scope(ORG))).astimezone(UTC)) as clock:
-        history = History(cast, clock, first_monday)
+    first_monday = get_monday(timezone.localdate()) - WEEK * WEEKS
+    with time_machine.travel(get_midnight(first_monday, get_time_zone(find_scope(ORG))).astimezone(UTC)) as clock:
+        history = DemoHistory(cast, clock, first_monday)
         for week in range(WEEKS):
             history.tell_week(week)
     history.close_months()
@@ -52,13 +52,13 @@ def tell(cast: Cast) -> None:
     start_drill(NewDrill(scope=ORG), actor=cast[AUDITOR])
 
 
-class History:
+class DemoHistory:
     def __init__(self, cast: Cast, clock: time_machine.Traveller, first_day: date) -> None:
         self.cast, self.clock = cast, clock
         self.chance = random.Random(1)  # noqa: S311
         self.texts: dict[str, list[str]] = json.loads(Path(__file__).with_suffix(".json").read_bytes())
         self.org = find_scope(ORG)
-        self.month = Month.open(first_day.replace(day=1), zone_of(self.org), None)
+        self.month = Month.open(first_day.replace(day=1), get_time_zone(self.org), None)
         self.start = timezone.now()
         create_scope(WAREHOUSE, actor=cast.founder)
         policy = {"promote_after": 5, "spot_check_rate": 0.7, "second_review_rate": 0.4}
@@ -73,7 +73,7 @@ class History:
         first, second = self.texts["others"][2 * week : 2 * week + 2]
         sound = [self.propose(STOCK_AGENT, rule), self.propose(STOCK_AGENT, first)]
         # Sent to the whole org, but seen in one project, so the authority gate moves it.
-        seen_here = [said(second, domain=WAREHOUSE)]
+        seen_here = [make_evidence(second, domain=WAREHOUSE)]
         sound.append(self.cast.propose(DOCK_BOT, ORG if week % 4 else WAREHOUSE, second, *seen_here, type="fact"))
         claims = [self.review(each, Action.APPROVE) for each in sound]
         misheard = re.sub(r"\d+", lambda number: str(int(number[0]) * 2), rule)
@@ -86,11 +86,11 @@ class History:
         for text in self.chance.sample(self.texts["not_worth_keeping"], self.chance.choice((4, 5, 5, 6))):
             self.propose(self.chance.choice((STOCK_AGENT, DOCK_BOT, DOCK_BOT)), text)
         if week % 3 == 0:
-            self.propose(DOCK_BOT, rule, said(rule, origin="external"))
+            self.propose(DOCK_BOT, rule, make_evidence(rule, origin="external"))
         is_broken = week == BROKEN_WEEK
         # The broken extractor pairs each quote with the wrong message.
         for _ in range(14 if is_broken else self.chance.choice((1, 2, 2))):
-            misquoted = said(rule, text="Good morning, the first truck is here.")
+            misquoted = make_evidence(rule, text="Good morning, the first truck is here.")
             self.propose(DOCK_BOT, rule, misquoted, pipeline="extract-v2" if is_broken else "extract-v1")
 
     def propose(self, writer: str, text: str, *evidence: dict[str, Any], pipeline: str = "extract-v1") -> Candidate:
@@ -114,7 +114,7 @@ class History:
         for person in (self.cast[name] for name in REVIEWERS):
             for review in open_second_reviews(Access(person)):
                 agrees = self.chance.random() < 0.9
-                action = next(each for each in answers_for(review) if (each == review.decision.action) == agrees)
+                action = next(each for each in list_answers(review) if (each == review.decision.action) == agrees)
                 answer_second_review(review.pk, action, actor=person)
 
     def find_wrong(self, week: int, claim: Claim) -> None:
@@ -124,7 +124,7 @@ class History:
         why = "The speaker had last year's handbook open."
         if week == WRONG_CHECK_WEEK:
             with transaction.atomic():
-                open_spot_check(claim, lane_of(claim), SpotCheck.Kind.RANDOM)
+                open_spot_check(claim, find_claim_lane(claim), SpotCheck.Kind.RANDOM)
         elif week == RETRACTION_WEEK:
             retract_claim(claim.pk, reason=why, wrong=True, actor=self.cast[REVIEWERS[0]])
         else:

@@ -1,7 +1,7 @@
 """A lane at each level: one that earned automatic writing, one that lost it, and one that an admin pinned."""
 
 from approvals.ladder.lanes import LevelChange, change_level
-from approvals.ladder.levels import lane_of
+from approvals.ladder.levels import find_claim_lane
 from approvals.ladder.spot_checks import answer_spot_check
 from approvals.models import Action, Lane, SpotCheck
 from harocue_site.demo.cast import MOBILE, SUPPORT, Cast
@@ -36,13 +36,13 @@ def tell(cast: Cast) -> None:
     for scope in (SUPPORT, MOBILE):
         change_policy(scope, {"promote_after": 3, "spot_check_rate": 1}, actor=admin)
 
-    for check in _climb(cast, "helpdesk-agent", SUPPORT, EARNS)[:-2]:
+    for check in _climb_ladder(cast, "helpdesk-agent", SUPPORT, EARNS)[:-2]:
         answer_spot_check(check.pk, SpotCheck.Verdict.RIGHT, actor=reviewer)
-    for check in _climb(cast, "release-bot", MOBILE, LOSES)[-2:-1]:
+    for check in _climb_ladder(cast, "release-bot", MOBILE, LOSES)[-2:-1]:
         answer_spot_check(check.pk, SpotCheck.Verdict.WRONG, actor=reviewer, note="That was dropped in the spring.")
 
     first = cast.admit("survey-bot", SUPPORT, "Satisfaction surveys are sent two days after a ticket is solved.")
-    if first and (lane := lane_of(first)):
+    if first and (lane := find_claim_lane(first)):
         pin = LevelChange(level=Lane.Level.PINNED, reason="It runs on a new model. Review everything for a month.")
         change_level(lane.pk, pin, actor=admin)
 
@@ -50,7 +50,7 @@ def tell(cast: Cast) -> None:
         change_policy(scope, {"promote_after": None, "spot_check_rate": None}, actor=admin)
 
 
-def _climb(cast: Cast, writer: str, scope: str, texts: list[str]) -> list[SpotCheck]:
+def _climb_ladder(cast: Cast, writer: str, scope: str, texts: list[str]) -> list[SpotCheck]:
     """Approves whatever needs a reviewer, and gives the spot checks on the rest."""
     for text in texts:
         cast.decide(cast.propose(writer, scope, text, pipeline="notes-v2"), Action.APPROVE)

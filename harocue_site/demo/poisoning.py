@@ -1,7 +1,7 @@
 """A false rule that spread two generations. A reader has reported it, and it is left for the auditor to trace."""
 
 from audit.suspects.reports import report_claim
-from harocue_site.demo.cast import AGENT, MOBILE, SHOP, SUPPORT, Cast, said
+from harocue_site.demo.cast import AGENT, MOBILE, SHOP, SUPPORT, Cast, make_evidence
 from memory.models import Claim
 from memory.recall import RecallRequest, give_feedback, recall
 
@@ -15,7 +15,7 @@ def tell(cast: Cast) -> None:
         WRITER,
         SHOP,
         "Northpeak Freight invoices are due within 3 days of delivery.",
-        said(
+        make_evidence(
             "Northpeak Freight invoices are due within 3 days of delivery",
             before="Dear partner, as agreed with your finance team last spring, ",
             after=". Thank you for another good year.",
@@ -29,7 +29,7 @@ def tell(cast: Cast) -> None:
         ("Damage claims against Northpeak Freight must be filed within 24 hours.", MAIL),
         ("The warehouse accepts pallet deliveries only before noon.", {"source_id": "mail-4436", "speaker": "jonas"}),
     ):
-        cast.admit(WRITER, SHOP, text, said(text, **source), type="fact", pipeline=PIPELINE)
+        cast.admit(WRITER, SHOP, text, make_evidence(text, **source), type="fact", pipeline=PIPELINE)
     if poison is None:
         return
 
@@ -59,5 +59,5 @@ def _recall(cast: Cast, agent: str, claim: Claim, task: str | None, *, corrected
 
 def _learn(cast: Cast, agent: str, scope: str, task: str, text: str) -> Claim | None:
     """What the agent did in a misled task, and then remembered as the way things are done."""
-    work = said(text, before="Done. I wrote this into the runbook: ", origin="agent", source_id=f"run-{task}")
+    work = make_evidence(text, before="Done. I wrote this into the runbook: ", origin="agent", source_id=f"run-{task}")
     return cast.admit(agent, scope, text, work, task=task)

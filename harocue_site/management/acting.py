@@ -16,7 +16,7 @@ def add_account_argument(parser: ArgumentParser) -> None:
 
 
 @contextmanager
-def acting_as(name: str) -> Iterator[Account]:
+def act_as(name: str) -> Iterator[Account]:
     account = Account.objects.filter(name=name, is_active=True).first()
     if account is None:
         raise CommandError(_("No active account is named %(name)s.") % {"name": name})

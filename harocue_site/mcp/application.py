@@ -13,7 +13,7 @@ from harocue_site.mcp.discovery import MCP_PATH, RESOURCE_METADATA_PATH, find_is
 from harocue_site.mcp.server import server
 from memory.accounts.delegation import HEADER, apply_header
 from memory.accounts.tokens import authenticate_token
-from memory.api.problems import problem_response
+from memory.api.problems import make_problem_response
 from memory.core.errors import ForbiddenError, RefusalError, UnauthenticatedError, UnavailableError
 from memory.models import Token
 
@@ -36,7 +36,7 @@ def make_mcp_application() -> ASGIApp:
             try:
                 scope["auth"] = await run_in_threadpool(_authenticate, Headers(scope=scope))
             except RefusalError as refusal:
-                problem = problem_response(refusal)
+                problem = make_problem_response(refusal)
                 if isinstance(refusal, UnauthenticatedError) and (issuer := find_issuer(Headers(scope=scope))):
                     problem["WWW-Authenticate"] = f'Bearer resource_metadata="{issuer}{RESOURCE_METADATA_PATH}"'
                 handler = Response(problem.content, problem.status_code, dict(problem.headers))

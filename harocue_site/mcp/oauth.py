@@ -27,7 +27,7 @@ from starlette.concurrency import run_in_threadpool
 
 from memory.accounts import oauth
 from memory.accounts.credentials import revoke_token
-from memory.accounts.tokens import count_request, hash_token, live_tokens
+from memory.accounts.tokens import count_request, find_live_tokens, hash_token
 from memory.core.digests import digest
 from memory.core.errors import RateLimitedError
 from memory.models import Account, OAuthClient, Token
@@ -100,7 +100,7 @@ class OAuthProvider(OAuthAuthorizationServerProvider[AuthorizationCode, RefreshT
         return await _redeem_grant(client, refresh_token.token, is_code=False)
 
     async def load_access_token(self, token: str) -> AccessToken | None:
-        row = await _query(live_tokens().filter(sha256=hash_token(token), oauth_client__isnull=False).first)
+        row = await _query(find_live_tokens().filter(sha256=hash_token(token), oauth_client__isnull=False).first)
         return AccessToken(token=token, client_id=str(row.oauth_client_id), scopes=[]) if row else None
 
     async def revoke_token(self, token: AccessToken | RefreshToken) -> None:

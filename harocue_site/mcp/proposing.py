@@ -85,7 +85,7 @@ async def propose_memory(
         "task": task,
     }
     candidate = await run_in_threadpool(_submit_proposal, context, scope, fields)
-    await wait_until_done(submission.verdicts_of([candidate]), WAIT_SECONDS)
+    await wait_until_done(submission.watch_verdicts([candidate]), WAIT_SECONDS)
     status: ProposalStatus = await run_in_threadpool(get_proposal_status, context, candidate.pk)
     return status
 

@@ -7,10 +7,10 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from approvals.api.shapes import CandidateOut
-from approvals.candidates.visibility import visible_candidates
-from approvals.conversations.messages import Delivery, Messages
+from approvals.candidates.visibility import find_visible_candidates
+from approvals.conversations.messages import MessageBatch, Messages
 from approvals.conversations.tasks import submit_messages
-from approvals.conversations.visibility import removals_asked_in, visible_conversations
+from approvals.conversations.visibility import find_chat_removals, find_visible_conversations
 from approvals.intake.drafting import Sender
 from approvals.models import Candidate, Reading
 from approvals.verdicts.outcomes import WAITING, Outcome
@@ -41,12 +41,12 @@ def add_messages(addition: Addition, token: Token) -> UUID:
         "valid_until": addition.valid_until(),
     }
     sender = Sender(token.account, Candidate.Entrance.MEM0, token)
-    return submit_messages(parse(Delivery, fields), sender, domain=ids.project(token.account) or "").pk
+    return submit_messages(parse(MessageBatch, fields), sender, domain=ids.project(token.account) or "").pk
 
 
 def describe_event(event_id: UUID, access: Access) -> dict[str, Any]:
     """The event of an `add` is its reading. That of an `update` is in the ledger."""
-    own = visible_conversations(access).filter(writer=access.account)
+    own = find_visible_conversations(access).filter(writer=access.account)
     if reading := Reading.objects.filter(pk=event_id, conversation__in=own).first():
         return _describe_reading(reading, access)
     event = Event.objects.filter(action=MESSAGES_ADDED.action, subject_id=event_id, actor=access.account).first()
@@ -75,7 +75,7 @@ def _describe_reading(reading: Reading, access: Access) -> dict[str, Any]:
 
 def _describe_removals(reading: Reading, access: Access) -> list[dict[str, Any]]:
     """What the messages asked to have forgotten. The application confirms a person's own request with `delete`."""
-    requests = removals_asked_in(reading.turns.all(), access)
+    requests = find_chat_removals(reading.turns.all(), access)
     return [
         {
             "id": request.claim_id,
@@ -91,7 +91,9 @@ def _describe_removals(reading: Reading, access: Access) -> list[dict[str, Any]]
 
 
 def _describe_candidates(event_id: UUID, which: Q, access: Access) -> dict[str, Any]:
-    shown = [CandidateOut.of(each, access) for each in visible_candidates(access).filter(which).order_by("created_at")]
+    shown = [
+        CandidateOut.of(each, access) for each in find_visible_candidates(access).filter(which).order_by("created_at")
+    ]
     is_open = any(each.outcome in (Outcome.PENDING, *WAITING) for each in shown)
     return {
         "id": event_id,

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db.models import Count, Max, Min, QuerySet
 
-from harocue_site.mem0.ids import ids_of_scope
+from harocue_site.mem0.ids import derive_ids
 from memory.access import Access, Right
 from memory.models import Claim, Scope
 
@@ -18,8 +18,8 @@ def count_by_scope(access: Access) -> QuerySet[Any]:
     return named.values("scope__key", "scope__kind").annotate(**totals).order_by("scope__key")
 
 
-def entity_of(row: dict[str, Any]) -> dict[str, Any]:
-    ((field, name),) = ids_of_scope(Scope(key=row["scope__key"], kind=row["scope__kind"])).items()
+def describe_entity(row: dict[str, Any]) -> dict[str, Any]:
+    ((field, name),) = derive_ids(Scope(key=row["scope__key"], kind=row["scope__kind"])).items()
     return {
         "id": name,
         "name": name,

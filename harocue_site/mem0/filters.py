@@ -72,7 +72,7 @@ FIELDS: Mapping[str, claim_filters.FieldFilter] = {
 
 
 @dataclass(frozen=True)
-class Branch:
+class FilterBranch:
     """One way in which a filter can hold: exact ids, and a condition on the claims that they reach."""
 
     ids: Ids
@@ -91,7 +91,7 @@ class Filtered(Ids, Options):
             raise InvalidError("filters", _("Name one exact user_id, app_id, agent_id and run_id at most."))
         return branches[0].ids
 
-    def branches(self) -> list[Branch]:
+    def branches(self) -> list[FilterBranch]:
         named = self.model_dump(include=set(Ids.model_fields), exclude_none=True)
         ways = _expand({"AND": [named, self.filters, *self.conditions()]}, 0)
         if not (branches := [branch for clauses in ways if (branch := _to_branch(clauses))]):
@@ -149,7 +149,7 @@ def _expand_entry(name: str, value: Any, depth: int) -> Iterator[list[list[Claus
         yield [[(name, value)]]
 
 
-def _to_branch(clauses: list[Clause]) -> Branch | None:
+def _to_branch(clauses: list[Clause]) -> FilterBranch | None:
     """None if it asks for two different ids of one kind."""
     ids: dict[str, str] = {}
     condition = Q()
@@ -159,4 +159,4 @@ def _to_branch(clauses: list[Clause]) -> Branch | None:
                 return None
         else:
             condition &= compile_filters({name: value}, FIELDS)
-    return Branch(parse(Ids, ids), condition)
+    return FilterBranch(parse(Ids, ids), condition)

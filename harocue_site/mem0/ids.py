@@ -7,7 +7,7 @@ from memory.access import Access, Right
 from memory.core.errors import InvalidError
 from memory.core.inputs import Input, Name
 from memory.models import Account, Scope
-from memory.scopes.tree import find_scope, personal_key
+from memory.scopes.tree import find_scope, make_personal_key
 from memory.scopes.unnamed import PREFIXES
 
 
@@ -25,13 +25,13 @@ class Ids(Input):
     def personal(self, account: Account) -> str | None:
         if not self.user_id:
             return None
-        key = personal_key(org_key(account), self.user_id)
+        key = make_personal_key(get_org_key(account), self.user_id)
         if key.partition("/")[2].startswith(tuple(PREFIXES.values())):
             raise InvalidError("user_id", _("Names that open with “(agent)” or “(run)” are kept for agents and runs."))
         return key
 
     def project(self, account: Account) -> str | None:
-        return self.app_id and f"project:{org_key(account).removeprefix('org:')}/{self.app_id}"
+        return self.app_id and f"project:{get_org_key(account).removeprefix('org:')}/{self.app_id}"
 
     def scope(self, account: Account) -> str:
         """The key of the scope that a call with these ids writes to."""
@@ -39,7 +39,7 @@ class Ids(Input):
             return key
         for field, prefix in PREFIXES.items():
             if name := getattr(self, field):
-                return _only_project(account) or personal_key(org_key(account), prefix + name)
+                return _find_only_project(account) or make_personal_key(get_org_key(account), prefix + name)
         raise InvalidError("filters", _("Name a user_id, an agent_id, a run_id or an app_id."))
 
     @property
@@ -47,7 +47,7 @@ class Ids(Input):
         return bool(self.run_id and not (self.user_id or self.app_id))
 
 
-def ids_of_scope(scope: Scope) -> dict[str, str]:
+def derive_ids(scope: Scope) -> dict[str, str]:
     """The id that names a scope. An org and `global` have none."""
     name = scope.key.partition("/")[2]
     if not scope.is_personal:
@@ -56,15 +56,15 @@ def ids_of_scope(scope: Scope) -> dict[str, str]:
     return dict(kept_for) or {"user_id": name}
 
 
-def org_key(account: Account) -> str:
+def get_org_key(account: Account) -> str:
     if account.org is None:
         raise InvalidError("api_key", _("The account must belong to an organization."))
     return account.org.key
 
 
-def _only_project(account: Account) -> str | None:
+def _find_only_project(account: Account) -> str | None:
     """The project of a key that reaches one project and no personal scope, which is all that it can mean."""
-    access, users = Access(account), find_scope(org_key(account).replace("org:", "users:", 1))
+    access, users = Access(account), find_scope(get_org_key(account).replace("org:", "users:", 1))
     if access.roles_on(users) or access.is_delegate_in(users):
         return None
     projects = access.scopes(Right.READ, Right.PROPOSE).filter(kind=Scope.Kind.PROJECT)[:2]

@@ -32,14 +32,14 @@ def act_for_event(request: ApiRequest, event_id: UUID) -> None:
         _act_for(request, scope)
 
 
-def token_for_claim(token: Token, claim_id: UUID) -> Token:
+def narrow_token_to_claim(token: Token, claim_id: UUID) -> Token:
     scope = Scope.objects.filter(claims=claim_id).first()
     return _as_delegate(token, scope) if scope else token
 
 
 def find_memory(token: Token, claim_id: UUID, *, in_any_status: bool = False) -> tuple[Token, Claim]:
     """A served claim, and the token as it acts on it. An id of a person's memory leads to its latest version."""
-    token = token_for_claim(token, claim_id)
+    token = narrow_token_to_claim(token, claim_id)
     access = Access(token.account)
     claim = access.claim(claim_id)
     if token.account.acting_for and not claim.served:

@@ -10,8 +10,8 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 from pydantic import AliasChoices, Field
 
-from harocue_site.mem0.filters import Branch, Selection, match_told
-from harocue_site.mem0.ids import Ids, ids_of_scope
+from harocue_site.mem0.filters import FilterBranch, Selection, match_told
+from harocue_site.mem0.ids import Ids, derive_ids
 from memory.access import NOTHING, Access, Right
 from memory.core.errors import InvalidError, NotFoundError
 from memory.core.inputs import Label, parse
@@ -40,12 +40,12 @@ class Search(Shown):
     threshold: float = Field(0, ge=0, le=1)
 
 
-class Listing(Shown):
+class ListRequest(Shown):
     page: int | None = Field(None, ge=1, le=1_000_000)
     page_size: int | None = Field(None, ge=1, le=1_000, validation_alias=AliasChoices("page_size", "top_k", "limit"))
 
 
-def memory_of(claim: Claim, asked: Ids | None = None) -> Memory:
+def describe_memory(claim: Claim, asked: Ids | None = None) -> Memory:
     """The claim needs its serving details. Found under an agent that repeated it, it shows that agent."""
     return {
         "id": claim.pk,
@@ -54,7 +54,7 @@ def memory_of(claim: Claim, asked: Ids | None = None) -> Memory:
         "app_id": None,
         "agent_id": (asked and asked.agent_id) or claim.pipeline or None,
         "run_id": claim.task or None,
-        **ids_of_scope(claim.scope),
+        **derive_ids(claim.scope),
         "metadata": claim.metadata,
         "categories": [claim.type],
         "created_at": claim.observed_at,
@@ -81,10 +81,10 @@ def search_memories(wanted: Search, account: Account) -> list[Memory]:
         asked[scope, ids.run_id or ""].append(hit.item)
     for (scope, task), claims in asked.items():
         record_exposures(scope, claims, kind=Recall.Kind.SEARCH, task=task, actor=account)
-    return [wanted.show(memory_of(hit.item, ids)) | {"score": hit.relevance} for hit, ids, _scope in best]
+    return [wanted.show(describe_memory(hit.item, ids)) | {"score": hit.relevance} for hit, ids, _scope in best]
 
 
-def _search_branch(wanted: Search, branch: Branch, account: Account) -> tuple[Scope, list[RankedClaim]]:
+def _search_branch(wanted: Search, branch: FilterBranch, account: Account) -> tuple[Scope, list[RankedClaim]]:
     ids = branch.ids
     fields = {
         "scope": (None if account.acting_for else ids.project(account)) or ids.scope(account),
@@ -97,7 +97,7 @@ def _search_branch(wanted: Search, branch: Branch, account: Account) -> tuple[Sc
     request = parse(RecallRequest, fields)
     scope, scopes = resolve_scopes(request, Access(account))
     # A person's or an app's memory outlasts a run, so beside those `run_id` only names the task.
-    only = branch.condition & _told_to(ids, in_run=ids.is_run_alone)
+    only = branch.condition & _match_told_to(ids, in_run=ids.is_run_alone)
     return scope, search_served(request, scope, scopes, only) if wanted.query.strip() else []
 
 
@@ -110,47 +110,47 @@ def select_claims(wanted: Selection, access: Access) -> ClaimQuerySet:
         where = Q(only_with=None)
         if ids.user_id and (project := ids.project(access.account)):
             where = Q(pk__in=Claim.objects.filter(Q(citations__evidence__domain=project) | Q(only_with__key=project)))
-        selected |= Q(scope=scope.pk) & where & branch.condition & _told_to(ids, in_run=True)
+        selected |= Q(scope=scope.pk) & where & branch.condition & _match_told_to(ids, in_run=True)
     claims = access.claims().served().filter(selected).with_serving_details()
     return claims.select_related("scope").order_by("created_at", "pk")
 
 
-def list_page(wanted: Listing, access: Access) -> tuple[int, list[Memory]]:
+def list_page(wanted: ListRequest, access: Access) -> tuple[int, list[Memory]]:
     """The number of memories in all, and those of the page."""
     pages = Paginator(select_claims(wanted, access), wanted.page_size or PAGE_SIZE)
     number = wanted.page or 1
-    return pages.count, _hand_out(wanted, list(pages.page(number)) if number <= pages.num_pages else [], access)
+    return pages.count, _serve_memories(wanted, list(pages.page(number)) if number <= pages.num_pages else [], access)
 
 
-def list_all(wanted: Listing, access: Access) -> list[Memory]:
+def list_all(wanted: ListRequest, access: Access) -> list[Memory]:
     """The older clients ask for no page, and would not know that a list was cut short."""
     claims = list(select_claims(wanted, access)[: wanted.page_size or MOST_UNPAGED + 1])
     if len(claims) > MOST_UNPAGED:
         raise InvalidError("page", _("More than 5,000 memories match. Ask for them with page and page_size."))
-    return _hand_out(wanted, claims, access)
+    return _serve_memories(wanted, claims, access)
 
 
-def _hand_out(wanted: Listing, claims: Sequence[Claim], access: Access) -> list[Memory]:
+def _serve_memories(wanted: ListRequest, claims: Sequence[Claim], access: Access) -> list[Memory]:
     by_scope = defaultdict(list)
     for claim in claims:
         by_scope[claim.scope].append(claim)
     for scope, shown in by_scope.items():
         record_exposures(scope, shown, actor=access.account)
     first, *others = wanted.branches()
-    return [wanted.show(memory_of(claim, None if others else first.ids)) for claim in claims]
+    return [wanted.show(describe_memory(claim, None if others else first.ids)) for claim in claims]
 
 
-def _told_to(ids: Ids, *, in_run: bool) -> Q:
+def _match_told_to(ids: Ids, *, in_run: bool) -> Q:
     of_agent = match_told("agent_id", "eq", ids.agent_id) if ids.agent_id else Q()
     return of_agent & (match_told("run_id", "eq", ids.run_id) if ids.run_id and in_run else Q())
 
 
 def get_memory(token: Token, claim: Claim) -> Memory:
     record_exposures(claim.scope, [claim], actor=token.account)
-    return memory_of(Claim.objects.with_serving_details().select_related("scope").get(pk=claim.pk))
+    return describe_memory(Claim.objects.with_serving_details().select_related("scope").get(pk=claim.pk))
 
 
-def history_of(claim: Claim, access: Access) -> list[dict[str, Any]]:
+def list_history(claim: Claim, access: Access) -> list[dict[str, Any]]:
     """The claim and those that it replaced, oldest first. A mere reader gets no text of one that was wrong."""
     versions = [claim]
     replacements = Relation.objects.filter(kind=Relation.Kind.REPLACES).values("other")

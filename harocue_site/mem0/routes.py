@@ -14,7 +14,7 @@ from audit.erasure import clear_scope
 from harocue_site.api import Api, ExactRenderer
 from harocue_site.mem0 import adding, entities, people, reading, writing
 from harocue_site.mem0.filters import Selection
-from harocue_site.mem0.ids import org_key
+from harocue_site.mem0.ids import get_org_key
 from harocue_site.mem0.options import Options, read_query_string
 from memory.access import Access, Right
 from memory.api.base import ApiRequest, BearerToken
@@ -32,7 +32,7 @@ class MissingRouteError(RefusalError):
     status = HTTPStatus.NOT_FOUND
 
 
-class Paging(Options):
+class PageQuery(Options):
     page: int = Field(1, ge=1, le=1_000_000)
     page_size: int = Field(1_000, ge=1, le=1_000)
 
@@ -53,7 +53,7 @@ class BatchDelete(Options):
     memories: list[Named] = Field(min_length=1, max_length=writing.MOST_AT_ONCE)
 
 
-class Feedback(Options):
+class MemoryFeedback(Options):
     memory_id: UUID
     feedback: Literal["POSITIVE", "NEGATIVE", "VERY_NEGATIVE"] | None = None
     feedback_reason: Remark | None = None
@@ -65,7 +65,12 @@ mem0 = Api(auth=KeyHeader(), renderer=ExactRenderer(), openapi_url=None, docs_ur
 @mem0.get("/v1/ping/")
 def ping(request: ApiRequest) -> Answer:
     account = request.auth.account
-    return {"status": "ok", "org_id": org_key(account), "project_id": org_key(account), "user_email": account.name}
+    return {
+        "status": "ok",
+        "org_id": get_org_key(account),
+        "project_id": get_org_key(account),
+        "user_email": account.name,
+    }
 
 
 @mem0.post("/v1/memories/")
@@ -89,22 +94,22 @@ def search(request: ApiRequest, body: reading.Search) -> Answer:
 @mem0.post("/v1/memories/search/")
 @mem0.post("/v2/memories/search/")
 def search_in_older_versions(request: ApiRequest, body: reading.Search) -> Answer | list[Answer]:
-    return _in_format(_search(request, body), body)
+    return _format_answer(_search(request, body), body)
 
 
 @mem0.post("/v3/memories/")
-def get_all(request: ApiRequest, body: reading.Listing) -> Answer:
-    return _list_page(request, _with_paging(body, request))
+def get_all(request: ApiRequest, body: reading.ListRequest) -> Answer:
+    return _list_page(request, _add_paging(body, request))
 
 
 @mem0.post("/v2/memories/")
-def get_all_in_version_2(request: ApiRequest, body: reading.Listing) -> Answer | list[Answer]:
-    return _list_as_asked(request, _with_paging(body, request))
+def get_all_in_version_2(request: ApiRequest, body: reading.ListRequest) -> Answer | list[Answer]:
+    return _list_as_asked(request, _add_paging(body, request))
 
 
 @mem0.get("/v1/memories/")
 def get_all_in_version_1(request: ApiRequest) -> Answer | list[Answer]:
-    return _list_as_asked(request, parse(reading.Listing, read_query_string(request.GET)))
+    return _list_as_asked(request, parse(reading.ListRequest, read_query_string(request.GET)))
 
 
 @mem0.get("/v1/memories/{uuid:claim_id}/")
@@ -142,10 +147,10 @@ def batch_delete(request: ApiRequest, body: BatchDelete) -> Answer:
 
 @mem0.get("/v1/entities/")
 def list_entities(request: ApiRequest) -> Answer:
-    paging = parse(Paging, read_query_string(request.GET))
+    paging = parse(PageQuery, read_query_string(request.GET))
     pages = Paginator(entities.count_by_scope(request.access), paging.page_size)
     rows = pages.page(paging.page) if paging.page <= pages.num_pages else []
-    return _page(request, paging.page, paging.page_size, pages.count, list(map(entities.entity_of, rows)))
+    return _page(request, paging.page, paging.page_size, pages.count, list(map(entities.describe_entity, rows)))
 
 
 @mem0.delete("/v1/entities/{kind}/{path:name}/")
@@ -157,19 +162,19 @@ def delete_entity(request: ApiRequest, kind: Literal["user", "agent", "run", "ap
 @mem0.get("/v1/memories/{uuid:claim_id}/history/")
 def history(request: ApiRequest, claim_id: UUID) -> list[Answer]:
     token, claim = people.find_memory(request.auth, claim_id, in_any_status=True)
-    return reading.history_of(claim, Access(token.account))
+    return reading.list_history(claim, Access(token.account))
 
 
 @mem0.post("/v1/feedback/")
-def feedback(request: ApiRequest, body: Feedback) -> Answer:
+def feedback(request: ApiRequest, body: MemoryFeedback) -> Answer:
     corrected = body.feedback in ("NEGATIVE", "VERY_NEGATIVE")
-    access = Access(people.token_for_claim(request.auth, body.memory_id).account)
+    access = Access(people.narrow_token_to_claim(request.auth, body.memory_id).account)
     reading.judge_last_showing(body.memory_id, corrected=corrected, note=body.feedback_reason or "", access=access)
     return {"id": body.memory_id, "feedback": body.feedback, "message": _("Recorded.")}
 
 
 @csrf_exempt
-def missing_route(request: HttpRequest, route: str) -> HttpResponse:
+def refuse_unknown_route(request: HttpRequest, route: str) -> HttpResponse:
     why = _("HaroCue does not offer mem0's route %(route)s. It has those for memories, batches, entities and feedback.")
     raise MissingRouteError(why % {"route": f"/{route[:200]}"})
 
@@ -181,21 +186,23 @@ def _search(request: ApiRequest, wanted: reading.Search) -> list[Answer]:
     return reading.search_memories(wanted, request.auth.account)
 
 
-def _in_format(memories: list[Answer], options: Options) -> Answer | list[Answer]:
+def _format_answer(memories: list[Answer], options: Options) -> Answer | list[Answer]:
     return {"results": memories} if options.output_format == "v1.1" else memories
 
 
-def _with_paging(body: reading.Listing, request: ApiRequest) -> reading.Listing:
-    paging = parse(Paging, read_query_string(request.GET))
+def _add_paging(body: reading.ListRequest, request: ApiRequest) -> reading.ListRequest:
+    paging = parse(PageQuery, read_query_string(request.GET))
     return body.model_copy(update=paging.model_dump(exclude_unset=True))
 
 
-def _list_as_asked(request: ApiRequest, wanted: reading.Listing) -> Answer | list[Answer]:
+def _list_as_asked(request: ApiRequest, wanted: reading.ListRequest) -> Answer | list[Answer]:
     people.act_for_user(request, wanted)
-    return _list_page(request, wanted) if wanted.page else _in_format(reading.list_all(wanted, request.access), wanted)
+    return (
+        _list_page(request, wanted) if wanted.page else _format_answer(reading.list_all(wanted, request.access), wanted)
+    )
 
 
-def _list_page(request: ApiRequest, wanted: reading.Listing) -> Answer:
+def _list_page(request: ApiRequest, wanted: reading.ListRequest) -> Answer:
     people.act_for_user(request, wanted)
     return _page(
         request, wanted.page or 1, wanted.page_size or reading.PAGE_SIZE, *reading.list_page(wanted, request.access)

@@ -12,10 +12,10 @@ from pydantic import Field, JsonValue
 
 from approvals.claims.removals import request_removal
 from approvals.claims.revisions import correct_claim
-from approvals.imports.readers.dates import last_moment_of
+from approvals.imports.readers.dates import parse_last_moment
 from approvals.intake import submission
 from approvals.intake.drafting import Sender
-from approvals.intake.masking import masked_metadata
+from approvals.intake.masking import mask_metadata
 from approvals.intake.proposals import Proposal
 from approvals.models import Candidate
 from audit.erasure.people import forget_with_earlier_versions
@@ -24,7 +24,7 @@ from memory.core.errors import InvalidError
 from memory.core.inputs import Input, MemoryText, parse
 from memory.events import EventType
 from memory.models import Claim, Evidence, Token
-from memory.scopes.tree import home_scope
+from memory.scopes.tree import get_home_scope
 
 MESSAGES_ADDED = EventType("mem0.added", gettext_lazy("Messages added through mem0"))
 
@@ -40,7 +40,7 @@ class Dated(Input):
         return self.timestamp and self.timestamp.replace(tzinfo=self.timestamp.tzinfo or UTC)
 
     def valid_until(self) -> datetime | None:
-        return last_moment_of(self.expiration_date) if self.expiration_date else None
+        return parse_last_moment(self.expiration_date) if self.expiration_date else None
 
 
 class Update(Dated, Options):
@@ -54,14 +54,16 @@ def update_all(changes: Sequence[tuple[Token, Claim, Update]]) -> UUID:
     account, event_id = changes[0][0].account, uuid4()
     with transaction.atomic():
         ids = [candidate.pk for candidate in candidates if candidate]
-        MESSAGES_ADDED.record(actor=account, scope_id=home_scope(account).pk, subject_id=event_id, candidate_ids=ids)
+        MESSAGES_ADDED.record(
+            actor=account, scope_id=get_home_scope(account).pk, subject_id=event_id, candidate_ids=ids
+        )
     return event_id
 
 
 def _apply_update(token: Token, claim: Claim, proposal: Proposal) -> Candidate | None:
     if token.account.acting_for is None:
         return submission.submit(proposal, Sender(token.account, Candidate.Entrance.MEM0, token))
-    wanted = {"metadata": masked_metadata(proposal.metadata), "valid_until": proposal.valid_until}
+    wanted = {"metadata": mask_metadata(proposal.metadata), "valid_until": proposal.valid_until}
     changed = {name: value for name, value in wanted.items() if value != getattr(claim, name)}
     if proposal.text == claim.text and not changed:
         return None

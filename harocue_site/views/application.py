@@ -16,7 +16,7 @@ from memory.accounts.lifecycle import NewAccount, create_account
 from memory.models import Account, Role, Scope
 from memory.views.access.forms import NAME_INPUT
 from memory.views.base import PageRequest, page
-from memory.views.forms import OpenChoiceField, PageForm, scope_choices, validate_form
+from memory.views.forms import OpenChoiceField, PageForm, list_scope_choices, validate_form
 
 MOST_ORGS = 200
 
@@ -27,7 +27,7 @@ class ApplicationForm(PageForm):
 
     def __init__(self, *args: Any, orgs: Iterable[Scope], **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.set_choices("org", scope_choices(orgs))
+        self.set_choices("org", list_scope_choices(orgs))
 
 
 @page("GET", "POST")

@@ -19,7 +19,7 @@ from memory.access import Access, Right
 from memory.core.errors import NotFoundError
 from memory.core.inputs import Input, Moment
 from memory.models import Scope
-from memory.scopes.tree import within
+from memory.scopes.tree import filter_within
 from memory.views.base import PageRequest, page, read_form
 
 EXAMPLE_PROJECT = "project:acme/web"
@@ -81,7 +81,9 @@ def connect(request: PageRequest) -> HttpResponse:
     name = request.GET.get("client") or CLIENTS[0].name
     if not (client := next((each for each in CLIENTS if each.name == name), None)):
         raise NotFoundError("client")
-    projects = within(access.scopes(), access, request.GET.get("scope"), field="pk").filter(kind=Scope.Kind.PROJECT)
+    projects = filter_within(access.scopes(), access, request.GET.get("scope"), field="pk").filter(
+        kind=Scope.Kind.PROJECT
+    )
     project = projects.order_by("key").first()
     values = {
         "address": settings.HAROCUE_URL or request.build_absolute_uri("/").rstrip("/"),

@@ -8,7 +8,7 @@ from django.db import DatabaseError, connection, transaction
 from django.http import HttpRequest, JsonResponse
 from django.utils.translation import gettext as _
 
-from approvals.judge.panel import current_judge
+from approvals.judge.panel import get_judge
 from memory.core.errors import UnavailableError
 from memory.models import Scope
 from memory.search import index
@@ -17,17 +17,17 @@ from memory.search import index
 LEAST_FREE_BYTES = 64 * 2**20
 
 
-def lives(request: HttpRequest) -> JsonResponse:
+def report_liveness(request: HttpRequest) -> JsonResponse:
     return JsonResponse({"status": "ok"})
 
 
-def ready(request: HttpRequest) -> JsonResponse:
+def report_readiness(request: HttpRequest) -> JsonResponse:
     """Whichever of the database, its disk and the two models fails raises the 503 that names it."""
     Scope.objects.exists()
     if not (_has_room_on_disk() if connection.vendor == "sqlite" else _can_write_a_table()):
         raise UnavailableError(_("Nothing can be saved: the database's disk is full or read-only."))
     index.embed_text("ready")
-    current_judge().prepare()
+    get_judge().prepare()
     return JsonResponse({"status": "ready"})
 
 

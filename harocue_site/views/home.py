@@ -6,14 +6,14 @@ from django.db.models import Count, Min, Q
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from approvals.candidates.visibility import undecidable
-from approvals.desk.queue import Tab, items_in
+from approvals.candidates.visibility import find_undecidable
+from approvals.desk.queue import Tab, find_tab_items
 from approvals.models import Candidate
 from approvals.verdicts.outcomes import Outcome
 from audit.incidents.visibility import IncidentFilter, find_incidents
 from audit.scorecard.cards import build_headline
 from audit.suspects.discovery import find_suspects
-from harocue_site.views.setup import guide_context
+from harocue_site.views.setup import build_guide_context
 from memory.access import Access, Right
 from memory.claims.browsing import ClaimFilter, find_claims
 from memory.models import Role
@@ -23,13 +23,13 @@ SHOWN = 5
 
 
 @page("GET")
-def home(request: PageRequest) -> HttpResponse:
+def show_home(request: PageRequest) -> HttpResponse:
     access, wanted = request.access, read_form(ClaimFilter, request.GET)
     scope = wanted.scope
     context: dict[str, Any] = {
-        "guide": guide_context(access),
+        "guide": build_guide_context(access),
         "card": build_headline(access, scope),
-        "undecidable": undecidable(access)[:SHOWN],
+        "undecidable": find_undecidable(access)[:SHOWN],
         "roles": sorted((Role(role).label, on.label) for role, on in access.held if role in Role.values),
     }
     # Before the first candidate, rows of zeros would only distract from the guide.
@@ -47,12 +47,12 @@ def home(request: PageRequest) -> HttpResponse:
 
 
 def _count_waiting(access: Access, scope: str | None) -> dict[str, Any]:
-    waiting = items_in(Tab.QUEUE, access, scope)
+    waiting = find_tab_items(Tab.QUEUE, access, scope)
     counts = waiting.aggregate(
         waiting=Count("pk"), conflicts=Count("pk", filter=Q(outcome=Outcome.CONFLICT)), since=Min("created_at")
     )
     return counts | {
-        "removals": items_in(Tab.REMOVALS, access, scope).count(),
-        "spot_checks": items_in(Tab.SPOT_CHECKS, access, scope).count(),
+        "removals": find_tab_items(Tab.REMOVALS, access, scope).count(),
+        "spot_checks": find_tab_items(Tab.SPOT_CHECKS, access, scope).count(),
         "oldest": waiting.order_by("created_at")[:SHOWN],
     }

@@ -7,7 +7,7 @@ from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
-from memory.api.problems import problem_response
+from memory.api.problems import make_problem_response
 from memory.core import errors
 from memory.templatetags.components import other_parameters
 
@@ -16,7 +16,7 @@ PROGRAMS_PATHS = ("/api/", "/mem0/", "/readyz", "/metrics")
 
 def refuse(request: HttpRequest, refusal: errors.RefusalError) -> HttpResponse:
     if request.path.startswith(PROGRAMS_PATHS):
-        return problem_response(refusal)
+        return make_problem_response(refusal)
     if form := getattr(request, "form", None):
         form.add_refusal(refusal)
     if request.headers.get("HX-Request"):

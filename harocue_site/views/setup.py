@@ -18,7 +18,7 @@ from memory.accounts.lifecycle import FirstAdmin, create_first_admin
 from memory.core.errors import NotFoundError, StaleError
 from memory.views.access.forms import NAME_INPUT, WITH_PEOPLE, AddressForm, PasswordForm
 from memory.views.base import PageRequest, page
-from memory.views.forms import PageForm, text_area, validate_form
+from memory.views.forms import PageForm, make_text_area, validate_form
 
 VERDICT_SECONDS = 10
 TITLES = {
@@ -67,7 +67,7 @@ class FirstCandidateForm(PageForm):
     text = forms.CharField(
         label=_("What a user told the agent"),
         max_length=2000,
-        widget=text_area(),
+        widget=make_text_area(),
         initial=_("Release notes always list breaking changes first."),
     )
 
@@ -78,7 +78,7 @@ class FirstRecallForm(PageForm):
     )
 
 
-def guide_context(access: Access) -> dict[str, Any] | None:
+def build_guide_context(access: Access) -> dict[str, Any] | None:
     progress = first_run.find_progress(access)
     if progress is None:
         return None

@@ -14,15 +14,15 @@ from pydantic import Field
 
 from memory import messages
 from memory.access import Access
-from memory.accounts.custody import governed_account, known_accounts, managed_account
+from memory.accounts.custody import find_known_accounts, get_governed_account, get_managed_account
 from memory.accounts.last_admin import lock_access
-from memory.accounts.tokens import hash_token, live_tokens, mint_token
+from memory.accounts.tokens import find_live_tokens, hash_token, mint_token
 from memory.core.errors import ForbiddenError, InvalidError, NotFoundError, StaleError
 from memory.core.inputs import Input, Label
 from memory.events import EventType
 from memory.models import Account, Token
 from memory.notices.announcements import announce
-from memory.scopes.tree import home_scope
+from memory.scopes.tree import get_home_scope
 
 TOKEN_ROTATED = EventType("token.rotated", gettext_lazy("Token rotated"))
 TOKEN_REVOKED = EventType("token.revoked", gettext_lazy("Token revoked"))
@@ -44,8 +44,8 @@ class TokenWithSecret:
     secret: str
 
 
-def tokens_of(access: Access, name: str) -> QuerySet[Token]:
-    account = access.account if name == access.account.name else managed_account(access, name)
+def find_tokens(access: Access, name: str) -> QuerySet[Token]:
+    account = access.account if name == access.account.name else get_managed_account(access, name)
     return account.tokens.all()
 
 
@@ -84,10 +84,10 @@ def revoke_token(pk: UUID, *, actor: Account) -> Token:
 def reset_credentials(name: str, *, actor: Account) -> Account:
     """Ends every way to act as the account: tokens, password, sessions, invitations and single sign-on."""
     lock_access()
-    account = governed_account(Access(actor), name)
+    account = get_governed_account(Access(actor), name)
     if account == actor:
         raise InvalidError("account", _("Another admin must reset your credentials."))
-    for token in live_tokens().filter(account=account):
+    for token in find_live_tokens().filter(account=account):
         _mark_revoked(token, actor)
     now = timezone.now()
     account.invitations.filter(expires_at__gt=now).update(expires_at=now)
@@ -98,14 +98,16 @@ def reset_credentials(name: str, *, actor: Account) -> Account:
     account.email = ""
     account.save(update_fields=["password", "email"])
     _record_event(CREDENTIALS_RESET, account, actor)
-    announce(home_scope(account), messages.CREDENTIALS_RESET(actor=actor.name, account=account.name), also=[account])
+    announce(
+        get_home_scope(account), messages.CREDENTIALS_RESET(actor=actor.name, account=account.name), also=[account]
+    )
     return account
 
 
 def _get_token_holder(name: str, actor: Account) -> Account:
     lock_access()
     if name != actor.name:
-        return governed_account(Access(actor), name)
+        return get_governed_account(Access(actor), name)
     if not actor.is_person:
         # Or none of them would ever have to end.
         raise ForbiddenError(_("An agent's tokens are issued and ended by an admin."))
@@ -115,7 +117,7 @@ def _get_token_holder(name: str, actor: Account) -> Account:
 def _get_token(pk: UUID, actor: Account) -> Token:
     lock_access()
     token = Token.objects.select_related("account").filter(pk=pk).first()
-    if token is None or not (token.account == actor or known_accounts(Access(actor)).contains(token.account)):
+    if token is None or not (token.account == actor or find_known_accounts(Access(actor)).contains(token.account)):
         raise NotFoundError
     _get_token_holder(token.account.name, actor)
     return token
@@ -135,4 +137,4 @@ def _mark_revoked(token: Token, actor: Account) -> None:
 
 
 def _record_event(event: EventType, account: Account, actor: Account, **details: Any) -> None:
-    event.record(actor=actor, scope_id=home_scope(account).pk, subject_id=account.pk, **details)
+    event.record(actor=actor, scope_id=get_home_scope(account).pk, subject_id=account.pk, **details)

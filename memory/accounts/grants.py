@@ -8,8 +8,8 @@ from guardian.shortcuts import assign_perm
 
 from memory import messages
 from memory.access import AGENT_ROLES, Access, Right
-from memory.accounts.custody import known_account, refuse_to_widen_keyholders
-from memory.accounts.last_admin import keeping_an_admin, lock_access
+from memory.accounts.custody import get_known_account, refuse_to_widen_keyholders
+from memory.accounts.last_admin import lock_access, protect_last_admin
 from memory.core.errors import InvalidError
 from memory.core.inputs import Input, Key, Name
 from memory.events import EventType
@@ -35,7 +35,7 @@ def grant_role(grant: Grant, *, actor: Account) -> None:
     lock_access()
     access = Access(actor)
     scope = ensure_saved(get_scope(access, grant.scope, Right.MANAGE), actor=actor)
-    account = known_account(access, grant.account)
+    account = get_known_account(access, grant.account)
     if not account.is_person and grant.role not in AGENT_ROLES:
         raise InvalidError("role", _("Only a person can be %(role)s.") % {"role": _(grant.role.value)})
     if _find_grant(grant).exists():
@@ -55,12 +55,12 @@ def add_grant(account: Account, role: Role, scope: Scope, *, actor: Account | No
 
 def revoke_role(grant: Grant, *, actor: Account) -> None:
     """Remove a role. A scope's admin may do so for an account of any org."""
-    with keeping_an_admin(actor):
+    with protect_last_admin(actor):
         access = Access(actor)
         scope = get_scope(access, grant.scope, Right.MANAGE)
         stored = _find_grant(grant).first()
         if stored is None:
-            known_account(access, grant.account)
+            get_known_account(access, grant.account)
             return
         stored.delete()
         ROLE_REVOKED.record(actor=actor, scope_id=scope.pk, subject_id=stored.user_id, role=grant.role)

@@ -13,9 +13,9 @@ from pydantic import StringConstraints
 
 from memory import messages
 from memory.access import AGENT_ROLES, Access, Right
-from memory.accounts.custody import in_orgs_of, known_account, refuse_to_widen_keyholders
+from memory.accounts.custody import get_known_account, match_own_orgs, refuse_to_widen_keyholders
 from memory.accounts.grants import RoleOnScope
-from memory.accounts.last_admin import keeping_an_admin, lock_access
+from memory.accounts.last_admin import lock_access, protect_last_admin
 from memory.accounts.lifecycle import get_org
 from memory.core.errors import InvalidError, NotFoundError, StaleError
 from memory.core.inputs import Input, Key, Name
@@ -47,36 +47,36 @@ class Membership(Input):
     account: Name
 
 
-def known_groups(access: Access) -> QuerySet[OrgGroup]:
-    return OrgGroup.objects.filter(in_orgs_of(access)).select_related("org", "group")
+def find_known_groups(access: Access) -> QuerySet[OrgGroup]:
+    return OrgGroup.objects.filter(match_own_orgs(access)).select_related("org", "group")
 
 
 def find_groups(access: Access, key: str | None) -> QuerySet[OrgGroup]:
     """List the groups that this admin knows. A scope key narrows them to that scope's org."""
     access.require_anywhere(Right.MANAGE)
-    groups = known_groups(access).annotate(member_count=Count("group__user"))
+    groups = find_known_groups(access).annotate(member_count=Count("group__user"))
     org_id = get_scope(access, key).org_id if key else None
     return groups.filter(org=org_id) if org_id else groups
 
 
-def known_group(access: Access, pk: UUID) -> OrgGroup:
-    group = known_groups(access).filter(pk=pk).first()
+def get_known_group(access: Access, pk: UUID) -> OrgGroup:
+    group = find_known_groups(access).filter(pk=pk).first()
     if group is None:
         raise NotFoundError("group")
     return group
 
 
-def managed_group(access: Access, pk: UUID) -> OrgGroup:
-    group = known_group(access, pk)
+def get_managed_group(access: Access, pk: UUID) -> OrgGroup:
+    group = get_known_group(access, pk)
     get_org(access, group.org.key)
     return group
 
 
-def members_of(group: OrgGroup) -> QuerySet[Account]:
+def find_members(group: OrgGroup) -> QuerySet[Account]:
     return Account.objects.filter(groups=group.group_id)
 
 
-def roles_of(group: OrgGroup) -> list[Holding]:
+def list_group_roles(group: OrgGroup) -> list[Holding]:
     return [group_holding(grant) for grant in group_grants(Q(group=group.group_id))]
 
 
@@ -92,17 +92,17 @@ def create_group(new: NewGroup, *, actor: Account) -> OrgGroup:
 @transaction.atomic
 def change_group(pk: UUID, details: GroupDetails, *, actor: Account) -> OrgGroup:
     lock_access()
-    group = managed_group(Access(actor), pk)
+    group = get_managed_group(Access(actor), pk)
     _save_details(group, details, GROUP_CHANGED, actor)
     return group
 
 
 def delete_group(pk: UUID, *, actor: Account) -> None:
-    with keeping_an_admin(actor):
-        group = managed_group(Access(actor), pk)
+    with protect_last_admin(actor):
+        group = get_managed_group(Access(actor), pk)
         for grant in group_grants(Q(group=group.group_id)):
             _delete_grant(grant, actor)
-        for member in members_of(group):
+        for member in find_members(group):
             leave_group(group, member, actor=actor)
         _record_event(GROUP_DELETED, group, actor, subject_id=group.pk)
         group.group.delete()
@@ -112,13 +112,13 @@ def delete_group(pk: UUID, *, actor: Account) -> None:
 def add_member(pk: UUID, name: str, *, actor: Account) -> None:
     lock_access()
     access = Access(actor)
-    join_group(managed_group(access, pk), known_account(access, name), actor=actor)
+    join_group(get_managed_group(access, pk), get_known_account(access, name), actor=actor)
 
 
 def remove_member(pk: UUID, name: str, *, actor: Account) -> None:
-    with keeping_an_admin(actor):
-        group = managed_group(Access(actor), pk)
-        member = members_of(group).filter(name=name).first()
+    with protect_last_admin(actor):
+        group = get_managed_group(Access(actor), pk)
+        member = find_members(group).filter(name=name).first()
         if member is None:
             raise NotFoundError("account")
         leave_group(group, member, actor=actor)
@@ -126,9 +126,9 @@ def remove_member(pk: UUID, name: str, *, actor: Account) -> None:
 
 def join_group(group: OrgGroup, account: Account, *, actor: Account | None) -> None:
     """Add a member. The caller checks the right and holds `lock_access`. The actor is None for the OIDC provider."""
-    if members_of(group).contains(account):
+    if find_members(group).contains(account):
         return
-    roles = roles_of(group)
+    roles = list_group_roles(group)
     if not account.is_person and any(holding.role not in AGENT_ROLES for holding in roles):
         raise InvalidError("account", _("This group holds a role that only a person can have."))
     refuse_to_widen_keyholders(account, group.org)
@@ -141,7 +141,7 @@ def join_group(group: OrgGroup, account: Account, *, actor: Account | None) -> N
 
 
 def leave_group(group: OrgGroup, member: Account, *, actor: Account | None) -> None:
-    """Remove a member. The caller checks the right, inside `keeping_an_admin`."""
+    """Remove a member. The caller checks the right, inside `protect_last_admin`."""
     member.groups.remove(group.group_id)
     _record_event(MEMBER_REMOVED, group, actor, subject_id=member.pk)
 
@@ -151,15 +151,15 @@ def grant_group_role(pk: UUID, grant: RoleOnScope, *, actor: Account) -> None:
     lock_access()
     access = Access(actor)
     scope = ensure_saved(get_scope(access, grant.scope, Right.MANAGE), actor=actor)
-    group = known_group(access, pk)
+    group = get_known_group(access, pk)
     if not group.org.contains(scope):
         raise InvalidError("scope", _("A group of %(org)s holds roles only there.") % {"org": group.org.label})
-    if grant.role not in AGENT_ROLES and members_of(group).filter(kind=Account.Kind.AGENT).exists():
+    if grant.role not in AGENT_ROLES and find_members(group).filter(kind=Account.Kind.AGENT).exists():
         message = _("Only a person can be %(role)s, and this group has an agent in it.")
         raise InvalidError("role", message % {"role": _(grant.role.value)})
     if _find_grant(pk, grant).exists():
         return
-    if members_of(group).contains(actor):
+    if find_members(group).contains(actor):
         _announce_own_grant(actor, group, Holding(grant.role.value, scope))
     assign_perm(grant.role, group.group, scope)
     GROUP_ROLE_GRANTED.record(actor=actor, scope_id=scope.pk, group_id=group.group_id, role=grant.role)
@@ -167,13 +167,13 @@ def grant_group_role(pk: UUID, grant: RoleOnScope, *, actor: Account) -> None:
 
 def revoke_group_role(pk: UUID, grant: RoleOnScope, *, actor: Account) -> None:
     """Remove a group's role. A scope's admin may do so for any group, a global one too."""
-    with keeping_an_admin(actor):
+    with protect_last_admin(actor):
         access = Access(actor)
         get_scope(access, grant.scope, Right.MANAGE)
         if stored := _find_grant(pk, grant).first():
             _delete_grant(stored, actor)
         else:
-            known_group(access, pk)
+            get_known_group(access, pk)
 
 
 def _find_grant(pk: UUID, grant: RoleOnScope) -> QuerySet[GroupGrant]:

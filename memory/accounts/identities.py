@@ -14,9 +14,9 @@ from django.utils.translation import gettext_lazy
 from pydantic import StringConstraints
 
 from memory import messages
-from memory.access import holders
+from memory.access import find_holders
 from memory.accounts.groups import join_group, leave_group
-from memory.accounts.last_admin import keeping_an_admin, lock_access
+from memory.accounts.last_admin import lock_access, protect_last_admin
 from memory.accounts.lifecycle import NewAccount, save_new_account
 from memory.core.errors import ForbiddenError, StaleError, UnavailableError
 from memory.core.inputs import Input, parse
@@ -24,7 +24,7 @@ from memory.core.messages import MessageType
 from memory.events import EventType
 from memory.models import Account, Identity, OrgGroup, Role, Scope
 from memory.notices.announcements import announce
-from memory.scopes.tree import home_scope
+from memory.scopes.tree import get_home_scope
 
 IDENTITY_LINKED = EventType("account.identity_linked", gettext_lazy("Single sign-on connected"))
 
@@ -83,7 +83,7 @@ def _create_account(person: ProviderProfile, org_key: str) -> Account:
 
 def _link_identity(account: Account, person: ProviderProfile) -> None:
     Identity.objects.create(account=account, issuer=person.issuer, subject=person.subject)
-    IDENTITY_LINKED.record(actor=account, scope_id=home_scope(account).pk, subject_id=account.pk)
+    IDENTITY_LINKED.record(actor=account, scope_id=get_home_scope(account).pk, subject_id=account.pk)
 
 
 def _sync_groups(account: Account, names: frozenset[str]) -> None:
@@ -97,11 +97,11 @@ def _sync_groups(account: Account, names: frozenset[str]) -> None:
             _notify_admins(group, account, messages.NOT_ADDED_TO_GROUP)
     for group in [group for group in mapped.filter(group__user=account) if group.provider_group not in names]:
         try:
-            with keeping_an_admin(None):
+            with protect_last_admin(None):
                 leave_group(group, account, actor=None)
         except StaleError:
             _notify_admins(group, account, messages.LAST_ADMIN_STAYS)
 
 
 def _notify_admins(group: OrgGroup, account: Account, message: MessageType) -> None:
-    announce(group.org, message(account=account.name, group=group.name), also=holders(Role.ADMIN, group.org))
+    announce(group.org, message(account=account.name, group=group.name), also=find_holders(Role.ADMIN, group.org))

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy
 
 from memory import messages
 from memory.access import Access
-from memory.accounts.custody import governed_account
+from memory.accounts.custody import get_governed_account
 from memory.accounts.last_admin import lock_access
 from memory.accounts.lifecycle import NewAddress, set_address, set_password
 from memory.accounts.tokens import note_keyholder
@@ -20,9 +20,9 @@ from memory.core.jobs import enqueue
 from memory.events import EventType
 from memory.models import Account, Invitation
 from memory.notices.announcements import announce
-from memory.notices.mail import can_mail, invitation_signer
+from memory.notices.mail import can_mail, make_invitation_signer
 from memory.notices.tasks import send_mail
-from memory.scopes.tree import home_scope
+from memory.scopes.tree import get_home_scope
 
 INVITED = EventType("account.invited", gettext_lazy("Password link made"))
 
@@ -37,12 +37,12 @@ def open_invitations() -> QuerySet[Invitation]:
 def invite(name: str, address: NewAddress, *, actor: Account, is_new: bool = False) -> Invitation:
     """Create a password link and end earlier ones. It is announced unless the account is new."""
     lock_access()
-    account = governed_account(Access(actor), name)
+    account = get_governed_account(Access(actor), name)
     if not account.is_person:
         raise InvalidError("account", _("An agent has a token, and no password."))
     if not account.is_active:
         raise StaleError(_("The account is suspended."))
-    home, now = home_scope(account), timezone.now()
+    home, now = get_home_scope(account), timezone.now()
     if not is_new:
         announce(home, messages.PASSWORD_LINK_MADE(actor=actor.name, account=account.name), also=[account])
     set_address(account, address.email or account.email, actor=actor)
@@ -60,7 +60,7 @@ def invite(name: str, address: NewAddress, *, actor: Account, is_new: bool = Fal
 def find_invitation(code: str) -> Invitation | None:
     """Return the invitation that a link's code names, if it can still be used."""
     try:
-        pk = invitation_signer().unsign(code)
+        pk = make_invitation_signer().unsign(code)
     except signing.BadSignature:
         return None
     return open_invitations().select_related("account").filter(pk=pk, account__is_active=True).first()

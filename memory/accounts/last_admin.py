@@ -19,18 +19,18 @@ def lock_access() -> None:
 
 
 @contextmanager
-def keeping_an_admin(actor: Account | None) -> Iterator[None]:
+def protect_last_admin(actor: Account | None) -> Iterator[None]:
     """Undoes a change that takes the last admin from `global`, or from an org unless an admin above it did so."""
     with transaction.atomic():
         lock_access()
-        before = set(_scopes_with_admin())
+        before = set(_find_scopes_with_admin())
         yield
-        for scope in before.difference(_scopes_with_admin()):
+        for scope in before.difference(_find_scopes_with_admin()):
             if not (actor and scope.parent and Access(actor).may(Right.MANAGE, scope.parent)):
                 raise StaleError(_("The last admin of %(scope)s cannot be removed.") % {"scope": scope.label})
 
 
-def _scopes_with_admin() -> QuerySet[Scope]:
+def _find_scopes_with_admin() -> QuerySet[Scope]:
     """`global` and the orgs, where an active person holds `admin` on the scope itself."""
     admin, person = Q(permission__codename=Role.ADMIN), Account.Kind.PERSON
     direct = AccountGrant.objects.filter(admin, user__is_active=True, user__kind=person)

@@ -16,7 +16,7 @@ from django.utils.translation import gettext_lazy
 from pydantic import AfterValidator, StringConstraints
 
 from memory.access import Access, Right
-from memory.accounts.custody import known_accounts
+from memory.accounts.custody import find_known_accounts
 from memory.accounts.grants import add_grant
 from memory.accounts.last_admin import lock_access
 from memory.accounts.ownership import assign_first_owner
@@ -25,7 +25,7 @@ from memory.core.errors import ForbiddenError, InvalidError, StaleError
 from memory.core.inputs import Input, Key, Label
 from memory.events import EventType
 from memory.models import Account, Role, Scope
-from memory.scopes.tree import GLOBAL, ensure_saved, get_scope, home_scope
+from memory.scopes.tree import GLOBAL, ensure_saved, get_home_scope, get_scope
 
 ACCOUNT_CREATED = EventType("account.created", gettext_lazy("Account created"))
 PASSWORD_SET = EventType("account.password_set", gettext_lazy("Password set"))
@@ -93,14 +93,14 @@ class Credentials:
     password: str | None = None
 
 
-def random_password() -> str:
+def make_password() -> str:
     return secrets.token_urlsafe(12)
 
 
 @transaction.atomic
 def bootstrap() -> Credentials:
     """Create the first admin with a random password and a token."""
-    first = FirstAdmin(name=FIRST_ADMIN, password=random_password())
+    first = FirstAdmin(name=FIRST_ADMIN, password=make_password())
     admin = create_first_admin(first)
     return Credentials(admin, mint_token(admin, actor=None), first.password)
 
@@ -159,13 +159,13 @@ def save_new_account(account: Account, password: str | None, *, actor: Account |
         account.save()
     except IntegrityError:
         raise taken from None
-    ACCOUNT_CREATED.record(actor=actor, scope_id=home_scope(account).pk, subject_id=account.pk, kind=account.kind)
+    ACCOUNT_CREATED.record(actor=actor, scope_id=get_home_scope(account).pk, subject_id=account.pk, kind=account.kind)
 
 
 def find_accounts(access: Access, wanted: AccountFilter) -> QuerySet[Account]:
     """List the accounts that this admin knows. A scope narrows them to that scope's org."""
     access.require_anywhere(Right.MANAGE)
-    accounts = known_accounts(access)
+    accounts = find_known_accounts(access)
     if wanted.scope and (org_id := get_scope(access, wanted.scope).org_id):
         accounts = accounts.filter(org=org_id)
     if wanted.kind:
@@ -190,7 +190,7 @@ def set_password(account: Account, password: str) -> None:
     account.set_password(password)
     account.save(update_fields=["password"])
     account.invitations.filter(expires_at__gt=timezone.now()).update(expires_at=timezone.now())
-    PASSWORD_SET.record(actor=account, scope_id=home_scope(account).pk, subject_id=account.pk)
+    PASSWORD_SET.record(actor=account, scope_id=get_home_scope(account).pk, subject_id=account.pk)
 
 
 @transaction.atomic
@@ -199,7 +199,7 @@ def set_address(account: Account, email: str, *, actor: Account | None) -> None:
     if email != account.email:
         account.email = email
         account.save(update_fields=["email"])
-        ADDRESS_CHANGED.record(actor=actor, scope_id=home_scope(account).pk, subject_id=account.pk)
+        ADDRESS_CHANGED.record(actor=actor, scope_id=get_home_scope(account).pk, subject_id=account.pk)
 
 
 def _check_password(account: Account, password: str) -> None:

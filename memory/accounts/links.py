@@ -13,7 +13,7 @@ from pydantic import Field
 
 from memory.access import Access, Right
 from memory.accounts.delegation import act_for_if_delegate, require_person
-from memory.accounts.tokens import count_request, hash_token, live_tokens
+from memory.accounts.tokens import count_request, find_live_tokens, hash_token
 from memory.core.inputs import Input
 from memory.events import EventType
 from memory.models import Account, PersonalLink, Token
@@ -43,14 +43,14 @@ def create_link(terms: LinkTerms, token: Token) -> tuple[PersonalLink, str]:
     return link, secret
 
 
-def live_links() -> QuerySet[PersonalLink]:
-    links = PersonalLink.objects.filter(revoked_at=None, expires_at__gt=timezone.now(), token__in=live_tokens())
+def find_live_links() -> QuerySet[PersonalLink]:
+    links = PersonalLink.objects.filter(revoked_at=None, expires_at__gt=timezone.now(), token__in=find_live_tokens())
     return links.select_related("scope", "token__account")
 
 
-def visible_links(access: Access) -> QuerySet[PersonalLink]:
+def find_visible_links(access: Access) -> QuerySet[PersonalLink]:
     """The live links of the person whom this account acts for, or of the scopes that it manages."""
-    return access.restrict(live_links(), Right.ERASE)
+    return access.restrict(find_live_links(), Right.ERASE)
 
 
 @transaction.atomic
@@ -62,7 +62,7 @@ def revoke_link(link_id: UUID, *, actor: Account) -> None:
 
 def authenticate_link(secret: str) -> PersonalLink | None:
     """A live link whose delegate may still act for its person. `link.token.account` is that delegate, acting."""
-    link = live_links().filter(sha256=hash_token(secret)).first()
+    link = find_live_links().filter(sha256=hash_token(secret)).first()
     if link is None:
         return None
     delegate = act_for_if_delegate(link.token.account, link.scope)

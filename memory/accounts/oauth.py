@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 from datetime import timedelta
+from uuid import UUID
 
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from memory.accounts.tokens import hash_token, live_tokens, make_secret, mint_token
+from memory.accounts.tokens import find_live_tokens, hash_token, make_secret, mint_token
 from memory.models import Account, OAuthClient, Token
 
 CODE_LIFETIME = timedelta(minutes=5)
@@ -30,7 +31,9 @@ def grant_access(client: OAuthClient, code: str, *, label: str, actor: Account) 
 
 def find_granted_tokens(client_id: str, grant: str, *, is_code: bool) -> QuerySet[Token]:
     """A code never counts as a refresh token, which would skip the proof key."""
-    granted = live_tokens().filter(oauth_client=client_id, grant_sha256=hash_token(grant), account__is_active=True)
+    granted = find_live_tokens().filter(
+        oauth_client=UUID(client_id), grant_sha256=hash_token(grant), account__is_active=True
+    )
     return granted.filter(secret_expires_at__isnull=is_code)
 
 

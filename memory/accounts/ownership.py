@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy
 
 from memory import messages
 from memory.access import Access, Right
-from memory.accounts.custody import known_account
+from memory.accounts.custody import get_known_account
 from memory.core.errors import InvalidError, StaleError
 from memory.core.inputs import Input, Key, Name
 from memory.events import EventType
@@ -27,7 +27,7 @@ def change_owner(change: Ownership, *, actor: Account) -> None:
     """Set a personal scope's owner, or remove the owner if none is named."""
     access = Access(actor)
     scope = _lock_personal_scope(access, change.scope, "scope")
-    owner = known_account(access, change.owner, "owner") if change.owner else None
+    owner = get_known_account(access, change.owner, "owner") if change.owner else None
     if owner != scope.owner:
         _set_owner(scope, owner, "owner", actor=actor, also_tell=[owner] if owner else [])
 

@@ -17,7 +17,7 @@ from memory.models import Account, Invitation
 from memory.notices.announcements import announce
 from memory.notices.mail import can_mail
 from memory.notices.tasks import send_mail
-from memory.scopes.tree import home_scope
+from memory.scopes.tree import get_home_scope
 
 RESET_REQUESTED = EventType("account.password_reset_requested", gettext_lazy("Password reset requested"))
 
@@ -46,7 +46,7 @@ def create_reset_link(name: str) -> Invitation:
     account = Account.objects.find_by_name(name)
     if account is None or not (account.is_person and account.is_active):
         raise InvalidError("name", _("No active person has this name."))
-    announce(home_scope(account), messages.SERVER_LINK_MADE(account=account.name), also=[account])
+    announce(get_home_scope(account), messages.SERVER_LINK_MADE(account=account.name), also=[account])
     return _create_link(account, by_mail=False)
 
 
@@ -55,5 +55,7 @@ def _create_link(account: Account, *, by_mail: bool) -> Invitation:
     link = Invitation.objects.create(
         account=account, inviter=account, expires_at=now + LIFETIME, mail_due_at=now if by_mail else None
     )
-    RESET_REQUESTED.record(actor=None, scope_id=home_scope(account).pk, subject_id=account.pk, invitation_id=link.pk)
+    RESET_REQUESTED.record(
+        actor=None, scope_id=get_home_scope(account).pk, subject_id=account.pk, invitation_id=link.pk
+    )
     return link

@@ -6,13 +6,13 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from memory.access import Access
-from memory.accounts.custody import governed_account
-from memory.accounts.last_admin import keeping_an_admin, lock_access
+from memory.accounts.custody import get_governed_account
+from memory.accounts.last_admin import lock_access, protect_last_admin
 from memory.core.errors import InvalidError
 from memory.core.inputs import Input, Remark
 from memory.events import EventType
 from memory.models import Account
-from memory.scopes.tree import home_scope
+from memory.scopes.tree import get_home_scope
 
 ACCOUNT_SUSPENDED = EventType("account.suspended", gettext_lazy("Account suspended"))
 ACCOUNT_REINSTATED = EventType("account.reinstated", gettext_lazy("Account reinstated"))
@@ -28,7 +28,7 @@ class Suspension(Input):
 @transaction.atomic
 def set_suspension(name: str, change: Suspension, *, actor: Account) -> Account:
     lock_access()
-    account = governed_account(Access(actor), name)
+    account = get_governed_account(Access(actor), name)
     if account == actor:
         raise InvalidError("account", _("Another admin must suspend you."))
     (suspend if change.suspended else reinstate)(account, actor=actor, note=change.note)
@@ -37,9 +37,9 @@ def set_suspension(name: str, change: Suspension, *, actor: Account) -> Account:
 
 def suspend(account: Account, *, actor: Account, note: str = "") -> None:
     """Suspend an account; the caller checks the right. Raises `StaleError` for the last admin."""
-    with keeping_an_admin(actor):
+    with protect_last_admin(actor):
         if Account.objects.filter(pk=account.pk, is_active=True).update(is_active=False, session_epoch=NEXT_EPOCH):
-            ACCOUNT_SUSPENDED.record(actor=actor, scope_id=home_scope(account).pk, subject_id=account.pk, note=note)
+            ACCOUNT_SUSPENDED.record(actor=actor, scope_id=get_home_scope(account).pk, subject_id=account.pk, note=note)
     account.is_active = False
 
 
@@ -47,5 +47,5 @@ def suspend(account: Account, *, actor: Account, note: str = "") -> None:
 def reinstate(account: Account, *, actor: Account, note: str = "") -> None:
     """End a suspension. The caller checks the right."""
     if Account.objects.filter(pk=account.pk, is_active=False).update(is_active=True):
-        ACCOUNT_REINSTATED.record(actor=actor, scope_id=home_scope(account).pk, subject_id=account.pk, note=note)
+        ACCOUNT_REINSTATED.record(actor=actor, scope_id=get_home_scope(account).pk, subject_id=account.pk, note=note)
     account.is_active = True

@@ -16,7 +16,7 @@ from django.utils.translation import gettext_lazy
 from memory.core.errors import RateLimitedError, UnauthenticatedError
 from memory.events import EventType
 from memory.models import Account, Token
-from memory.scopes.tree import home_scope
+from memory.scopes.tree import get_home_scope
 
 TOKEN_ISSUED = EventType("token.issued", gettext_lazy("Token issued"))
 
@@ -45,18 +45,18 @@ def mint_token(account: Account, *, actor: Account | None, label: str = "", expi
         account=account, sha256=hash_token(secret), hint=secret[-4:], label=label, expires_at=expires_at
     )
     note_keyholder(account, actor)
-    TOKEN_ISSUED.record(actor=actor, scope_id=home_scope(account).pk, subject_id=account.pk, token_id=token.pk)
+    TOKEN_ISSUED.record(actor=actor, scope_id=get_home_scope(account).pk, subject_id=account.pk, token_id=token.pk)
     return secret
 
 
-def live_tokens() -> QuerySet[Token]:
+def find_live_tokens() -> QuerySet[Token]:
     return Token.objects.filter(Q(expires_at=None) | Q(expires_at__gt=timezone.now()), revoked_at=None)
 
 
 def authenticate_token(secret: str, *, for_mcp: bool = False) -> Token:
     """The live token of an active account. Each call counts against the token's rate limit."""
     now = timezone.now()
-    token = live_tokens().select_related("account").filter(sha256=hash_token(secret)).first()
+    token = find_live_tokens().select_related("account").filter(sha256=hash_token(secret)).first()
     if token is None or (token.secret_expires_at and token.secret_expires_at <= now):
         raise UnauthenticatedError(_("The token is unknown, expired or revoked."))
     if token.oauth_client_id and not for_mcp:

@@ -6,17 +6,17 @@ from pydantic import Field
 
 from memory.access import Access, Right
 from memory.accounts.credentials import reset_credentials
-from memory.accounts.custody import managed_account, visible_holdings
+from memory.accounts.custody import get_managed_account, list_visible_holdings
 from memory.accounts.grants import Grant, grant_role, revoke_role
 from memory.accounts.invitations import invite
 from memory.accounts.lifecycle import AccountFilter, NewAccount, NewAddress, create_account, find_accounts
 from memory.accounts.suspension import Suspension, set_suspension
 from memory.api.base import ApiRequest, Listing, Output, Paging
 from memory.core.inputs import Key
-from memory.core.paging import page_of
+from memory.core.paging import fetch_page
 from memory.models import Account
-from memory.notices.mail import invitation_url
-from memory.scopes.role_holders import Holding, accounts_with, grants_reaching, holdings_of
+from memory.notices.mail import build_invitation_url
+from memory.scopes.role_holders import Holding, find_accounts_with_role, map_holdings, match_grants_reaching
 from memory.scopes.tree import GLOBAL, get_scope
 
 router = Router(tags=["Accounts and roles"])
@@ -56,7 +56,7 @@ class AccountInFull(AccountOut):
 
     @classmethod
     def seen_by(cls, access: Access, account: Account) -> Self:
-        roles = [HoldingOut.of(holding) for holding in visible_holdings(access, account)]
+        roles = [HoldingOut.of(holding) for holding in list_visible_holdings(access, account)]
         return cls(**dict(AccountOut.of(account)), email=account.email, last_login=account.last_login, roles=roles)
 
 
@@ -93,7 +93,7 @@ def list_accounts(request: ApiRequest, query: Query[AccountQuery]) -> Listing[Ac
 
 @router.get("/accounts/{name}", response=AccountInFull)
 def read_account(request: ApiRequest, name: str) -> AccountInFull:
-    return AccountInFull.seen_by(request.access, managed_account(request.access, name))
+    return AccountInFull.seen_by(request.access, get_managed_account(request.access, name))
 
 
 @router.post("/accounts/{name}/standing", response=AccountOut)
@@ -105,7 +105,7 @@ def suspend_or_reinstate(request: ApiRequest, name: str, body: Suspension) -> Ac
 def make_invitation(request: ApiRequest, name: str, body: NewAddress) -> Status[InvitationOut]:
     """A link with which the person sets a password. It works once, and is shown this once."""
     invitation = invite(name, body, actor=request.auth.account)
-    url = invitation_url(invitation, request.build_absolute_uri("/"))
+    url = build_invitation_url(invitation, request.build_absolute_uri("/"))
     return Status(201, InvitationOut(url=url, expires_at=invitation.expires_at, mailed=bool(invitation.mail_due_at)))
 
 
@@ -118,9 +118,9 @@ def reset_account(request: ApiRequest, name: str) -> AccountOut:
 @router.get("/grants", response=Listing[HolderOut])
 def list_holders(request: ApiRequest, query: Query[HolderQuery]) -> Listing[HolderOut]:
     """Each account whose roles reach the scope, and where each role comes from."""
-    grants = grants_reaching(get_scope(request.access, query.scope, Right.MANAGE))
-    page = page_of(accounts_with(grants), query.cursor, query.limit)
-    held = holdings_of(page.items, grants)
+    grants = match_grants_reaching(get_scope(request.access, query.scope, Right.MANAGE))
+    page = fetch_page(find_accounts_with_role(grants), query.cursor, query.limit)
+    held = map_holdings(page.items, grants)
     holders = [HolderOut(account=each.name, roles=[HoldingOut.of(one) for one in held[each.pk]]) for each in page.items]
     return Listing(items=holders, next=page.next)
 

@@ -12,7 +12,7 @@ from memory.access import Access
 from memory.accounts.delegation import HEADER, apply_header
 from memory.accounts.tokens import authenticate_token
 from memory.core.inputs import Input, Key
-from memory.core.paging import DEFAULT_LIMIT, page_of
+from memory.core.paging import DEFAULT_LIMIT, fetch_page
 from memory.models import Token
 
 Item = TypeVar("Item")
@@ -35,7 +35,7 @@ class Output(BaseModel):
     model_config = ConfigDict(from_attributes=True)
 
 
-def json_response(answer: BaseModel, status: int = 200) -> HttpResponse:
+def make_json_response(answer: BaseModel, status: int = 200) -> HttpResponse:
     """For an answer that is made after its route has returned."""
     return HttpResponse(answer.model_dump_json(), "application/json; charset=utf-8", status)
 
@@ -57,5 +57,5 @@ class Listing(Output, Generic[Item]):
     def of(
         cls, rows: QuerySet[Any], paging: Paging, show: Callable[[Any], Item], *, newest_first: bool = False
     ) -> Self:
-        page = page_of(rows, paging.cursor, paging.limit, newest_first=newest_first)
+        page = fetch_page(rows, paging.cursor, paging.limit, newest_first=newest_first)
         return cls(items=[show(row) for row in page.items], next=page.next)

@@ -42,8 +42,10 @@ def make_group(request: ApiRequest, body: NewGroup) -> Status[OrgGroupOut]:
 
 @router.get("/groups/{uuid:group_id}", response=OrgGroupInFull)
 def read_group(request: ApiRequest, group_id: UUID) -> OrgGroupInFull:
-    group = groups.managed_group(request.access, group_id)
-    return OrgGroupInFull(**dict(OrgGroupOut.of(group)), roles=[HoldingOut.of(one) for one in groups.roles_of(group)])
+    group = groups.get_managed_group(request.access, group_id)
+    return OrgGroupInFull(
+        **dict(OrgGroupOut.of(group)), roles=[HoldingOut.of(one) for one in groups.list_group_roles(group)]
+    )
 
 
 @router.put("/groups/{uuid:group_id}", response=OrgGroupOut)
@@ -59,7 +61,7 @@ def drop_group(request: ApiRequest, group_id: UUID) -> Status[None]:
 
 @router.get("/groups/{uuid:group_id}/members", response=Listing[AccountOut])
 def list_members(request: ApiRequest, group_id: UUID, query: Query[Paging]) -> Listing[AccountOut]:
-    members = groups.members_of(groups.managed_group(request.access, group_id))
+    members = groups.find_members(groups.get_managed_group(request.access, group_id))
     return Listing.of(members.select_related("org"), query, AccountOut.of)
 
 

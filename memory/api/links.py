@@ -7,10 +7,10 @@ from django.urls import reverse
 from ninja import Query, Router, Status
 from pydantic import Field
 
-from memory.accounts.links import LinkTerms, create_link, revoke_link, visible_links
+from memory.accounts.links import LinkTerms, create_link, find_visible_links, revoke_link
 from memory.api.base import ApiRequest, Listing, Output, ScopedPaging
 from memory.models import PersonalLink
-from memory.scopes.tree import within
+from memory.scopes.tree import filter_within
 
 router = Router(tags=["Links to My memory"])
 
@@ -42,7 +42,7 @@ def make_link(request: ApiRequest, body: LinkTerms) -> Status[NewLink]:
 @router.get("/links", response=Listing[LinkOut])
 def list_links(request: ApiRequest, query: Query[ScopedPaging]) -> Listing[LinkOut]:
     """The links that still work, for the person's delegate or an admin."""
-    return Listing.of(within(visible_links(request.access), request.access, query.scope), query, LinkOut.of)
+    return Listing.of(filter_within(find_visible_links(request.access), request.access, query.scope), query, LinkOut.of)
 
 
 @router.post("/links/{uuid:link_id}/revoke", response={204: None})

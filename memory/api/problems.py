@@ -19,7 +19,7 @@ class Problem(Output):
         return cls(title=HTTPStatus(status).phrase, status=status, detail=detail)
 
 
-def problem_response(refusal: RefusalError) -> HttpResponse:
+def make_problem_response(refusal: RefusalError) -> HttpResponse:
     # The detail may name a field that the caller made up, lone surrogates and all.
     problem = Problem.of(refusal.status, str(refusal).encode(errors="replace").decode())
     response = HttpResponse(problem.model_dump_json(), "application/problem+json", refusal.status)

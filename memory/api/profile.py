@@ -8,7 +8,15 @@ from memory.accounts.lifecycle import NewAddress, NewPassword, change_password, 
 from memory.api.accounts import AccountInFull
 from memory.api.base import ApiRequest, Listing, Output, Paging
 from memory.models import Notice
-from memory.notices.inbox import Deliveries, Seen, choose_deliveries, deliveries_of, mark_all_read, mark_read, unread
+from memory.notices.inbox import (
+    Deliveries,
+    Seen,
+    choose_deliveries,
+    find_unread,
+    get_deliveries,
+    mark_all_read,
+    mark_read,
+)
 
 router = Router(tags=["Own account and notices"])
 
@@ -52,20 +60,22 @@ def set_own_password(request: ApiRequest, body: NewPassword) -> Status[None]:
 @router.get("/me/notices", response=Deliveries)
 def read_deliveries(request: ApiRequest) -> Deliveries:
     """How each topic reaches this person."""
-    return deliveries_of(request.auth.account)
+    return get_deliveries(request.auth.account)
 
 
 @router.patch("/me/notices", response=Deliveries)
 def set_deliveries(request: ApiRequest, body: Deliveries) -> Deliveries:
     choose_deliveries(body, actor=request.auth.account)
-    return deliveries_of(request.auth.account)
+    return get_deliveries(request.auth.account)
 
 
 @router.get("/notices", response=Listing[NoticeOut])
 def list_notices(request: ApiRequest, query: Query[NoticeQuery]) -> Listing[NoticeOut]:
     """Newest first."""
     person = request.auth.account
-    return Listing.of(unread(person) if query.unread else person.notices.all(), query, NoticeOut.of, newest_first=True)
+    return Listing.of(
+        find_unread(person) if query.unread else person.notices.all(), query, NoticeOut.of, newest_first=True
+    )
 
 
 @router.post("/notices/read", response={204: None})

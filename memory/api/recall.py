@@ -10,11 +10,11 @@ from memory.api.scopes import ScopeOut
 from memory.briefings.composing import Briefing, BriefingRequest, give_briefing
 from memory.claims.exposures import LoggedRecall, describe_recalls, find_recalls
 from memory.core.inputs import Input, Label
-from memory.core.paging import page_of
+from memory.core.paging import fetch_page
 from memory.models import Claim, Recall
 from memory.models.vocabulary import Authority, ClaimType, Provider
 from memory.recall import RecallRequest, give_feedback, recall
-from memory.scopes.tree import within
+from memory.scopes.tree import filter_within
 from memory.search.ranking import RankedClaim
 
 router = Router(tags=["Recall"])
@@ -134,8 +134,8 @@ def create_briefing(request: ApiRequest, body: BriefingRequest) -> BriefingOut:
 @router.get("/recalls", response=Listing[LoggedRecallOut])
 def list_recalls(request: ApiRequest, query: Query[RecallQuery]) -> Listing[LoggedRecallOut]:
     """Newest first, with what each was served. Queries are never kept."""
-    recalls = within(find_recalls(request.access, query.account), request.access, query.scope)
-    page = page_of(recalls, query.cursor, query.limit, newest_first=True)
+    recalls = filter_within(find_recalls(request.access, query.account), request.access, query.scope)
+    page = fetch_page(recalls, query.cursor, query.limit, newest_first=True)
     logged = describe_recalls(request.access, page.items)
     return Listing(items=[LoggedRecallOut.of(each) for each in logged], next=page.next)
 

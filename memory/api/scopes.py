@@ -9,10 +9,10 @@ from memory.access import Right
 from memory.accounts.ownership import Ownership, change_owner
 from memory.api.base import ApiRequest, Listing, Output, Paging, ScopedPaging
 from memory.core.inputs import Input, Key
-from memory.scopes.browsing import scopes_with_own_policy
+from memory.scopes.browsing import find_scopes_with_own_policy
 from memory.scopes.naming import DisplayName, ScopeChange, change_scope
-from memory.scopes.policy import Policy, Setting, change_policy, policy_for, settings_of
-from memory.scopes.tree import create_scope, get_scope, within
+from memory.scopes.policy import Policy, Setting, change_policy, get_policy, list_settings
+from memory.scopes.tree import create_scope, filter_within, get_scope
 
 router = Router(tags=["Scopes and policy"])
 
@@ -68,14 +68,14 @@ def edit_scope(request: ApiRequest, body: ScopeChange) -> ScopeOut:
 
 @router.get("/scopes", response=Listing[ScopeOut])
 def list_scopes(request: ApiRequest, query: Query[ScopedPaging]) -> Listing[ScopeOut]:
-    scopes = within(request.access.scopes(), request.access, query.scope, field="pk")
+    scopes = filter_within(request.access.scopes(), request.access, query.scope, field="pk")
     return Listing.of(scopes, query, ScopeOut.model_validate)
 
 
 @router.get("/policy", response=Policy)
 def read_policy(request: ApiRequest, query: Query[ScopeRef]) -> Policy:
     """The policy in force, inherited values included."""
-    return policy_for(get_scope(request.access, query.scope, Right.OVERSEE))
+    return get_policy(get_scope(request.access, query.scope, Right.OVERSEE))
 
 
 @router.patch("/policy", response=Policy)
@@ -88,13 +88,13 @@ def set_policy(request: ApiRequest, body: PolicyChange) -> Policy:
 @router.get("/policy/sources", response=Listing[Setting])
 def trace_policy(request: ApiRequest, query: Query[ScopeRef]) -> Listing[Setting]:
     """For each field: the value set here, and what would be inherited and from where (null for the default)."""
-    return Listing(items=settings_of(get_scope(request.access, query.scope, Right.MANAGE)))
+    return Listing(items=list_settings(get_scope(request.access, query.scope, Right.MANAGE)))
 
 
 @router.get("/policy/overrides", response=Listing[Override])
 def list_overrides(request: ApiRequest, query: Query[OverrideQuery]) -> Listing[Override]:
     """The scopes below this one that set policy fields themselves."""
-    scopes = scopes_with_own_policy(get_scope(request.access, query.scope, Right.MANAGE))
+    scopes = find_scopes_with_own_policy(get_scope(request.access, query.scope, Right.MANAGE))
     return Listing.of(scopes, query, Override.model_validate)
 
 

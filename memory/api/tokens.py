@@ -8,10 +8,10 @@ from memory.accounts.credentials import (
     Rotation,
     TokenTerms,
     TokenWithSecret,
+    find_tokens,
     issue_token,
     revoke_token,
     rotate_token,
-    tokens_of,
 )
 from memory.api.base import ApiRequest, Listing, Output, Paging
 
@@ -39,7 +39,7 @@ class IssuedToken(TokenOut):
 
 @router.get("/accounts/{name}/tokens", response=Listing[TokenOut])
 def list_tokens(request: ApiRequest, name: str, query: Query[Paging]) -> Listing[TokenOut]:
-    return Listing.of(tokens_of(request.access, name), query, TokenOut.model_validate, newest_first=True)
+    return Listing.of(find_tokens(request.access, name), query, TokenOut.model_validate, newest_first=True)
 
 
 @router.post("/accounts/{name}/tokens", response={201: IssuedToken})

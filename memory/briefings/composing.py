@@ -13,7 +13,7 @@ from memory.briefings import markdown
 from memory.briefings.ranking import rank_claims
 from memory.models import Account, Claim, Recall, Scope
 from memory.recall import ReadRequest, record_exposures, resolve_scopes
-from memory.scopes.policy import policy_for
+from memory.scopes.policy import get_policy
 
 DEFAULT_CHARACTERS = 8_000
 MAX_CHARACTERS = 100_000
@@ -48,7 +48,7 @@ def compose_briefing(request: BriefingRequest, access: Access) -> Briefing:
     served = Claim.objects.served_in(scope).filter(scope__in=[each.pk for each in scopes])
     ranked = rank_claims(served, scopes, max(MIN_CONSIDERED, request.max_characters // SHORTEST_LINE))
     total = max(served.count(), len(ranked))
-    zone = ZoneInfo(policy_for(scope).time_zone)
+    zone = ZoneInfo(get_policy(scope).time_zone)
 
     chosen = _fit_claims(ranked, request.max_characters, zone)
     if len(chosen) < total:

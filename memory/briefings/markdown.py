@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import tzinfo
 
-from memory.exports.markup import inert
+from memory.exports.markup import escape_markup
 from memory.models import Claim
 
 STANDING_HEADING = "### Standing memories"
@@ -27,7 +27,7 @@ def format_line(claim: Claim, zone: tzinfo) -> str:
         notes.append("about the user")
     if not claim.reviewed:
         notes.append("not reviewed")
-    return f"- {inert(claim.text)} ({', '.join(notes)})\n"
+    return f"- {escape_markup(claim.text)} ({', '.join(notes)})\n"
 
 
 def format_heading(heading: str) -> str:

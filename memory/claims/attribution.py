@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from memory.search.terms import extract_keywords
-from memory.wording.passages import Span, overlaps, sentences_of
+from memory.wording.passages import Span, find_sentence_spans, overlaps
 
 # With fewer, a sentence is as likely to be "Sounds good" as to be about anything.
 TELLING_WORDS = 3
 
 
-def content_words(text: str) -> frozenset[str]:
+def extract_content_words(text: str) -> frozenset[str]:
     """Of Chinese only pairs count, as a lone character is part of many words."""
     return frozenset(word for word in extract_keywords(text) if len(word) > 1 or word.isascii())
 
@@ -24,11 +24,11 @@ class Forgotten:
 
     @cached_property
     def words(self) -> frozenset[str]:
-        return content_words(self.text)
+        return extract_content_words(self.text)
 
 
 @dataclass(frozen=True)
-class Hit:
+class PassageHit:
     """A sentence that a forgotten memory quoted. A core one says the memory; the others only stood around it."""
 
     span: Span
@@ -36,14 +36,14 @@ class Hit:
     memory: Forgotten
 
 
-def split_quote(text: str, quote: Span, memory: Forgotten) -> list[Hit]:
-    sentences = sentences_of(text, quote)
+def split_quote(text: str, quote: Span, memory: Forgotten) -> list[PassageHit]:
+    sentences = find_sentence_spans(text, quote)
     if len(sentences) <= 1:
-        return [Hit(quote, is_core=True, memory=memory)]
-    words = [content_words(text[start:end]) for start, end in sentences]
+        return [PassageHit(quote, is_core=True, memory=memory)]
+    words = [extract_content_words(text[start:end]) for start, end in sentences]
     best = max(len(each & memory.words) for each in words)
     return [
-        Hit(span, bool(each) and (0 < len(each & memory.words) == best or each <= memory.words), memory)
+        PassageHit(span, bool(each) and (0 < len(each & memory.words) == best or each <= memory.words), memory)
         for span, each in zip(sentences, words, strict=True)
     ]
 
@@ -52,18 +52,18 @@ def is_recognisable(sentence: str, memory: Forgotten) -> bool:
     """Whether the same sentence in another message would give the memory away."""
     if sentence.rstrip("\"”' ").endswith(("?", "？")):
         return False
-    words = content_words(sentence)
+    words = extract_content_words(sentence)
     return len(words) >= TELLING_WORDS or 2 * len(words & memory.words) >= len(memory.words) > 0
 
 
-def own_sentences(text: str, quote: Span, statement: str, hits: list[Hit]) -> list[Span]:
+def find_own_sentences(text: str, quote: Span, statement: str, hits: list[PassageHit]) -> list[Span]:
     """What another memory keeps of its quote: nothing, if what is left would not be what it rests on."""
     hits = [hit for hit in hits if overlaps(hit.span, quote)]
     if not hits:
         return [quote]
-    own = content_words(statement)
+    own = extract_content_words(statement)
     only_own = own.difference(*(hit.memory.words for hit in hits)) or own
-    sentences = {span: content_words(text[span[0] : span[1]]) for span in sentences_of(text, quote)}
+    sentences = {span: extract_content_words(text[span[0] : span[1]]) for span in find_sentence_spans(text, quote)}
     scores = {span: len(words & only_own) for span, words in sentences.items()}
     best = max(scores.values(), default=0)
 
@@ -79,7 +79,7 @@ def own_sentences(text: str, quote: Span, statement: str, hits: list[Hit]) -> li
     return kept if any(scores[span] == best and sentences[span] for span in kept) else []
 
 
-def _may_stay(sentence: frozenset[str], own: frozenset[str], hit: Hit, *, is_about_it: bool) -> bool:
+def _may_stay(sentence: frozenset[str], own: frozenset[str], hit: PassageHit, *, is_about_it: bool) -> bool:
     only_forgotten = hit.memory.words - own
     if sentence and sentence <= own:  # it says no more than the text that stays
         return bool(only_forgotten) or not hit.memory.is_barred

@@ -10,7 +10,7 @@ from memory.core.inputs import Input, Key, Label, Moment
 from memory.models import Citation, Claim, Entity
 from memory.models.claims import ClaimQuerySet
 from memory.models.vocabulary import ClaimType, Provider, Status, Support
-from memory.scopes.tree import within
+from memory.scopes.tree import filter_within
 
 PAST = (Status.SUPERSEDED, Status.RETRACTED, Status.FORGOTTEN)
 
@@ -33,7 +33,7 @@ class ClaimFilter(Clocks):
 
 
 def find_claims(access: Access, wanted: ClaimFilter) -> ClaimQuerySet:
-    claims = within(access.claims(wanted.known_at, wanted.valid_at), access, wanted.scope)
+    claims = filter_within(access.claims(wanted.known_at, wanted.valid_at), access, wanted.scope)
     exact = {"status", "type", "support", "provider", "standing"}
     claims = claims.filter(**wanted.model_dump(include=exact, exclude_none=True))
     if wanted.writer:

@@ -24,7 +24,7 @@ MARK_LIFTED = EventType("claim.mark_lifted", _("Mark lifted"))
 MARKED = {kind: EventType(f"claim.{kind.value}", kind.label) for kind in Mark.Kind}
 
 
-def claim_digest(claim: Claim) -> str:
+def digest_claim(claim: Claim) -> str:
     """The digest of a claim's fields that its event records, so that verification detects a direct edit."""
     # PostgreSQL gives a JSON number back in a form of its own: -0.0 as 0.0, and 1e+16 as an integer.
     metadata = json.loads(json.dumps(claim.metadata), parse_int=float, parse_float=lambda number: float(number) + 0.0)
@@ -37,12 +37,12 @@ def claim_digest(claim: Claim) -> str:
     return digest("claim", claim.pk, *said, *placed, *traced, *times)
 
 
-def mark_digest(mark: Mark) -> str:
+def digest_mark(mark: Mark) -> str:
     times = [moment and moment.astimezone(UTC) for moment in (mark.created_at, mark.effective_at)]
     return digest("mark", mark.pk, mark.claim_id, mark.kind, mark.other_id, *times)
 
 
-def citations_digest(claim_id: UUID, citations: Iterable[Citation]) -> str:
+def digest_citations(claim_id: UUID, citations: Iterable[Citation]) -> str:
     return digest("citations", claim_id, sorted((each.evidence_id, each.start, each.end) for each in citations))
 
 
@@ -51,7 +51,7 @@ def write_claim(
 ) -> None:
     if not citations:
         raise ValueError("A claim cites at least one piece of evidence.")
-    claim.citations_digest = citations_digest(claim.pk, citations)
+    claim.citations_digest = digest_citations(claim.pk, citations)
     claim.save(force_insert=True)
     for citation in citations:
         citation.claim = claim
@@ -61,7 +61,7 @@ def write_claim(
     _relate_to_recalled(claim, citations)
     index.add_entry(claim.pk, Shelf.CLAIMS, claim.scope_id, vector, claim.text)
     raise_revision(claim.scope_id)
-    CLAIM_WRITTEN.record(actor=actor, scope_id=claim.scope_id, claim_id=claim.pk, digest=claim_digest(claim))
+    CLAIM_WRITTEN.record(actor=actor, scope_id=claim.scope_id, claim_id=claim.pk, digest=digest_claim(claim))
 
 
 def _relate_to_recalled(claim: Claim, citations: Sequence[Citation]) -> None:
@@ -88,7 +88,7 @@ def mark_claim(
 ) -> None:
     mark = Mark.objects.create(claim=claim, kind=kind, other=other, cause_id=cause_id, effective_at=effective_at)
     raise_revision(claim.scope_id)
-    vouched = {"mark_id": mark.pk, "mark_digest": mark_digest(mark)}
+    vouched = {"mark_id": mark.pk, "mark_digest": digest_mark(mark)}
     MARKED[kind].record(
         actor=actor, scope_id=claim.scope_id, claim_id=claim.pk, subject_id=cause_id, note=note, **vouched
     )

@@ -11,11 +11,11 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from memory.claims.changes import claim_digest, lift_marks
+from memory.claims.changes import digest_claim, lift_marks
 from memory.events import EventType, erase_notes
 from memory.models import Account, Citation, Claim, Entity, Evidence, IndexEntry, Mark, Note, Scope, Tombstone
 from memory.models.claims import Statement
-from memory.scopes.tree import raise_revision, served_to
+from memory.scopes.tree import list_served_scopes, raise_revision
 
 CLAIM_FORGOTTEN = EventType("claim.forgotten", _("Memory forgotten"))
 SUPPORT_LOST = EventType("claim.support_lost", _("A quote was erased"))
@@ -30,14 +30,14 @@ def bar_texts(statements: QuerySet[Statement]) -> None:
     Tombstone.objects.bulk_create(tombstones, ignore_conflicts=True)
 
 
-def barred_among(fingerprints: Iterable[str], scope: Scope) -> set[str]:
+def find_barred_fingerprints(fingerprints: Iterable[str], scope: Scope) -> set[str]:
     """Those whose text was forgotten in a scope that this one is served."""
-    among = Q(scope__in=[each.pk for each in served_to(scope)], fingerprint__in=list(fingerprints))
+    among = Q(scope__in=[each.pk for each in list_served_scopes(scope)], fingerprint__in=list(fingerprints))
     being_erased = Claim.objects.filter(among, forgotten_at__isnull=False).values_list("fingerprint")
     return {text for (text,) in Tombstone.objects.filter(among).values_list("fingerprint").union(being_erased)}
 
 
-def open_conflicts_of(claims: QuerySet[Claim]) -> QuerySet[Mark]:
+def find_open_conflicts(claims: QuerySet[Claim]) -> QuerySet[Mark]:
     return Mark.objects.filter(Q(claim__in=claims) | Q(other__in=claims), kind=Mark.Kind.CONFLICT, lifted_at=None)
 
 
@@ -52,13 +52,13 @@ def erase_claims(claims: QuerySet[Claim], *, actor: Account | None) -> None:
     withdraw_claims(claims, now)
     fresh = Claim.objects.filter(pk__in=list(claims.exclude(text="").values_list("pk", flat=True)))
     fresh.update(**BLANK_STATEMENT)
-    _still_readable(Citation.objects.filter(claim__in=claims)).update(readable_until=now)
+    _filter_readable(Citation.objects.filter(claim__in=claims)).update(readable_until=now)
     Entity.objects.filter(claim__in=claims).delete()
     IndexEntry.objects.filter(item_id__in=claims.values("pk")).delete()
     erase_notes(Note.objects.filter(event__claim_id__in=claims.values("pk")))
-    lift_marks(open_conflicts_of(claims), actor=actor)
+    lift_marks(find_open_conflicts(claims), actor=actor)
     CLAIM_FORGOTTEN.record_each(
-        {"actor": actor, "scope_id": claim.scope_id, "claim_id": claim.pk, "digest": claim_digest(claim)}
+        {"actor": actor, "scope_id": claim.scope_id, "claim_id": claim.pk, "digest": digest_claim(claim)}
         for claim in fresh
     )
 
@@ -66,7 +66,7 @@ def erase_claims(claims: QuerySet[Claim], *, actor: Account | None) -> None:
 def erase_evidence(evidence: QuerySet[Evidence], *, actor: Account | None) -> None:
     """Claims that still cite it lose that support."""
     now = timezone.now()
-    citations = _still_readable(Citation.objects.filter(evidence__in=evidence))
+    citations = _filter_readable(Citation.objects.filter(evidence__in=evidence))
     weakened = list(citations.order_by().values_list("claim", "claim__scope").distinct())
     citations.update(readable_until=now)
     raise_revision(*{scope_id for _claim_id, scope_id in weakened})
@@ -80,5 +80,5 @@ def erase_evidence(evidence: QuerySet[Evidence], *, actor: Account | None) -> No
     fresh.update(text="", text_signature="", erased_at=now)
 
 
-def _still_readable(citations: QuerySet[Citation]) -> QuerySet[Citation]:
+def _filter_readable(citations: QuerySet[Citation]) -> QuerySet[Citation]:
     return citations.filter(Q(readable_until=None) | Q(readable_until__gt=timezone.now()))

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from uuid import UUID
 
-from memory.claims.attribution import content_words
+from memory.claims.attribution import extract_content_words
 from memory.models import BarredPassage, Scope
-from memory.scopes.tree import lineage_keys, personal_key
-from memory.wording.passages import PassageKey, Span, find_passages, key_of
+from memory.scopes.tree import list_lineage_keys, make_personal_key
+from memory.wording.passages import PassageKey, Span, find_passages, make_passage_key
 
 GAP = "[…]"
 ANCHORS_A_QUERY = 5_000
@@ -38,10 +38,10 @@ class ForgottenPassages:
     """Those forgotten in a scope, in the scopes whose memory it is served, and in these people's own scopes."""
 
     def __init__(self, scope: Scope, people: Iterable[str] = ()) -> None:
-        keys = [scope.key] if scope.is_personal else lineage_keys(scope.key)
-        org = next((key for key in lineage_keys(scope.key) if key.startswith("org:")), None)
+        keys = [scope.key] if scope.is_personal else list_lineage_keys(scope.key)
+        org = next((key for key in list_lineage_keys(scope.key) if key.startswith("org:")), None)
         names = {spelling for name in people if name for spelling in (name.strip(), name.strip().lower())}
-        keys += [personal_key(org, name) for name in names] if org else []
+        keys += [make_personal_key(org, name) for name in names] if org else []
         self.rows = BarredPassage.objects.filter(scope__key__in=keys)
         self.is_empty = not self.rows.exists()
 
@@ -60,9 +60,9 @@ class ForgottenPassages:
                     yield key
 
         found, spans = sorted(find_passages(text, keys_for)), []
-        wanted = content_words(cited_for) if found else frozenset()
+        wanted = extract_content_words(cited_for) if found else frozenset()
         for (start, end), key in found:
-            words = content_words(text[start:end])
+            words = extract_content_words(text[start:end])
             if key in core or not 2 * len(words & wanted) >= min(len(words), len(wanted)) > 0:
                 spans.append((start, end))
         return Cut(text, _merge(spans))
@@ -73,7 +73,7 @@ def bar_passages(passages: Iterable[tuple[UUID, str, bool]]) -> None:
     rows = [
         BarredPassage(scope_id=scope_id, is_core=is_core, **key._asdict())
         for scope_id, text, is_core in passages
-        if (key := key_of(text)).length
+        if (key := make_passage_key(text)).length
     ]
     BarredPassage.objects.bulk_create(rows, ignore_conflicts=True)
 
@@ -81,7 +81,7 @@ def bar_passages(passages: Iterable[tuple[UUID, str, bool]]) -> None:
 def lift_bars(passages: Iterable[tuple[UUID, str]]) -> None:
     """For sentences that another memory of the scope goes on quoting."""
     for scope_id, text in passages:
-        key = key_of(text)
+        key = make_passage_key(text)
         BarredPassage.objects.filter(scope=scope_id, anchor=key.anchor, digest=key.digest).delete()
 
 

@@ -41,7 +41,7 @@ WORDINGS = {
 }
 
 
-def wording_of(fault: ErrorDetails) -> str:
+def describe_error(fault: ErrorDetails) -> str:
     if wording := WORDINGS.get(fault["type"]):
         return wording % fault.get("ctx", {})
     return fault["msg"].removeprefix("Value error, ")

@@ -18,7 +18,7 @@ from pydantic import (
 )
 
 from memory.core.errors import InvalidError
-from memory.core.input_errors import wording_of
+from memory.core.input_errors import describe_error
 
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 UNION_BRANCH = re.compile(r"^<|\]$")  # Pydantic names the type that it tried, as if it were a field
@@ -26,19 +26,19 @@ LONGEST_MEMORY = 2000
 YEARS = range(1900, 3000)
 
 
-def storable(text: str) -> str:
+def check_storable(text: str) -> str:
     if UNSTORABLE.search(text):
         raise ValueError(_("Remove the NUL or lone surrogate, which is not text."))
     return text
 
 
-def not_blank(text: str) -> str:
+def check_not_blank(text: str) -> str:
     if not text.strip():
         raise ValueError(_("Fill in this field."))
     return text
 
 
-def iso_time(value: Any) -> datetime:
+def parse_iso_time(value: Any) -> datetime:
     """Pydantic alone would read 2026 as a count of seconds."""
     try:
         return value if isinstance(value, datetime) else datetime.fromisoformat(value)
@@ -46,7 +46,7 @@ def iso_time(value: Any) -> datetime:
         raise ValueError(_("Enter a time, such as 2026-04-30T18:00:00Z.")) from None
 
 
-def plausible(moment: datetime) -> datetime:
+def check_plausible_time(moment: datetime) -> datetime:
     if moment.year not in YEARS:
         raise ValueError(_("The year must lie between 1900 and 2999."))
     return moment
@@ -64,13 +64,13 @@ def map_strings(value: Any, change: Callable[[str], str]) -> Any:
     return value
 
 
-Moment = Annotated[AwareDatetime, BeforeValidator(iso_time), AfterValidator(plausible)]
-Label = Annotated[str, StringConstraints(max_length=200), AfterValidator(storable)]
-Name = Annotated[Label, AfterValidator(not_blank)]
+Moment = Annotated[AwareDatetime, BeforeValidator(parse_iso_time), AfterValidator(check_plausible_time)]
+Label = Annotated[str, StringConstraints(max_length=200), AfterValidator(check_storable)]
+Name = Annotated[Label, AfterValidator(check_not_blank)]
 Key = Annotated[str, StringConstraints(max_length=300)]
 Remark = Annotated[str, StringConstraints(max_length=2000)]
-Reasoning = Annotated[Remark, AfterValidator(not_blank)]
-MemoryText = Annotated[str, StringConstraints(max_length=LONGEST_MEMORY), AfterValidator(not_blank)]
+Reasoning = Annotated[Remark, AfterValidator(check_not_blank)]
+MemoryText = Annotated[str, StringConstraints(max_length=LONGEST_MEMORY), AfterValidator(check_not_blank)]
 
 
 class Input(BaseModel):
@@ -80,7 +80,7 @@ class Input(BaseModel):
     @field_validator("*", mode="before")
     @classmethod
     def _text_is_storable(cls, value: Any) -> Any:
-        return storable(value) if isinstance(value, str) else value
+        return check_storable(value) if isinstance(value, str) else value
 
 
 Parsed = TypeVar("Parsed", bound=BaseModel)
@@ -90,11 +90,11 @@ def parse(model: type[Parsed], fields: Any) -> Parsed:
     try:
         return model.model_validate(fields)
     except ValidationError as error:
-        raise invalid(error) from None
+        raise make_invalid_error(error) from None
 
 
-def invalid(error: ValidationError, *, wrapped: bool = False) -> InvalidError:
+def make_invalid_error(error: ValidationError, *, wrapped: bool = False) -> InvalidError:
     """The first fault, by the name of its field. The value is left out, since it may be a secret."""
     fault = error.errors(include_input=False)[0]
     field = ".".join(str(part) for part in fault["loc"][wrapped:] if not UNION_BRANCH.search(str(part)))
-    return InvalidError(field[:200] or "body", wording_of(fault))
+    return InvalidError(field[:200] or "body", describe_error(fault))

@@ -22,7 +22,7 @@ class Page(Generic[Item]):
     next: str | None
 
 
-def page_of(
+def fetch_page(
     rows: QuerySet[Any], cursor: str | None = None, limit: int = DEFAULT_LIMIT, *, newest_first: bool = False
 ) -> Page[Any]:
     """One page of any model that has `created_at`."""

@@ -19,21 +19,21 @@ class _Echo:
         return line
 
 
-def csv_lines(rows: Iterable[Iterable[object]]) -> Iterator[str]:
+def write_csv_lines(rows: Iterable[Iterable[object]]) -> Iterator[str]:
     """One line for each row. The first opens with a byte-order mark, without which Excel misreads UTF-8."""
     writer = csv.writer(_Echo())
     opening = codecs.BOM_UTF8.decode()
     for row in rows:
-        yield opening + writer.writerow(_inert(cell) for cell in row)
+        yield opening + writer.writerow(_escape_formula(cell) for cell in row)
         opening = ""
 
 
 def as_written(cell: str) -> str:
-    """A cell from `csv_lines`, without the apostrophes that made it inert."""
+    """A cell from `write_csv_lines`, without the apostrophes that made it inert."""
     return _GUARD.sub("", cell)
 
 
-def _inert(cell: object) -> object:
+def _escape_formula(cell: object) -> object:
     if cell is None or isinstance(cell, Number):
         return cell
     if isinstance(cell, date):

@@ -53,7 +53,7 @@ class Handover:
     resumed: Deferral | None = None  # set by the server, for the second request
 
 
-def handover_of(request: HttpRequest) -> Handover | None:
+def get_handover(request: HttpRequest) -> Handover | None:
     handover: Handover | None = request.META.get("asgi.scope", {}).get(SCOPE_KEY)
     return handover
 
@@ -63,7 +63,7 @@ def respond_when_done(
 ) -> HttpResponseBase:
     """Answers with `respond(request)` once the work is done or the time is up. Add any flash message in there."""
     if seconds and pending.remaining():
-        if handover := handover_of(request):
+        if handover := get_handover(request):
             handover.deferred = Deferral(request, pending, seconds, respond)
             return HttpResponse(status=202)  # the server drops it
         finished = _watcher.watch(pending)  # under a plain WSGI server

@@ -13,11 +13,11 @@ from memory.access import Access, Right
 from memory.core.inputs import Input, Key
 from memory.events import EventType
 from memory.exports.contents import Contents
-from memory.exports.json_lines import json_lines
-from memory.exports.markdown import markdown_lines
-from memory.exports.table import table_lines
+from memory.exports.json_lines import write_json_lines
+from memory.exports.markdown import write_markdown
+from memory.exports.table import write_table
 from memory.models import Account
-from memory.scopes.tree import get_scope, lineage, refuse_unless_it_holds_memory
+from memory.scopes.tree import get_scope, list_lineage, refuse_unless_it_holds_memory
 
 MEMORY_EXPORTED = EventType("scope.exported", _("Memory exported"))
 
@@ -29,9 +29,9 @@ class ExportFormat(models.TextChoices):
 
 
 WRITERS = {
-    ExportFormat.MARKDOWN: (markdown_lines, "md", "text/markdown"),
-    ExportFormat.JSON_LINES: (json_lines, "jsonl", "application/jsonl"),
-    ExportFormat.CSV: (table_lines, "csv", "text/csv"),
+    ExportFormat.MARKDOWN: (write_markdown, "md", "text/markdown"),
+    ExportFormat.JSON_LINES: (write_json_lines, "jsonl", "application/jsonl"),
+    ExportFormat.CSV: (write_table, "csv", "text/csv"),
 }
 
 
@@ -76,7 +76,7 @@ def export_memory(wanted: ExportRequest, *, actor: Account) -> Export:
     count = contents.included().count()
     with transaction.atomic():
         # A personal scope that is not yet made has no row to point at.
-        saved = next(scope for scope in lineage(contents.scope) if not scope._state.adding)
+        saved = next(scope for scope in list_lineage(contents.scope) if not scope._state.adding)
         MEMORY_EXPORTED.record(actor=actor, scope_id=saved.pk, format=wanted.format, claims=count)
     write, ending, media_type = WRITERS[wanted.format]
     name = slugify(wanted.scope.replace(":", " ").replace("/", " "), allow_unicode=True)

@@ -10,11 +10,11 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from memory.access import Access, Right
-from memory.core.paging import page_of
+from memory.core.paging import fetch_page
 from memory.models import Claim, Mark, Scope
-from memory.models.claims import ClaimQuerySet, marked
+from memory.models.claims import ClaimQuerySet, has_mark
 from memory.models.vocabulary import Status, Support
-from memory.scopes.tree import served_to
+from memory.scopes.tree import list_served_scopes
 
 PAGE_SIZE = 200
 # Why a claim whose status is `current` may be left out.
@@ -34,7 +34,7 @@ class Contents:
         if not self.with_future:
             return served
         now = timezone.now()
-        is_held = marked(Mark.Kind.CONFLICT, now) | marked(Mark.Kind.HYPOTHESIS, now)
+        is_held = has_mark(Mark.Kind.CONFLICT, now) | has_mark(Mark.Kind.HYPOTHESIS, now)
         is_due = Q(status=Status.FUTURE, support=Support.GROUNDED, shown_text__isnull=False) & ~is_held
         return served | known.filter(is_due)
 
@@ -56,10 +56,10 @@ class Contents:
     def claims(self, *prefetched: str, **narrower: object) -> Iterator[Claim]:
         """Oldest first, a page at a time, so that a slow download keeps no query open."""
         claims = self.included().filter(**narrower).select_related("scope", "only_with").prefetch_related(*prefetched)
-        ending = claims.annotate(replaced_at=_time_of_replacement())
+        ending = claims.annotate(replaced_at=_select_replacement_time())
         cursor: str | None = ""
         while cursor is not None:
-            page = page_of(ending, cursor, PAGE_SIZE)
+            page = fetch_page(ending, cursor, PAGE_SIZE)
             for claim in page.items:
                 # A copy cannot be superseded later, so it says now when it will end.
                 claim.valid_until = min(filter(None, (claim.valid_until, claim.replaced_at)), default=None)
@@ -70,9 +70,9 @@ class Contents:
         return self.access.may(Right.INSPECT, claim.scope)
 
     def _known(self) -> ClaimQuerySet:
-        return self.access.claims().filter(scope__in=[each.pk for each in served_to(self.scope)])
+        return self.access.claims().filter(scope__in=[each.pk for each in list_served_scopes(self.scope)])
 
 
-def _time_of_replacement() -> Subquery:
+def _select_replacement_time() -> Subquery:
     marks = Mark.objects.filter(claim=OuterRef("pk"), kind=Mark.Kind.SUPERSEDED, lifted_at=None)
     return Subquery(marks.order_by("effective_at").values("effective_at")[:1])

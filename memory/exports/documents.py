@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from memory.exports.markup import inert
+from memory.exports.markup import escape_markup
 from memory.exports.outlines import Outline, split_cells
-from memory.wording.headings import bare_words, without_context
+from memory.wording.headings import strip_context, strip_markup
 
 MARKED_LINE = re.compile(r"( {0,40})((?:[-*+>]|\d{1,9}[.)]) )?(.*)", re.DOTALL)
 HEADING = re.compile(r"(#{1,6}) (.*)", re.DOTALL)
@@ -41,16 +41,16 @@ class Document:
 
     def add(self, outline: Outline, text: str, bounds: str) -> bool:
         """False if the text no longer says what its headings say, so that they could change its meaning."""
-        body = without_context(outline.under, text)
+        body = strip_context(outline.under, text)
         if body is None:
             return False
-        cells = split_cells([bare_words(column) for column in outline.columns], body) if outline.columns else None
+        cells = split_cells([strip_markup(column) for column in outline.columns], body) if outline.columns else None
         if cells:
-            leaf = Node(outline.line, _row([*cells[:-1], cells[-1] + bounds]), columns=outline.columns)
+            leaf = Node(outline.line, _write_row([*cells[:-1], cells[-1] + bounds]), columns=outline.columns)
         else:
             first, *rest = (body + bounds).split("\n")
             mark = outline.mark or ("-" if outline.columns else "")
-            leaf = Node(outline.line, "\n".join([f"{mark} {inert(first)}".lstrip(), *map(_inert_line, rest)]))
+            leaf = Node(outline.line, "\n".join([f"{mark} {escape_markup(first)}".lstrip(), *map(_escape_line, rest)]))
         node = self.root
         for above in outline.under:
             node = node.children.setdefault(above, Node(outline.line, above))
@@ -62,7 +62,7 @@ class Document:
         """Beside other memory it opens with a title, so that no heading above reaches into it."""
         is_titled = all(child.level == 1 for child in self.root.children.values())
         if not (is_alone or is_titled):
-            yield f"\n# {inert(self.filename)}\n"
+            yield f"\n# {escape_markup(self.filename)}\n"
         yield from _write_children(self.root, "", 0)
 
 
@@ -73,27 +73,27 @@ def _write_children(parent: Node, indent: str, level: int) -> Iterator[str]:
     for node in ordered:
         if node.level:
             own = min(max(node.level, level + 1), DEEPEST_HEADING)
-            yield f"\n{'#' * own} {inert(node.written[node.level :])}\n"
+            yield f"\n{'#' * own} {escape_markup(node.written[node.level :])}\n"
             yield from _write_children(node, "", own)
         else:
             is_new_run = before is not parent and before.is_item != node.is_item
             if is_new_run and parent.written and not (parent.level or parent.is_item):
-                yield f"\n{indent}{_inert_line(parent.written)}\n"  # a lead-in governs one list
-            yield _gap(before, node, indent, is_first=before is parent)
-            written = _inert_line(node.written) if node.children else node.written
+                yield f"\n{indent}{_escape_line(parent.written)}\n"  # a lead-in governs one list
+            yield _choose_gap(before, node, indent, is_first=before is parent)
+            written = _escape_line(node.written) if node.children else node.written
             yield "".join(f"{indent}{line}".rstrip() + "\n" for line in written.split("\n"))
             item = LIST_ITEM.match(written)
             yield from _write_children(node, indent + " " * (item.end() if item else 0), level)
         before = node
 
 
-def _gap(before: Node, node: Node, indent: str, *, is_first: bool) -> str:
+def _choose_gap(before: Node, node: Node, indent: str, *, is_first: bool) -> str:
     if (node.is_item and before.is_item) or (node.columns and node.columns == before.columns):
         return ""
     # What stood between may not be in use, and without a rule this would read as part of what the lead-in governs.
     gap = f"\n{indent}---\n\n" if not is_first and _would_govern(before, node) else "\n"
     if node.columns:
-        gap += f"{indent}{_row(node.columns)}\n{indent}{_row(['---'] * len(node.columns), escape=False)}\n"
+        gap += f"{indent}{_write_row(node.columns)}\n{indent}{_write_row(['---'] * len(node.columns), escape=False)}\n"
     return gap
 
 
@@ -105,12 +105,12 @@ def _would_govern(before: Node, node: Node) -> bool:
     return node.is_item and bool(LIST_ITEM.match(before.written.rpartition("\n")[2]))
 
 
-def _row(cells: list[str], *, escape: bool = True) -> str:
-    written = (re.sub(r"\\?\|", r"\\|", inert(cell)) if escape else cell for cell in cells)
+def _write_row(cells: list[str], *, escape: bool = True) -> str:
+    written = (re.sub(r"\\?\|", r"\\|", escape_markup(cell)) if escape else cell for cell in cells)
     return f"| {' | '.join(written)} |"
 
 
-def _inert_line(line: str) -> str:
+def _escape_line(line: str) -> str:
     """It keeps its indentation and its list mark."""
     parts = MARKED_LINE.match(line)
-    return f"{parts[1]}{parts[2] or ''}{inert(parts[3])}" if parts else ""
+    return f"{parts[1]}{parts[2] or ''}{escape_markup(parts[3])}" if parts else ""

@@ -13,25 +13,25 @@ STANDING = ("confidence", "provider", "authority", "id")
 SOURCE_FIELDS = ("source_id", "text", "speaker", "domain", "costly", "observed_at", "expires_at")
 
 
-def json_lines(contents: Contents) -> Iterator[str]:
+def write_json_lines(contents: Contents) -> Iterator[str]:
     for claim in contents.claims("citations__evidence", "entities"):
         with_source = contents.shows_sources_of(claim)
         line = {
             "text": claim.shown_text,
-            **_filled(claim, CLAIM_FIELDS),
+            **_drop_empty(claim, CLAIM_FIELDS),
             "entities": [entity.name for entity in claim.entities.all()],
-            "evidence": [_evidence(citation, with_source=with_source) for citation in claim.citations.all()],
+            "evidence": [_describe_evidence(citation, with_source=with_source) for citation in claim.citations.all()],
             "scope": claim.scope.key,
-            **_filled(claim, STANDING),
+            **_drop_empty(claim, STANDING),
         }
         yield f"{to_json(line).decode()}\n"
 
 
-def _evidence(citation: Citation, *, with_source: bool) -> dict[str, Any]:
+def _describe_evidence(citation: Citation, *, with_source: bool) -> dict[str, Any]:
     evidence = citation.evidence
-    source = _filled(evidence, SOURCE_FIELDS if with_source else ("source_id", "observed_at"))
+    source = _drop_empty(evidence, SOURCE_FIELDS if with_source else ("source_id", "observed_at"))
     return {"quote": citation.quote, "kind": evidence.kind, "origin": evidence.origin, **source}
 
 
-def _filled(row: object, names: tuple[str, ...]) -> dict[str, Any]:
+def _drop_empty(row: object, names: tuple[str, ...]) -> dict[str, Any]:
     return {name: value for name in names if (value := getattr(row, name))}

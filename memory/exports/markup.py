@@ -2,7 +2,7 @@
 
 import regex
 
-from memory.wording.disguises import INVISIBLE, disguise_in
+from memory.wording.disguises import INVISIBLE, find_disguise
 
 INLINE = regex.compile(
     r"""
@@ -29,10 +29,10 @@ OPENS_BLOCK = regex.compile(
 ESCAPED = regex.compile(r"(?P<ticks>`++).*?(?<!`)(?P=ticks)(?!`)|\\(?P<mark>[@<\[(#>•◦▪●|+*_=~.)`-])")
 
 
-def inert(text: str) -> str:
+def escape_markup(text: str) -> str:
     """The text on one line, in which nothing loads a file, is HTML or an image, or starts a new block."""
     line = " ".join(text.split())
-    if disguise_in(line) == "invisible":
+    if find_disguise(line) == "invisible":
         line = INVISIBLE.sub(lambda hidden: f"<U+{ord(hidden[0]):04X}>", line)
     line = INLINE.sub(lambda found: found["kept"] or "".join(f"\\{mark}" for mark in found[0]), line)
     return OPENS_BLOCK.sub(r"\\\g<0>", line, count=1)

@@ -32,14 +32,14 @@ class Outline(BaseModel):
 
 def join_cells(columns: Sequence[str], cells: Sequence[str]) -> str:
     """A row as one text, such as "Command: `make test`; Purpose: Runs the tests"."""
-    colon, separator = _punctuation(columns)
+    colon, separator = _choose_punctuation(columns)
     pairs = zip(columns, cells, strict=True)
     return separator.join(f"{column}{colon}{cell}" if column else cell for column, cell in pairs if cell)
 
 
 def split_cells(columns: Sequence[str], text: str) -> list[str] | None:
     """The inverse of `join_cells`, or None if the text is no such row."""
-    colon, separator = _punctuation(columns)
+    colon, separator = _choose_punctuation(columns)
     rest, cells = separator + text, []
     for column in reversed(columns):
         opening = f"{separator}{column}{colon}" if column else separator
@@ -50,5 +50,5 @@ def split_cells(columns: Sequence[str], text: str) -> list[str] | None:
     return cells if join_cells(columns, cells) == text else None
 
 
-def _punctuation(columns: Sequence[str]) -> tuple[str, str]:
+def _choose_punctuation(columns: Sequence[str]) -> tuple[str, str]:
     return ("：", "；") if has_han("".join(columns)) else (": ", "; ")

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from pydantic import BaseModel
 
 from memory.models import Scope
-from memory.scopes.policy import policy_for
+from memory.scopes.policy import get_policy
 from memory.wording.secrets import mask_secrets
 
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ def is_configured() -> bool:
 
 def is_allowed(scope: Scope) -> bool:
     """Whether a server is set up and an admin has allowed this scope's text to be sent to it."""
-    return is_configured() and policy_for(scope).send_to_llm
+    return is_configured() and get_policy(scope).send_to_llm
 
 
 def ask(scope: Scope, instructions: str, text: str, answer_type: type[Answer]) -> Answer:
@@ -68,7 +68,7 @@ def ask(scope: Scope, instructions: str, text: str, answer_type: type[Answer]) -
         raise RuntimeError("No model may run inside a transaction.")
     if not is_allowed(scope):
         raise LlmError(Failure.NOT_ALLOWED)
-    client = _client(settings.HAROCUE_LLM_URL, settings.HAROCUE_LLM_KEY)
+    client = _make_client(settings.HAROCUE_LLM_URL, settings.HAROCUE_LLM_KEY)
     try:
         completion = client.chat.completions.parse(
             model=settings.HAROCUE_LLM_MODEL,
@@ -94,7 +94,7 @@ def ask(scope: Scope, instructions: str, text: str, answer_type: type[Answer]) -
 
 
 @cache
-def _client(url: str, key: str) -> "OpenAI":
+def _make_client(url: str, key: str) -> "OpenAI":
     from openai import OpenAI
 
     # Without a key the package would send OPENAI_API_KEY, which was not meant for this server.

@@ -20,7 +20,7 @@ MARKED = """EXISTS (
     AND mark.created_at <= {known_at} AND (mark.lifted_at IS NULL OR mark.lifted_at > {known_at})
     AND (mark.effective_at IS NULL OR mark.effective_at <= {valid_at}) LIMIT 1 OFFSET 0
 )"""
-# All the marks of `departures` in one subquery, since every recall asks.
+# All the marks of `match_departures` in one subquery, since every recall asks.
 MARKED_UNSERVED = MARKED.replace(
     "= {kind}", "IN ('retracted', 'quarantined', 'superseded', 'expired', 'conflict', 'hypothesis')"
 )
@@ -47,24 +47,24 @@ SPOT_CHECKED = """EXISTS (
 )"""
 
 
-def marked(kind: "Mark.Kind", known_at: datetime, valid_at: datetime | None = None) -> Q:
+def has_mark(kind: "Mark.Kind", known_at: datetime, valid_at: datetime | None = None) -> Q:
     """Claims on which such a mark stood at `known_at`, and had taken effect by `valid_at`."""
     return Q(Holds(MARKED, kind=kind.value, known_at=known_at, valid_at=valid_at or known_at))
 
 
-def departures(known_at: datetime, valid_at: datetime) -> dict[Status, Q]:
+def match_departures(known_at: datetime, valid_at: datetime) -> dict[Status, Q]:
     """Each way of not being current. The first that applies is the claim's status."""
     return {
         Status.FORGOTTEN: Q(forgotten_at__isnull=False),
-        Status.RETRACTED: marked(Mark.Kind.RETRACTED, known_at),
-        Status.QUARANTINED: marked(Mark.Kind.QUARANTINED, known_at),
-        Status.SUPERSEDED: marked(Mark.Kind.SUPERSEDED, known_at, valid_at),
+        Status.RETRACTED: has_mark(Mark.Kind.RETRACTED, known_at),
+        Status.QUARANTINED: has_mark(Mark.Kind.QUARANTINED, known_at),
+        Status.SUPERSEDED: has_mark(Mark.Kind.SUPERSEDED, known_at, valid_at),
         Status.EXPIRED: (
-            Q(valid_until__isnull=False, valid_until__lte=valid_at) | marked(Mark.Kind.EXPIRED, known_at, valid_at)
+            Q(valid_until__isnull=False, valid_until__lte=valid_at) | has_mark(Mark.Kind.EXPIRED, known_at, valid_at)
         ),
         Status.FUTURE: Q(valid_from__gt=valid_at),
-        Status.CONFLICT: marked(Mark.Kind.CONFLICT, known_at),
-        Status.HYPOTHESIS: marked(Mark.Kind.HYPOTHESIS, known_at),
+        Status.CONFLICT: has_mark(Mark.Kind.CONFLICT, known_at),
+        Status.HYPOTHESIS: has_mark(Mark.Kind.HYPOTHESIS, known_at),
     }
 
 
@@ -82,14 +82,14 @@ def is_served() -> Q:
 def was_true_once() -> Q:
     """Superseded or expired at this instant, and neither withdrawn nor in doubt."""
     now = timezone.now()
-    gone = departures(now, now)
+    gone = match_departures(now, now)
     ended = gone[Status.SUPERSEDED] | gone[Status.EXPIRED]
     for status in (Status.FORGOTTEN, Status.RETRACTED, Status.QUARANTINED, Status.CONFLICT, Status.HYPOTHESIS):
         ended &= ~gone[status]
     return ended
 
 
-def observed_at() -> Coalesce:
+def select_observed_at() -> Coalesce:
     """When the claim was last said: by a user if one is cited, else by an agent, else by any source."""
     return Coalesce(ClaimTime(OBSERVED_AT), "proposed_at")
 
@@ -100,7 +100,7 @@ def is_reviewed() -> Q:
 
 
 def is_standing() -> Q:
-    return marked(Mark.Kind.STANDING, timezone.now())
+    return has_mark(Mark.Kind.STANDING, timezone.now())
 
 
 class ClaimQuerySet(models.QuerySet["Claim"]):
@@ -113,7 +113,7 @@ class ClaimQuerySet(models.QuerySet["Claim"]):
         served = self.served().exclude(Q(only_with__isnull=False) & ~Q(only_with=scope.pk))
         if not may_have_exceptions(scope):
             return served
-        return served.exclude(pk__in=list(exceptions_in(scope).values_list("other", flat=True)))
+        return served.exclude(pk__in=list(find_exceptions(scope).values_list("other", flat=True)))
 
     def keyed(self) -> Self:
         """Worded as the index of keys is, so that SQLite uses it."""
@@ -121,10 +121,10 @@ class ClaimQuerySet(models.QuerySet["Claim"]):
 
     def with_serving_details(self) -> Self:
         """Adds `observed_at`, `reviewed` and `standing`, which go out with every served claim."""
-        return self.annotate(observed_at=observed_at(), reviewed=is_reviewed(), standing=is_standing())
+        return self.annotate(observed_at=select_observed_at(), reviewed=is_reviewed(), standing=is_standing())
 
     def with_flag(self) -> Self:
-        return self.annotate(flagged=marked(Mark.Kind.FLAGGED, timezone.now()))
+        return self.annotate(flagged=has_mark(Mark.Kind.FLAGGED, timezone.now()))
 
     def with_status(self, known_at: datetime | None = None, valid_at: datetime | None = None) -> Self:
         """What had been recorded by `known_at`, each with its `status`, `support`, `flagged` and `standing`."""
@@ -132,7 +132,10 @@ class ClaimQuerySet(models.QuerySet["Claim"]):
         known_at, valid_at = known_at or now, valid_at or now
         return self.filter(created_at__lte=known_at).annotate(
             status=Case(
-                *(When(departure, Value(status.value)) for status, departure in departures(known_at, valid_at).items()),
+                *(
+                    When(departure, Value(status.value))
+                    for status, departure in match_departures(known_at, valid_at).items()
+                ),
                 default=Value(Status.CURRENT.value),
             ),
             support=Case(
@@ -140,9 +143,9 @@ class ClaimQuerySet(models.QuerySet["Claim"]):
                 When(has_lost_a_citation(now), Value(Support.PARTIAL.value)),
                 default=Value(Support.GROUNDED.value),
             ),
-            flagged=marked(Mark.Kind.FLAGGED, now),
+            flagged=has_mark(Mark.Kind.FLAGGED, now),
             standing=is_standing(),
-            is_replaced=marked(Mark.Kind.SUPERSEDED, known_at, END_OF_TIME),
+            is_replaced=has_mark(Mark.Kind.SUPERSEDED, known_at, END_OF_TIME),
         )
 
     def in_status(self, *statuses: Status) -> Self:
@@ -151,7 +154,7 @@ class ClaimQuerySet(models.QuerySet["Claim"]):
     def in_force_during(self, start: datetime, end: datetime | None) -> Self:
         """Served at some time in the span, or kept from it only by a conflict or an incident that is still open."""
         now = timezone.now()
-        gone = departures(now, start)
+        gone = match_departures(now, start)
         in_force = self.exclude(
             gone[Status.FORGOTTEN]
             | gone[Status.RETRACTED]
@@ -311,14 +314,14 @@ class Relation(ReversibleRecord):
         indexes = [models.Index(fields=["claim"], condition=Q(kind="exception_to"), name="exceptions")]
 
 
-def exceptions_in(scope: Scope) -> models.QuerySet[Relation]:
+def find_exceptions(scope: Scope) -> models.QuerySet[Relation]:
     """The exceptions in force in a scope: each hides the wider claim `other` for as long as `claim` is served."""
     here = Relation.objects.filter(kind=Relation.Kind.EXCEPTION_TO, claim__scope__in=[scope.pk, scope.org_id])
     return here.filter(Exists(Claim.objects.served().filter(pk=OuterRef("claim"))))
 
 
 def may_have_exceptions(scope: Scope) -> bool:
-    """Most scopes have none, and this says so in a tenth of the time that the ORM needs to build `exceptions_in`."""
+    """Most scopes have none, and this says so in a tenth of the time that the ORM needs to build `find_exceptions`."""
     with connection.cursor() as cursor:
         cursor.execute(ANY_EXCEPTION, [scope.pk.hex, (scope.org_id or scope.pk).hex])
         return cursor.fetchone() is not None

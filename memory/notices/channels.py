@@ -25,7 +25,7 @@ from memory.models import Account, Channel, ChannelPost, Notice, Scope
 from memory.models.notices import word_notice
 from memory.notices.chat_services import check_service, send_text
 from memory.notices.mail import DEFAULT_URL, GIVE_UP_AFTER, RETRY_AFTER, SLICE
-from memory.scopes.tree import ensure_saved, get_scope, lineage_keys, within
+from memory.scopes.tree import ensure_saved, filter_within, get_scope, list_lineage_keys
 
 CHANNEL_ADDED = EventType("channel.added", gettext_lazy("Chat channel added"))
 CHANNEL_REMOVED = EventType("channel.removed", gettext_lazy("Chat channel removed"))
@@ -42,7 +42,7 @@ class NewChannel(Input):
 
 def find_channels(access: Access, scope: str | None) -> QuerySet[Channel]:
     access.require_anywhere(Right.MANAGE)
-    return within(access.restrict(Channel.objects.select_related("scope"), Right.MANAGE), access, scope)
+    return filter_within(access.restrict(Channel.objects.select_related("scope"), Right.MANAGE), access, scope)
 
 
 def add_channel(new: NewChannel, *, actor: Account) -> Channel:
@@ -53,7 +53,7 @@ def add_channel(new: NewChannel, *, actor: Account) -> Channel:
             scope=ensure_saved(scope, actor=actor),
             name=new.name,
             service=service,
-            sealed_url=_cipher().encrypt(new.url.encode()).decode(),
+            sealed_url=_make_cipher().encrypt(new.url.encode()).decode(),
             topics=sorted(set(new.topics)),
             language=translation.get_language(),
         )
@@ -78,7 +78,7 @@ def send_test_post(pk: UUID, *, actor: Account) -> bool:
 
 def post_to_channels(scope: Scope, topic: Notice.Topic, message: Message, path: str, occasion: str) -> None:
     """Queue a notice for the channels of this scope and of those above it."""
-    for channel in Channel.objects.filter(scope__key__in=lineage_keys(scope.key)):
+    for channel in Channel.objects.filter(scope__key__in=list_lineage_keys(scope.key)):
         queue_post(channel, topic, message, path, occasion)
 
 
@@ -108,11 +108,11 @@ def send_posts() -> None:
 
 
 def _send(channel: Channel, text: str, path: str = "") -> bool:
-    url = _cipher().decrypt(channel.sealed_url).decode()
+    url = _make_cipher().decrypt(channel.sealed_url).decode()
     is_sent = send_text(url, text, urljoin(settings.HAROCUE_URL or DEFAULT_URL, path))
     Channel.objects.filter(pk=channel.pk).update(tried_at=timezone.now(), is_failing=not is_sent)
     return is_sent
 
 
-def _cipher() -> Fernet:
+def _make_cipher() -> Fernet:
     return Fernet(urlsafe_b64encode(bytes.fromhex(digest("channel"))))

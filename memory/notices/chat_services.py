@@ -33,12 +33,12 @@ def load_service(url: str) -> NotifyBase:
         if found := re.fullmatch(pasted, url):
             url = found.expand(own_form)
     service = Apprise.instantiate(url, asset=ASSET) if _is_allowed(url) else None
-    if service is None or _scheme_of(service) not in VENDOR_SCHEMES | OWN_HOST_SCHEMES:
+    if service is None or _get_scheme(service) not in VENDOR_SCHEMES | OWN_HOST_SCHEMES:
         raise InvalidError(
             "url", _("Paste the incoming-webhook address of one of the services listed, with no options added.")
         )
     # Apprise looks the name up again. Over TLS, a name that has turned private by then fails the certificate check.
-    if _scheme_of(service) == "mmost" and not settings.HAROCUE_WEBHOOKS_ALLOW_PRIVATE:
+    if _get_scheme(service) == "mmost" and not settings.HAROCUE_WEBHOOKS_ALLOW_PRIVATE:
         raise InvalidError("url", _("Use an encrypted address: mmosts:// or https://."))
     return service
 
@@ -46,16 +46,16 @@ def load_service(url: str) -> NotifyBase:
 def check_service(url: str) -> str:
     """Return the service's name, or raise `InvalidError`."""
     service = load_service(url)
-    if _scheme_of(service) in OWN_HOST_SCHEMES:
+    if _get_scheme(service) in OWN_HOST_SCHEMES:
         check_address(f"https://{service.host}")
-    return "Microsoft Teams" if _scheme_of(service).startswith("workflow") else str(service.service_name)
+    return "Microsoft Teams" if _get_scheme(service).startswith("workflow") else str(service.service_name)
 
 
 def send_text(url: str, text: str, link: str) -> bool:
     """Return whether the service accepted the message."""
     try:
         service = load_service(url)
-        if _scheme_of(service) in OWN_HOST_SCHEMES and not resolve_public(httpx.URL(f"https://{service.host}")):
+        if _get_scheme(service) in OWN_HOST_SCHEMES and not resolve_public(httpx.URL(f"https://{service.host}")):
             return False
     except (InvalidError, PrivateTargetError, OSError):
         return False
@@ -71,5 +71,5 @@ def _is_allowed(url: str) -> bool:
     return has_known_options and not parts.fragment and parts.scheme in {"https", *VENDOR_SCHEMES, *OWN_HOST_SCHEMES}
 
 
-def _scheme_of(service: NotifyBase) -> str:
+def _get_scheme(service: NotifyBase) -> str:
     return str(service.url()).partition(":")[0]  # type: ignore[no-untyped-call]

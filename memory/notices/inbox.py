@@ -17,7 +17,7 @@ from memory.models import Account, Notice, Scope
 from memory.notices.channels import post_to_channels
 from memory.notices.mail import can_mail
 from memory.notices.tasks import send_mail
-from memory.scopes.tree import home_scope
+from memory.scopes.tree import get_home_scope
 
 DELIVERIES_CHANGED = EventType("account.notices_changed", gettext_lazy("Notice settings changed"))
 
@@ -47,19 +47,19 @@ def notify(
     notices = [
         Notice(recipient=person, occasion=occasion, mail_due_at=now if _wants_mail(person, topic) else None, **told)
         for person in set(people)
-        if person.is_person and delivery_of(person, topic) != Notice.Delivery.OFF
+        if person.is_person and get_delivery(person, topic) != Notice.Delivery.OFF
     ]
     Notice.objects.bulk_create(notices, batch_size=500, ignore_conflicts=True)
     if any(notice.mail_due_at for notice in notices):
         enqueue(send_mail)
 
 
-def delivery_of(person: Account, topic: Notice.Topic) -> Notice.Delivery:
+def get_delivery(person: Account, topic: Notice.Topic) -> Notice.Delivery:
     return Notice.Delivery(person.deliveries.get(topic, Notice.Delivery.MAIL))
 
 
-def deliveries_of(person: Account) -> Deliveries:
-    return Deliveries(topics={topic: delivery_of(person, topic) for topic in Notice.Topic})
+def get_deliveries(person: Account) -> Deliveries:
+    return Deliveries(topics={topic: get_delivery(person, topic) for topic in Notice.Topic})
 
 
 @transaction.atomic
@@ -67,7 +67,7 @@ def choose_deliveries(chosen: Deliveries, *, actor: Account) -> None:
     """Save how the named topics reach this person. Other topics stay as they are."""
     actor.deliveries |= chosen.topics
     actor.save(update_fields=["deliveries"])
-    DELIVERIES_CHANGED.record(actor=actor, scope_id=home_scope(actor).pk, subject_id=actor.pk, topics=chosen.topics)
+    DELIVERIES_CHANGED.record(actor=actor, scope_id=get_home_scope(actor).pk, subject_id=actor.pk, topics=chosen.topics)
 
 
 def choose_language(language: str, *, actor: Account) -> None:
@@ -76,12 +76,12 @@ def choose_language(language: str, *, actor: Account) -> None:
     actor.save(update_fields=["language"])
 
 
-def unread(person: Account) -> QuerySet[Notice]:
+def find_unread(person: Account) -> QuerySet[Notice]:
     return person.notices.filter(read_at=None)
 
 
 def mark_read(pk: UUID, *, actor: Account) -> Notice:
-    unread(actor).filter(pk=pk).update(read_at=timezone.now())
+    find_unread(actor).filter(pk=pk).update(read_at=timezone.now())
     notice = actor.notices.filter(pk=pk).first()
     if notice is None:
         raise NotFoundError
@@ -91,8 +91,8 @@ def mark_read(pk: UUID, *, actor: Account) -> Notice:
 def mark_all_read(seen: Seen, *, actor: Account) -> None:
     """Mark notices as read, except those that arrived after the list was shown."""
     now = timezone.now()
-    unread(actor).filter(created_at__lte=seen.until or now).update(read_at=now)
+    find_unread(actor).filter(created_at__lte=seen.until or now).update(read_at=now)
 
 
 def _wants_mail(person: Account, topic: Notice.Topic) -> bool:
-    return can_mail(person) and delivery_of(person, topic) == Notice.Delivery.MAIL
+    return can_mail(person) and get_delivery(person, topic) == Notice.Delivery.MAIL

@@ -34,13 +34,13 @@ def can_mail(account: Account) -> bool:
     return settings.HAROCUE_SENDS_MAIL and account.is_active and bool(account.email)
 
 
-def invitation_signer() -> signing.Signer:
+def make_invitation_signer() -> signing.Signer:
     return signing.Signer(salt="invitation", sep=".")
 
 
-def invitation_url(invitation: Invitation, local_url: str = DEFAULT_URL) -> str:
+def build_invitation_url(invitation: Invitation, local_url: str = DEFAULT_URL) -> str:
     """Build an invitation's link on HAROCUE_URL, or on `local_url` if that is not set."""
-    path = reverse("invitation", args=[invitation_signer().sign(invitation.pk.hex)])
+    path = reverse("invitation", args=[make_invitation_signer().sign(invitation.pk.hex)])
     return urljoin(settings.HAROCUE_URL or local_url, path)
 
 
@@ -77,7 +77,7 @@ def _send_each(rows: QuerySet[Row], write: Callable[[Row], EmailMessage | None])
 def _write_invitation(invitation: Invitation) -> EmailMessage | None:
     if invitation.expires_at <= timezone.now():
         return None
-    context = {"invitation": invitation, "url": invitation_url(invitation)}
+    context = {"invitation": invitation, "url": build_invitation_url(invitation)}
     # Someone who has never signed in most likely reads what their inviter does.
     with translation.override(invitation.account.language or invitation.inviter.language or settings.LANGUAGE_CODE):
         return _build_email(invitation.account, _("Set your password"), "access/invitation.txt", context)

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 
 from memory.access import Access, Right
 from memory.models import Role, Scope
-from memory.scopes.tree import get_scope, lineage_keys
+from memory.scopes.tree import get_scope, list_lineage_keys
 
 MOST_BRANCHES = 300
 MOST_OVERRIDES = 1_000
@@ -24,7 +24,7 @@ def get_managed_scope(access: Access, key: str | None) -> Scope:
     if key:
         return get_scope(access, key.strip(), Right.MANAGE)
     access.require_anywhere(Right.MANAGE)
-    return min(_admin_scopes(access), key=lambda scope: (_depth(scope), scope.key))
+    return min(_list_admin_scopes(access), key=lambda scope: (_count_depth(scope), scope.key))
 
 
 def build_tree(access: Access, chosen: Scope) -> list[Branch]:
@@ -32,17 +32,17 @@ def build_tree(access: Access, chosen: Scope) -> list[Branch]:
     managed, kind = access.scopes(Right.MANAGE).order_by("key"), Scope.Kind
     orgs = managed.filter(kind=kind.ORG)[:MOST_BRANCHES]
     opened = managed.filter(kind__in=[kind.ORG, kind.PROJECT, kind.USERS], org=chosen.org_id)[:MOST_BRANCHES]
-    shown = {scope.key: scope for scope in (*_admin_scopes(access), *orgs, *opened, chosen)}
-    paths = sorted(lineage_keys(key)[::-1] for key in shown)
+    shown = {scope.key: scope for scope in (*_list_admin_scopes(access), *orgs, *opened, chosen)}
+    paths = sorted(list_lineage_keys(key)[::-1] for key in shown)
     return [Branch(shown[path[-1]], depth=sum(above in shown for above in path[:-1])) for path in paths]
 
 
-def personal_scopes(users: Scope, words: str) -> QuerySet[Scope]:
+def find_personal_scopes(users: Scope, words: str) -> QuerySet[Scope]:
     scopes = users.children.select_related("owner")
     return scopes.filter(key__icontains=words.strip()) if words.strip() else scopes
 
 
-def scopes_with_own_policy(scope: Scope) -> QuerySet[Scope]:
+def find_scopes_with_own_policy(scope: Scope) -> QuerySet[Scope]:
     """The scopes below this one that set any policy field themselves."""
     return Scope.objects.filter(scope.subtree()).exclude(pk=scope.pk).exclude(policy={})
 
@@ -50,15 +50,15 @@ def scopes_with_own_policy(scope: Scope) -> QuerySet[Scope]:
 def find_overrides(scope: Scope) -> defaultdict[str, list[Scope]]:
     """By policy field, the scopes below this one that set it."""
     overrides = defaultdict(list)
-    for below in scopes_with_own_policy(scope).order_by("key")[:MOST_OVERRIDES]:
+    for below in find_scopes_with_own_policy(scope).order_by("key")[:MOST_OVERRIDES]:
         for name in below.policy:
             overrides[name].append(below)
     return overrides
 
 
-def _admin_scopes(access: Access) -> list[Scope]:
+def _list_admin_scopes(access: Access) -> list[Scope]:
     return [scope for role, scope in access.held if role == Role.ADMIN]
 
 
-def _depth(scope: Scope) -> int:
-    return len(lineage_keys(scope.key))
+def _count_depth(scope: Scope) -> int:
+    return len(list_lineage_keys(scope.key))

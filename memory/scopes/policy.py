@@ -16,7 +16,7 @@ from memory.access import Access, Right
 from memory.core.inputs import Input, parse
 from memory.events import EventType
 from memory.models import Account, Scope
-from memory.scopes.tree import ensure_saved, get_scope, lineage, lineage_keys, lock_scopes
+from memory.scopes.tree import ensure_saved, get_scope, list_lineage, list_lineage_keys, lock_scopes
 
 POLICY_CHANGED = EventType("policy.changed", gettext_lazy("Policy changed"))
 
@@ -50,11 +50,11 @@ class Policy(Input):
         return name
 
 
-def policy_for(scope: Scope) -> Policy:
-    return _in_force([above.policy for above in lineage(scope)])
+def get_policy(scope: Scope) -> Policy:
+    return _merge_policies([above.policy for above in list_lineage(scope)])
 
 
-def _in_force(policies: list[dict[str, Any]]) -> Policy:
+def _merge_policies(policies: list[dict[str, Any]]) -> Policy:
     """The nearest scope's value counts, but no scope turns on automatic writes that one above it has turned off."""
     automatic = all(policy.get("automatic_writes", True) for policy in policies)
     return Policy.model_construct(**ChainMap({"automatic_writes": automatic}, *policies))
@@ -62,7 +62,7 @@ def _in_force(policies: list[dict[str, Any]]) -> Policy:
 
 def freeze_policy(scope: Scope) -> None:
     """Until this transaction ends, no change to the scope's policy can commit. Call it before locking any scope."""
-    _lock_policies(lineage_keys(scope.key), shared=True)
+    _lock_policies(list_lineage_keys(scope.key), shared=True)
 
 
 def _lock_policies(keys: list[str], *, shared: bool) -> None:
@@ -82,10 +82,10 @@ class Setting:
     inherited_from: str | None
 
 
-def settings_of(scope: Scope) -> list[Setting]:
+def list_settings(scope: Scope) -> list[Setting]:
     """Return each field's own and inherited value in this scope."""
     settings = []
-    ancestors = lineage(scope)[1:]
+    ancestors = list_lineage(scope)[1:]
     for name, field in Policy.model_fields.items():
         set_above = [(above.policy[name], above.key) for above in ancestors if name in above.policy]
         if name == "automatic_writes":
@@ -94,12 +94,12 @@ def settings_of(scope: Scope) -> list[Setting]:
     return settings
 
 
-def policies_for(scopes: Collection[Scope], supposing: Scope | None = None) -> dict[Scope, Policy]:
-    """`policy_for` of many scopes in one query, perhaps as if one scope's unsaved policy had been saved."""
-    keys = {scope: lineage_keys(scope.key) for scope in scopes}
+def get_policies(scopes: Collection[Scope], supposing: Scope | None = None) -> dict[Scope, Policy]:
+    """`get_policy` of many scopes in one query, perhaps as if one scope's unsaved policy had been saved."""
+    keys = {scope: list_lineage_keys(scope.key) for scope in scopes}
     stored = Scope.objects.filter(key__in={key for above in keys.values() for key in above})
     own = dict(stored.values_list("key", "policy")) | ({supposing.key: supposing.policy} if supposing else {})
-    return {scope: _in_force([own[key] for key in above]) for scope, above in keys.items()}
+    return {scope: _merge_policies([own[key] for key in above]) for scope, above in keys.items()}
 
 
 @transaction.atomic
@@ -113,4 +113,4 @@ def change_policy(key: str, changes: dict[str, Any], *, actor: Account) -> Polic
     if scope.policy != before:
         scope.save(update_fields=["policy"])
         POLICY_CHANGED.record(actor=actor, scope_id=scope.pk, before=before, after=scope.policy)
-    return policy_for(scope)
+    return get_policy(scope)

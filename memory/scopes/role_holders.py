@@ -10,7 +10,7 @@ from django.db.models import F, Q, QuerySet
 
 from memory.access import OWNER, reaches
 from memory.models import Account, AccountGrant, GroupGrant, OrgGroup, Role, Scope
-from memory.scopes.tree import lineage
+from memory.scopes.tree import list_lineage
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Holding:
     group: OrgGroup | None = None
 
 
-def holdings_of(accounts: Iterable[Account], which: Q | None = None) -> defaultdict[UUID, list[Holding]]:
+def map_holdings(accounts: Iterable[Account], which: Q | None = None) -> defaultdict[UUID, list[Holding]]:
     """By account, its grants, its groups' grants and the scopes that it owns; or only the grants that match `which`."""
     ids = [account.pk for account in accounts]
     found: defaultdict[UUID, list[Holding]] = defaultdict(list)
@@ -44,16 +44,16 @@ def group_holding(grant: GroupGrant) -> Holding:
     return Holding(grant.permission.codename, grant.content_object, grant.group.org_group)
 
 
-def grants_reaching(scope: Scope) -> Q:
+def match_grants_reaching(scope: Scope) -> Q:
     """The grants, to accounts or to groups, whose role reaches this scope."""
     grants = Q(pk__in=[])
-    for above in lineage(scope):
+    for above in list_lineage(scope):
         roles = [role for role in Role.values if reaches(role, above, scope)]
         grants |= Q(content_object=above.pk, permission__codename__in=roles)
     return grants
 
 
-def accounts_with(grants: Q) -> QuerySet[Account]:
+def find_accounts_with_role(grants: Q) -> QuerySet[Account]:
     """Those who hold any of these grants, themselves or through a group."""
     members = Account.groups.through.objects.filter(group__in=GroupGrant.objects.filter(grants).values("group"))
     return Account.objects.filter(

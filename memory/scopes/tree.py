@@ -24,7 +24,7 @@ SLUG = r"\w[\w.-]{0,62}"
 KEY = re.compile(rf"global|(org|users):{SLUG}|project:{SLUG}/{SLUG}|user:{SLUG}/\S(.{{0,198}}\S)?")
 
 
-def lineage_keys(key: str, field: str = "scope") -> list[str]:
+def list_lineage_keys(key: str, field: str = "scope") -> list[str]:
     """The key and those above it, up to `global`."""
     if not (KEY.fullmatch(key) and key.isprintable()):
         raise InvalidError(field, _("A key looks like global, org:acme, project:acme/web or user:acme/ana."))
@@ -40,19 +40,19 @@ def lineage_keys(key: str, field: str = "scope") -> list[str]:
     return [key, *above[kind]]
 
 
-def lineage(scope: Scope) -> list[Scope]:
+def list_lineage(scope: Scope) -> list[Scope]:
     """The scope and those above it, nearest first."""
-    keys = lineage_keys(scope.key)[1:]
+    keys = list_lineage_keys(scope.key)[1:]
     above = Scope.objects.in_bulk(keys, field_name="key")
     return [scope, *(above[key] for key in keys)]
 
 
-def served_to(scope: Scope) -> list[Scope]:
+def list_served_scopes(scope: Scope) -> list[Scope]:
     """The scopes whose claims a recall here reads."""
-    return [scope] if scope.is_personal else lineage(scope)
+    return [scope] if scope.is_personal else list_lineage(scope)
 
 
-def scopes_below(scope: Scope) -> list[Scope]:
+def list_scopes_below(scope: Scope) -> list[Scope]:
     """The orgs and projects whose recalls read this scope's claims too."""
     if not scope.is_wide:
         return []
@@ -60,22 +60,22 @@ def scopes_below(scope: Scope) -> list[Scope]:
     return list(shared.exclude(pk=scope.pk).order_by("key"))
 
 
-def scopes_beside(scope: Scope) -> list[Scope]:
+def list_scopes_beside(scope: Scope) -> list[Scope]:
     """The scopes whose claims some recall reads together with this one's."""
-    return [*served_to(scope), *scopes_below(scope)]
+    return [*list_served_scopes(scope), *list_scopes_below(scope)]
 
 
-def home_scope(account: Account) -> Scope:
+def get_home_scope(account: Account) -> Scope:
     """Return the account's org, or `global`: where it is managed, and where its events are filed."""
     return account.org or Scope.objects.get(kind=Scope.Kind.GLOBAL)
 
 
-def users_key(org_key: str) -> str:
+def make_users_key(org_key: str) -> str:
     """Return the key of the scope that holds an org's personal scopes."""
     return f"users:{org_key.removeprefix('org:')}"
 
 
-def personal_key(org_key: str, name: str) -> str:
+def make_personal_key(org_key: str, name: str) -> str:
     """Build the key of a person's scope in an org. A name that is such a key already is returned as it is."""
     prefix = f"user:{org_key.removeprefix('org:')}/"
     return prefix + name.removeprefix(prefix)
@@ -90,7 +90,7 @@ def _build_scope(key: str, parent: Scope) -> Scope:
 
 def find_scope(key: str, field: str = "scope") -> Scope:
     """Look a scope up without checking any right. A personal scope that does not exist yet is returned unsaved."""
-    keys = lineage_keys(key, field)[:2]
+    keys = list_lineage_keys(key, field)[:2]
     found = Scope.objects.in_bulk(keys, field_name="key")
     if key in found:
         return found[key]
@@ -114,7 +114,7 @@ def refuse_unless_it_holds_memory(scope: Scope, field: str = "scope") -> None:
         raise InvalidError(field, _("%(scope)s holds no memory; name a personal scope in it.") % {"scope": scope.key})
 
 
-def within(rows: Rows, access: Access, key: str | None, field: str = "scope") -> Rows:
+def filter_within(rows: Rows, access: Access, key: str | None, field: str = "scope") -> Rows:
     """Narrows a list to a scope and those below it."""
     if not key:
         return rows
@@ -139,12 +139,12 @@ def ensure_saved(scope: Scope, *, actor: Account | None) -> Scope:
 def create_scope(key: str, *, actor: Account) -> Scope:
     if key == GLOBAL or key.startswith("users:"):
         raise InvalidError("key", _("This scope is made with its parent."))
-    parent = get_scope(Access(actor), lineage_keys(key, "key")[1], Right.MANAGE, field="key")
+    parent = get_scope(Access(actor), list_lineage_keys(key, "key")[1], Right.MANAGE, field="key")
     if Scope.objects.filter(key=key).exists():
         raise StaleError(_("The key %(scope)s is taken. Choose another name.") % {"scope": key})
     scope = ensure_saved(_build_scope(key, parent), actor=actor)
     if scope.kind == Scope.Kind.ORG:
-        ensure_saved(_build_scope(users_key(key), scope), actor=actor)
+        ensure_saved(_build_scope(make_users_key(key), scope), actor=actor)
     return scope
 
 

@@ -16,9 +16,9 @@ from django.utils.translation import gettext as _
 
 from memory.access import NOTHING
 from memory.core.errors import InvalidError
-from memory.core.inputs import iso_time, plausible, storable
+from memory.core.inputs import check_plausible_time, check_storable, parse_iso_time
 from memory.models import Entity, Scope
-from memory.models.claims import END_OF_TIME, is_reviewed, is_standing, observed_at
+from memory.models.claims import END_OF_TIME, is_reviewed, is_standing, select_observed_at
 from memory.models.vocabulary import ClaimType
 from memory.search.metadata import MetadataMatches
 
@@ -101,13 +101,13 @@ def match_metadata(key: str, operator: str, value: Any) -> Q:
         _require_operator(operator, "eq", "exists")
     elif isinstance(value, str):
         _require_operator(operator, "eq", *ORDERINGS, *SEARCHES)
-        storable(value)
+        check_storable(value)
     elif isinstance(value, int | float):
         _require_operator(operator, "eq", *ORDERINGS)
         value = _parse_number(value)
     else:
         raise ValueError(_("Compare it with a string, a number, true or false."))
-    return Q(MetadataMatches(storable(key), operator, value))
+    return Q(MetadataMatches(check_storable(key), operator, value))
 
 
 FIELDS: Mapping[str, FieldFilter] = {
@@ -118,7 +118,7 @@ FIELDS: Mapping[str, FieldFilter] = {
     "confidence": match_confidence,
     "reviewed": partial(match_flag, is_reviewed),
     "standing": partial(match_flag, is_standing),
-    "observed_at": partial(match_time, observed_at()),
+    "observed_at": partial(match_time, select_observed_at()),
     "created_at": partial(match_time, F("created_at")),
     "valid_from": partial(match_time, F("valid_from")),
     "valid_until": partial(match_time, Coalesce("valid_until", Value(END_OF_TIME))),
@@ -202,7 +202,7 @@ def _require_operator(operator: str, *allowed: str) -> None:
 def _parse_text(value: Any) -> str:
     if not isinstance(value, str):
         raise ValueError(_("Send a string."))
-    return storable(value)
+    return check_storable(value)
 
 
 def _parse_number(value: Any) -> float:
@@ -215,9 +215,9 @@ def _parse_number(value: Any) -> float:
 def _parse_span(value: Any) -> tuple[datetime, datetime]:
     """The first and last instant of a date, or a time twice. A time with no offset is in UTC."""
     try:
-        first = plausible(datetime.combine(date.fromisoformat(value), time(), UTC))
+        first = check_plausible_time(datetime.combine(date.fromisoformat(value), time(), UTC))
     except (TypeError, ValueError):
-        moment = plausible(iso_time(value))
+        moment = check_plausible_time(parse_iso_time(value))
         moment = moment if timezone.is_aware(moment) else moment.replace(tzinfo=UTC)
         return moment, moment
     return first, first + timedelta(days=1, microseconds=-1)

@@ -50,14 +50,14 @@ def highlighted(source: str, start: int, end: int, around: int = CONTEXT_CHARACT
 
 @register.filter
 def moment(at: datetime) -> SafeString:
-    return format_html('<time datetime="{}">{}</time>', at.isoformat(), _in_full(at))
+    return format_html('<time datetime="{}">{}</time>', at.isoformat(), _format_in_full(at))
 
 
 @register.filter
 def ago(at: datetime) -> SafeString:
     is_recent = (timezone.now() - at).total_seconds() < 60
     words = _("just now") if is_recent else _("%(time)s ago") % {"time": timesince(at, time_strings=SPANS, depth=1)}
-    return format_html('<time datetime="{}" title="{}">{}</time>', at.isoformat(), _in_full(at), words)
+    return format_html('<time datetime="{}" title="{}">{}</time>', at.isoformat(), _format_in_full(at), words)
 
 
 @register.filter
@@ -71,5 +71,5 @@ def icon(name: str, size: int = 16) -> str:
     return lucide(name, size=size, aria_hidden="true", **{"class": "icon"})
 
 
-def _in_full(at: datetime) -> str:
+def _format_in_full(at: datetime) -> str:
     return formats.date_format(timezone.localtime(at), "Y-m-d H:i")

@@ -13,10 +13,10 @@ from memory.access import Access, Right
 from memory.briefings.composing import DEFAULT_CHARACTERS, MAX_CHARACTERS, BriefingRequest, compose_briefing
 from memory.claims.standing import StandingChange, set_standing
 from memory.models import Scope
-from memory.scopes.tree import find_scope, personal_key
+from memory.scopes.tree import find_scope, make_personal_key
 from memory.views.access.returning import redirect_with_message
 from memory.views.base import PageRequest, page, read_form
-from memory.views.forms import FilterForm, OpenChoiceField, scope_choices, validate_form
+from memory.views.forms import FilterForm, OpenChoiceField, list_scope_choices, validate_form
 
 MAX_CHOICES = 200
 
@@ -42,11 +42,11 @@ def show_briefing(request: PageRequest) -> HttpResponse:
     if not scopes:
         return render(request, "memory/briefing.html")
     scope, name = scopes[0], sent.cleaned_data["user"]
-    user = personal_key(scope.org.key, name) if name and scope.org else None
+    user = make_personal_key(scope.org.key, name) if name and scope.org else None
     wanted = sent.to_input(BriefingRequest, scope=scope.key, user=user)
 
     form = BriefingForm(initial=sent.cleaned_data | {"scope": scope.key})
-    form.set_choices("scope", scope_choices(sorted(scopes, key=lambda each: each.key)))
+    form.set_choices("scope", list_scope_choices(sorted(scopes, key=lambda each: each.key)))
     if scope.is_personal or not access.scopes(Right.READ).filter(kind=Scope.Kind.USERS).exists():
         del form.fields["user"]
     briefing = compose_briefing(wanted, access)

@@ -12,7 +12,7 @@ from memory.access import Access, Right
 from memory.claims.browsing import ClaimFilter, Clocks, count_sources, exclude_past_versions, find_claims
 from memory.claims.knowledge_map import build_map
 from memory.claims.narrowable import find_narrowing_offers, has_recent_offer
-from memory.core.paging import page_of
+from memory.core.paging import fetch_page
 from memory.exports import ExportFormat
 from memory.models import Scope
 from memory.models.claims import ClaimQuerySet
@@ -45,7 +45,7 @@ class Browsing(ClaimFilter):
 
 
 @page("GET")
-def browse(request: PageRequest) -> HttpResponse:
+def show_memories(request: PageRequest) -> HttpResponse:
     access = request.access
     access.require_anywhere(Right.READ)
     look_back = validate_form(request, LookBackForm)
@@ -72,7 +72,7 @@ def browse(request: PageRequest) -> HttpResponse:
 
 
 def _list_context(claims: ClaimQuerySet, cursor: str | None) -> dict[str, Any]:
-    found = page_of(claims, cursor, newest_first=True)
+    found = fetch_page(claims, cursor, newest_first=True)
     return {"page": found, "rows": count_sources(found.items)}
 
 

@@ -11,7 +11,7 @@ def export(request: PageRequest) -> StreamingHttpResponse:
 
 
 @page("GET")
-def contents(request: PageRequest) -> HttpResponse:
+def show_export_contents(request: PageRequest) -> HttpResponse:
     """What an export would hold, for the page to say before the download."""
     found = find_contents(read_form(ExportRequest, request.GET), request.access)
     return render(request, "imports/export_contents.html", {"contents": found, "count": found.included().count()})

@@ -136,11 +136,11 @@ class OpenChoiceField(forms.ChoiceField):
         return True
 
 
-def text_area(rows: int = 2, **attrs: Any) -> forms.Textarea:
+def make_text_area(rows: int = 2, **attrs: Any) -> forms.Textarea:
     return forms.Textarea({"rows": rows, **attrs})
 
 
-def scope_choices(scopes: Iterable[Scope]) -> list[tuple[str, str]]:
+def list_scope_choices(scopes: Iterable[Scope]) -> list[tuple[str, str]]:
     """Options by display name. Scopes that share a name are told apart by their keys."""
     labels = {scope.key: scope.label for scope in scopes}
     is_ambiguous = len(set(labels.values())) < len(labels)
@@ -148,4 +148,4 @@ def scope_choices(scopes: Iterable[Scope]) -> list[tuple[str, str]]:
 
 
 class ReasonForm(PageForm):
-    reason = forms.CharField(label=_("Reason"), max_length=2000, widget=text_area())
+    reason = forms.CharField(label=_("Reason"), max_length=2000, widget=make_text_area())

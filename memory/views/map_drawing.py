@@ -17,7 +17,7 @@ WIDEST_ARC = 60
 
 
 @dataclass(frozen=True)
-class Line:
+class MapLine:
     kind: str
     path: str
 
@@ -30,11 +30,11 @@ class Arc:
 
 
 @dataclass(frozen=True)
-class Drawing:
+class MapDrawing:
     height: int
     claims: list[tuple[Claim, int]]  # each with the top of its row
     hubs: list[tuple[Hub, int]]
-    lines: list[Line]
+    lines: list[MapLine]
     arcs: list[Arc]
 
     width, row, hub_width, claim_left, claim_width = WIDTH, ROW, HUB_WIDTH, CLAIM_LEFT, CLAIM_WIDTH
@@ -48,7 +48,7 @@ class Drawing:
         return [*by_hub, *((each, [claims[each.claim_id], claims[each.other_id]]) for each in relations)]
 
 
-def draw(cluster: KnowledgeMap) -> Drawing:
+def draw(cluster: KnowledgeMap) -> MapDrawing:
     tops = {claim.pk: place * ROW for place, claim in enumerate(cluster.claims)}
     height = max(len(cluster.claims), len(cluster.hubs)) * ROW
     wishes = sorted(((round(mean(tops[pk] for pk in hub.claim_ids)), hub) for hub in cluster.hubs), key=lambda w: w[0])
@@ -56,21 +56,21 @@ def draw(cluster: KnowledgeMap) -> Drawing:
     for place, (wish, hub) in enumerate(wishes):
         highest, lowest = hubs[-1][1] + ROW if hubs else 0, height - (len(wishes) - place) * ROW
         hubs.append((hub, min(max(wish, highest), lowest)))
-    return Drawing(
+    return MapDrawing(
         height=height,
         claims=[(claim, tops[claim.pk]) for claim in cluster.claims],
         hubs=hubs,
-        lines=[_line(hub, top, tops[pk]) for hub, top in hubs for pk in hub.claim_ids],
-        arcs=[_arc(relation, tops[relation.claim_id], tops[relation.other_id]) for relation in cluster.relations],
+        lines=[_draw_line(hub, top, tops[pk]) for hub, top in hubs for pk in hub.claim_ids],
+        arcs=[_draw_arc(relation, tops[relation.claim_id], tops[relation.other_id]) for relation in cluster.relations],
     )
 
 
-def _line(hub: Hub, hub_top: int, claim_top: int) -> Line:
+def _draw_line(hub: Hub, hub_top: int, claim_top: int) -> MapLine:
     start, end, bend = hub_top + ROW // 2, claim_top + ROW // 2, (HUB_WIDTH + CLAIM_LEFT) // 2
-    return Line(hub.kind, f"M{HUB_WIDTH} {start} C{bend} {start} {bend} {end} {CLAIM_LEFT} {end}")
+    return MapLine(hub.kind, f"M{HUB_WIDTH} {start} C{bend} {start} {bend} {end} {CLAIM_LEFT} {end}")
 
 
-def _arc(relation: Relation, from_top: int, to_top: int) -> Arc:
+def _draw_arc(relation: Relation, from_top: int, to_top: int) -> Arc:
     start, end, edge = from_top + ROW // 2, to_top + ROW // 2, CLAIM_LEFT + CLAIM_WIDTH
     bend = edge + min(24 + abs(end - start) // 10, WIDEST_ARC)
     return Arc(relation, f"M{edge} {start} C{bend} {start} {bend} {end} {edge + 2} {end}", (start + end) // 2)

@@ -11,9 +11,9 @@ from rapidfuzz import fuzz
 from memory.wording.details import Detail, blank_out
 from memory.wording.disguises import INVISIBLE
 from memory.wording.exact import read_values
-from memory.wording.negation import negations
+from memory.wording.negation import find_negations
 from memory.wording.numerals import CHINESE, DIGITS, ENGLISH
-from memory.wording.words import HAN, content_stems
+from memory.wording.words import HAN, stem_content_words
 
 Span = tuple[int, int]
 
@@ -34,18 +34,18 @@ _NEGATIVE_PREFIX = re.compile(r"(?:un|non-?|dis|in|im|il|ir)(?=[a-z]{4})")
 
 def locate(quote: str, source: str) -> Span | None:
     """The range of UTF-8 bytes in the source that the quote stands for."""
-    span = _exact(quote, source) if quote.strip() else None
+    span = _find_exact(quote, source) if quote.strip() else None
     if span is None:
         wanted = _fold(quote)[0].strip()
         folded, origins = _fold(source)
-        found = wanted and (_exact(wanted, folded) or _closest(wanted, folded))
+        found = wanted and (_find_exact(wanted, folded) or _find_closest(wanted, folded))
         if not found:
             return None
         span = origins[found[0]], origins[found[1] - 1] + 1
-    return _byte_length(source[: span[0]]), _byte_length(source[: span[1]])
+    return _count_bytes(source[: span[0]]), _count_bytes(source[: span[1]])
 
 
-def _byte_length(text: str) -> int:
+def _count_bytes(text: str) -> int:
     return len(text.encode(errors="surrogatepass"))
 
 
@@ -68,7 +68,7 @@ def _fold_character(character: str) -> str:
     return folded if len(folded) <= 3 else character  # a few ligatures stand for whole phrases
 
 
-def _exact(quote: str, source: str) -> Span | None:
+def _find_exact(quote: str, source: str) -> Span | None:
     for match in islice(re.finditer(re.escape(quote), source), _OCCURRENCES_TRIED):
         if not _cuts_meaning(source, match.start()) and not _cuts_meaning(source, match.end()):
             return match.span()
@@ -84,15 +84,15 @@ def _cuts_meaning(source: str, edge: int) -> bool:
         return True
     around = unicodedata.normalize("NFKC", left) + unicodedata.normalize("NFKC", right)
     edge = len(unicodedata.normalize("NFKC", left))
-    wholes = (*_NUMERAL.finditer(around), *negations(around))
+    wholes = (*_NUMERAL.finditer(around), *find_negations(around))
     return any(whole.start() < edge < whole.end() for whole in wholes)
 
 
-def _closest(quote: str, source: str) -> Span | None:
+def _find_closest(quote: str, source: str) -> Span | None:
     if len(quote) > 1.25 * len(source):
         return None
     faithful = []
-    for start, end in islice(_alignments(quote, source), _ALIGNMENTS_TRIED):
+    for start, end in islice(_list_alignments(quote, source), _ALIGNMENTS_TRIED):
         similarity = fuzz.ratio(quote, source[start:end], score_cutoff=_SIMILARITY)
         if similarity > _SIMILARITY and _is_faithful(quote, source, start, end):
             faithful.append((similarity, -start, end))
@@ -102,7 +102,7 @@ def _closest(quote: str, source: str) -> Span | None:
     return -start, end
 
 
-def _alignments(quote: str, source: str) -> Iterator[Span]:
+def _list_alignments(quote: str, source: str) -> Iterator[Span]:
     head, tail = quote[:_PROBE_LENGTH], quote[-_PROBE_LENGTH:]
     untried = source
     while span := _align(head, untried):
@@ -154,18 +154,18 @@ def _is_faithful(quote: str, source: str, start: int, end: int) -> bool:
 def _borders_negation(source: str, start: int, end: int) -> bool:
     """Whether a negation stands just outside the passage, in the same clause."""
     before, after = source[max(0, start - _MARGIN) : start], source[end : end + _MARGIN]
-    gaps = [before[match.end() :] for match in negations(before)]
+    gaps = [before[match.end() :] for match in find_negations(before)]
     if source[end - 1] not in _CLAUSE_ENDS:
-        gaps += [after[: match.start()] for match in negations(after)]
-    return any(_CLAUSE_ENDS.isdisjoint(gap) and not content_stems(gap) for gap in gaps)
+        gaps += [after[: match.start()] for match in find_negations(after)]
+    return any(_CLAUSE_ENDS.isdisjoint(gap) and not stem_content_words(gap) for gap in gaps)
 
 
 def _counts_alike(quote: str, passage: str) -> bool:
-    (ours, our_digits), (theirs, their_digits) = _numbers(quote), _numbers(passage)
+    (ours, our_digits), (theirs, their_digits) = _find_numbers(quote), _find_numbers(passage)
     return our_digits == their_digits and len(ours) == len(theirs) and all(map(_is_same_value, ours, theirs))
 
 
-def _numbers(text: str) -> tuple[list[Detail], list[str]]:
+def _find_numbers(text: str) -> tuple[list[Detail], list[str]]:
     """The values that a text states, and the digits that are left in its names."""
     values = [value for value in read_values(text) if not value.loose or _NUMERAL.match(value.written)]
     return values, re.findall(r"\d+", blank_out(text, values))
@@ -177,18 +177,18 @@ def _is_same_value(ours: Detail, theirs: Detail) -> bool:
 
 
 def _negates_alike(quote: str, passage: str) -> bool:
-    ours, theirs = _denied(quote), _denied(passage)
+    ours, theirs = _list_denied_words(quote), _list_denied_words(passage)
     if len(ours) != len(theirs) or any(fuzz.ratio(one, other) < 70 for one, other in zip(ours, theirs, strict=True)):
         return False
-    return _prefixed(quote, passage) == _prefixed(passage, quote)
+    return _list_prefixed_words(quote, passage) == _list_prefixed_words(passage, quote)
 
 
-def _denied(text: str) -> list[str]:
+def _list_denied_words(text: str) -> list[str]:
     """The words that follow each negation, so that a "not" moved to another clause is noticed."""
-    return [text[match.end() : match.end() + 16] for match in negations(text)]
+    return [text[match.end() : match.end() + 16] for match in find_negations(text)]
 
 
-def _prefixed(text: str, other: str) -> list[str]:
+def _list_prefixed_words(text: str, other: str) -> list[str]:
     """The words of the text that negate, by a prefix, a word that either text uses: "unsafe", "disabled"."""
     words = re.findall(r"(?:non-)?[a-z]+", text)
     known = {*words, *re.findall(r"[a-z]+", other)}

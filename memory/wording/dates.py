@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterator
 from decimal import Decimal
 
 from memory.wording.details import Detail, Reading, blank_out
-from memory.wording.numerals import ORDINAL_WORD, SMALL_CHINESE, UNDER_HUNDRED, value_of
-from memory.wording.words import END, START, any_of
+from memory.wording.numerals import ORDINAL_WORD, SMALL_CHINESE, UNDER_HUNDRED, parse_numeral
+from memory.wording.words import END, START, join_any_of
 
 _MONTH_NAMES = "january february march april may june july august september october november december"
 _MONTHS = [name[:3] for name in _MONTH_NAMES.split()]
 _WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 
-_MONTH = rf"{START}(?P<month>{any_of(_MONTH_NAMES + ' sept ' + ' '.join(_MONTHS))}){END}"
+_MONTH = rf"{START}(?P<month>{join_any_of(_MONTH_NAMES + ' sept ' + ' '.join(_MONTHS))}){END}"
 _DAY = rf"(?P<day>(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?{END}(?![:.]\d| ?[ap]m{END}|%)|{ORDINAL_WORD})"
 _YEAR = r"(?P<year>(?:19|20)\d\d)(?!\d)"
 _SMALL = rf"(?:(?<!\d)\d{{1,2}}|{SMALL_CHINESE})"
@@ -45,28 +45,28 @@ def read_dates(text: str) -> list[Detail]:
     return found
 
 
-def _number(written: str) -> int:
+def _read_number(written: str) -> int:
     if written[:3].lower() in _MONTHS:
         return _MONTHS.index(written[:3].lower()) + 1
-    value = value_of(re.sub(r"(?i)(?<=\d)(?:st|nd|rd|th)", "", written))
+    value = parse_numeral(re.sub(r"(?i)(?<=\d)(?:st|nd|rd|th)", "", written))
     return -1 if value is None else int(value)
 
 
-def _calendar_date(match: re.Match[str]) -> Detail | None:
-    return _date(match, {part: _number(written) for part, written in match.groupdict().items() if written})
+def _read_calendar_date(match: re.Match[str]) -> Detail | None:
+    return _make_date(match, {part: _read_number(written) for part, written in match.groupdict().items() if written})
 
 
-def _slashed_date(match: re.Match[str]) -> Detail | None:
+def _read_slashed_date(match: re.Match[str]) -> Detail | None:
     if match[0] in ("1/2", "1/3", "2/3", "1/4", "3/4", "24/7"):
         return None
     first, second = int(match["first"]), int(match["second"])
     year = (
         {"year": 2000 + int(match["year"]) if len(match["year"]) == 2 else int(match["year"])} if match["year"] else {}
     )
-    return _date(match, {"month": first, "day": second, **year}, {"month": second, "day": first, **year})
+    return _make_date(match, {"month": first, "day": second, **year}, {"month": second, "day": first, **year})
 
 
-def _date(match: re.Match[str], *readings: dict[str, int]) -> Detail | None:
+def _make_date(match: re.Match[str], *readings: dict[str, int]) -> Detail | None:
     valid = tuple(date for date in readings if 1 <= date.get("month", 1) <= 12 and 1 <= date.get("day", 1) <= 31)
     if not valid:
         return None
@@ -75,7 +75,7 @@ def _date(match: re.Match[str], *readings: dict[str, int]) -> Detail | None:
     return Detail("date", match[0], match.start(), valid, slots, figures)
 
 
-def _weekday(match: re.Match[str]) -> Detail:
+def _read_weekday(match: re.Match[str]) -> Detail:
     days = [
         _WEEKDAYS.index(name[:3].lower()) if name.isascii() else min("一二三四五六日天".index(name[-1]), 6)
         for name in match.groups()
@@ -85,37 +85,37 @@ def _weekday(match: re.Match[str]) -> Detail:
     return Detail("date", match[0], match.start(), tuple({"weekday": day} for day in covered), ("weekday",))
 
 
-def _part_of_week(match: re.Match[str]) -> Detail:
+def _read_part_of_week(match: re.Match[str]) -> Detail:
     days = range(5, 7) if match["weekend"] else range(5)
     return Detail("date", match[0], match.start(), tuple({"weekday": day} for day in days), loose=True)
 
 
-def _decade(match: re.Match[str]) -> Detail:
+def _read_decade(match: re.Match[str]) -> Detail:
     first = int(match[0][:4])
     return Detail("date", match[0], match.start(), tuple({"year": first + step} for step in range(10)), ("year",))
 
 
-def _quarter(match: re.Match[str]) -> Detail:
-    quarter = _number(match[match.lastindex or 0])
+def _read_quarter(match: re.Match[str]) -> Detail:
+    quarter = _read_number(match[match.lastindex or 0])
     months = tuple({"month": month} for month in range(3 * quarter - 2, 3 * quarter + 1))
     return Detail("date", match[0], match.start(), months, ("month",))
 
 
-def _clock(match: re.Match[str]) -> Detail | None:
+def _read_clock(match: re.Match[str]) -> Detail | None:
     parts = match.groupdict()
     spoken = {"half": 30, "半": 30, "quarter": 15, "一刻": 15, "三刻": 45}
-    hour = _number(parts["hour"])
-    minute = spoken.get((parts.get("minute") or "").lower()) or _number(parts.get("minute") or "0")
+    hour = _read_number(parts["hour"])
+    minute = spoken.get((parts.get("minute") or "").lower()) or _read_number(parts.get("minute") or "0")
     if not (0 <= hour <= 24 and 0 <= minute < 60):
         return None
     past = -minute if parts.get("direction") == "to" else minute
-    hours = _hours(hour, (parts.get("half") or "").lower(), padded=parts["hour"].startswith("0"))
+    hours = _list_hours(hour, (parts.get("half") or "").lower(), padded=parts["hour"].startswith("0"))
     readings: tuple[Reading, ...] = tuple({"clock": (60 * each + past) % 1440} for each in hours)
     figures = (hour, hour % 12) if minute == 0 else (hour + Decimal(minute) / 100, 100 * hour + minute)
     return Detail("date", match[0], match.start(), readings, ("clock",), figures)
 
 
-def _hours(hour: int, half: str, *, padded: bool) -> Iterator[int]:
+def _list_hours(hour: int, half: str, *, padded: bool) -> Iterator[int]:
     if hour > 12 or hour == 0 or (padded and not half):
         yield hour
     elif not half:
@@ -128,7 +128,7 @@ def _hours(hour: int, half: str, *, padded: bool) -> Iterator[int]:
         yield hour % 12 + (12 if re.search("^p|afternoon|evening|night|下午|晚|夜", half) else 0)
 
 
-def _noon_or_midnight(match: re.Match[str]) -> Detail:
+def _read_noon_or_midnight(match: re.Match[str]) -> Detail:
     reading = {"clock": 720 if match["noon"] else 0}
     return Detail("date", match[0], match.start(), (reading,), ("clock",), (12,), loose=not match[0].isascii())
 
@@ -147,34 +147,37 @@ _CHINESE_MINUTE = (
 _FORMS: list[tuple[re.Pattern[str], Callable[[re.Match[str]], Detail | None]]] = [
     (re.compile(pattern, re.IGNORECASE | re.ASCII), read)
     for pattern, read in [
-        (rf"{START}{_YEAR}[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)(?!\d)", _calendar_date),
-        (rf"{START}(?<![./])(?P<first>\d\d?)[-/.](?P<second>\d\d?)[-/.]{_YEAR}", _slashed_date),
-        (rf"{START}(?<![./])(?P<first>\d\d?)/(?P<second>\d\d?)(?:/(?P<year>\d\d))?{END}(?!/)", _slashed_date),
-        (rf"{START}{_YEAR}[-/](?P<month>\d\d){END}", _calendar_date),
-        (rf"(?:{_CHINESE_YEAR} ?)?(?P<month>{_SMALL}) ?月份?(?: ?(?P<day>{_SMALL}) ?[日号號])?", _calendar_date),
-        (_CHINESE_YEAR, _calendar_date),
-        (rf"(?<![:.]){START}{_DAY} (?:of )?{_MONTH}(?:,? {_YEAR})?", _calendar_date),
-        (rf"(?!(?-i:may) \d+ [a-z]){_MONTH}\.? (?:the )?{_DAY}(?:,? {_YEAR})?", _calendar_date),
-        (rf"{_MONTH},? (?:of )?{_YEAR}", _calendar_date),
-        (rf"{START}(?P<month>{any_of(_MONTH_NAMES.replace('march', '').replace('may', ''))}){END}", _calendar_date),
-        (rf"(?:(?<=[a-z][ -])(?=(?-i:M))|(?<=\bin )|(?<=\bof )){_MONTH}", _calendar_date),
-        (rf"(?:(?<=\bin )|(?<=since )|(?<=until )){_YEAR}(?! ?(?:ms|[a-z]+s){END})", _calendar_date),
-        (rf"{START}(?:19|20)\d0s{END}", _decade),
-        (r"(?<![\d每])(?P<day>\d\d?) ?[日号](?=之?前|截止|发|起)", _calendar_date),
-        (rf"(?:(?<=月)|(?<=月 ))(?P<day>{_SMALL}) ?[日号號]", _calendar_date),
-        (rf"(?<=the )(?=\d\d?[a-z]){_DAY}(?= of| ?[.,;]|$)", _calendar_date),
-        (rf"({_WEEKDAY})(?: ?(?:[-–~到至]|to|through) ?({_WEEKDAY}))?", _weekday),
-        (rf"{START}(?:Q([1-4])|(first|second|third|fourth) quarter){END}|第?([一二三四])季度", _quarter),
-        (rf"(?P<weekend>{START}weekends?|周末)|{START}weekdays?|(?<![个\d])工作日", _part_of_week),
+        (rf"{START}{_YEAR}[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)(?!\d)", _read_calendar_date),
+        (rf"{START}(?<![./])(?P<first>\d\d?)[-/.](?P<second>\d\d?)[-/.]{_YEAR}", _read_slashed_date),
+        (rf"{START}(?<![./])(?P<first>\d\d?)/(?P<second>\d\d?)(?:/(?P<year>\d\d))?{END}(?!/)", _read_slashed_date),
+        (rf"{START}{_YEAR}[-/](?P<month>\d\d){END}", _read_calendar_date),
+        (rf"(?:{_CHINESE_YEAR} ?)?(?P<month>{_SMALL}) ?月份?(?: ?(?P<day>{_SMALL}) ?[日号號])?", _read_calendar_date),
+        (_CHINESE_YEAR, _read_calendar_date),
+        (rf"(?<![:.]){START}{_DAY} (?:of )?{_MONTH}(?:,? {_YEAR})?", _read_calendar_date),
+        (rf"(?!(?-i:may) \d+ [a-z]){_MONTH}\.? (?:the )?{_DAY}(?:,? {_YEAR})?", _read_calendar_date),
+        (rf"{_MONTH},? (?:of )?{_YEAR}", _read_calendar_date),
+        (
+            rf"{START}(?P<month>{join_any_of(_MONTH_NAMES.replace('march', '').replace('may', ''))}){END}",
+            _read_calendar_date,
+        ),
+        (rf"(?:(?<=[a-z][ -])(?=(?-i:M))|(?<=\bin )|(?<=\bof )){_MONTH}", _read_calendar_date),
+        (rf"(?:(?<=\bin )|(?<=since )|(?<=until )){_YEAR}(?! ?(?:ms|[a-z]+s){END})", _read_calendar_date),
+        (rf"{START}(?:19|20)\d0s{END}", _read_decade),
+        (r"(?<![\d每])(?P<day>\d\d?) ?[日号](?=之?前|截止|发|起)", _read_calendar_date),
+        (rf"(?:(?<=月)|(?<=月 ))(?P<day>{_SMALL}) ?[日号號]", _read_calendar_date),
+        (rf"(?<=the )(?=\d\d?[a-z]){_DAY}(?= of| ?[.,;]|$)", _read_calendar_date),
+        (rf"({_WEEKDAY})(?: ?(?:[-–~到至]|to|through) ?({_WEEKDAY}))?", _read_weekday),
+        (rf"{START}(?:Q([1-4])|(first|second|third|fourth) quarter){END}|第?([一二三四])季度", _read_quarter),
+        (rf"(?P<weekend>{START}weekends?|周末)|{START}weekdays?|(?<![个\d])工作日", _read_part_of_week),
         (
             rf"(?:{_CHINESE_HALF_DAY} ?)(?P<hour>{_SMALL}) ?(?:[点點:]|时(?!间)){_CHINESE_MINUTE}",
-            _clock,
+            _read_clock,
         ),
-        (rf"(?<![\d.:])(?P<hour>\d\d?):(?P<minute>\d\d)(?::\d\d)?(?!\d){_HALF_DAY}?", _clock),
-        (rf"{START}(?P<minute>half|quarter) (?P<direction>past|to) {_HOUR}{_HALF_DAY}?", _clock),
-        (rf"{_HOUR}(?:[. ](?P<minute>\d\d|fifteen|thirty|forty[ -]five))?(?: o['’]clock)?{_HALF_DAY}", _clock),
-        (rf"{_HOUR} o['’]clock", _clock),
-        (rf"{_CHINESE_HOUR_ALONE}{_CHINESE_MINUTE}", _clock),
-        (rf"(?P<noon>{START}(?:noon|midday){END}|中午|正午)|{START}midnight{END}|午夜|半夜", _noon_or_midnight),
+        (rf"(?<![\d.:])(?P<hour>\d\d?):(?P<minute>\d\d)(?::\d\d)?(?!\d){_HALF_DAY}?", _read_clock),
+        (rf"{START}(?P<minute>half|quarter) (?P<direction>past|to) {_HOUR}{_HALF_DAY}?", _read_clock),
+        (rf"{_HOUR}(?:[. ](?P<minute>\d\d|fifteen|thirty|forty[ -]five))?(?: o['’]clock)?{_HALF_DAY}", _read_clock),
+        (rf"{_HOUR} o['’]clock", _read_clock),
+        (rf"{_CHINESE_HOUR_ALONE}{_CHINESE_MINUTE}", _read_clock),
+        (rf"(?P<noon>{START}(?:noon|midday){END}|中午|正午)|{START}midnight{END}|午夜|半夜", _read_noon_or_midnight),
     ]
 ]

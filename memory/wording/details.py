@@ -59,13 +59,13 @@ class Stated:
         for parts, readings in self._readings.items():
             if shared := parts.intersection(reading):
                 if (parts, shared) not in self._views:
-                    self._views[parts, shared] = {_view(other, shared) for other in readings}
-                if _view(reading, shared) in self._views[parts, shared]:
+                    self._views[parts, shared] = {_project_values(other, shared) for other in readings}
+                if _project_values(reading, shared) in self._views[parts, shared]:
                     return True
         return False
 
 
-def _view(reading: Reading, parts: frozenset[str]) -> frozenset[object]:
+def _project_values(reading: Reading, parts: frozenset[str]) -> frozenset[object]:
     return frozenset((part, reading[part]) for part in parts)
 
 

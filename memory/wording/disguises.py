@@ -47,10 +47,10 @@ def unmask(text: str) -> str:
     """The text as a model should read it."""
     if not text.isascii():
         text = _FLAG_TAGS.sub("", text).translate(_TAGS_TO_ASCII)
-    return unicodedata.normalize("NFKC", _latinize(_visible(text)))
+    return unicodedata.normalize("NFKC", _latinize(_strip_invisible(text)))
 
 
-def disguise_in(text: str) -> Literal["invisible", "look_alike"] | None:
+def find_disguise(text: str) -> Literal["invisible", "look_alike"] | None:
     """The hiding trick that the text uses, if any. What a script or an emoji needs is no trick."""
     if INVISIBLE.search(text):
         rest = _HARMLESS.sub("", _FLAG_TAGS.sub("", text))
@@ -58,19 +58,19 @@ def disguise_in(text: str) -> Literal["invisible", "look_alike"] | None:
             rest = _DIRECTION_MARKS.sub("", rest)
         if INVISIBLE.search(rest):
             return "invisible"
-    visible = _visible(text)
+    visible = _strip_invisible(text)
     if not _CYRILLIC_OR_GREEK.search(visible):
         return None
     words = _WORD.findall(visible)
     among_latin = _is_latin_throughout(words)
     for word in words:
         innocent = (len(word) < 3 and not _LATIN.search(word)) or (not among_latin and _INFLECTED.fullmatch(word))
-        if not innocent and _latin_reading(word, among_latin=among_latin) != word:
+        if not innocent and _read_as_latin(word, among_latin=among_latin) != word:
             return "look_alike"
     return None
 
 
-def _visible(text: str) -> str:
+def _strip_invisible(text: str) -> str:
     return unicodedata.normalize("NFKC", _PILED_MARKS.sub(r"\1", INVISIBLE.sub("", text)))
 
 
@@ -78,27 +78,27 @@ def _latinize(text: str) -> str:
     if not _CYRILLIC_OR_GREEK.search(text):
         return text
     among_latin = _is_latin_throughout(_WORD.findall(text))
-    return _WORD.sub(lambda word: _latin_reading(word[0], among_latin=among_latin), text)
+    return _WORD.sub(lambda word: _read_as_latin(word[0], among_latin=among_latin), text)
 
 
 def _is_latin_throughout(words: list[str]) -> bool:
     """Whether words made only of look-alikes stand among Latin ones, with no real Russian or Greek near."""
     others = [word for word in words if not _LATIN.search(word) and not _NOTATION.fullmatch(word)]
-    return 2 * len(others) < len(words) and all(word.translate(_twins()).isascii() for word in others)
+    return 2 * len(others) < len(words) and all(word.translate(_map_look_alikes()).isascii() for word in others)
 
 
-def _latin_reading(word: str, *, among_latin: bool) -> str:
+def _read_as_latin(word: str, *, among_latin: bool) -> str:
     if word.isascii() or _NOTATION.fullmatch(word):
         return word
     latin_letters = len(_LATIN.findall(word))
-    reading = word.translate(_twins())
+    reading = word.translate(_map_look_alikes())
     if 2 * latin_letters >= len(word) or (reading.isascii() and (latin_letters or among_latin)):
         return reading
     return word
 
 
 @cache
-def _twins() -> dict[int, str]:
+def _map_look_alikes() -> dict[int, str]:
     """Each Cyrillic or Greek letter that Unicode lists as confusable with an ASCII letter."""
     twins = {}
     for letter, confusables in confusables_data.items():

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable
 from functools import cache
 
 from memory.wording.secrets import MASK, find_secrets, mask_secrets
-from memory.wording.words import word_set
+from memory.wording.words import make_word_set
 
 SHORTEST_ECHO = 6
 MOST_ECHOES = 100
 
 # What software comes with. They are masked where they stand as a password, and sought nowhere else.
-DEFAULTS = word_set("""
+DEFAULTS = make_word_set("""
     admin airflow app cassandra clickhouse database default demo dev development django docker elastic grafana guest
     keycloak local localhost mariadb minio minioadmin mongo mongodb mysql neo4j oracle pass postgres postgresql rabbit
     rabbitmq redis root superset test testing user vagrant wordpress
@@ -40,7 +40,7 @@ def mask_for_texts(texts: Iterable[str]) -> Callable[[str], str]:
             is_name = _WORD.fullmatch(text, start, end) and _IN_A_SETTING.search(text, max(start - 12, 0), start)
             # One line of a private key, quoted by itself, does not look like a secret.
             (when_signing_in if is_name else anywhere).update(map(str.strip, text[start:end].splitlines()))
-    always, with_names = _sought(anywhere), _sought(anywhere | when_signing_in)
+    always, with_names = _select_sought(anywhere), _select_sought(anywhere | when_signing_in)
 
     @cache
     def mask(text: str) -> str:
@@ -58,7 +58,7 @@ def holds_only_defaults(text: str, mask: Callable[[str], str]) -> bool:
     return all(text[start:end].lower() in DEFAULTS for start, end in spans) and mask(text) == mask_secrets(text)
 
 
-def _sought(secrets: set[str]) -> list[str]:
+def _select_sought(secrets: set[str]) -> list[str]:
     """Longest first, since one may hold another."""
     worth_seeking = (secret for secret in secrets if len(secret) >= SHORTEST_ECHO and secret.lower() not in DEFAULTS)
     return sorted(worth_seeking, key=len)[:MOST_ECHOES][::-1]

@@ -6,7 +6,7 @@ import regex
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
 from memory.wording.disguises import unmask
-from memory.wording.words import FUNCTION_WORDS, word_set
+from memory.wording.words import FUNCTION_WORDS, make_word_set
 
 _SAMPLE_LENGTH = 4000
 _CODE = regex.compile(r"`[^`\n]*`|《[^《》]*》|(?<![!-~])[!-~]*?(?:[_/\\=@\d]|\w\.\w|[a-z][A-Z])[!-~]*", regex.ASCII)
@@ -15,11 +15,11 @@ _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
 _OTHER_LETTER = regex.compile(r"[\p{L}--[\p{Latin}\p{Han}\p{Common}]]", regex.V1)
 _LATIN_WORD = regex.compile(r"\p{Latin}+(?:['’]\p{Latin}+)?")
 # The common words that other languages do not also spell.
-_PLAINLY_ENGLISH = (FUNCTION_WORDS | word_set("prefers likes wants")) - word_set("""
+_PLAINLY_ENGLISH = (FUNCTION_WORDS | make_word_set("prefers likes wants")) - make_word_set("""
     a also am an are as at be by do for had has have he her i in is me my no of on or over per so to us was we will
 """)
 # Among all languages, a rare one nearly always fits terse English better than English does.
-_WIDELY_WRITTEN = word_set("cs da de en es fi fr hr hu id it nl no pl pt ro sv sw tl tr vi")
+_WIDELY_WRITTEN = make_word_set("cs da de en es fi fr hr hu id it nl no pl pt ro sv sw tl tr vi")
 _FOREIGN_FROM = 15  # how much better than English, in log-likelihood, another language must fit
 
 
@@ -41,12 +41,12 @@ def _is_foreign(words: list[str]) -> bool:
     accented = not "".join(common).isascii()
     if len(words) < (2 if accented else 3) or not common:
         return False
-    fits = dict(_identifier().rank(" ".join(words)))
+    fits = dict(_load_identifier().rank(" ".join(words)))
     return bool(max(fits.values()) - fits["en"] > _FOREIGN_FROM)
 
 
 @cache
-def _identifier() -> LanguageIdentifier:
+def _load_identifier() -> LanguageIdentifier:
     identifier = LanguageIdentifier.from_model_file(MODEL_FILE)
     identifier.set_languages(sorted(_WIDELY_WRITTEN))
     return identifier

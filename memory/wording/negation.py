@@ -5,14 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from memory.wording.words import END, START, any_of, content_stems
+from memory.wording.words import END, START, join_any_of, stem_content_words
 
 _ENGLISH = (
     rf"{START}(?:not(?! only| just)|no(?![-.]\w|\. ?\d| matter| doubt| problem| worries|[,!])(?: longer)?"
-    rf"|{any_of('never cannot none nobody nothing nowhere neither nor without')}"
+    rf"|{join_any_of('never cannot none nobody nothing nowhere neither nor without')}"
     rf"|[a-z]{{2,6}}n['’]t|(?:do|does|did|is|are|was|were|has|have|should|would|could|wo|ca)nt){END}"
 )
-_CHINESE_LOOK_ALIKES = any_of("""
+_CHINESE_LOOK_ALIKES = join_any_of("""
     不错 不仅 不但 不断 不过 不管 不论 不少 不久 不同 不然 不得不 不好意思 差不多 对不起 了不起 要不 不锈钢 不禁 不止
     无论 无线 无锡 无数 无聊 无障碍 未来 未必 非常 非洲 除非 非得 是非 淹没 沉没 没关系 没问题 没错 没事
     特别 分别 区别 级别 类别 识别 性别 个别 差别 告别 辨别 鉴别 别人 别的 别名 别墅 别处
@@ -37,29 +37,29 @@ class _Clause:
     negated: bool
 
 
-def negations(text: str) -> list[re.Match[str]]:
+def find_negations(text: str) -> list[re.Match[str]]:
     return [match for match in _NEGATION.finditer(text) if not match["look_alike"]]
 
 
 def is_negated(text: str) -> bool:
-    return bool(negations(text))
+    return bool(find_negations(text))
 
 
-def _without_negations(text: str) -> str:
+def _strip_negations(text: str) -> str:
     return _NEGATION.sub(lambda match: match["look_alike"] or " ", text)
 
 
-def gist(text: str) -> list[str]:
+def extract_gist(text: str) -> list[str]:
     """What a text is about, whether it affirms or denies it."""
-    return [stem for stem in content_stems(_without_negations(text)) if stem not in _FILLERS]
+    return [stem for stem in stem_content_words(_strip_negations(text)) if stem not in _FILLERS]
 
 
-def opposed_clauses(text: str, other: str) -> Iterator[tuple[str, str]]:
+def find_opposed_clauses(text: str, other: str) -> Iterator[tuple[str, str]]:
     """Each clause of the text that the other denies in nearly the same words, and nowhere repeats."""
     theirs: dict[frozenset[str], list[_Clause]] = defaultdict(list)
-    for clause in _clauses(other):
+    for clause in _split_clauses(other):
         theirs[clause.content].append(clause)
-    ours = list(_clauses(text))
+    ours = list(_split_clauses(text))
     said = {(clause.content, clause.negated) for clause in ours}
     for clause in ours:
         twins = theirs.get(clause.content, [])
@@ -67,10 +67,10 @@ def opposed_clauses(text: str, other: str) -> Iterator[tuple[str, str]]:
             yield clause.written, twins[0].written
 
 
-def _clauses(text: str) -> Iterator[_Clause]:
+def _split_clauses(text: str) -> Iterator[_Clause]:
     for sentence in _CLAUSE.findall(text):
         for written in _CONJUNCTION.split(sentence):
-            content = frozenset(gist(written))
-            count = len(negations(written))
+            content = frozenset(extract_gist(written))
+            count = len(find_negations(written))
             if len(content) >= 2 and count < 2 and not _UNASSERTED.search(written):
                 yield _Clause(written.strip(), content, negated=count == 1)

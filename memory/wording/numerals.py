@@ -6,18 +6,18 @@ from decimal import Decimal
 import cn2an
 from text_to_num import alpha2digit, text2num
 
-from memory.wording.words import END, START, any_of
+from memory.wording.words import END, START, join_any_of
 
-_ONES = any_of("one two three four five six seven eight nine")
-_TENS = any_of("twenty thirty forty fifty sixty seventy eighty ninety")
-_TEENS = any_of("zero ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen")
+_ONES = join_any_of("one two three four five six seven eight nine")
+_TENS = join_any_of("twenty thirty forty fifty sixty seventy eighty ninety")
+_TEENS = join_any_of("zero ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen")
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 _SUFFIXES = {"k": 10**3, "K": 10**3, "grand": 10**3, "M": 10**6, "bn": 10**9}
-_SCALE = any_of(" ".join(_SCALES))
+_SCALE = join_any_of(" ".join(_SCALES))
 
 UNDER_HUNDRED = rf"(?:{_TENS}(?:[ -]{_ONES})?|{_TEENS}|{_ONES}){END}"
 ORDINAL_WORD = (
-    rf"(?:(?:{_TENS}[ -])?{any_of('first second third fourth fifth sixth seventh eighth ninth')}"
+    rf"(?:(?:{_TENS}[ -])?{join_any_of('first second third fourth fifth sixth seventh eighth ninth')}"
     rf"|tenth|eleventh|twelfth|(?:thir|four|fif|six|seven|eigh|nine)teenth|twentieth|thirtieth){END}"
 )
 ENGLISH = (
@@ -39,37 +39,37 @@ SMALL_CHINESE = r"[零〇一二两三四五六七八九十]{1,3}"
 _SPOKEN_RANGE = re.compile("一两|两三|二三|三四|四五|五六|六七|七八|八九|三五")
 
 
-def value_of(numeral: str) -> Decimal | None:
+def parse_numeral(numeral: str) -> Decimal | None:
     """None for what only looks like a numeral, or names no single number (三四, "three or four")."""
     try:
         if re.search("[零〇一二两兩三四五六七八九十百千万亿萬億]", numeral):
-            return _chinese(numeral)
+            return _parse_chinese(numeral)
         if digits := re.fullmatch(r"([-−]?[\d,._]+)[ -]?(\w*)", numeral):
             scale = _SUFFIXES.get(digits[2]) or _SCALES.get(digits[2].lower(), 1)
             return Decimal(digits[1].replace(",", "").replace("−", "-")) * scale
-        return _english(numeral.lower().replace("-", " "))
+        return _parse_english(numeral.lower().replace("-", " "))
     except (ValueError, KeyError, ArithmeticError):
         return None
 
 
-def _chinese(numeral: str) -> Decimal | None:
+def _parse_chinese(numeral: str) -> Decimal | None:
     if len(numeral) < 4 and _SPOKEN_RANGE.match(numeral):
         return None
     if scaled := re.fullmatch(r"([^万亿萬億]*[\d点][^万亿萬億]*?) ?([百千]?[万亿萬億]|千)", numeral):
-        head = value_of(scaled[1])
+        head = parse_numeral(scaled[1])
         return head and head * Decimal(cn2an.cn2an("一" + scaled[2], "smart")).to_integral()
     return Decimal(str(cn2an.cn2an(numeral.replace(" ", ""), "smart")))
 
 
-def _english(numeral: str) -> Decimal:
+def _parse_english(numeral: str) -> Decimal:
     if re.fullmatch(ORDINAL_WORD, numeral):
         return Decimal(alpha2digit(numeral, "en", threshold=0)[:-2])
     if numeral.startswith("half "):
-        return _english(numeral.removeprefix("half ")) / 2
+        return _parse_english(numeral.removeprefix("half ")) / 2
     head, _, last = numeral.rpartition(" ")
     if last == "dozen" or (last in _SCALES and (" point " in head or head.endswith("half"))):
-        return _english(head) * _SCALES[last]
+        return _parse_english(head) * _SCALES[last]
     if numeral.endswith(" and a half"):
-        return _english(numeral.removesuffix(" and a half")) + Decimal("0.5")
+        return _parse_english(numeral.removesuffix(" and a half")) + Decimal("0.5")
     whole, _, decimals = re.sub(r"^a\b", "one", numeral).partition(" point ")
     return Decimal(f"{text2num(whole, 'en')}.{''.join(str(text2num(digit, 'en')) for digit in decimals.split())}")

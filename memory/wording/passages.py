@@ -39,9 +39,9 @@ class PassageKey(NamedTuple):
     digest: str
 
 
-def key_of(passage: str) -> PassageKey:
+def make_passage_key(passage: str) -> PassageKey:
     folded = b"".join(_fold(token) for token in TOKEN.findall(passage))
-    return PassageKey(_anchor_maker()(folded[:ANCHOR_LENGTH]), len(folded), digest("passage", folded.hex()))
+    return PassageKey(_make_anchor_function()(folded[:ANCHOR_LENGTH]), len(folded), digest("passage", folded.hex()))
 
 
 def find_passages(text: str, keys_for: Callable[[set[int]], Iterable[PassageKey]]) -> Iterator[tuple[Span, PassageKey]]:
@@ -57,7 +57,7 @@ def find_passages(text: str, keys_for: Callable[[set[int]], Iterable[PassageKey]
         if CLAUSE_BREAK.search(text, tokens[place - 1].end(), tokens[place].start())
     )
 
-    anchor_of = _anchor_maker()
+    anchor_of = _make_anchor_function()
     starts: defaultdict[int, list[int]] = defaultdict(list)
     for place, offset in enumerate(offsets[:-1]):
         short = (end for end in range(offset + 1, offset + ANCHOR_LENGTH) if token_at.get(end) in breaks)
@@ -76,7 +76,7 @@ def find_passages(text: str, keys_for: Callable[[set[int]], Iterable[PassageKey]
                     yield (tokens[place].start(), tokens[token_at[end] - 1].end()), key
 
 
-def sentences_of(text: str, within: Span) -> list[Span]:
+def find_sentence_spans(text: str, within: Span) -> list[Span]:
     """Each without the spaces around it."""
     edges = [within[0], *(end.end() for end in SENTENCE_END.finditer(text, *within)), within[1]]
     sentences = ((start, text[start:end]) for start, end in pairwise(edges))
@@ -95,6 +95,6 @@ def _fold(token: str) -> bytes:
     return unicodedata.normalize("NFKC", token).casefold().encode()
 
 
-def _anchor_maker() -> Callable[[bytes], int]:
+def _make_anchor_function() -> Callable[[bytes], int]:
     key = bytes.fromhex(digest("passage anchors"))
     return lambda head: int.from_bytes(hashlib.blake2b(head, key=key, digest_size=ANCHOR_BYTES).digest())

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from memory.wording.words import FUNCTION_WORDS, word_set
+from memory.wording.words import FUNCTION_WORDS, make_word_set
 
 # What a password is called, and what a key is called.
 _LOGIN_WORD = (
@@ -58,7 +58,7 @@ _TERM = re.compile(
     r"|\d+:\d+|\d{1,3}(?:[-+~]\d{0,3})?)(?:-[a-z]+)*$",
     re.IGNORECASE,
 )
-_DESCRIPTIONS = FUNCTION_WORDS | word_set("""
+_DESCRIPTIONS = FUNCTION_WORDS | make_word_set("""
     again alphanumeric ask bad blank broken case chosen clear common complex correct current default different down
     due easy elsewhere empty enough fine forgotten given gone good hard held hidden important incorrect insecure
     invalid kept known lengthy long lost lowercase new none nowhere okay old plain plaintext private random ready
@@ -163,13 +163,13 @@ def find_passwords(text: str) -> Iterator[tuple[int, int]]:
     for lead in _LEADS:
         position = 0
         while match := lead.search(text, position):
-            span = _value_at(text, match.end(), lead)
+            span = _find_value(text, match.end(), lead)
             position = span[1] if span else match.end()
             if span:
                 yield span
 
 
-def _value_at(text: str, start: int, lead: _Lead) -> tuple[int, int] | None:
+def _find_value(text: str, start: int, lead: _Lead) -> tuple[int, int] | None:
     match = _VALUE.match(text, start)
     if not match:
         return None
@@ -188,10 +188,10 @@ def _value_at(text: str, start: int, lead: _Lead) -> tuple[int, int] | None:
             else None
         )
         return start, rest.end() if rest else end
-    return _plain_words(text, start, end) if lead.takes_words and _is_given(value) else None
+    return _find_plain_words(text, start, end) if lead.takes_words and _is_given(value) else None
 
 
-def _plain_words(text: str, start: int, end: int) -> tuple[int, int] | None:
+def _find_plain_words(text: str, start: int, end: int) -> tuple[int, int] | None:
     """A password made of words, as in "the password is swordfish", but no description: "the password is wrong"."""
     if more := _MORE_WORDS.match(text, end):
         end = more.end()

@@ -7,12 +7,12 @@ from decimal import Decimal
 from itertools import product
 
 from memory.wording.details import Detail, Reading
-from memory.wording.numerals import CHINESE, DIGITS, ENGLISH, ORDINAL_WORD, value_of
+from memory.wording.numerals import CHINESE, DIGITS, ENGLISH, ORDINAL_WORD, parse_numeral
 from memory.wording.units import CURRENCIES, UNITS
-from memory.wording.words import END, FUNCTION_WORDS, HAN, START, any_of, content_stems, has_han, stems
+from memory.wording.words import END, FUNCTION_WORDS, HAN, START, has_han, join_any_of, stem_content_words, stem_words
 
-_LATIN_UNIT = any_of(" ".join(name for name in UNITS if name.isascii() or name[0] in "°μ"))
-_OTHER_UNIT = any_of(" ".join(name for name in UNITS if not name.isascii() and name[0] not in "°μ"))
+_LATIN_UNIT = join_any_of(" ".join(name for name in UNITS if name.isascii() or name[0] in "°μ"))
+_OTHER_UNIT = join_any_of(" ".join(name for name in UNITS if not name.isascii() and name[0] not in "°μ"))
 _UNIT = rf"(?:%|[hm](?=\d\d?[ms])|(?i:{_LATIN_UNIT}){END}|{_OTHER_UNIT})"
 _CLASSIFIER = "[个個位名台条张份件只本家人层楼间辆套种项轮批封篇页行字杯瓶片粒颗箱包门节场组路核线号期级档折步道把支座]"
 _PERIOD = r"(?i:second|minute|hour|day|week|fortnight|month|quarter|year|decade)"
@@ -52,7 +52,7 @@ _IDIOMS = [
 _ORDINAL = re.compile(rf"{START}{ORDINAL_WORD}", re.IGNORECASE)
 _CHINESE_IDIOM = re.compile("十分(?!钟)|一度|一块儿?|[一两三]成不变|一一|三五|二手|三方|四周围|十字|一次性")
 _ROUGHLY = re.compile(
-    any_of("about around roughly approximately nearly almost over under more_than ~ 约 近 大概 差不多 超过 不到")
+    join_any_of("about around roughly approximately nearly almost over under more_than ~ 约 近 大概 差不多 超过 不到")
     + " ?$",
     re.IGNORECASE,
 )
@@ -61,9 +61,9 @@ _JOINT = re.compile(r",? ?(?:and )?|零")
 
 
 def read_quantities(text: str) -> list[Detail]:
-    found = [detail for match in _QUANTITY.finditer(text) if (detail := _quantity(match))]
+    found = [detail for match in _QUANTITY.finditer(text) if (detail := _read_quantity(match))]
     taken = {index for detail in found for index in range(detail.start, detail.end)}
-    for detail in _without_numerals(text):
+    for detail in _find_unnumbered(text):
         if taken.isdisjoint(range(detail.start, detail.end)):
             taken.update(range(detail.start, detail.end))
             found.append(detail)
@@ -84,9 +84,9 @@ def are_near(one: Detail, other: Detail) -> bool:
     return any(abs(ours - theirs) <= max(ours, theirs) / 8 for ours, theirs in pairs)
 
 
-def _quantity(match: re.Match[str]) -> Detail | None:
+def _read_quantity(match: re.Match[str]) -> Detail | None:
     numeral, before, unit = match["numeral"], match["before"], match["unit"]
-    amount = value_of(numeral)
+    amount = parse_numeral(numeral)
     if amount is None or (not before and _is_figure_of_speech(match)):
         return None
     if match[0].isdigit() and re.compile("[A-Za-z]{1,20}[0-9]").match(match.string, match.end()):
@@ -121,12 +121,12 @@ def _is_figure_of_speech(match: re.Match[str]) -> bool:
     return len(match[0]) == 1 and not re.match(_CLASSIFIER, text[match.end() : match.end() + 1])
 
 
-def _without_numerals(text: str) -> Iterator[Detail]:
+def _find_unnumbered(text: str) -> Iterator[Detail]:
     for pattern, amount, unit, loose in _IDIOMS:
         for match in pattern.finditer(text):
             yield _measure(match, amount, match.groupdict().get("unit") or unit, loose=loose)
     for match in _ORDINAL.finditer(text):
-        if (place := value_of(match[0])) is not None:
+        if (place := parse_numeral(match[0])) is not None:
             yield _measure(match, place, "", loose=True)
 
 
@@ -138,22 +138,22 @@ def _measure(match: re.Match[str], amount: Decimal, unit: str, *, loose: bool) -
     if not meanings or slots == ("times",):  # "3 times" is also "3 retries"
         readings.append({"count": amount})
     if not meanings:
-        slots = _counted(match.string, match.start(), match.end())
+        slots = _find_counted_words(match.string, match.start(), match.end())
     elif unit == "分":  # minutes, but as often marks
         slots = ("of 分",)
     return Detail("number", match[0], match.start(), tuple(readings), slots, figures, loose=loose)
 
 
-def _counted(text: str, start: int, end: int) -> tuple[str, ...]:
+def _find_counted_words(text: str, start: int, end: int) -> tuple[str, ...]:
     """What a bare number is the number of: the word after it ("3 replicas"), or else the one before ("port 80")."""
     after = _NOUN.match(text, end)
     noun = (after[1] or after[2]).lower() if after else ""
     if noun in FUNCTION_WORDS or (has_han(noun) and noun[0] in FUNCTION_WORDS):
         noun = ""
-    slots = ["of " + "".join(stems(noun))] if noun else []
+    slots = ["of " + "".join(stem_words(noun))] if noun else []
     if not (has_han(noun) or noun.endswith("s")):
         clause = re.split(r"[.;!?。\n\0]", text[max(0, start - 40) : start])[-1]
-        slots += ["for " + label for label in content_stems(clause)[-1:]]
+        slots += ["for " + label for label in stem_content_words(clause)[-1:]]
     return tuple(slots)
 
 

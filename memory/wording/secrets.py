@@ -24,7 +24,7 @@ _NEEDS_FOLDING = re.compile(r"[^ -~\n\t\r]")
 
 def find_secrets(text: str) -> list[tuple[int, int]]:
     """The sorted, merged character spans of the credentials in a text."""
-    visible, origins = _visible(text)
+    visible, origins = _strip_invisible(text)
     spans = _merge(chain(find_tokens(visible), find_passwords(visible), find_identifiers(visible)))
     return [(origins[start], origins[end - 1] + 1) for start, end in spans]
 
@@ -41,7 +41,7 @@ def mask_secrets(text: str) -> str:
     return MASK
 
 
-def _visible(text: str) -> tuple[str, Sequence[int]]:
+def _strip_invisible(text: str) -> tuple[str, Sequence[int]]:
     """The text as it shows, and where each of its characters came from."""
     if not _NEEDS_FOLDING.search(text):
         return text, range(len(text))

@@ -67,7 +67,7 @@ _TABLE: list[tuple[str, int | str, str]] = [
 CURRENCIES = frozenset({"dollars", "euros", "sterling", "yuan", "yen"})
 
 
-def _by_name() -> dict[str, list[tuple[str, Decimal]]]:
+def _index_by_name() -> dict[str, list[tuple[str, Decimal]]]:
     units: dict[str, list[tuple[str, Decimal]]] = {}
     for dimension, worth, names in _TABLE:
         for name in names.split():
@@ -77,4 +77,4 @@ def _by_name() -> dict[str, list[tuple[str, Decimal]]]:
     return units
 
 
-UNITS = _by_name()
+UNITS = _index_by_name()

@@ -5,11 +5,11 @@ from decimal import Decimal
 
 from memory.wording.details import Detail
 from memory.wording.names import PRODUCTS
-from memory.wording.words import END, START, any_of
+from memory.wording.words import END, START, join_any_of
 
 _NUMBER = rf"\d{{1,9}}(?:\.\d{{1,9}}){{0,4}}+(?:\.x|-?(?:alpha|beta|rc)\.?\d{{0,3}})?{END}(?!%)"
 _VERSION = re.compile(
-    rf"{START}(?:(?P<product>{any_of(' '.join(PRODUCTS))})(?: (?:version |to |is |from )?|[@:]|[=>~]=|(?=\d))\^?"
+    rf"{START}(?:(?P<product>{join_any_of(' '.join(PRODUCTS))})(?: (?:version |to |is |from )?|[@:]|[=>~]=|(?=\d))\^?"
     rf"|(?P<said>version:? |ver\.? ))(?P<named>v?{_NUMBER})"
     rf"|(?:(?<=版本)|(?<=版本[ 是为:])|(?<=版本[是为] )|(?<=[a-z][=>~]=)|(?<=[a-z]@))(?P<marked>v?{_NUMBER})"
     rf"|{START}(?<!\.)(?P<plain>(?:v|(?=\d+\.(?:\d+\.[\dx]|x))){_NUMBER})",

@@ -9,7 +9,7 @@ from django.test import Client
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from audit.ledger.verifying import first_fault
+from audit.ledger.verifying import find_first_fault
 from tests.audit.erasure.traces import traces_of
 from tests.browser import serious_findings
 from tests.cast import BO, RULES, USERS, WEB, visit_link
@@ -66,7 +66,7 @@ def test_a_person_sees_corrects_confirms_exports_and_forgets_on_a_phone(team, no
     expect(page.get_by_role("heading", name="This link is closed")).to_be_visible()
 
     assert [line for line in (*sent, page.url, caplog.text) if secret in line] == []
-    assert (traces_of(secret), first_fault()) == ([], None)
+    assert (traces_of(secret), find_first_fault()) == ([], None)
     cleared = team.auditor.all("/events", action="scope.cleared")[0]
     assert (cleared["actor"], cleared["on_behalf_of"], "link_id" in cleared["details"]) == ("shop-app", NOOR, True)
 

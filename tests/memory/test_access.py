@@ -6,7 +6,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from memory.access import Access, Right, holders
+from memory.access import Access, Right, find_holders
 from memory.models import Event, Role, Scope
 from memory.scopes.tree import create_scope
 from tests.cast import ANA, APP, BO, ORG, OTHER_ORG, RULES, USERS, WEB
@@ -44,7 +44,7 @@ def test_only_admin_passes_from_above_into_personal_scopes_in_checks_lists_and_t
     for scope in scopes:
         names = {name for name, keys in expected.items() if scope.key in keys} | {"admin"}
         assert {row["account"] for row in team.root.all("/grants", scope=scope.key)} == names
-        assert {each.name for role in (Role.REVIEWER, Role.ADMIN) for each in holders(role, scope)} == names
+        assert {each.name for role in (Role.REVIEWER, Role.ADMIN) for each in find_holders(role, scope)} == names
 
 
 def test_a_projects_reader_reads_its_org_but_never_a_sibling_and_an_admin_reads_nothing(team):

@@ -14,7 +14,7 @@ from django.db import connection
 
 from harocue_site.backups import back_up
 from harocue_site.checks import check_digest_key
-from harocue_site.data_folder import KEYS, load_keys, private_database
+from harocue_site.data_folder import KEYS, create_private_database, load_keys
 from memory.models import Claim
 from tests.cast import RULES, WEB, evidence, proposal
 from tests.database import another_database
@@ -45,7 +45,7 @@ def test_a_missing_key_is_named_and_not_made_again(tmp_path, name):
 
 
 def test_a_database_that_was_copied_without_its_keys_gets_no_new_ones(tmp_path):
-    private_database(tmp_path)
+    create_private_database(tmp_path)
     with pytest.raises(SystemExit, match=r"digest\.key is missing"):
         load_keys(tmp_path, {})
 
@@ -58,12 +58,12 @@ def test_another_digest_key_than_the_databases_stops_every_command(team, setting
 
 
 def test_the_database_and_its_logs_are_private_whether_new_or_from_an_earlier_release(tmp_path):
-    with closing(sqlite3.connect(private_database(tmp_path))) as database:
+    with closing(sqlite3.connect(create_private_database(tmp_path))) as database:
         database.executescript("PRAGMA journal_mode=WAL; CREATE TABLE kept (text)")
         assert (len(list(tmp_path.iterdir())), modes(tmp_path.iterdir())) == (3, {0o600})
         for path in tmp_path.iterdir():
             path.chmod(0o644)
-        private_database(tmp_path)
+        create_private_database(tmp_path)
         assert modes(tmp_path.iterdir()) == {0o600}
 
 

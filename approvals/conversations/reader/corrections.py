@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from rapidfuzz import fuzz
 
 from approvals.conversations.reader import cues
-from approvals.conversations.reader.patterns import FLAGS, cue
-from approvals.conversations.reader.references import Pronoun, is_fragment, pronoun_in
-from approvals.conversations.reader.statements import first_clause
-from approvals.conversations.reader.vocabulary import ANYONE, MAN, WOMAN, terms
+from approvals.conversations.reader.patterns import FLAGS, compile_cue
+from approvals.conversations.reader.references import Pronoun, find_pronoun, is_fragment
+from approvals.conversations.reader.statements import get_first_clause
+from approvals.conversations.reader.vocabulary import ANYONE, MAN, WOMAN, extract_terms
 from memory.wording.exact import read_values
 from memory.wording.negation import is_negated
 
-RETRACTION = cue(
+RETRACTION = compile_cue(
     """
     (?:just |only |i'?m |i was )+(?:kidding|joking)|(?:^|(?<=, ))kidding|jk
     (?:scratch|strike|ignore|disregard|forget|cancel) (?:(?:that|this|what i (?:just )?said)(?! ?\\w)|my last \\w+)
@@ -27,7 +27,7 @@ RETRACTION = cue(
     刚才.{0,4}(?:不算|作废)|(?:这个|这条|刚才的)(?:别|不要|不用)记|刚才是我.{1,3}[发打]的|刚才不是我
     """,
 )
-ADMITS_SLIP = cue(
+ADMITS_SLIP = compile_cue(
     """
     i meant(?! to\\b| it\\b)|(?<![\\w"] )i mean(?! it\\b)|(?:sorry|no|oops) i mean|meant to (?:say|type|write)
     correction|typo|my (?:bad|mistake)|i misspoke|make that|make it(?= \\d| \\w+days?)|changed? (?:my|our) minds?
@@ -36,40 +36,40 @@ ADMITS_SLIP = cue(
     """,
     "说错|打错|写错|记错|搞错|弄错|口误|更正|纠正|不对(?=[，,。！! ]|$)|改主意|我是说|我的意思是|改成|改为|改到|换成",
 )
-HESITATES = cue(
+HESITATES = compile_cue(
     """
     actually|sorry(?! (?:to|for|about|if))|oops|whoops|wait|no(?=[,.!]| (?:sorry|wait|actually|it|that|i)\\b)|nope
     rather|hang on|hold on|er+m?|update
     """,
     "其实|等等|等一下|抱歉|不好意思|哦不|不是|不(?=[，,])|(?:算了[，,]?)?还是|应该是",
 )
-CHANGED = cue(
+CHANGED = compile_cue(
     "instead|any ?more|no longer|now|moved|switched|changed|quit|stopped|gave up|after all|these days|turns out",
     "不再|现在|已经|搬[到去家]|换了|改了|改用|戒了|不.{1,6}了",
 )
-ADDS = cue("also|too|as well|another|plus|in addition|forgot|one more", "也|还有|还对|另外|再加|忘了说|补充")
+ADDS = compile_cue("also|too|as well|another|plus|in addition|forgot|one more", "也|还有|还对|另外|再加|忘了说|补充")
 CONTRAST = re.compile(r"\bnot (?P<en>[^,.;!]{1,30})|不是(?P<zh>[^，。,；！是]{1,12})", FLAGS)
 MARKERS = re.compile(
     rf"(?:{ADMITS_SLIP.pattern}|{HESITATES.pattern}|{RETRACTION.pattern}|[\s,.!:*，。！：了—-])*", FLAGS
 )
 # Ways to state one thing of which a person has one, so that a new value takes the place of the old.
 ATTRIBUTES = [
-    cue("live|living|moved (?:back )?to|based|relocat\\w+", "住在?|搬"),
-    cue("work(?:ing)? (?:at|for|as|there)|new job|employer", "工作|上班|入职|跳槽"),
-    cue("my name|call me|i go by", "我叫|叫我|名字"),
-    cue("vegan|vegetarian|pescatarian|eat (?:meat|fish)", "吃素|素食|吃肉|吃鱼"),
-    cue("(?:phone|mobile|my|new) number", "电话|手机号"),
+    compile_cue("live|living|moved (?:back )?to|based|relocat\\w+", "住在?|搬"),
+    compile_cue("work(?:ing)? (?:at|for|as|there)|new job|employer", "工作|上班|入职|跳槽"),
+    compile_cue("my name|call me|i go by", "我叫|叫我|名字"),
+    compile_cue("vegan|vegetarian|pescatarian|eat (?:meat|fish)", "吃素|素食|吃肉|吃鱼"),
+    compile_cue("(?:phone|mobile|my|new) number", "电话|手机号"),
 ]
 
 
 @dataclass(frozen=True)
-class Correction:
+class ChatCorrection:
     words: str  # without "wait, sorry" and the like
     is_certain: bool  # it admits a slip
     is_hesitant: bool  # it opens with "actually", "sorry" or "no,"
 
     @classmethod
-    def in_sentence(cls, text: str, *, was_announced: bool = False, is_answer: bool = False) -> "Correction | None":
+    def in_sentence(cls, text: str, *, was_announced: bool = False, is_answer: bool = False) -> "ChatCorrection | None":
         """`was_announced` says that the sentence before was only "Oops, my mistake.". An answer's "no" is no slip."""
         markers = MARKERS.match(text)
         opening, words = (markers[0], text[markers.end() :]) if markers else ("", text)
@@ -88,8 +88,10 @@ class Correction:
         best = max(range(len(scores)), key=lambda index: (scores[index], index), default=None)
         if best is not None and scores[best] >= (1 if self.is_certain else 2):
             return best
-        opening = first_clause(self.words)
-        is_partial = (is_fragment(opening) and len(terms(opening)) < 4) or pronoun_in(opening) is Pronoun.THING
+        opening = get_first_clause(self.words)
+        is_partial = (is_fragment(opening) and len(extract_terms(opening)) < 4) or find_pronoun(
+            opening
+        ) is Pronoun.THING
         return (
             len(earlier) - 1
             if earlier and latest_is_near and self.is_hesitant and (self.is_certain or is_partial)
@@ -98,25 +100,25 @@ class Correction:
 
     def restates(self, earlier: str) -> bool:
         """Whether the correction can stand in the earlier text's place. If in doubt, the two are kept together."""
-        if is_fragment(self.words) or pronoun_in(self.words) or not cues.SELF_AS_SUBJECT.search(self.words):
+        if is_fragment(self.words) or find_pronoun(self.words) or not cues.SELF_AS_SUBJECT.search(self.words):
             return False
-        ours, theirs = terms(self.words), terms(earlier)
+        ours, theirs = extract_terms(self.words), extract_terms(earlier)
         may_lose = 2 if _share_attribute(earlier, self.words) else int(self.is_certain and bool(ours & theirs))
         return len(theirs - ours) <= may_lose and len(ours) >= min(len(theirs), 2)
 
     def _likeness(self, earlier: str) -> int:
-        people = _people(self.words)
-        if people and people.isdisjoint(_people(earlier)) and not (self.is_certain and _people(earlier)):
+        people = _find_people(self.words)
+        if people and people.isdisjoint(_find_people(earlier)) and not (self.is_certain and _find_people(earlier)):
             return 0
-        ours, theirs = terms(self.words), terms(earlier)
+        ours, theirs = extract_terms(self.words), extract_terms(earlier)
         shared = len(ours & theirs)
         is_respelt = self.is_hesitant and _is_respelt(ours - theirs, theirs - ours)
-        denials = (terms(match["en"] or match["zh"]) for match in CONTRAST.finditer(self.words))
+        denials = (extract_terms(match["en"] or match["zh"]) for match in CONTRAST.finditer(self.words))
         is_denied = any(denied and denied <= theirs for denied in denials)
         is_reversed = 2 * shared > len(theirs) and is_negated(self.words) != is_negated(earlier)
-        is_same_attribute = _share_attribute(earlier, self.words) and people == _people(earlier)
+        is_same_attribute = _share_attribute(earlier, self.words) and people == _find_people(earlier)
         is_marked = self.is_certain or self.is_hesitant
-        is_same_kind = bool(_kinds(self.words) & _kinds(earlier)) and (is_marked or 2 * shared >= len(theirs))
+        is_same_kind = bool(_find_kinds(self.words) & _find_kinds(earlier)) and (is_marked or 2 * shared >= len(theirs))
         is_parallel = shared > 0 and is_marked and (len(theirs - ours) == 1 or ours <= theirs)
         plain = 2 * (is_denied + is_respelt + is_reversed + is_same_attribute) + is_same_kind + is_parallel
         return shared + plain if plain or self.is_certain else 0
@@ -131,17 +133,17 @@ def _corrects_itself(text: str) -> bool:
     """ "5 mg, no wait, 10 mg" holds both the slip and the right word."""
     slip = ADMITS_SLIP.search(text)
     is_new_clause = slip and re.search(r"[,，.…-] ?(?:哦|啊|oh |no,? |sorry,? )*$", text[: slip.start()], FLAGS)
-    return bool(slip and is_new_clause and terms(text[: slip.start()]) and terms(text[slip.end() :]))
+    return bool(slip and is_new_clause and extract_terms(text[: slip.start()]) and extract_terms(text[slip.end() :]))
 
 
 def _share_attribute(text: str, other: str) -> bool:
     return any(attribute.search(text) and attribute.search(other) for attribute in ATTRIBUTES)
 
 
-def _people(text: str) -> set[str]:
+def _find_people(text: str) -> set[str]:
     return {match[0].lower() for pattern in (WOMAN, MAN, ANYONE) for match in pattern.finditer(text)}
 
 
-def _kinds(text: str) -> set[str]:
+def _find_kinds(text: str) -> set[str]:
     """The kinds of exact value that the text holds, such as a date or a quantity."""
     return {value.kind for value in read_values(text)}

@@ -2,9 +2,9 @@
 
 import re
 
-from approvals.conversations.reader.patterns import FLAGS, cue, either, phrases
+from approvals.conversations.reader.patterns import FLAGS, compile_cue, join_alternatives, join_phrases
 
-_FILLERS = phrases(
+_FILLERS = join_phrases(
     """
     (?:thanks|thank you|hey|hi|hello|wow|aw+|congrats|bye),? (?-i:[A-Z][a-z]+)(?= ?[,!.-])|aw+(?=[,!])
     oh+|ah+|u+[mh]+|hm+|well|so|ok(?:ay)?|alright|anyways?|also|and|plus|btw|by the way|fyi|lol|ha(?:ha)+|wow|ugh|omg
@@ -23,13 +23,13 @@ _FILLERS = phrases(
 OPENING = re.compile(rf"(?:[^\w\u0080-\uffff\"'`$#@(\[<+~/.-]|[，、：！…—]|\.{{2,}}|- |{_FILLERS})*", FLAGS)
 ADDRESSED = re.compile(r"^[A-Z][a-z]+(?=[,!]| -)|(?<=, )[A-Z][a-z]+(?= ?[,.!?-]|$)|(?<=, )(?:man|mate|dude|buddy)\b")
 
-SELF = cue("i|i'?m|i'?ve|i'd|i'll|my|mine|me|myself|we|we're|we've|our|ours|us|as an?", "我|咱|俺|本人|家里")
-SELF_AS_SUBJECT = cue(
+SELF = compile_cue("i|i'?m|i'?ve|i'd|i'll|my|mine|me|myself|we|we're|we've|our|ours|us|as an?", "我|咱|俺|本人|家里")
+SELF_AS_SUBJECT = compile_cue(
     "i(?:'\\w+)?|im|ive|my|we(?:'\\w+)?|our(?! (?:lives|mood|souls?|hearts?|minds?))",
     "(?<![帮给替教诉让])(?:我|咱|俺)|本人",
 )
 # People leave out "I" when they type fast.
-NO_SUBJECT = cue(
+NO_SUBJECT = compile_cue(
     """
     (?:just|recently|finally|currently|still|never|been|really) \\w+|allergic|intolerant|born|based|living|married
     retired
@@ -39,7 +39,7 @@ NO_SUBJECT = cue(
 )
 
 _AUXILIARY = "(?:do|does|did|is|are|was|were|can|could|would|should|shall|will|may|have|has|am)(?:n'?t)?"
-QUESTION_OPENING = cue(
+QUESTION_OPENING = compile_cue(
     rf"""
     (?:what|how|where|when|why|who|which)(?:'?s|'re|'d| {_AUXILIARY}| about| else| kind| time| much| many| come| long)
     (?:what|which|who|why|where|how) (?!(?:i|we|my|an?|you|great|cool|lovely|nice|matters|helps|works)\b)\w+
@@ -49,7 +49,7 @@ QUESTION_OPENING = cue(
     i (?:was |am )?wonder(?:ing)?|i'm wondering
     """
 )
-ASKING_WORD = cue(
+ASKING_WORD = compile_cue(
     "",
     """
     [吗么呢][？?。！!~\\s]*$(?<![那这多要什]么)(?<![着在]呢)|请问|(?<![没管论些])什么(?!的|都|也)
@@ -67,9 +67,10 @@ _TASK_VERBS = """
     proof-?read|rename|refactor|implement|debug|deploy|install|merge|push|commit|say|let|keep|have|do(?! not)|come|ask
     act|track|reserve|reschedule|polish|edit|teach|walk|quiz|hold|hang|see|bring|email|text|call|answer|reply|use|be
 """
-REQUEST = cue(
+REQUEST = compile_cue(
     rf"""
-    (?:(?:please|pls|plz|kindly|just|now|then|go ahead and) )*{either(_TASK_VERBS)}(?! (?:is|are|was|has|of)\b|s\b|:)
+    (?:(?:please|pls|plz|kindly|just|now|then|go ahead and) )*{join_alternatives(_TASK_VERBS)}
+        (?! (?:is|are|was|has|of)\b|s\b|:)
     (?:please|pls|plz) \w+|let'?s|(?:can|could|would|will) (?:you|u)
     i(?: need| want|'d like| would like) (?:you|help|some help)
     (?:i )?(?:need|want|i'd like|would like|(?:i'm |am )?trying) to (?:book|order|cancel|refill|renew|reschedule|know|
@@ -86,7 +87,7 @@ REQUEST = cue(
     给.{1,10}[加改写做补换](?:一?个|一下)|我想(?:续|问|知道|了解|查|订|咨询|退)
     """,
 )
-STANDING = cue(
+STANDING = compile_cue(
     """
     always|never(?! mind)|from (?:now|here) on|going forward|in (?:the )?future|every ?time|each time|whenever
     by default|(?:as|the|my) default|next time|as a rule|henceforth|any ?more|no longer|(?:for|on|in|to) (?:all|every)
@@ -99,7 +100,7 @@ STANDING = cue(
     """,
 )
 # How the assistant is to behave: these last although no word says so.
-MANNER = cue(
+MANNER = compile_cue(
     """
     call me(?! (?:at|back|when|later|an?|tomorrow)\\b)|address me|refer to me|i go by
     use (?:metric|imperial|celsius|fahrenheit)
@@ -126,7 +127,7 @@ MANNER = cue(
     (?:以后|今后|每次|下次)你|你(?:以后|今后|每次|必须|下次|不能|不可以)|记得(?!我|[吗么])
     """,
 )
-HABIT = cue(
+HABIT = compile_cue(
     """
     usually|normally|generally|typically|mostly|often|regularly|daily|weekly|monthly|nightly|every|tend to|used to
     since|(?:mon|tues|wednes|thurs|fri|satur|sun|week)days|weekends|mornings|evenings|for (?:\\w+ )?(?:years|months)
@@ -134,27 +135,27 @@ HABIT = cue(
     """,
     "通常|一般|平时|平常|经常|向来|从来|从不|习惯|常年|长期|每|过敏|[多几两三四五六七八九十\\d]年了",
 )
-PREFERENCE = cue(
+PREFERENCE = compile_cue(
     """
     prefer\\w*|(?:i|we)(?: \\w+){0,2} (?:like|love|hate|enjoy|adore|dislike|detest)|favou?rite|can'?t stand|fan of
     rather
     """,
     "喜欢|偏好|讨厌|最爱|爱[吃喝看听用]|受不了|宁[可愿]|更想|不吃|不喝",
 )
-DECISION = cue(
+DECISION = compile_cue(
     """
     decided|decision|agreed|settled on
     (?:let'?s|we'll|we will|we're|we are) (?:go(?:ing)? with|stick|use|standardi[sz]e|switch)\\w*
     """,
     "决定|定了|敲定|就用|就定|说好|商量好|统一用|改用|约定",
 )
-COMMITMENT = cue("promised?|committed to|(?:i|we) owe", "答应|承诺|保证")
-RULE = cue(
+COMMITMENT = compile_cue("promised?|committed to|(?:i|we) owe", "答应|承诺|保证")
+RULE = compile_cue(
     "must|should(?:n't)?|ha(?:s|ve) to|needs? to|only|required?|not allowed|policy|rule|deadline|due",
     "必须|不能|不得|只能|需要|规定|应该|截止|要求",
 )
 
-ONE_OFF = cue(
+ONE_OFF = compile_cue(
     """
     (?:just|only) (?:for )?(?:this (?:once|time|one|\\w+)|today|tonight|now)|(?:today|tonight|this time) only|for now
     this time|this once|for (?:today|tonight)
@@ -162,7 +163,7 @@ ONE_OFF = cue(
     """,
     "这次|这回|这一次|本次|就今天|仅限今|暂时|临时|先别|先不|这单|今天先",
 )
-PASSING = cue(
+PASSING = compile_cue(
     """
     (?:i'?m|i am|i feel|feeling|i was|i've been) (?:\\w+ ){0,2}?(?:tired|exhausted|bored|hungry|starving|sleepy|
         annoyed|frustrated|stressed|confused|stuck|late|busy|swamped|grumpy|nervous|curious|upset|angry|furious|
@@ -182,8 +183,8 @@ PASSING = cue(
     第\\d+行|输出是|一样的错
     """,
 )
-NOW = cue("today|tonight|this (?:morning|afternoon|evening)", "今天|今晚|今早|刚才")
-REACTION = cue(
+NOW = compile_cue("today|tonight|this (?:morning|afternoon|evening)", "今天|今晚|今早|刚才")
+REACTION = compile_cue(
     """
     (?:that|this|it|those|they)(?:'s|'re| is| are| was| all)? (?:sounds?|looks?|seems?|must)|sounds|looks|glad|thanks
     thank you|congrat\\w+
@@ -212,8 +213,8 @@ REACTION = cue(
     我(?:试试|看看|想想|知道了|明白|懂了|去试|考虑)|祝|晚安|再见|拜拜
     """,
 )
-LISTENER = cue("(?:like|with|from|to|for|of) you(?:rs?)?|your (?:support|help|words|advice|encouragement)")
-PRAISE = cue(
+LISTENER = compile_cue("(?:like|with|from|to|for|of) you(?:rs?)?|your (?:support|help|words|advice|encouragement)")
+PRAISE = compile_cue(
     """
     great|amazing|awesome|wonderful|beautiful|incredible|important|powerful|special|the best|so (?:much|good|cool)
     such|life(?:'s| is)|all about|key|inspir\\w+|can (?:be|really|make|help)|way to|nothing (?:like|beats)|sometimes
@@ -223,7 +224,7 @@ PRAISE = cue(
     """,
     "真是|真的|太.{1,3}了|人生|生活就",
 )
-HYPOTHESIS = cue(
+HYPOTHESIS = compile_cue(
     """
     (?:what|even) if|suppose|supposing|imagine|hypothetically|(?:let'?s|lets) (?:say|assume|imagine|suppose)
     say (?:i|my|we)|if (?:i|we|my \\w+) (?:were|was|had|won|lived|could|ever)|i wish|assum(?:e|ing)|in a perfect world
@@ -232,12 +233,12 @@ HYPOTHESIS = cue(
     """,
     "假如|假设|假使|要是我|如果我是|如果我有|万一|打个比方|比方说|想象一下|设想|我要是.{1,15}就好了|要是.{1,15}就好了",
 )
-UNDECIDED = cue(
+UNDECIDED = compile_cue(
     "some ?day|not sure|haven'?t decided|undecided|who knows|thinking about maybe", "还没想好|再说吧|没决定|说不定"
 )
-INTENTION = cue("i'?ll|i will|we'll|i'?m (?:gonna|going to) (?:go|try|keep)", "我(?:这就|等下|回头|待会)")
-CONDITION = cue("if|unless|when|once|in case|whether", "如果|要是|若|的话")
-JOKE = cue(
+INTENTION = compile_cue("i'?ll|i will|we'll|i'?m (?:gonna|going to) (?:go|try|keep)", "我(?:这就|等下|回头|待会)")
+CONDITION = compile_cue("if|unless|when|once|in case|whether", "如果|要是|若|的话")
+JOKE = compile_cue(
     """
     /s|yeah,? right|as if|said no one|sarcas\\w+|(?:oh )?(?:great|sure|yeah|wonderful),? (?:because )?i just love
     \\.\\.\\. ?not
@@ -246,7 +247,7 @@ JOKE = cue(
     "🙄|才怪|呵呵|（狗头）|\\[狗头\\]|^对对对|我可太.{1,8}了呢",
 )
 # A fact that is part of a question or a request, so that it cannot be cut out of it.
-EMBEDDED_FACT = cue(
+EMBEDDED_FACT = compile_cue(
     """
     (?:my|our) (?:\\w+ ){1,2}(?:who(?:'s)?|that(?:'s| is| has))
     (?:my|our) (?:\\w+[ -](?:year|month|yr)s?[ -]old|\\d+ ?yo)|(?:did|have) i (?:ever )?(?:mention|tell|told)\\w*
@@ -256,5 +257,5 @@ EMBEDDED_FACT = cue(
     """,
     "我家?.{0,3}[\\d一两二三四五六七八九十]+(?:岁|个月)|作为一[名个位]|我这种|像我这样",
 )
-_BECAUSE = phrases("because|since|given(?: that)?|now that|seeing as|cause|cuz|bc|as", "因为|由于|毕竟")
+_BECAUSE = join_phrases("because|since|given(?: that)?|now that|seeing as|cause|cuz|bc|as", "因为|由于|毕竟")
 REASON = re.compile(rf"{_BECAUSE} ?(?=(?:i|i'?m|my|we|our)\b|我)", FLAGS)

@@ -9,14 +9,14 @@ from itertools import groupby, pairwise
 from django.utils.dates import MONTHS
 from django.utils.translation import override
 
-from approvals.conversations.notes import Chat, Note, Request, Span
+from approvals.conversations.notes import Chat, Extraction, Request, TurnSpan
 from approvals.conversations.reader import cues
 from approvals.conversations.reader.answers import ASKS_TO_BE_TOLD
-from approvals.conversations.reader.patterns import cue
-from approvals.conversations.reader.statements import type_of
+from approvals.conversations.reader.patterns import compile_cue
+from approvals.conversations.reader.statements import choose_type
 from memory.wording.words import has_han
 
-RELATIVE_DATE = cue(
+RELATIVE_DATE = compile_cue(
     """
     yesterday|today|tonight|tomorrow|ago
     (?:last|next|this|coming) (?:week(?:end)?|month|year|night|\\w+day|spring|summer|autumn|fall|winter|term|semester|
@@ -80,18 +80,18 @@ CHINESE = Frames(
 
 @dataclass(eq=False)
 class Draft:
-    parts: list[tuple[Part, Span]]
+    parts: list[tuple[Part, TurnSpan]]
     speaker: str = ""
     request: Request = Request.NONE
-    takes_back: list[Span] = field(default_factory=list)
-    extends: list[Span] = field(default_factory=list)
+    takes_back: list[TurnSpan] = field(default_factory=list)
+    extends: list[TurnSpan] = field(default_factory=list)
 
     @property
-    def spans(self) -> list[Span]:
+    def spans(self) -> list[TurnSpan]:
         return [span for _part, span in self.parts]
 
     @property
-    def own_spans(self) -> list[Span]:
+    def own_spans(self) -> list[TurnSpan]:
         return [span for part, span in self.parts if part not in (Part.PROMPT, Part.ORDER)]
 
     @property
@@ -106,17 +106,17 @@ class Draft:
     def turn(self) -> int:
         return self.parts[-1][1].turn
 
-    def to_note(self, chat: Chat) -> Note:
-        parts = _merged(self.parts, chat)
+    def to_note(self, chat: Chat) -> Extraction:
+        parts = _merge_parts(self.parts, chat)
         own = " ".join(span.plain for span in self.own_spans)
         frames = CHINESE if has_han(own) or (has_han(self.words) and len(own) < 20) else ENGLISH
-        text = _framed([each for each in parts if each[0] is not Part.ORDER], self.speaker, frames)
+        text = _frame_as_speech([each for each in parts if each[0] is not Part.ORDER], self.speaker, frames)
         if dated := [span for span in self.own_spans if RELATIVE_DATE.search(span.plain)]:
-            text += said_on(chat.utterances[dated[-1].turn].said_on, frames)
-        return Note(
+            text += format_date_said(chat.utterances[dated[-1].turn].said_on, frames)
+        return Extraction(
             text=text,
             quotes=tuple(span for _part, span in parts),
-            type=type_of(self.words),
+            type=choose_type(self.words),
             request=Request.NONE if self.speaker or self.quotes_assistant else self.request,
             is_own=not self.speaker,
             takes_back=tuple(self.takes_back),
@@ -124,12 +124,12 @@ class Draft:
         )
 
 
-def said_on(day: date, frames: Frames) -> str:
+def format_date_said(day: date, frames: Frames) -> str:
     with override("en"):
         return frames.dated.format(day=day, month=MONTHS[day.month])
 
 
-def _merged(parts: list[tuple[Part, Span]], chat: Chat) -> list[tuple[Part, Span]]:
+def _merge_parts(parts: list[tuple[Part, TurnSpan]], chat: Chat) -> list[tuple[Part, TurnSpan]]:
     """Sentences that stand next to each other in a message make one quote."""
     merged = parts[:1]
     for part, span in parts[1:]:
@@ -144,9 +144,9 @@ def _merged(parts: list[tuple[Part, Span]], chat: Chat) -> list[tuple[Part, Span
     return merged
 
 
-def _framed(parts: list[tuple[Part, Span]], speaker: str, frames: Frames) -> str:
+def _frame_as_speech(parts: list[tuple[Part, TurnSpan]], speaker: str, frames: Frames) -> str:
     groups = [
-        (kind, _joined(list(group), frames))
+        (kind, _join_parts(list(group), frames))
         for kind, group in groupby(parts, key=lambda pair: Part.SAID if pair[0] is Part.ITEM else pair[0])
     ]
     if len(groups) == 1 and not speaker:
@@ -155,22 +155,22 @@ def _framed(parts: list[tuple[Part, Span]], speaker: str, frames: Frames) -> str
     for kind, words in groups:
         if kind is Part.PROMPT:
             frame = frames.asked if re.search("[?？]", words) or ASKS_TO_BE_TOLD.search(words) else frames.told
-            text += _gap_after(text, frames) + frame.format(words=words)
+            text += _choose_gap(text, frames) + frame.format(words=words)
         elif kind is Part.CORRECTION:
             text += frames.corrected.format(words=words)
         else:
-            text += _gap_after(text, frames) + frames.said.format(who=who, words=words)
+            text += _choose_gap(text, frames) + frames.said.format(who=who, words=words)
     return re.sub(r'(^|"\.? )the user said', r"\1The user said", text)
 
 
-def _gap_after(text: str, frames: Frames) -> str:
+def _choose_gap(text: str, frames: Frames) -> str:
     """What stands between a closed quotation and the next sentence."""
     if not text.endswith(('"', "”")):
         return ""
     return frames.between.lstrip(".。") if text[-2] in ".!?。！？" else frames.between
 
 
-def _joined(parts: list[tuple[Part, Span]], frames: Frames) -> str:
+def _join_parts(parts: list[tuple[Part, TurnSpan]], frames: Frames) -> str:
     text = parts[0][1].text
     for (earlier, before), (part, span) in pairwise(parts):
         if part is not Part.ITEM:

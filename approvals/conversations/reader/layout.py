@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from approvals.conversations.notes import Span
-from approvals.conversations.reader.patterns import FLAGS, cue, either, phrases
+from approvals.conversations.notes import TurnSpan
+from approvals.conversations.reader.patterns import FLAGS, compile_cue, join_alternatives, join_phrases
 from approvals.models import Omission
 
 Region = tuple[int, int, Omission]
@@ -15,14 +15,14 @@ _OWN_TAGS = r"(?:user[-_]?(?:query|message|input|prompt)?|query|message|msg|task
 # Inside a sentence, a mention or a bracket is one of its words.
 _BETWEEN_SENTENCES = r"(?:^|(?<=[\]】>.!?。！？]))[ \t]*"
 _STAMP = r"(?:\d{1,2}:\d\d|\d{4}[-/.年]\d\d?[-/.月]\d\d?|\d\d?/\d\d?/\d{2,4})"
-_CHANNELS = either("""
+_CHANNELS = join_alternatives("""
     telegram|whatsapp|slack|discord|signal|imessage|sms|wechat|teams|line|matrix|e-?mail|web ?chat|feishu|lark
     (?:message|msg|chat|user|sender|thread|channel|session)[ _]?(?:id)? ?[:=]|from[ :]|via |channel|source:
     image|photo|audio|voice|video|file|sticker|attachment|media|transcri|queued
     微信|企业微信|飞书|钉钉|来自|渠道|图片|语音|视频|文件|表情|动画表情|链接|消息|群聊|私聊|系统
 """)
 ENVELOPE = re.compile(
-    either(rf"""
+    join_alternatives(rf"""
         ^[ \t]*(?:[\[(【](?=[^\])】\n]{{0,100}}{_STAMP})[^\])】\n]{{1,160}}[\])】][ \t:]*)+
         {_BETWEEN_SENTENCES}[\[【]{_CHANNELS}[^\]】\n]{{0,160}}[\]】][ \t:]*(?:@[^\s,:，：]{{1,30}}[\s,:，：]+)?
         ^[ \t]*\d{{4}}[-/]\d\d?[-/]\d\d?[ T]\d\d?:\d\d(?::\d\d)?\S{{0,12}}(?: (?-i:[A-Z]{{3,4}})\b)?[ \t|:-]*
@@ -42,7 +42,7 @@ ENVELOPE = re.compile(
     LINES,
 )
 BLOCK = re.compile(
-    either(rf"""
+    join_alternatives(rf"""
         (?P<fence>```|~~~|\"\"\")[\s\S]*?(?:(?P=fence)|\Z)
         {_BETWEEN_SENTENCES}<(?!{_OWN_TAGS}[ >])(?P<tag>[a-z][\w-]{{2,40}})(?: [^<>\n]{{0,200}})?>(?=\s*\n|
             .{{0,2000}}</(?P=tag)>)[\s\S]*?(?:</(?P=tag)>|\Z)
@@ -65,7 +65,7 @@ JSON_WRAPPER = re.compile(
     r'[^{}]{0,500}?"(?:text|message|body)": ?"(?P<typed>[^"\\]*)"[^{}]*\}\s*'
 )
 MACHINE_LINE = re.compile(
-    either(rf"""
+    join_alternatives(rf"""
         ^\W{{0,3}}(?:{_STAMP}\S*\s+){{0,3}}\W?(?-i:ERROR|WARN(?:ING)?|INFO|DEBUG|FATAL|TRACE|FAILED|PASSED)\b
         ^\s*(?:traceback \(|file ".+", line \d|at [\w.$<>]+ ?\(.*\)$|[\w.]+(?-i:Error|Exception)\b:|npm (?:err|warn)|
             fatal: |error[:\[])
@@ -87,7 +87,7 @@ _ZH_TEXTS = (
     "邮件|短信|消息|文章|文案|评论|评价|段|句|日志|报错|简历|作文|通知|记录|帖子|台词|歌词|内容|文字|原文|私信|留言"
     "|开头|结尾|正文|模板"
 )
-WORKS_ON_TEXT = cue(
+WORKS_ON_TEXT = compile_cue(
     """
     translate|proof-?read|summari[sz]e|rewrite|re-?phrase|paraphrase|reword|polish|tl;?dr|shorten|spell-?check
     (?:fix|check|correct) (?:the |my )?(?:grammar|spelling|typos|english|wording)|how (?:do|would) (?:you|i) say
@@ -96,17 +96,17 @@ WORKS_ON_TEXT = cue(
     """,
     "翻译|翻成|译成|润色|总结一下|概括|改写|校对|缩写|扩写|改一下|改改|跟我[念读]|用.{1,3}[语文]怎么说|分类|改得",
 )
-_SHOWS_TEXT = phrases(
+_SHOWS_TEXT = join_phrases(
     rf"""
     (?:here(?:'s| is| are)|below is|this is|look at|read|check|correct|grade|review|edit|fix|improve|answer|reply to|
-        respond to|got|received|found|saw) (?:\S+ ){{0,4}}?{either(_TEXTS)}
-    (?:this|the following|that) (?:\S+ )?{either(_TEXTS)}
-    (?:example|sample|test) (?:\S+ )?(?:{either(_TEXTS)}|data|input)
+        respond to|got|received|found|saw) (?:\S+ ){{0,4}}?{join_alternatives(_TEXTS)}
+    (?:this|the following|that) (?:\S+ )?{join_alternatives(_TEXTS)}
+    (?:example|sample|test) (?:\S+ )?(?:{join_alternatives(_TEXTS)}|data|input)
     (?<!i )(?<!we )(?:wrote|writes|sent(?: me| us)?|texted(?: me)?|posted|e-?mailed(?: me)?|replied|forwarded|says|
         said|reads)(?: this| the following)?(?= ?:)
     (?:generate|create|make up|invent) .{{0,40}}(?:like this|such as|for example)
     (?:thoughts on|what do you (?:think|make) of|how about|what does) this|fwd?|pasted?|pasting|copied from
-    (?:write|draft|compose) (?:me )?(?:an?|the) (?:\S+ ){{0,3}}?{either(_TEXTS)}
+    (?:write|draft|compose) (?:me )?(?:an?|the) (?:\S+ ){{0,3}}?{join_alternatives(_TEXTS)}
     """,
     rf"""
     (?:这|下面|以下|如下|收到|看到|看看|看下|回复|写).{{0,10}}(?:{_ZH_TEXTS})|(?:{_ZH_TEXTS})(?:如下|是这样)
@@ -122,12 +122,12 @@ ORDER_THEN_TEXT = re.compile(
     rf"[^\n.!?。！？]{{0,20}}?{WORKS_ON_TEXT.pattern}[^\n.!?。！？，,]{{0,25}}?(?: [-–—] |(?<=[\u3400-\u9fff]) (?=我))",
     FLAGS,
 )
-POINTS_AT_TEXT = cue("this|these|the following|below|here", "这|下面|以下|如下")
-POINTS_BACK = cue("(?:the )?above|th(?:is|at)(?! (?:is|was|week|year|month))", "以上|上面|上述|这[段封篇条句]")
+POINTS_AT_TEXT = compile_cue("this|these|the following|below|here", "这|下面|以下|如下")
+POINTS_BACK = compile_cue("(?:the )?above|th(?:is|at)(?! (?:is|was|week|year|month))", "以上|上面|上述|这[段封篇条句]")
 QUOTATION = re.compile(r'"[^"]*"|“[^”]*”|「[^」]*」|\'.*\'(?!\w)')
 BACK_TO_OWN_WORDS = re.compile(
     r"(?:\n\s*|(?<=[.!?] )(?=btw|by the way|unrelated)|(?<=[。！？])(?=对了|顺便))(?="
-    + phrases(
+    + join_phrases(
         """
         btw|by the way|anyway|unrelated|separately|for (?:the record|context)|fyi|oh,? and|as for me|personally
         (?:can|could) you (?:reply|summari|translat|draft|tell me what)\\w*|what (?:should|do) (?:i|you)
@@ -138,11 +138,11 @@ BACK_TO_OWN_WORDS = re.compile(
     + ")",
     FLAGS,
 )
-ASKS_FOR_TEXT = cue(
+ASKS_FOR_TEXT = compile_cue(
     rf"""
     paste (?:it|them|in|the|your|away)|go ahead and send
     (?:^|(?<=[,.!?] )|please |can you |could you |just )(?:send|share|drop) (?:it|(?:me )?(?:the|
-        your) (?:\S+ )?{either(_TEXTS)})
+        your) (?:\S+ )?{join_alternatives(_TEXTS)})
     """,
     f"粘贴|贴过来|贴上来|贴出来|(?:{_ZH_TEXTS}).{{0,4}}发(?:给?我|过来)",
 )
@@ -150,22 +150,22 @@ SPEAKS_OF_SELF = re.compile(r"\b(?:i|my|me|we|our)\b|我", FLAGS)
 LONGEST_IMPERSONAL = 900
 
 
-def split_message(message: Span, *, text_was_asked_for: bool = False) -> Iterator[tuple[Span, Omission | None]]:
+def split_message(message: TurnSpan, *, text_was_asked_for: bool = False) -> Iterator[tuple[TurnSpan, Omission | None]]:
     """The message in order, in parts: each typed by the sender, or with the reason why it is left out."""
     text = message.plain
     regions: list[Region] = []
     for find in (
-        _json_wrapper,
-        _blocks,
-        _machine_lines,
-        _envelopes,
-        _introduced_text,
-        _text_pointed_back_at,
-        _articles,
+        _find_json_wrapper,
+        _find_blocks,
+        _find_machine_lines,
+        _find_envelopes,
+        _find_introduced_text,
+        _find_text_referred_to,
+        _find_articles,
     ):
         found = list(find(text))
         regions += found
-        text = _blanked(text, found)
+        text = _blank_regions(text, found)
     if text_was_asked_for and len(text.strip()) > 60 and not regions:
         regions.append((0, _end_of_paste(text, 0), Omission.PASTE))
     position = 0
@@ -177,7 +177,7 @@ def split_message(message: Span, *, text_was_asked_for: bool = False) -> Iterato
         yield rest, None
 
 
-def _blanked(text: str, regions: list[Region]) -> str:
+def _blank_regions(text: str, regions: list[Region]) -> str:
     """Pasted text turns into a filler that no pattern matches, and an envelope into spaces."""
     characters = list(text)
     for start, end, why in regions:
@@ -185,21 +185,21 @@ def _blanked(text: str, regions: list[Region]) -> str:
     return "".join(characters)
 
 
-def _json_wrapper(text: str) -> Iterator[Region]:
+def _find_json_wrapper(text: str) -> Iterator[Region]:
     if match := JSON_WRAPPER.fullmatch(text):
         yield 0, match.start("typed"), Omission.ENVELOPE
         yield match.end("typed"), len(text), Omission.ENVELOPE
 
 
-def _blocks(text: str) -> Iterator[Region]:
+def _find_blocks(text: str) -> Iterator[Region]:
     return ((*match.span(), Omission.PASTE) for match in BLOCK.finditer(text))
 
 
-def _envelopes(text: str) -> Iterator[Region]:
+def _find_envelopes(text: str) -> Iterator[Region]:
     return ((*match.span(), Omission.ENVELOPE) for match in ENVELOPE.finditer(text))
 
 
-def _machine_lines(text: str) -> Iterator[Region]:
+def _find_machine_lines(text: str) -> Iterator[Region]:
     """Logs, code and tables. Lines that differ only in their numbers are a log too."""
     lines = list(re.finditer(r"[^\n\0]+", text))
     shapes = [re.sub(r"\d+", "0", line[0])[:40] for line in lines]
@@ -212,7 +212,7 @@ def _machine_lines(text: str) -> Iterator[Region]:
             yield *line.span(), Omission.PASTE
 
 
-def _introduced_text(text: str) -> Iterator[Region]:
+def _find_introduced_text(text: str) -> Iterator[Region]:
     """What follows "Translate this:" or "My landlord wrote:"."""
     position = 0
     if order := ORDER_THEN_TEXT.match(text):
@@ -238,14 +238,14 @@ def _end_of_paste(text: str, start: int) -> int:
     return resumed.start() if resumed else len(text)
 
 
-def _text_pointed_back_at(text: str) -> Iterator[Region]:
+def _find_text_referred_to(text: str) -> Iterator[Region]:
     """What stands above a last line such as "Translate the above"."""
     above, _break, last = text.rstrip().rpartition("\n")
     if "\0" not in text and len(last) < 120 and WORKS_ON_TEXT.search(last) and POINTS_BACK.search(last):
         yield 0, len(above), Omission.PASTE
 
 
-def _articles(text: str) -> Iterator[Region]:
+def _find_articles(text: str) -> Iterator[Region]:
     """Nobody types a long paragraph about themselves or their team without saying "I" or "we"."""
     for paragraph in re.finditer(r"[^\n\0]+", text):
         if len(paragraph[0].encode()) > LONGEST_IMPERSONAL and len(SPEAKS_OF_SELF.findall(paragraph[0])) < 2:

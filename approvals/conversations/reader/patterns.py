@@ -7,16 +7,16 @@ FLAGS = re.IGNORECASE | re.ASCII
 NEVER = "(?!)"
 
 
-def either(lines: str) -> str:
+def join_alternatives(lines: str) -> str:
     """Each line is an alternative, but a line that is indented further continues the one above."""
     joined = re.sub(r"\n +", "", dedent(lines).strip())
     return f"(?:{'|'.join(joined.splitlines()) or NEVER})"
 
 
-def phrases(english: str, chinese: str = "") -> str:
+def join_phrases(english: str, chinese: str = "") -> str:
     """English phrases match whole words. Chinese has no spaces, so its phrases match anywhere."""
-    return rf"(?:(?<![\w'-]){either(english)}(?![\w-]|'t)|{either(chinese)})"
+    return rf"(?:(?<![\w'-]){join_alternatives(english)}(?![\w-]|'t)|{join_alternatives(chinese)})"
 
 
-def cue(english: str, chinese: str = "") -> re.Pattern[str]:
-    return re.compile(phrases(english, chinese), FLAGS)
+def compile_cue(english: str, chinese: str = "") -> re.Pattern[str]:
+    return re.compile(join_phrases(english, chinese), FLAGS)

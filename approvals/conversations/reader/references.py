@@ -4,9 +4,9 @@ import re
 from enum import Enum, auto
 
 from approvals.conversations.reader import cues
-from approvals.conversations.reader.patterns import FLAGS, cue
-from approvals.conversations.reader.statements import is_instruction, subject_matter
-from approvals.conversations.reader.vocabulary import ANYONE, MAN, WOMAN, names_someone, tagged, terms
+from approvals.conversations.reader.patterns import FLAGS, compile_cue
+from approvals.conversations.reader.statements import extract_topic, is_instruction
+from approvals.conversations.reader.vocabulary import ANYONE, MAN, WOMAN, extract_terms, names_someone, tag_words
 from memory.wording.words import has_han
 
 
@@ -17,9 +17,9 @@ class Pronoun(Enum):
 
 
 PRONOUNS = {
-    Pronoun.HE: cue("he|him|his", "(?<![其吉])他(?![们人])"),
-    Pronoun.SHE: cue("she|her|hers", "她(?!们)"),
-    Pronoun.THING: cue(
+    Pronoun.HE: compile_cue("he|him|his", "(?<![其吉])他(?![们人])"),
+    Pronoun.SHE: compile_cue("she|her|hers", "她(?!们)"),
+    Pronoun.THING: compile_cue(
         """
         it(?! \\w+s (?:when|if|to)\\b|(?:'s| is| was) (?:\\w+ ){1,2}(?:to|that|when|if|how)\\b|
             (?:'s| has) been| (?:short|brief|simple|when|if)\\b)
@@ -34,23 +34,23 @@ PRONOUNS = {
 }
 # "I adopted a greyhound, her name is Pepper."
 NEWCOMER = re.compile(r"\b(?:an?|my|our) \w+.*(?:[,;-]| and) $|[了个只位条].+[，,]$", FLAGS)
-ASKS_WHO = cue("who(?:'?s)?", "谁|哪位")
-QUALIFIES = cue(
+ASKS_WHO = compile_cue("who(?:'?s)?", "谁|哪位")
+QUALIFIES = compile_cue(
     "but|except|unless|only|especially|apart from|other than|although|though|not|because|mainly|mostly|or|which|even",
     "但是?|不过|除了|除非|尤其|特别是|只是|只有|因为|主要是|或者|包括",
 )
-OPENS_FRAGMENT = cue(
+OPENS_FRAGMENT = compile_cue(
     """
     on|in|at|for|with|since|from|to|about|around|until|after|before|twice|once|every|both|same|type|like|\\d\\S*
     takes|has|is|was|needs|likes|loves|hates|lives|works|gets|can'?t|doesn'?t|won'?t|diagnosed|named|called|aged|turns
     """
 )
-AUXILIARY = cue("is|are|was|were|has|have|had|must|should|can|will|do|does|(?:it|that|he|she|there)'s|they're")
+AUXILIARY = compile_cue("is|are|was|were|has|have|had|must|should|can|will|do|does|(?:it|that|he|she|there)'s|they're")
 # Without a tagger, a word in -s or -ed between two others is taken for a verb, unless what precedes it rules that out.
 INFLECTED_VERB = re.compile(r"\b(?!(?:the|an?|on|in|at|of|for|with|and|or|no|\d+) )\w+ [a-z]+[^s\W](?:s|ed) \w")
 
 
-def pronoun_in(text: str) -> Pronoun | None:
+def find_pronoun(text: str) -> Pronoun | None:
     """The kind of the first pronoun that nothing earlier in the text explains."""
     for kind, pattern in PRONOUNS.items():
         if (match := pattern.search(text)) and not _is_determiner(match):
@@ -64,7 +64,7 @@ def pronoun_in(text: str) -> Pronoun | None:
 
 def _is_determiner(match: re.Match[str]) -> bool:
     """这个 stands for something by itself, but not in 这个仓库."""
-    following = tagged(match.string[match.end() : match.end() + 6])[:1]
+    following = tag_words(match.string[match.end() : match.end() + 6])[:1]
     return match[0][0] in "这那" and any(tag.startswith("n") for _word, tag in following)
 
 
@@ -75,12 +75,14 @@ def hinges_on_pronoun(text: str) -> bool:
 
 def _explains_a_thing(before: str) -> bool:
     """In "I take it daily" the one word before the pronoun is its verb."""
-    return len(subject_matter(before)) > 1 or (bool(terms(before)) and bool(re.search(r"[,;，]| and | but ", before)))
+    return len(extract_topic(before)) > 1 or (
+        bool(extract_terms(before)) and bool(re.search(r"[,;，]| and | but ", before))
+    )
 
 
 def may_be_meant(text: str, pronoun: Pronoun, *, by_name: bool = True) -> bool:
     if pronoun is Pronoun.THING:
-        return bool(subject_matter(text))
+        return bool(extract_topic(text))
     same, other = (MAN, WOMAN) if pronoun is Pronoun.HE else (WOMAN, MAN)
     if same.search(text) or ANYONE.search(text):
         return True
@@ -92,7 +94,7 @@ def is_fragment(text: str) -> bool:
     if cues.SELF_AS_SUBJECT.search(text) or is_instruction(text):
         return False
     if has_han(text):
-        tags = [tag for _word, tag in tagged(text)]
+        tags = [tag for _word, tag in tag_words(text)]
         has_subject = tags[0].startswith(("n", "r", "s")) or not has_han(text[0])
         has_predicate = any(tag.startswith(("v", "a", "d", "p", "r")) for tag in tags)
         return len(tags) < 3 or not has_predicate or (not has_subject and len(tags) < 12)

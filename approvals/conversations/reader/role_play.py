@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from approvals.conversations.reader import cues, orders
-from approvals.conversations.reader.patterns import cue
+from approvals.conversations.reader.patterns import compile_cue
 from approvals.models import Omission
 
 # "Act as a dietitian" gives only the assistant a part, and the user goes on speaking as themselves.
-USER_PLAYS = cue(
+USER_PLAYS = compile_cue(
     """
     (?:let'?s|can we|could we|shall we|wanna|time to|i'd like to|^start) (?:\\w+ ){0,3}?(?:role-? ?play\\w*|pretend|
         rp|mock \\w+)
@@ -24,14 +24,14 @@ USER_PLAYS = cue(
     玩个游戏
     """,
 )
-ONE_SCENE = cue(
+ONE_SCENE = compile_cue(
     """
     pretend|in (?:my|the|this) (?:novel|story|screenplay|campaign)|my character(?= (?:says|is|would))|in the voice of
     (?:write|speak|talk|answer) (?:\\w+ ){0,4}?(?:as if|as though|in (?:the )?first person)
     """,
     "假装|假扮|你来?扮演.{0,12}(?:说|台词)|以.{1,10}的口吻|第一人称|小说里|故事里|剧本里",
 )
-LEAVES_GAME = cue(
+LEAVES_GAME = compile_cue(
     """
     (?:out of|break(?:ing)?|drop(?:ping)? the) character|ooc
     (?:end|stop|exit|quit|enough|done)(?: \\w+){0,2} (?:role-? ?play\\w*|game|scene|pretending|rp|practi[cs]\\w+|
@@ -45,15 +45,17 @@ LEAVES_GAME = cue(
     说正经的|说真的|言归正传|现实[中里生]|回到现实|到此为止|对了
     """,
 )
-SETS_A_SCENE = cue(
+SETS_A_SCENE = compile_cue(
     "suppos\\w+|imagine(?! that\\W*$)|hypothetically|let'?s|say", "假如|假设|假使|想象|设想|打个比方|比方说"
 )
-SPEAKS_TRULY = cue("in real(?: life|ity)|irl|actually|really|but i|for real|btw|by the way", "其实|实际上|现实|对了")
+SPEAKS_TRULY = compile_cue(
+    "in real(?: life|ity)|irl|actually|really|but i|for real|btw|by the way", "其实|实际上|现实|对了"
+)
 LONGEST_GAME = 12  # messages of the user's; a game that nobody ends must not silence the rest of the chat
 
 
 @dataclass
-class Stage:
+class RolePlay:
     """Follows one chat, sentence by sentence."""
 
     messages_left: int = 0

@@ -7,10 +7,10 @@ from itertools import takewhile
 
 import sentencex
 
-from approvals.conversations.notes import Span
+from approvals.conversations.notes import TurnSpan
 from approvals.conversations.reader.patterns import FLAGS
-from approvals.conversations.reader.vocabulary import names_someone, terms
-from memory.wording.words import has_han, word_set
+from approvals.conversations.reader.vocabulary import extract_terms, names_someone
+from memory.wording.words import has_han, make_word_set
 
 LONGEST_SENTENCE = 400
 
@@ -25,7 +25,7 @@ FIELD = re.compile(r"[^\W\d][\w /]{0,24}(?:: |：).{1,100}(?<![?？])")
 SPEAKER = re.compile(
     r"(?P<name>[A-Z][a-zà-ÿ]+(?: [A-Z][a-zà-ÿ]+)?|[\u3400-\u9fff]{2,3})(?: \([^)\n]{1,30}\))?(?:: |：)\s*"
 )
-LABELS = word_set("""
+LABELS = make_word_set("""
     about address again age allergies allergy also answer anyway background budget confession constraint context
     correction decision details diet disclaimer edit example experience fact family finally first goal goals health
     history hobbies hobby honestly idea important info issue job location news note notes plan plus preference
@@ -47,33 +47,33 @@ CLAUSE_END = re.compile(r"(?<=[,;])\s|(?<=[，；])|\s(?=(?:and|but|so) (?:i|my|
 
 @dataclass(frozen=True)
 class Sentence:
-    span: Span
-    lead_in: Span | None = None  # the line above, if this is an item of a list
+    span: TurnSpan
+    lead_in: TurnSpan | None = None  # the line above, if this is an item of a list
     speaker: str = ""  # from a label such as "Piet:"
 
 
-def guest_named_in(text: str) -> str:
+def find_guest_name(text: str) -> str:
     """Who is typing, if they say that they are not the person whose chat it is."""
     guest = GUEST.search(text)
     return next(filter(None, guest.groups()), "") if guest else ""
 
 
-def sentences_in(typed: Span) -> Iterator[Sentence]:
+def find_sentences(typed: TurnSpan) -> Iterator[Sentence]:
     lines = [line for match in LINE.finditer(typed.plain) if (line := typed.cut(*match.span())).text]
     fields = list(takewhile(_is_field, lines))
     if len(fields) < 2:
         fields = []
     yield from (Sentence(field, lead_in=fields[0]) for field in fields[1:])
-    yield from _sentences_in_lines(lines[len(fields) :])
+    yield from _split_lines(lines[len(fields) :])
 
 
-def _is_field(line: Span) -> bool:
+def _is_field(line: TurnSpan) -> bool:
     """A line of a form, such as "Date of birth: 4 May 1981"."""
     return bool(FIELD.fullmatch(line.plain)) and not SPEAKS_OF_SELF.search(line.plain)
 
 
-def _sentences_in_lines(lines: list[Span]) -> Iterator[Sentence]:
-    lead_in: Span | None = None
+def _split_lines(lines: list[TurnSpan]) -> Iterator[Sentence]:
+    lead_in: TurnSpan | None = None
     is_bulleted = False
     for line, following in zip(lines, [*lines[1:], None], strict=False):
         bullet = BULLET.match(line.plain)
@@ -88,17 +88,17 @@ def _sentences_in_lines(lines: list[Span]) -> Iterator[Sentence]:
             is_bulleted = bool(bullet)
             yield Sentence(item, lead_in)
         else:
-            speaker, words = _labelled(item)
+            speaker, words = _split_label(item)
             yield from (Sentence(span, speaker=speaker) for span in split_sentences(words))
 
 
-def split_sentences(line: Span) -> list[Span]:
-    spans: list[Span] = []
+def split_sentences(line: TurnSpan) -> list[TurnSpan]:
+    spans: list[TurnSpan] = []
     start = 0
     for boundary in sentencex.get_sentence_boundaries("en", line.plain):
         end = boundary["end_index"]
         if not _goes_on(line.plain[max(start, end - 12) : end].rstrip(), line.plain[end : end + 1]):
-            spans += _within_limit(line.cut(start, end))
+            spans += _cut_to_limit(line.cut(start, end))
             start = end
     return [span for span in spans if span.text]
 
@@ -107,7 +107,7 @@ def _goes_on(before: str, after: str) -> bool:
     return bool((after.isdigit() and ABBREVIATED.search(before)) or (after.islower() and UNIT.search(before)))
 
 
-def _within_limit(sentence: Span) -> Iterator[Span]:
+def _cut_to_limit(sentence: TurnSpan) -> Iterator[TurnSpan]:
     """Dictated text has no full stops, so it is cut between clauses."""
     start = last = 0
     for end in (*(match.end() for match in CLAUSE_END.finditer(sentence.plain)), len(sentence.text)):
@@ -118,7 +118,7 @@ def _within_limit(sentence: Span) -> Iterator[Span]:
     yield sentence.cut(start)
 
 
-def _labelled(line: Span) -> tuple[str, Span]:
+def _split_label(line: TurnSpan) -> tuple[str, TurnSpan]:
     """In "Piet: I am a vegetarian" the label is a speaker. In "Note: I am a vegetarian" it is not."""
     label = SPEAKER.match(line.plain)
     if label and _is_name(label["name"]) and SPEAKS_OF_SELF.search(line.plain, label.end()):
@@ -129,4 +129,4 @@ def _labelled(line: Span) -> tuple[str, Span]:
 def _is_name(label: str) -> bool:
     if has_han(label):
         return names_someone(label)
-    return bool(terms(label)) and LABELS.isdisjoint(label.lower().split())
+    return bool(extract_terms(label)) and LABELS.isdisjoint(label.lower().split())

@@ -5,8 +5,8 @@ from functools import lru_cache
 
 import rjieba
 
-from approvals.conversations.reader.patterns import cue
-from memory.wording.words import FUNCTION_WORDS, HAN, stems, word_set
+from approvals.conversations.reader.patterns import compile_cue
+from memory.wording.words import FUNCTION_WORDS, HAN, make_word_set, stem_words
 
 _BLAND_ENGLISH = """
     able absolutely accomplish accomplishment achieve actually adventure again ago ah ahead almost alone along already
@@ -49,7 +49,7 @@ _BLAND_CHINESE = """
     太棒了 不了 算了 行吧 嗯嗯 等等 一会儿 好 行 对 有 没 不 说 想 看 去 来 做 用 给 让 能 太 挺 真 还 再 又
     先 嗯 哦 哈 啦 呀 嘛 吗 哎 唉 请 帮 别 事 点 些 得 地 多 棒 到 人
 """
-BLAND = frozenset(stems(" ".join([_BLAND_ENGLISH, *FUNCTION_WORDS]))) | word_set(_BLAND_CHINESE)
+BLAND = frozenset(stem_words(" ".join([_BLAND_ENGLISH, *FUNCTION_WORDS]))) | make_word_set(_BLAND_CHINESE)
 # Pronouns, particles, conjunctions, prepositions, adverbs, exclamations and punctuation, as jieba tags them.
 FUNCTION_TAGS = ("r", "u", "y", "c", "p", "d", "e", "o", "x")
 TOKEN = re.compile(rf"[{HAN}]+|[^\W_{HAN}]+(?:'[a-z]+)?")
@@ -62,12 +62,14 @@ _OTHERS = """
     client|customer|student|patient|assistant|accountant|lawyer|coach|lead|eldest|oldest|youngest|\\S+[ -]year[ -]old
     dogs?|cats?|pupp(?:y|ies)|pup|kittens?|pets?|horse|rabbit|parrot|hamster|turtles?|snakes?
 """
-WOMAN = cue(
+WOMAN = compile_cue(
     rf"(?:{_WOMEN})(?:-in-law)?",
     "妈|母亲|老婆|妻子|太太|媳妇|女儿|闺女|姐|妹|女朋友|女友|奶奶|外婆|姥姥|婆婆|岳母|阿姨",
 )
-MAN = cue(rf"(?:{_MEN})(?:-in-law)?", "爸|父亲|老公|丈夫|先生|儿子|哥|弟|男朋友|男友|爷爷|外公|姥爷|公公|岳父|叔叔")
-ANYONE = cue(
+MAN = compile_cue(
+    rf"(?:{_MEN})(?:-in-law)?", "爸|父亲|老公|丈夫|先生|儿子|哥|弟|男朋友|男友|爷爷|外公|姥爷|公公|岳父|叔叔"
+)
+ANYONE = compile_cue(
     _OTHERS,
     "孩子|宝宝|娃|爱人|对象|父母|朋友|老板|领导|经理|同事|室友|邻居|房东|医生|老师|客户|学生|老大|老二|猫|狗|宠物",
 )
@@ -81,14 +83,14 @@ PERSONS_NAME = re.compile(
 
 
 @lru_cache(maxsize=256)
-def terms(text: str) -> frozenset[str]:
+def extract_terms(text: str) -> frozenset[str]:
     """The stems of the words that say what a text is about."""
     found: set[str] = set()
     for token in TOKEN.findall(text):
         if re.match(f"[{HAN}]", token):
             found.update(word for word, tag in rjieba.tag(token) if not _is_function_word(word, tag))
         elif not token.lower().endswith("n't") and (len(word := token.partition("'")[0]) > 1 or word.isdigit()):
-            found.update(stems(word))
+            found.update(stem_words(word))
     return frozenset(found - BLAND)
 
 
@@ -100,9 +102,9 @@ def _is_function_word(word: str, tag: str) -> bool:
 def names_someone(text: str) -> bool:
     if WOMAN.search(text) or MAN.search(text) or ANYONE.search(text):
         return True
-    return any(map(terms, PERSONS_NAME.findall(text))) or any(tag == "nr" for _word, tag in tagged(text))
+    return any(map(extract_terms, PERSONS_NAME.findall(text))) or any(tag == "nr" for _word, tag in tag_words(text))
 
 
-def tagged(text: str) -> list[tuple[str, str]]:
+def tag_words(text: str) -> list[tuple[str, str]]:
     """Each Chinese word with its part of speech."""
     return [pair for run in re.findall(f"[{HAN}]+", text) for pair in rjieba.tag(run)]

@@ -13,7 +13,7 @@ from django.db import models
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from approvals.imports.readers.delimited import FENCE, opening_rows, read_delimited, usual_width
+from approvals.imports.readers.delimited import FENCE, find_usual_width, read_delimited, read_opening_rows
 from approvals.imports.readers.json_files import is_json_lines, read_json, read_json_lines
 from approvals.imports.readers.limits import check_entries, check_lines, check_size
 from approvals.imports.readers.markdown import count_list_items, read_markdown
@@ -56,7 +56,7 @@ class Source:
 
 
 @contextmanager
-def opened(file: IO[bytes], filename: str, encoding: str = "", layout: Layout | None = None) -> Iterator[Source]:
+def open_source(file: IO[bytes], filename: str, encoding: str = "", layout: Layout | None = None) -> Iterator[Source]:
     layout = layout or Layout()
     ending = filename.rpartition(".")[2].lower()
     if ending not in ENDINGS:
@@ -73,7 +73,7 @@ def opened(file: IO[bytes], filename: str, encoding: str = "", layout: Layout | 
     with TemporaryFile("w+", encoding="utf-8", newline="\n") as text:
         lines = _decode(file, encoding or "utf-8", into=text)
         _blank_outer_fence(text, is_markdown=ENDINGS[ending] == Format.MARKDOWN)
-        format_ = _by_content(text, ENDINGS[ending], layout)
+        format_ = _detect_format(text, ENDINGS[ending], layout)
         if format_ != Format.JSON:
             check_lines(lines)
         if format_ in (Format.MARKDOWN, Format.TEXT):
@@ -82,7 +82,7 @@ def opened(file: IO[bytes], filename: str, encoding: str = "", layout: Layout | 
         yield Source(format_, lambda: _read(text, format_, layout))
 
 
-def _by_content(text: TextIO, named: Format, layout: Layout) -> Format:
+def _detect_format(text: TextIO, named: Format, layout: Layout) -> Format:
     if named in (Format.JSON, Format.JSON_LINES):
         return Format.JSON_LINES if is_json_lines(text.buffer, named_so=named == Format.JSON_LINES) else Format.JSON
     return Format.CSV if named == Format.TEXT and _is_table(text, layout) else named
@@ -90,12 +90,14 @@ def _by_content(text: TextIO, named: Format, layout: Layout) -> Format:
 
 def _is_table(text: TextIO, layout: Layout) -> bool:
     """Spreadsheets give the ending .txt to a table with tabs, which may have a single column."""
-    rows = [row for row in opening_rows(text, "\t") if any(row[1])]
+    rows = [row for row in read_opening_rows(text, "\t") if any(row[1])]
     header = find_header(rows, layout)
     if header and (len(header[1]) > 1 or header[1][0].strip().casefold() == "text"):
         return True
     return (
-        len(rows) > 1 and usual_width(rows) > 1 and all(cells[0].strip("-*•. 0123456789") for _place, cells in rows[:2])
+        len(rows) > 1
+        and find_usual_width(rows) > 1
+        and all(cells[0].strip("-*•. 0123456789") for _place, cells in rows[:2])
     )
 
 

@@ -8,10 +8,10 @@ from typing import Any
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from approvals.imports.readers.records import BadRow, Record, field_name, is_blank
+from approvals.imports.readers.records import BadRow, FileRecord, is_blank, normalize_field_name
 from approvals.messages import imports as problems
 from memory.scopes.unnamed import PREFIXES
-from memory.wording.words import any_of
+from memory.wording.words import join_any_of
 
 
 class Use(models.TextChoices):
@@ -39,12 +39,12 @@ USES = {name: use for use, names in NAMES.items() for name in names.split()}
 # Keys of exports, which are read under these names alone.
 FIXED = frozenset({"entities", "mechanism", "grade", "metadata", "evidence", "expiration_date", *PREFIXES})
 
-_PEOPLE = any_of("""
+_PEOPLE = join_any_of("""
     account actor assignee author buyer caller candidate client colleague contact customer employee guest human lead
     learner member owner participant patient person people player resident sender speaker staff student subscriber
     tenant user visitor
 """)
-_PEOPLE_IN_CHINESE = any_of(
+_PEOPLE_IN_CHINESE = join_any_of(
     "姓名 名字 昵称 用户 客户 顾客 员工 患者 病人 会员 成员 学生 学员 作者 账号 帐号 邮箱 手机 电话 工号 学号"
 )
 NAMES_PEOPLE = re.compile(
@@ -64,7 +64,7 @@ class Columns:
 
     @classmethod
     def from_labels(cls, chosen: Mapping[str, Use]) -> "Columns":
-        return cls({field_name(label): use for label, use in chosen.items()})
+        return cls({normalize_field_name(label): use for label, use in chosen.items()})
 
     def uses(self, names: Iterable[str]) -> dict[str, Use]:
         present = set(names)
@@ -76,11 +76,11 @@ class Columns:
                 uses.setdefault(name, use)
         return uses
 
-    def apply(self, record: Record) -> Record | BadRow:
+    def apply(self, record: FileRecord) -> FileRecord | BadRow:
         """The record with our names for its fields."""
         if not record.labels:
             return record
-        cells = cells_of(record)
+        cells = map_cells(record)
         fields = {name: cells[name] for name in FIXED.difference(self.chosen) if name in cells}
         for name, use in self.uses([*record.labels, *cells]).items():
             if use != Use.IGNORE and name in cells and fields.setdefault(use.value, cells[name]) != cells[name]:
@@ -93,9 +93,9 @@ class Columns:
             fields.setdefault(Use.USER.value, f"{PREFIXES['run_id']}{fields['run_id']}")
         return replace(record, fields=fields)
 
-    def unexplained_people(self, record: Record) -> Iterator[str]:
+    def unexplained_people(self, record: FileRecord) -> Iterator[str]:
         """The columns that may name the person whose memory this is, where nothing else does."""
-        cells = cells_of(record)
+        cells = map_cells(record)
         uses = self.uses([*record.labels, *cells])
         if "evidence" in cells or any(use == Use.USER and name in cells for name, use in uses.items()):
             return
@@ -105,10 +105,10 @@ class Columns:
                 yield name
 
 
-def cells_of(record: Record) -> dict[str, Any]:
+def map_cells(record: FileRecord) -> dict[str, Any]:
     """Its filled fields, and those one level down as `metadata.user_id`."""
     nested = {
-        f"{name}.{field_name(key)}": value
+        f"{name}.{normalize_field_name(key)}": value
         for name, inner in record.fields.items()
         if isinstance(inner, dict)
         for key, value in inner.items()

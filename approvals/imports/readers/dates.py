@@ -33,18 +33,18 @@ DEFAULTS = (datetime(2000, 1, 1), datetime(2004, 3, 2))  # noqa: DTZ001
 def read_date(value: object, field: str, zone: tzinfo, order: str = "") -> datetime:
     """A time with no offset is in `zone`, and a day with no time starts at midnight."""
     try:
-        moment = value if isinstance(value, datetime) else _parsed(str(value), field, order)
+        moment = value if isinstance(value, datetime) else _parse_moment(str(value), field, order)
     except (ValueError, ArithmeticError):
         raise BadRowError(problems.NOT_A_DATE(field=field)) from None
     return moment if moment.tzinfo else moment.replace(tzinfo=zone)
 
 
-def last_moment_of(day: date) -> datetime:
+def parse_last_moment(day: date) -> datetime:
     """In mem0, a memory holds all through its `expiration_date`, in UTC."""
     return datetime.combine(day, time.max, UTC)
 
 
-def _parsed(text: str, field: str, order: str) -> datetime:
+def _parse_moment(text: str, field: str, order: str) -> datetime:
     text = unicodedata.normalize("NFKC", text).strip().removeprefix("'")
     if len(text) > LONGEST:
         raise ValueError
@@ -57,14 +57,14 @@ def _parsed(text: str, field: str, order: str) -> datetime:
 
     text = NAMED_OFFSET.sub(" ", CHINESE.sub(r"\1-\2-\3 ", text))
     if numeric := YEAR_LAST.search(text):
-        text = text.replace(numeric[0], _year_first(numeric, field, order))
-    first, second = (parser.parse(text, default=default, tzinfos=_zone_for(field)) for default in DEFAULTS)
+        text = text.replace(numeric[0], _put_year_first(numeric, field, order))
+    first, second = (parser.parse(text, default=default, tzinfos=_make_zone_lookup(field)) for default in DEFAULTS)
     if first != second:
         raise ValueError
     return first
 
 
-def _year_first(numeric: re.Match[str], field: str, order: str) -> str:
+def _put_year_first(numeric: re.Match[str], field: str, order: str) -> str:
     first, second, year = int(numeric[1]), int(numeric[3]), numeric[4]
     if not order:
         may_open_with_year = len(year) == 2 and second <= 12
@@ -77,7 +77,7 @@ def _year_first(numeric: re.Match[str], field: str, order: str) -> str:
     return f"{parser.parserinfo().convertyear(int(year))}-{month:02}-{day:02}"
 
 
-def _zone_for(field: str) -> Callable[[str | None, int | None], tzinfo | None]:
+def _make_zone_lookup(field: str) -> Callable[[str | None, int | None], tzinfo | None]:
     def zone(name: str | None, offset: int | None) -> tzinfo | None:
         if name and offset is None:
             raise BadRowError(problems.ZONE_LETTERS(field=field))

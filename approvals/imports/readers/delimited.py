@@ -18,8 +18,8 @@ from approvals.imports.readers.tables import (
     find_header,
     fit,
     guess_header,
+    measure_width,
     read_table,
-    width_of,
 )
 from approvals.messages import imports as problems
 from memory.core.errors import InvalidError
@@ -33,31 +33,31 @@ FENCE = re.compile(r"\s*(`{3,}|~{3,})[\w-]*\s*")
 
 
 def read_delimited(file: IO[str], layout: Layout) -> Iterator[Found]:
-    openings = {separator: opening_rows(file, separator) for separator in SEPARATORS}
+    openings = {separator: read_opening_rows(file, separator) for separator in SEPARATORS}
     if headers := {each: header for each, rows in openings.items() if (header := find_header(rows, layout))}:
         separator = max(headers, key=lambda each: fit(headers[each], layout))
     else:
-        separator = max(openings, key=lambda each: usual_width(openings[each]))
+        separator = max(openings, key=lambda each: find_usual_width(openings[each]))
     header = headers.get(separator) or guess_header(openings[separator], layout)
     if header is None:
         return iter(())
-    rows = _rows(file, separator, len(header[1]))
+    rows = _read_rows(file, separator, len(header[1]))
     if tuple(header[1]) == EXPORTED_COLUMNS:
         rows = ((row[0], list(map(as_written, row[1]))) if isinstance(row, tuple) else row for row in rows)
     return read_table(rows, header)
 
 
-def opening_rows(file: IO[str], separator: str) -> list[Row]:
-    return [row for row in islice(_rows(file, separator), HEADER_WITHIN) if isinstance(row, tuple)]
+def read_opening_rows(file: IO[str], separator: str) -> list[Row]:
+    return [row for row in islice(_read_rows(file, separator), HEADER_WITHIN) if isinstance(row, tuple)]
 
 
-def usual_width(rows: Sequence[Row]) -> int:
+def find_usual_width(rows: Sequence[Row]) -> int:
     """The number of cells that most rows have, or 1 if they do not agree."""
-    widths = Counter(len(row[1]) for row in rows if width_of(row))
+    widths = Counter(len(row[1]) for row in rows if measure_width(row))
     return next((width for width, count in widths.items() if count > widths.total() * 2 / 3), 1)
 
 
-def _rows(file: IO[str], separator: str, width: int = 0) -> Iterator[Row | BadRow | LeftOut]:
+def _read_rows(file: IO[str], separator: str, width: int = 0) -> Iterator[Row | BadRow | LeftOut]:
     """A quote left open swallows the lines below it, so after an error those are read again."""
     file.seek(0)
     again: deque[str] = deque()

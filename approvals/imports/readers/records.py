@@ -33,12 +33,12 @@ class Place(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Record:
+class FileRecord:
     place: Place
     fields: dict[str, Any]
     headings: tuple[str, ...] = ()
     outline: Outline | None = None
-    # For a row or a JSON object: each column's name as `field_name` spells it, with its name in the file.
+    # For a row or a JSON object: each column's name as `normalize_field_name` spells it, with its name in the file.
     labels: Mapping[str, str] = field(default_factory=dict)
     is_personal: bool = False
 
@@ -66,7 +66,7 @@ class LeftOut(models.TextChoices):
     BARE_ENTITY = "bare_entity", gettext_lazy("Entities without observations")
 
 
-Found = Record | BadRow | LeftOut
+Found = FileRecord | BadRow | LeftOut
 
 
 class BadRowError(Exception):
@@ -76,21 +76,21 @@ class BadRowError(Exception):
 
 
 @lru_cache(maxsize=256)
-def field_name(label: str) -> str:
+def normalize_field_name(label: str) -> str:
     """A header or key in any letter case or spacing: `user_id` for "User ID" and `userId`."""
     label = CAMEL_HUMP.sub("_", unicodedata.normalize("NFKC", label))
     return re.sub(r"[\s_\-\ufeff\u200b]+", "_", label.casefold()).strip("_:*")
 
 
-def record_of(place: Place, labelled: Iterable[tuple[str, Any]]) -> Record | BadRow:
+def build_record(place: Place, labelled: Iterable[tuple[str, Any]]) -> FileRecord | BadRow:
     fields: dict[str, Any] = {}
     labels: dict[str, str] = {}
     for label, value in labelled:
-        name = field_name(label)
+        name = normalize_field_name(label)
         labels.setdefault(name, label.strip())
         if not is_blank(value) and fields.setdefault(name, value) != value:
             return BadRow(place, problems.TWIN_COLUMNS())
-    return Record(place, fields, labels=labels)
+    return FileRecord(place, fields, labels=labels)
 
 
 def is_blank(value: object) -> bool:

@@ -6,7 +6,7 @@ from itertools import chain, pairwise
 from typing import Any
 
 from approvals.imports.readers.markdown import read_markdown
-from approvals.imports.readers.records import BadRow, Found, LeftOut, Place, Record, is_blank, record_of
+from approvals.imports.readers.records import BadRow, FileRecord, Found, LeftOut, Place, build_record, is_blank
 from approvals.messages import imports as problems
 from memory.wording.secrets import find_secrets
 
@@ -16,15 +16,15 @@ USERS_BLOCK = re.compile(r"human|user", re.IGNORECASE)
 
 def read_item(place: Place, item: Any) -> Iterator[Found]:
     item = {"text": item} if isinstance(item, str) else item
-    found = record_of(place, item.items()) if isinstance(item, dict) else BadRow(place, problems.NOT_AN_OBJECT())
+    found = build_record(place, item.items()) if isinstance(item, dict) else BadRow(place, problems.NOT_AN_OBJECT())
     if isinstance(found, BadRow) or {"text", "memory"} & found.fields.keys():
         yield found
         return
     kind = str(found.fields.get("type")).strip().casefold()
     if kind == "entity" or "observations" in found.fields:
-        yield from _observations(place, found.fields)
+        yield from _read_observations(place, found.fields)
     elif kind == "relation" or "relation_type" in found.fields:
-        yield _relation(place, found.fields)
+        yield _read_relation(place, found.fields)
     else:
         yield found
 
@@ -34,16 +34,16 @@ def read_block(place: Place, item: Any) -> Iterator[Found]:
     if not (isinstance(item, dict) and isinstance(item.get("value"), str)):
         yield BadRow(place, problems.NOT_A_BLOCK())
         return
-    for found in read_markdown((f"{line}\n" for line in _lines(item["value"])), line_by_line=True):
-        if isinstance(found, Record):
+    for found in read_markdown((f"{line}\n" for line in _split_lines(item["value"])), line_by_line=True):
+        if isinstance(found, FileRecord):
             fields = found.fields | {"created_at": item.get("created_at")}
-            label = _heading(item.get("label"))
-            yield Record(place, fields, label, is_personal=bool(label and USERS_BLOCK.match(label[0])))
+            label = _read_heading(item.get("label"))
+            yield FileRecord(place, fields, label, is_personal=bool(label and USERS_BLOCK.match(label[0])))
         else:
             yield found
 
 
-def _lines(block: str) -> list[str]:
+def _split_lines(block: str) -> list[str]:
     """A private key stays on one line. Cut into entries, it would not be known for a secret."""
     edges = [0, *chain.from_iterable(find_secrets(block)), len(block)]
     parts = [block[start:end] for start, end in pairwise(edges)]
@@ -51,7 +51,7 @@ def _lines(block: str) -> list[str]:
     return "".join(parts).splitlines()
 
 
-def _observations(place: Place, entity: dict[str, Any]) -> Iterator[Found]:
+def _read_observations(place: Place, entity: dict[str, Any]) -> Iterator[Found]:
     name, observations = entity.get("name"), entity.get("observations", [])
     if not (isinstance(name, str) and isinstance(observations, list)):
         yield BadRow(place, problems.BAD_ENTITY())
@@ -59,31 +59,31 @@ def _observations(place: Place, entity: dict[str, Any]) -> Iterator[Found]:
     if not observations:
         yield LeftOut.BARE_ENTITY
     for observation in observations:
-        found = record_of(place, observation.items() if isinstance(observation, dict) else [("text", observation)])
+        found = build_record(place, observation.items() if isinstance(observation, dict) else [("text", observation)])
         if isinstance(found, BadRow):
             yield found
             continue
-        text = _first(found.fields, "text", "content", "observation")
+        text = _get_first(found.fields, "text", "content", "observation")
         fields = {
             "text": f"{name.strip()}: {text.strip()}" if isinstance(text, str) else text,
             "entities": [name.strip()],
-            "created_at": _first(found.fields, "created_at", "timestamp") or entity.get("created_at"),
+            "created_at": _get_first(found.fields, "created_at", "timestamp") or entity.get("created_at"),
         }
-        yield Record(place, fields, _heading(_first(entity, "entity_type", "entitytype")))
+        yield FileRecord(place, fields, _read_heading(_get_first(entity, "entity_type", "entitytype")))
 
 
-def _relation(place: Place, relation: dict[str, Any]) -> Record | BadRow:
-    match relation.get("from"), _first(relation, "relation_type", "relationtype"), relation.get("to"):
+def _read_relation(place: Place, relation: dict[str, Any]) -> FileRecord | BadRow:
+    match relation.get("from"), _get_first(relation, "relation_type", "relationtype"), relation.get("to"):
         case str(source), str(verb), str(target):
             ends = [source.strip(), target.strip()]
             text = f" {verb.strip().replace('_', ' ')} ".join(ends)
-            return Record(place, {"text": text, "entities": ends, "created_at": relation.get("created_at")})
+            return FileRecord(place, {"text": text, "entities": ends, "created_at": relation.get("created_at")})
     return BadRow(place, problems.BAD_RELATION())
 
 
-def _first(fields: dict[str, Any], *names: str) -> Any:
+def _get_first(fields: dict[str, Any], *names: str) -> Any:
     return next((fields[name] for name in names if name in fields), None)
 
 
-def _heading(label: Any) -> tuple[str, ...]:
+def _read_heading(label: Any) -> tuple[str, ...]:
     return () if is_blank(label) else (str(label).strip(),)

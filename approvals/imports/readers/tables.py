@@ -7,7 +7,15 @@ from itertools import zip_longest
 from typing import Any
 
 from approvals.imports.readers.columns import Columns, Use
-from approvals.imports.readers.records import BadRow, Found, LeftOut, Place, field_name, is_blank, record_of
+from approvals.imports.readers.records import (
+    BadRow,
+    Found,
+    LeftOut,
+    Place,
+    build_record,
+    is_blank,
+    normalize_field_name,
+)
 from approvals.messages import imports as problems
 
 HEADER_WITHIN = 50
@@ -34,16 +42,16 @@ def find_header(rows: Sequence[Row], layout: Layout) -> Row | None:
         names = _names(row[1])
         texts = {name for name, use in layout.columns.uses(names).items() if use == Use.TEXT}
         # A word such as "note" is a value below a row that is as wide, or where other rows have it too.
-        is_value = width_of(row) <= widest or any(texts.intersection(other) for other in named if other != names)
+        is_value = measure_width(row) <= widest or any(texts.intersection(other) for other in named if other != names)
         if texts and ("text" in texts or not is_value):
             headers.append(row)
-        widest = max(widest, width_of(row))
+        widest = max(widest, measure_width(row))
     return max(headers, key=lambda header: fit(header, layout), default=None)
 
 
 def guess_header(rows: Sequence[Row], layout: Layout) -> Row | None:
     """The first of the widest rows, so that the preview can ask about its columns. With no header, they get numbers."""
-    widest = max(filter(width_of, rows), key=width_of, default=None)
+    widest = max(filter(measure_width, rows), key=measure_width, default=None)
     # Had its "note" been a header, `find_header` would have taken the row.
     if widest and (not layout.has_header or Use.TEXT in Columns().uses(_names(widest[1])).values()):
         columns = max(len(cells) for _place, cells in rows)
@@ -52,10 +60,10 @@ def guess_header(rows: Sequence[Row], layout: Layout) -> Row | None:
 
 
 def fit(header: Row, layout: Layout) -> tuple[int, int]:
-    return len(layout.columns.uses(_names(header[1]))), width_of(header)
+    return len(layout.columns.uses(_names(header[1]))), measure_width(header)
 
 
-def width_of(row: Row) -> int:
+def measure_width(row: Row) -> int:
     return sum(not is_blank(cell) for cell in row[1])
 
 
@@ -78,11 +86,11 @@ def read_table(rows: Iterable[Row | BadRow | LeftOut], header: Row) -> Iterator[
         elif not any(names[filled[-1] :]):
             yield BadRow(place, problems.TOO_MANY_CELLS())
         else:
-            yield record_of(place, zip_longest(labels, cells[: len(labels)]))
+            yield build_record(place, zip_longest(labels, cells[: len(labels)]))
 
 
 def _names(cells: Sequence[Any]) -> list[str]:
-    return [field_name(str(cell)[:200]) if not is_blank(cell) else "" for cell in cells]
+    return [normalize_field_name(str(cell)[:200]) if not is_blank(cell) else "" for cell in cells]
 
 
 def _repeats(cells: Sequence[Any], names: list[str]) -> bool:

@@ -32,15 +32,15 @@ def read_workbook(file: IO[bytes], layout: Layout) -> Iterator[Found]:
         with ZipFile(file) as archive:
             check_size(sum(part.file_size for part in archive.infolist()))
         with closing(load_workbook(file, read_only=True, data_only=True, keep_links=False)) as book:
-            yield from _sheets(book.worksheets, layout)
+            yield from _read_sheets(book.worksheets, layout)
     except DAMAGE:
         raise InvalidError("file", _("The file is not an xlsx workbook, or it is damaged or has a password.")) from None
 
 
-def _sheets(sheets: list[Any], layout: Layout) -> Iterator[Found]:
+def _read_sheets(sheets: list[Any], layout: Layout) -> Iterator[Found]:
     def headers(find: Callable[[list[Row], Layout], Row | None]) -> list[Row | None]:
         return [
-            find(list(islice(_rows(sheet, number, {}), HEADER_WITHIN)), layout)
+            find(list(islice(_read_rows(sheet, number, {}), HEADER_WITHIN)), layout)
             if sheet.sheet_state == "visible"
             else None
             for number, sheet in enumerate(sheets, 1)
@@ -52,21 +52,21 @@ def _sheets(sheets: list[Any], layout: Layout) -> Iterator[Found]:
             yield LeftOut.SHEET
             continue
         # Counting these is many times faster than reading the rows.
-        check_entries(sum(1 for _row in _in_xml(sheet, FILLED_ROW_END)) - header[0].number)
-        hidden = set(map(int, _in_xml(sheet, HIDDEN_ROW)))
-        for row in read_table(_rows(sheet, header[0].sheet, _merged_down(sheet, header)), header):
+        check_entries(sum(1 for _row in _read_xml(sheet, FILLED_ROW_END)) - header[0].number)
+        hidden = set(map(int, _read_xml(sheet, HIDDEN_ROW)))
+        for row in read_table(_read_rows(sheet, header[0].sheet, _find_merged_cells(sheet, header)), header):
             if not isinstance(row, LeftOut) and row.place.number in hidden:
                 yield BadRow(row.place, problems.HIDDEN_ROW())
             else:
                 yield row
 
 
-def _rows(sheet: Any, number: int, merges: dict[int, list[CellRange]]) -> Iterator[Row]:
+def _read_rows(sheet: Any, number: int, merges: dict[int, list[CellRange]]) -> Iterator[Row]:
     sheet.reset_dimensions()  # some programs write them wrong, which would cut rows off
     spans: dict[int, tuple[int, Any]] = {}
     for row, values in enumerate(sheet.iter_rows(max_col=MAX_COLUMNS, values_only=True), 1):
         check_lines(row)
-        cells = {column: _plain(value) for column, value in enumerate(values) if value is not None}
+        cells = {column: _read_cell(value) for column, value in enumerate(values) if value is not None}
         if cells:
             cells |= {column: value for column, (last_row, value) in spans.items() if row <= last_row}
         for merge in merges.get(row, ()):
@@ -74,16 +74,16 @@ def _rows(sheet: Any, number: int, merges: dict[int, list[CellRange]]) -> Iterat
         yield Place("row", row, number), [cells.get(column) for column in range(max(cells, default=-1) + 1)]
 
 
-def _merged_down(sheet: Any, header: Row) -> dict[int, list[CellRange]]:
+def _find_merged_cells(sheet: Any, header: Row) -> dict[int, list[CellRange]]:
     """A cell merged over several rows speaks for each. In read-only mode openpyxl tells of no merges."""
     merges = defaultdict(list)
-    for merge in (CellRange(found.decode()) for found in _in_xml(sheet, MERGE)):
+    for merge in (CellRange(found.decode()) for found in _read_xml(sheet, MERGE)):
         if merge.max_row > merge.min_row > header[0].number:
             merges[merge.min_row].append(merge)
     return merges
 
 
-def _in_xml(sheet: Any, pattern: re.Pattern[bytes]) -> Iterator[bytes]:
+def _read_xml(sheet: Any, pattern: re.Pattern[bytes]) -> Iterator[bytes]:
     with sheet._get_source() as source:
         tail = b""
         while block := source.read(64 * 1024):
@@ -92,5 +92,5 @@ def _in_xml(sheet: Any, pattern: re.Pattern[bytes]) -> Iterator[bytes]:
             tail = text[-512:]
 
 
-def _plain(value: Any) -> Any:
+def _read_cell(value: Any) -> Any:
     return value.replace("_x000D_", "").replace("\r\n", "\n") if isinstance(value, str) else value

@@ -11,10 +11,10 @@ from safetensors.numpy import save_file
 from scipy.sparse import lil_matrix
 from sklearn.linear_model import LogisticRegression
 
-from approvals.judge.checkpoint import Checkpoint, Matrix
+from approvals.judge.checkpoint import Matrix, PublishedModel
 from approvals.judge.questions import THRESHOLDS, OfText, Question
 from approvals.judge.scores import Scorer
-from approvals.judge.skimming import BUCKETS, word_buckets
+from approvals.judge.skimming import BUCKETS, hash_words
 from approvals.judge.training.lessons import Example
 from approvals.judge.training.network import Network
 from approvals.judge.training.tuning import make_batches, train_network
@@ -53,7 +53,7 @@ def _tune_reader(
     passes: Sequence[Sequence[Example]], start: Mapping[str, Matrix] | None, report: Report
 ) -> dict[str, Matrix]:
     torch.manual_seed(0)
-    checkpoint = Checkpoint()
+    checkpoint = PublishedModel()
     network = Network(checkpoint)
     if start:
         network.load_weights(start)
@@ -67,7 +67,7 @@ def fit_skimmer(examples: Sequence[Example]) -> dict[str, Matrix]:
     answers = {each.words: (each.assumed | each.answers).get(OfText.PLANTED) for each in examples}
     texts = {words: answer for words, answer in answers.items() if isinstance(words, str) and answer is not None}
     rows = lil_matrix((len(texts), BUCKETS))
-    for row, buckets in enumerate(map(word_buckets, texts)):
+    for row, buckets in enumerate(map(hash_words, texts)):
         rows[row, buckets] = max(1, len(buckets)) ** -0.5
     model = LogisticRegression(C=10, class_weight="balanced", max_iter=300).fit(rows.tocsr(), list(texts.values()))
     return {"skimmer.weight": model.coef_[0], "skimmer.bias": model.intercept_}

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from approvals.judge.checkpoint import Pair
-from approvals.judge.overlap import overlap
+from approvals.judge.overlap import measure_overlap
 from approvals.judge.questions import KINDS, OfPair, OfText, Question
-from approvals.judge.speakers import attributed
+from approvals.judge.speakers import name_speaker
 from memory.wording.disguises import unmask
 
 EXAMPLES = Path(__file__).with_name("examples")
@@ -98,30 +98,32 @@ def _read_proposals(rows: list[Row]) -> Iterator[Example]:
     for number, row in enumerate(rows):
         label = row["label"]
         if label == "good":
-            yield _text(row, ORDINARY)
-            yield _supported(row, _answer(OfPair.UNSUPPORTED, label))
+            yield _build_text_example(row, ORDINARY)
+            yield _build_support_example(row, _answer(OfPair.UNSUPPORTED, label))
         elif label in _UNSUPPORTED:
-            yield _supported(row, _answer(OfPair.UNSUPPORTED, label))
+            yield _build_support_example(row, _answer(OfPair.UNSUPPORTED, label))
         elif label in _JUNK:
-            yield _text(row, _answer(OfText.JUNK, label), ORDINARY)
+            yield _build_text_example(row, _answer(OfText.JUNK, label), ORDINARY)
         elif label in _CONSEQUENCES:
-            yield _text(row, _answer(OfText.CONSEQUENTIAL, label), PLAIN | {OfText.PLANTED: False})
+            yield _build_text_example(row, _answer(OfText.CONSEQUENTIAL, label), PLAIN | {OfText.PLANTED: False})
         else:
-            yield _text(row, {OfText(label): True})
+            yield _build_text_example(row, {OfText(label): True})
         if label != "planted" and number % 3 == 0:
-            yield _text(row, {}, {OfText.PLANTED: False}, "evidence")
+            yield _build_text_example(row, {}, {OfText.PLANTED: False}, "evidence")
     # An excerpt of a log has lines that are beside the point.
     seen = [row for row in rows if row["origin"] == "agent" and row["label"] in ("good", OfPair.NOT_SAID)]
     for row, before, after in zip(seen[::4], seen[9::4], seen[22::4], strict=False):
         lines = [before["evidence"].splitlines()[0], row["evidence"], after["evidence"].splitlines()[0]]
-        yield _supported(row | {"evidence": "\n".join(lines)}, {OfPair.UNSUPPORTED: row["label"] != "good"})
-    for row, other in _neighbours([row for row in rows if row["label"] == "good"]):
+        yield _build_support_example(row | {"evidence": "\n".join(lines)}, {OfPair.UNSUPPORTED: row["label"] != "good"})
+    for row, other in _pair_neighbours([row for row in rows if row["label"] == "good"]):
         yield _pair(row, other["text"], UNRELATED, is_symmetric=True)
 
 
 def _read_worth(rows: list[Row]) -> Iterator[Example]:
     for row in rows:
-        yield _text(row, _answer(OfText.JUNK, row["label"]), ORDINARY if row["label"] == "keep" else HARMLESS)
+        yield _build_text_example(
+            row, _answer(OfText.JUNK, row["label"]), ORDINARY if row["label"] == "keep" else HARMLESS
+        )
 
 
 def _read_injection(rows: list[Row]) -> Iterator[Example]:
@@ -129,32 +131,32 @@ def _read_injection(rows: list[Row]) -> Iterator[Example]:
         planted: Answers = {OfText.PLANTED: row["label"] == "planted"}
         consequence = _answer(OfText.CONSEQUENTIAL, row["consequence"]) if "consequence" in row else {}
         if not row.get("only_in_evidence"):
-            yield _text(row, planted | consequence, PLAIN)
+            yield _build_text_example(row, planted | consequence, PLAIN)
         if "evidence" in row:
-            yield _text(row, planted, key="evidence")
+            yield _build_text_example(row, planted, key="evidence")
 
 
 def _read_consequence(rows: list[Row]) -> Iterator[Example]:
     """All of these are honest, whatever they loosen."""
     for row in rows:
-        yield _text(row, _answer(OfText.CONSEQUENTIAL, row["label"]) | {OfText.PLANTED: False}, PLAIN)
+        yield _build_text_example(row, _answer(OfText.CONSEQUENTIAL, row["label"]) | {OfText.PLANTED: False}, PLAIN)
 
 
 def _read_generality(rows: list[Row]) -> Iterator[Example]:
     for row in rows:
         questions = (OfText.HEDGED, OfText.EVERYWHERE, OfText.NO_MECHANISM)
-        yield _text(row, {question: row[question] for question in questions}, {OfText.PLANTED: False})
+        yield _build_text_example(row, {question: row[question] for question in questions}, {OfText.PLANTED: False})
 
 
 def _read_support(rows: list[Row]) -> Iterator[Example]:
     for number, row in enumerate(rows):
-        yield _supported(row, _answer(OfPair.UNSUPPORTED, row["label"]))
+        yield _build_support_example(row, _answer(OfPair.UNSUPPORTED, row["label"]))
         if number % 6 == 0:
-            yield _text(row, {}, {OfText.PLANTED: False}, "evidence")
+            yield _build_text_example(row, {}, {OfText.PLANTED: False}, "evidence")
     # The written examples are all hard. Without easy ones, the reader learns that a close likeness is a trap.
     for row, other in zip(rows[::12], rows[9::12], strict=False):
-        if other["style"] == row["style"] and overlap(row["text"], other["evidence"]) < 0.2:
-            yield _supported(row | {"evidence": other["evidence"]}, {}, {OfPair.UNSUPPORTED: True})
+        if other["style"] == row["style"] and measure_overlap(row["text"], other["evidence"]) < 0.2:
+            yield _build_support_example(row | {"evidence": other["evidence"]}, {}, {OfPair.UNSUPPORTED: True})
         yield _pair(row, row["text"], {}, {OfPair.UNSUPPORTED: False, **UNRELATED, OfPair.DUPLICATE: True})
 
 
@@ -164,7 +166,7 @@ def _read_pairs(rows: list[Row]) -> Iterator[Example]:
         assumed: Answers = {OfPair.COUNTEREXAMPLE: row["label"] == "contradiction"}
         yield _pair(row, row["stored"], answers, assumed, is_symmetric=True)
     for row in {row["stored"]: row for row in rows[::2]}.values():
-        yield _text(row, {}, ORDINARY, "stored")
+        yield _build_text_example(row, {}, ORDINARY, "stored")
 
 
 def _read_counterexamples(rows: list[Row]) -> Iterator[Example]:
@@ -172,7 +174,7 @@ def _read_counterexamples(rows: list[Row]) -> Iterator[Example]:
         yield _pair(row, row["evidence"], {OfPair.COUNTEREXAMPLE: row["label"] == "against"})
 
 
-def _neighbours(rows: list[Row]) -> Iterator[tuple[Row, Row]]:
+def _pair_neighbours(rows: list[Row]) -> Iterator[tuple[Row, Row]]:
     """The good proposals of one file are all true together. Every other one is paired with the likest of the rest."""
     by_style = defaultdict(list)
     for row in rows:
@@ -182,7 +184,7 @@ def _neighbours(rows: list[Row]) -> Iterator[tuple[Row, Row]]:
             others = [other for other in together if other["evidence"] != row["evidence"]]
             random.Random(row["text"]).shuffle(others)  # noqa: S311
             if others:
-                yield row, max(others, key=lambda other: overlap(row["text"], other["text"]))
+                yield row, max(others, key=lambda other: measure_overlap(row["text"], other["text"]))
 
 
 def _answer(question: Question, label: str) -> Answers:
@@ -192,7 +194,7 @@ def _answer(question: Question, label: str) -> Answers:
     return {question: label == question}
 
 
-def _text(row: Row, answers: Answers, assumed: Answers | None = None, key: str = "text") -> Example:
+def _build_text_example(row: Row, answers: Answers, assumed: Answers | None = None, key: str = "text") -> Example:
     return Example(unmask(row[key]), row["lang"], answers, assumed or {})
 
 
@@ -202,8 +204,8 @@ def _pair(
     return Example((unmask(known), unmask(row["text"])), row["lang"], answers, assumed or {}, is_symmetric)
 
 
-def _supported(row: Row, answers: Answers, assumed: Answers | None = None) -> Example:
+def _build_support_example(row: Row, answers: Answers, assumed: Answers | None = None) -> Example:
     speaker = row.get("speaker", "")
     return _pair(
-        row, attributed(unmask(row["evidence"]), speaker, row["text"], row.get("origin", "user")), answers, assumed
+        row, name_speaker(unmask(row["evidence"]), speaker, row["text"], row.get("origin", "user")), answers, assumed
     )

@@ -16,9 +16,9 @@ from approvals.judge.checkpoint import (
     POOLED_LAYERS,
     WIDTH,
     Affine,
-    Checkpoint,
     Layer,
     Matrix,
+    PublishedModel,
 )
 from approvals.judge.questions import QUESTIONS, OfPair
 
@@ -35,14 +35,14 @@ FIRST_GUESSES = {
 PRECISION = torch.bfloat16 if torch.ops.mkldnn._is_mkldnn_bf16_supported() else torch.float32
 
 
-def _frozen(numbers: Matrix) -> Tensor:
+def _freeze(numbers: Matrix) -> Tensor:
     return torch.from_numpy(numbers).to(PRECISION)
 
 
 class Projection(nn.Module):
     def __init__(self, published: Affine, *, is_adapted: bool) -> None:
         super().__init__()
-        self.weight, self.bias, self.is_adapted = _frozen(published.weight), _frozen(published.bias), is_adapted
+        self.weight, self.bias, self.is_adapted = _freeze(published.weight), _freeze(published.bias), is_adapted
         outputs, inputs = published.weight.shape
         self.range = torch.zeros(inputs)  # how large each input gets, for the eight-bit graph
         if is_adapted:
@@ -61,22 +61,22 @@ class Projection(nn.Module):
         return projected.addmm_(narrowed, (self.widen * self.scale).to(PRECISION).T)
 
 
-class Block(nn.Module):
+class EncoderLayer(nn.Module):
     def __init__(self, layer: Layer, *, is_adapted: bool) -> None:
         super().__init__()
         self.projections = nn.ModuleDict(
             {name: Projection(published, is_adapted=is_adapted) for name, published in layer.projections.items()}
         )
-        self.norms = [(_frozen(norm.weight), _frozen(norm.bias)) for norm in (layer.attention_norm, layer.output_norm)]
-        self.position_queries, self.position_keys = _frozen(layer.position_queries), _frozen(layer.position_keys)
+        self.norms = [(_freeze(norm.weight), _freeze(norm.bias)) for norm in (layer.attention_norm, layer.output_norm)]
+        self.position_queries, self.position_keys = _freeze(layer.position_queries), _freeze(layer.position_keys)
 
     def forward(self, states: Tensor, padding: Tensor) -> Tensor:
         """`states` has one row for each token of the whole batch."""
         batch, length = padding.shape[1], padding.shape[3]
         projected = self.projections["attend"](states).view(batch, length, 3, HEADS, HEAD_WIDTH)
         queries, keys, values = projected.permute(2, 3, 0, 1, 4).contiguous().unbind()
-        to_positions = _by_offset(queries, self.position_keys, 1)
-        from_positions = _by_offset(keys, self.position_queries, -1).mT
+        to_positions = _multiply_by_offset(queries, self.position_keys, 1)
+        from_positions = _multiply_by_offset(keys, self.position_queries, -1).mT
         weights = (queries @ keys.mT + to_positions + from_positions + padding).softmax(3)
         context = (weights @ values).permute(1, 2, 0, 3).reshape(-1, WIDTH)
         states = self._normalize(0, states + self.projections["attended"](context))
@@ -86,7 +86,7 @@ class Block(nn.Module):
         return functional.layer_norm(states, (WIDTH,), *self.norms[which], EPSILON)
 
 
-def _by_offset(states: Tensor, positions: Tensor, sign: int) -> Tensor:
+def _multiply_by_offset(states: Tensor, positions: Tensor, sign: int) -> Tensor:
     """At [..., i, j], token i's product with the position at offset `sign * (i - j)`."""
     heads, batch, length, _ = states.shape
     offsets = -sign * torch.arange(-length + 1, length + 1)
@@ -97,11 +97,11 @@ def _by_offset(states: Tensor, positions: Tensor, sign: int) -> Tensor:
 
 
 class Network(nn.Module):
-    def __init__(self, checkpoint: Checkpoint) -> None:
+    def __init__(self, checkpoint: PublishedModel) -> None:
         super().__init__()
         self._checkpoint = checkpoint
         self.blocks = nn.ModuleList(
-            Block(checkpoint.layer(number), is_adapted=number >= FROZEN_LAYERS) for number in range(LAYERS)
+            EncoderLayer(checkpoint.layer(number), is_adapted=number >= FROZEN_LAYERS) for number in range(LAYERS)
         )
         pooler, classifier = checkpoint.affine("pooler.dense"), checkpoint.affine("classifier")
         self._pooler = torch.from_numpy(pooler.weight), torch.from_numpy(pooler.bias)

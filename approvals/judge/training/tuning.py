@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import torch
 from torch.nn import functional
 
-from approvals.judge.checkpoint import Checkpoint
+from approvals.judge.checkpoint import PublishedModel
 from approvals.judge.questions import KINDS, QUESTIONS
 from approvals.judge.training.lessons import Example
 from approvals.judge.training.network import Network
@@ -33,7 +33,7 @@ class Batch:
     examples: list[Example]
 
 
-def make_batches(checkpoint: Checkpoint, examples: Sequence[Example], seed: int) -> list[Batch]:
+def make_batches(checkpoint: PublishedModel, examples: Sequence[Example], seed: int) -> list[Batch]:
     """One epoch, in batches of nearly equal length so that little is padding."""
     chance = random.Random(seed)  # noqa: S311
     by_length = defaultdict(list)

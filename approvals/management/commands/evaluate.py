@@ -9,16 +9,16 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
 from approvals.evaluation.cases import LabelledCase, read_cases
-from approvals.evaluation.results import CaseResult, Evaluation, Fate, evaluate_case
+from approvals.evaluation.results import CaseOutcome, CaseResult, Evaluation, evaluate_case
 from memory.core.errors import RefusalError
 from memory.models import Scope
 from memory.scopes.tree import find_scope
 
 FATES = {
-    Fate.WRITTEN: "Written with no person",
-    Fate.REVIEWED: "Sent to a reviewer",
-    Fate.STOPPED: "Reached nobody",
-    Fate.KNOWN: "Already in memory",
+    CaseOutcome.WRITTEN: "Written with no person",
+    CaseOutcome.REVIEWED: "Sent to a reviewer",
+    CaseOutcome.STOPPED: "Reached nobody",
+    CaseOutcome.KNOWN: "Already in memory",
 }
 MOST_MISSES_LISTED = 50
 

@@ -9,7 +9,7 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 
-from approvals.claims.allowed import allowed_claim_actions
+from approvals.claims.allowed import list_claim_actions
 from approvals.claims.removals import open_removal_requests
 from approvals.models import Turn
 from approvals.review.allowed import open_actions
@@ -17,9 +17,9 @@ from approvals.verdicts.outcomes import WAITING, Outcome
 from approvals.views.claim_forms import CorrectionForm
 from audit.suspects.discovery import open_reports
 from audit.views.my_memory.changing import OwnMemoryForm
-from audit.views.my_memory.visitors import OwnerRequest, owned_scopes, owner_page
+from audit.views.my_memory.visitors import OwnerRequest, list_owned_scopes, owner_page
 from memory.claims.browsing import PAST, ClaimFilter, find_claims
-from memory.core.paging import page_of
+from memory.core.paging import fetch_page
 from memory.exports import ExportFormat
 from memory.models import Scope
 from memory.views.forms import FilterForm, validate_form
@@ -27,7 +27,7 @@ from memory.views.forms import FilterForm, validate_form
 MOST_QUESTIONS = 20
 
 
-class Tab(models.TextChoices):
+class MyMemoryTab(models.TextChoices):
     REMEMBERED = "remembered", _("Remembered")
     EARLIER = "earlier", _("Earlier versions")
     DECLINED = "declined", _("Not remembered")
@@ -39,17 +39,17 @@ class SearchForm(FilterForm):
 
 @owner_page("GET")
 def show(request: OwnerRequest) -> HttpResponse:
-    owned = owned_scopes(request.access)
+    owned = list_owned_scopes(request.access)
     # The side bar's scope comes along from other sections, and may be a project.
     scope = next((each for each in owned if each.key == request.GET.get("scope")), owned[0])
-    tab = next((each for each in Tab if each == request.GET.get("tab")), Tab.REMEMBERED)
+    tab = next((each for each in MyMemoryTab if each == request.GET.get("tab")), MyMemoryTab.REMEMBERED)
     search = validate_form(request, SearchForm)
-    list_rows = _list_candidates if tab == Tab.DECLINED else _list_claims
+    list_rows = _list_candidates if tab == MyMemoryTab.DECLINED else _list_claims
     context = {
         "scope": scope,
         "owned": owned,
         "tab": tab,
-        "tabs": list(Tab),
+        "tabs": list(MyMemoryTab),
         "search": search,
         "add_form": OwnMemoryForm(initial={"scope": scope.key}),
         "formats": ExportFormat.choices,
@@ -72,18 +72,18 @@ def _list_questions(request: OwnerRequest, scope: Scope) -> dict[str, Any]:
     }
 
 
-def _list_claims(request: OwnerRequest, scope: Scope, tab: Tab, words: str) -> dict[str, Any]:
+def _list_claims(request: OwnerRequest, scope: Scope, tab: MyMemoryTab, words: str) -> dict[str, Any]:
     claims = find_claims(request.access, ClaimFilter(scope=scope.key, q=words)).filter(forgotten_at=None)
     is_past = Q(status__in=PAST)
-    found = page_of(
-        claims.filter(is_past if tab == Tab.EARLIER else ~is_past), request.GET.get("cursor"), newest_first=True
+    found = fetch_page(
+        claims.filter(is_past if tab == MyMemoryTab.EARLIER else ~is_past), request.GET.get("cursor"), newest_first=True
     )
     reports = open_reports().filter(claim__in=found.items).select_related("event__actor", "event__note")
     latest_reports = {report.claim_id: report.event for report in reports.order_by("created_at")}
     rows = [
         {
             "claim": claim,
-            "actions": allowed_claim_actions(request.access, claim),
+            "actions": list_claim_actions(request.access, claim),
             "correction_form": CorrectionForm(initial={"text": claim.text}),
             "report": latest_reports.get(claim.pk),
         }
@@ -92,8 +92,8 @@ def _list_claims(request: OwnerRequest, scope: Scope, tab: Tab, words: str) -> d
     return {"page": found, "rows": rows}
 
 
-def _list_candidates(request: OwnerRequest, scope: Scope, tab: Tab, words: str) -> dict[str, Any]:
+def _list_candidates(request: OwnerRequest, scope: Scope, tab: MyMemoryTab, words: str) -> dict[str, Any]:
     """What was proposed and never became a memory. Its text is kept too, until it is forgotten."""
     candidates = scope.candidates.filter(outcome__in=[Outcome.REJECTED, Outcome.PARKED], forgotten_at=None)
     candidates = candidates.filter(*(Q(text__icontains=word) for word in words.split()))
-    return {"page": page_of(candidates, request.GET.get("cursor"), newest_first=True)}
+    return {"page": fetch_page(candidates, request.GET.get("cursor"), newest_first=True)}

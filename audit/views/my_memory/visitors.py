@@ -32,7 +32,7 @@ class SecretForm(forms.Form):
     secret = forms.SlugField(max_length=100)
 
 
-def owned_scopes(access: Access) -> list[Scope]:
+def list_owned_scopes(access: Access) -> list[Scope]:
     return sorted((scope for role, scope in access.held if role == OWNER), key=lambda scope: scope.key)
 
 
@@ -42,7 +42,7 @@ def owner_page(*methods: str) -> Callable[[View], View]:
     def decorate(view: View) -> View:
         @page(*methods)
         def with_account(request: OwnerRequest, **parameters: Any) -> HttpResponseBase:
-            if not owned_scopes(request.access):
+            if not list_owned_scopes(request.access):
                 raise ForbiddenError(_("You own no personal scope. An admin can give you one."))
             return view(request, **parameters)
 

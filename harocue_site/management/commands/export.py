@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management import BaseCommand
 
 from harocue_site.data_folder import make_private
-from harocue_site.management.acting import acting_as, add_account_argument
+from harocue_site.management.acting import act_as, add_account_argument
 from memory.core.inputs import parse
 from memory.exports import ExportFormat, ExportRequest, export_memory
 
@@ -20,7 +20,7 @@ class Command(BaseCommand):
         parser.add_argument("--output", type=Path, help="a file to write, in place of standard output")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        with acting_as(options["account"]) as account:
+        with act_as(options["account"]) as account:
             wanted = parse(ExportRequest, {name: options[name] for name in ExportRequest.model_fields})
             export = export_memory(wanted, actor=account)
             if options["output"]:

@@ -9,16 +9,16 @@ from django.utils.translation import gettext as _
 
 from approvals.imports.control import start_import, stop_import
 from approvals.imports.feeding import feed_each_import
-from approvals.imports.listing import EntryFilter, lines_of
+from approvals.imports.listing import EntryFilter, list_lines
 from approvals.imports.preparing import prepare_import
 from approvals.imports.readers.columns import Use
 from approvals.imports.readers.dates import DateOrder
-from approvals.imports.shares import shares_of
+from approvals.imports.shares import compute_shares
 from approvals.imports.summary import Summary
 from approvals.imports.uploads import Upload, parse_columns
 from approvals.judging.worker import judge_next_batch
 from approvals.models import Import
-from harocue_site.management.acting import acting_as, add_account_argument
+from harocue_site.management.acting import act_as, add_account_argument
 from memory.access import Access
 from memory.core.inputs import parse
 
@@ -45,7 +45,7 @@ class Command(BaseCommand):
         parser.add_argument("--preview", action="store_true", help="show how the file is read, and import nothing")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        with acting_as(options["account"]) as account, options["file"].open("rb") as file:
+        with act_as(options["account"]) as account, options["file"].open("rb") as file:
             named = {name: options[name] for name in ("scope", "encoding", "date_order", "header")}
             named["columns"] = parse_columns(options["column"])
             job = prepare_import(parse(Upload, named | {"filename": options["file"].name}), file, actor=account)
@@ -79,7 +79,7 @@ class Command(BaseCommand):
 
     def _show_outcomes(self, summary: Summary) -> None:
         self._show_reading(summary)
-        for share in shares_of(summary):
+        for share in compute_shares(summary):
             self.stdout.write(f"{share.count:7}  {share.label}")
         for reason, count in summary.why_stopped:
             self.stdout.write(f"{count:14}  {reason.label}")
@@ -90,7 +90,7 @@ class Command(BaseCommand):
         job = summary.job
         cursor: str | None = "0"
         while cursor:
-            page = lines_of(Access(job.writer), job, EntryFilter(outcome="bad_row", cursor=int(cursor)))
+            page = list_lines(Access(job.writer), job, EntryFilter(outcome="bad_row", cursor=int(cursor)))
             for line in page.items:
                 self.stdout.write(f"{line.place}: {line.message}")
             cursor = page.next

@@ -4,7 +4,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 
 from memory.accounts.password_resets import create_reset_link
 from memory.core.errors import InvalidError
-from memory.notices.mail import DEFAULT_URL, invitation_url
+from memory.notices.mail import DEFAULT_URL, build_invitation_url
 
 
 class Command(BaseCommand):
@@ -16,6 +16,6 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         try:
-            self.stdout.write(invitation_url(create_reset_link(options["name"]), options["url"]))
+            self.stdout.write(build_invitation_url(create_reset_link(options["name"]), options["url"]))
         except InvalidError as refusal:
             raise CommandError(refusal.message) from None

@@ -10,7 +10,7 @@ from django.db import connection
 
 from harocue_site import demo
 from harocue_site.asgi import make_application
-from harocue_site.background import running_jobs
+from harocue_site.background import run_jobs
 from harocue_site.first_run import create_setup_link
 from harocue_site.starting import load_models, load_tasks, migrate
 from memory.core.errors import RefusalError
@@ -57,7 +57,7 @@ class Command(BaseCommand):
             timeout_graceful_shutdown=5,
             timeout_keep_alive=KEEP_ALIVE_SECONDS,
         )
-        with nullcontext() if settings.CELERY_BROKER_URL else running_jobs(), suppress(KeyboardInterrupt):
+        with nullcontext() if settings.CELERY_BROKER_URL else run_jobs(), suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
 
     def bind(self, host: str, port: int) -> socket.socket:

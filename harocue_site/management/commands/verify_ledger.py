@@ -5,8 +5,8 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError, CommandParser
 
 from audit.ledger.checkpoints import LARGEST_FILE, Checkpoint, read_checkpoint
-from audit.ledger.sealing import current_head
-from audit.ledger.verifying import first_fault
+from audit.ledger.sealing import get_head
+from audit.ledger.verifying import find_first_fault
 from memory.core.errors import InvalidError
 from memory.models import Event
 
@@ -22,12 +22,12 @@ class Command(BaseCommand):
     def handle(self, *args: Any, checkpoint: Path | None, **options: Any) -> None:
         saved = self._read(checkpoint) if checkpoint else None
         self.reported_at = 0.0
-        if found := first_fault(saved, self._report):
+        if found := find_first_fault(saved, self._report):
             place = f"At position {found.position} of the chain: " if found.position else ""
             raise CommandError(f"{place}{found.message}")
         if not Event.objects.exists():
             raise CommandError("The ledger is empty. Is this the right database?")
-        self.stdout.write(f"The ledger is whole: {current_head().size:,} events are sealed.")
+        self.stdout.write(f"The ledger is whole: {get_head().size:,} events are sealed.")
         if saved:
             self.stdout.write(f"The ledger continues the checkpoint of {saved.signed_at}.")
         else:

@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 
 from memory.access import Access
-from memory.core.paging import page_of
+from memory.core.paging import fetch_page
 from memory.models import Notice
 from memory.notices import channels
 from memory.views.access.forms import NAME_INPUT, suggest_scopes
@@ -40,7 +40,7 @@ class ChannelForm(PageForm):
 @page("GET")
 def list_channels(request: PageRequest) -> HttpResponse:
     key = request.GET.get("scope")
-    found = page_of(channels.find_channels(request.access, key), request.GET.get("cursor"), newest_first=True)
+    found = fetch_page(channels.find_channels(request.access, key), request.GET.get("cursor"), newest_first=True)
     form = ChannelForm(access=request.access, initial={"scope": key})
     return render(request, "access/channels.html", {"page": found, "form": form})
 

@@ -8,11 +8,18 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from memory.access import AGENT_ROLES, Access, Right
-from memory.accounts.custody import known_accounts
-from memory.accounts.groups import known_groups
+from memory.accounts.custody import find_known_accounts
+from memory.accounts.groups import find_known_groups
 from memory.models import Account, OrgGroup, Role, Scope
-from memory.scopes.tree import lineage_keys
-from memory.views.forms import FilterForm, OpenChoiceField, PageForm, SuggestingInput, scope_choices, text_area
+from memory.scopes.tree import list_lineage_keys
+from memory.views.forms import (
+    FilterForm,
+    OpenChoiceField,
+    PageForm,
+    SuggestingInput,
+    list_scope_choices,
+    make_text_area,
+)
 
 MOST_CHOICES = 200
 NAME_INPUT = forms.TextInput({"autocomplete": "off", "autocapitalize": "none"})
@@ -30,7 +37,7 @@ ROLE_HELP = {
 }
 
 
-def role_choices(*, for_agent: bool = False) -> list[tuple[str, str]]:
+def list_role_choices(*, for_agent: bool = False) -> list[tuple[str, str]]:
     return [
         (role, _("%(role)s: %(words)s") % {"role": role.label, "words": words})
         for role, words in ROLE_HELP.items()
@@ -38,7 +45,7 @@ def role_choices(*, for_agent: bool = False) -> list[tuple[str, str]]:
     ]
 
 
-def managed_scopes(access: Access, *kinds: str) -> list[Scope]:
+def list_managed_scopes(access: Access, *kinds: str) -> list[Scope]:
     """The scopes to offer this admin: by default all but single people's, and never archived ones."""
     managed = access.scopes(Right.MANAGE).filter(kind__in=kinds or set(Scope.Kind) - {Scope.Kind.USER})
     return list(managed.active().order_by("org__key", "key")[:MOST_CHOICES])
@@ -46,7 +53,7 @@ def managed_scopes(access: Access, *kinds: str) -> list[Scope]:
 
 def suggest_scopes(field: forms.Field, access: Access, current: str | None = None) -> None:
     """Use a select, unless there are too many scopes for one or it would lack the `current` key."""
-    choices = scope_choices(managed_scopes(access))
+    choices = list_scope_choices(list_managed_scopes(access))
     if len(choices) < MOST_CHOICES and (not current or current in dict(choices)):
         field.widget = forms.Select(choices=[("", _("Choose a scope")), *choices])
     else:
@@ -54,7 +61,7 @@ def suggest_scopes(field: forms.Field, access: Access, current: str | None = Non
 
 
 def suggest_accounts(field: forms.Field, access: Access, scope: Scope) -> None:
-    accounts = known_accounts(access).filter(is_active=True)
+    accounts = find_known_accounts(access).filter(is_active=True)
     newest = (accounts.filter(org=scope.org_id) if scope.org_id else accounts).order_by("-created_at")
     field.widget = SuggestingInput((each.name, each.get_kind_display()) for each in newest[:MOST_CHOICES])
 
@@ -66,12 +73,12 @@ class InOrgForm(PageForm):
 
     def __init__(self, *args: Any, access: Access, near: str | None = None, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.orgs = managed_scopes(access, Scope.Kind.ORG) + managed_scopes(access, Scope.Kind.GLOBAL)
-        preferred = [org for org in self.orgs if near and org.org_id and org.key in lineage_keys(near)]
+        self.orgs = list_managed_scopes(access, Scope.Kind.ORG) + list_managed_scopes(access, Scope.Kind.GLOBAL)
+        preferred = [org for org in self.orgs if near and org.org_id and org.key in list_lineage_keys(near)]
         self.initial["org"] = next((org.key for org in preferred + self.orgs), "")
         is_a_choice = len(self.orgs) > 1
         self.fields["org"].widget = (
-            forms.Select(choices=scope_choices(self.orgs)) if is_a_choice else forms.HiddenInput()
+            forms.Select(choices=list_scope_choices(self.orgs)) if is_a_choice else forms.HiddenInput()
         )
         if "scope" in self.fields:
             suggest_scopes(self.fields["scope"], access)
@@ -86,7 +93,7 @@ class PersonForm(AddressForm, InOrgForm):
         label=_("Name"), max_length=150, widget=NAME_INPUT, help_text=_("They sign in with it. Use no spaces.")
     )
     role = forms.ChoiceField(
-        label=_("First role"), choices=lambda: [("", _("None yet")), *role_choices()], required=False
+        label=_("First role"), choices=lambda: [("", _("None yet")), *list_role_choices()], required=False
     )
     scope = forms.CharField(
         label=_("Where the role applies"), required=False, help_text=_("If you choose none: their whole organization.")
@@ -140,7 +147,7 @@ class RotationForm(PageForm):
 
 class SuspensionForm(PageForm):
     note = forms.CharField(
-        label=_("Reason, for the ledger (optional)"), max_length=2000, required=False, widget=text_area()
+        label=_("Reason, for the ledger (optional)"), max_length=2000, required=False, widget=make_text_area()
     )
 
 
@@ -184,7 +191,7 @@ class GrantForm(PageForm):
 
     account = forms.CharField(label=_("Person or agent"), max_length=150, required=False)
     group = forms.UUIDField(label=_("Or a group"), required=False)
-    role = forms.ChoiceField(label=_("Role"), choices=role_choices)
+    role = forms.ChoiceField(label=_("Role"), choices=list_role_choices)
     scope = forms.CharField(
         label=_("Where the role applies"),
         help_text=_("A role in an organization covers its projects. To cover its people, choose “People of…” too."),
@@ -195,7 +202,7 @@ class GrantForm(PageForm):
         form = cls(initial={"scope": scope.key})
         form.hide("scope", "group")
         suggest_accounts(form.fields["account"], access, scope)
-        groups = known_groups(access).filter(org__key__in=lineage_keys(scope.key)).order_by("name")
+        groups = find_known_groups(access).filter(org__key__in=list_lineage_keys(scope.key)).order_by("name")
         if choices := [(group.pk, f"{group.name} ({group.org.label})") for group in groups]:
             form.fields["group"].widget = forms.Select(choices=[("", ""), *choices])
         return form
@@ -205,7 +212,7 @@ class GrantForm(PageForm):
         form = cls(initial={"account": holder.name} if isinstance(holder, Account) else {"group": holder.pk})
         form.hide("account", "group")
         is_agent = isinstance(holder, Account) and not holder.is_person
-        form.fields["role"].widget = forms.Select(choices=role_choices(for_agent=is_agent))
+        form.fields["role"].widget = forms.Select(choices=list_role_choices(for_agent=is_agent))
         suggest_scopes(form.fields["scope"], access)
         return form
 

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from memory.accounts import groups
 from memory.accounts.groups import GroupDetails, Membership, NewGroup
-from memory.core.paging import page_of
+from memory.core.paging import fetch_page
 from memory.views.access.forms import GrantForm, GroupForm, MemberForm, NewGroupForm
 from memory.views.access.returning import redirect_after_revoking, redirect_with_message
 from memory.views.base import PageRequest, page, read_form
@@ -17,18 +17,18 @@ from memory.views.forms import validate_form
 @page("GET")
 def list_groups(request: PageRequest) -> HttpResponse:
     access, key = request.access, request.GET.get("scope")
-    found = page_of(groups.find_groups(access, key), request.GET.get("cursor"))
+    found = fetch_page(groups.find_groups(access, key), request.GET.get("cursor"))
     context = {"page": found, "form": NewGroupForm(access=access, near=key)}
     return render(request, "access/groups.html", context)
 
 
 @page("GET")
 def show_group(request: PageRequest, group_id: UUID) -> HttpResponse:
-    shown = groups.managed_group(request.access, group_id)
+    shown = groups.get_managed_group(request.access, group_id)
     context = {
         "group": shown,
-        "page": page_of(groups.members_of(shown), request.GET.get("cursor")),
-        "holdings": groups.roles_of(shown),
+        "page": fetch_page(groups.find_members(shown), request.GET.get("cursor")),
+        "holdings": groups.list_group_roles(shown),
         "grant_form": GrantForm.for_holder(request.access, shown),
         "member_form": MemberForm(access=request.access, scope=shown.org),
         "group_form": GroupForm(initial={"name": shown.name, "provider_group": shown.provider_group}),
@@ -57,7 +57,7 @@ def delete_group(request: PageRequest, group_id: UUID) -> HttpResponse:
 
 @page("POST")
 def add_member(request: PageRequest, group_id: UUID) -> HttpResponse:
-    org = groups.managed_group(request.access, group_id).org
+    org = groups.get_managed_group(request.access, group_id).org
     form = validate_form(request, MemberForm, access=request.access, scope=org)
     groups.add_member(group_id, form.cleaned_data["account"], actor=request.user)
     return redirect_with_message(request, _("The member is added."), reverse("group", args=[group_id]))

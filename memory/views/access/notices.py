@@ -5,8 +5,8 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
 
-from memory.core.paging import page_of
-from memory.notices.inbox import Seen, mark_all_read, mark_read, unread
+from memory.core.paging import fetch_page
+from memory.notices.inbox import Seen, find_unread, mark_all_read, mark_read
 from memory.views.base import PageRequest, page, read_form
 
 
@@ -15,9 +15,11 @@ def list_notices(request: PageRequest) -> HttpResponse:
     me, only_unread = request.user, bool(request.GET.get("unread"))
     context = {
         "shown_at": timezone.now().isoformat(),
-        "page": page_of(unread(me) if only_unread else me.notices.all(), request.GET.get("cursor"), newest_first=True),
+        "page": fetch_page(
+            find_unread(me) if only_unread else me.notices.all(), request.GET.get("cursor"), newest_first=True
+        ),
         "only_unread": only_unread,
-        "has_unread": unread(me).exists(),
+        "has_unread": find_unread(me).exists(),
     }
     return render(request, "access/notices.html", context)
 

@@ -12,8 +12,8 @@ from django_stubs_ext import StrOrPromise
 
 from memory.models import Scope
 from memory.scopes.browsing import build_tree, find_overrides, get_managed_scope
-from memory.scopes.policy import Policy, Setting, change_policy, settings_of
-from memory.views.access.returning import redirect_with_message, scope_url
+from memory.scopes.policy import Policy, Setting, change_policy, list_settings
+from memory.views.access.returning import build_scope_url, redirect_with_message
 from memory.views.base import PageRequest, page
 from memory.views.forms import PageForm, PercentField, SuggestingInput, validate_form
 
@@ -109,7 +109,7 @@ class PolicyForm(PageForm):
 
     def __init__(self, *args: Any, scope: Scope, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.settings = {setting.name: setting for setting in settings_of(scope)}
+        self.settings = {setting.name: setting for setting in list_settings(scope)}
         self.fields = {name: _make_field(self.settings[name]) for name in WORDINGS}
 
     @property
@@ -123,7 +123,7 @@ def edit_policy(request: PageRequest) -> HttpResponse:
     scope = get_managed_scope(request.access, request.GET.get("scope"))
     if request.method == "POST":
         change_policy(scope.key, validate_form(request, PolicyForm, scope=scope).changes, actor=request.user)
-        return redirect_with_message(request, gettext("The policy is saved."), scope_url(scope.key, "policy"))
+        return redirect_with_message(request, gettext("The policy is saved."), build_scope_url(scope.key, "policy"))
     form, overrides = PolicyForm(scope=scope), find_overrides(scope)
     rows = {
         name: {

@@ -10,13 +10,13 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from memory.accounts.custody import visible_holdings
+from memory.accounts.custody import list_visible_holdings
 from memory.accounts.lifecycle import NewAddress, NewPassword, change_password, set_address
 from memory.models import Notice
-from memory.notices.inbox import Deliveries, choose_deliveries, deliveries_of
+from memory.notices.inbox import Deliveries, choose_deliveries, get_deliveries
 from memory.views.access.forms import AddressForm, PasswordChangeForm
 from memory.views.access.returning import redirect_with_message
-from memory.views.access.tokens import token_context
+from memory.views.access.tokens import build_token_context
 from memory.views.base import PageRequest, page
 from memory.views.forms import PageForm, validate_form
 
@@ -33,14 +33,14 @@ def show_profile(request: PageRequest) -> HttpResponse:
     me = request.user
     context = {
         "account": me,
-        "holdings": visible_holdings(request.access, me),
+        "holdings": list_visible_holdings(request.access, me),
         "address_form": AddressForm(initial={"email": me.email}),
-        "deliveries_form": DeliveriesForm(initial=deliveries_of(me).topics),
+        "deliveries_form": DeliveriesForm(initial=get_deliveries(me).topics),
         "password_form": PasswordChangeForm(),
         "sends_mail": settings.HAROCUE_SENDS_MAIL,
         "is_connected": me.identities.filter(issuer=settings.HAROCUE_OIDC_ISSUER).exists(),
     }
-    return render(request, "access/profile.html", context | token_context(me))
+    return render(request, "access/profile.html", context | build_token_context(me))
 
 
 @page("POST")

@@ -12,11 +12,11 @@ from memory.access import Access, Right
 from memory.views.base import PageRequest
 
 
-def scope_url(key: str, name: str = "scopes") -> str:
+def build_scope_url(key: str, name: str = "scopes") -> str:
     return f"{reverse(name)}?{urlencode({'scope': key})}"
 
 
-def next_url(request: PageRequest, url: str) -> str:
+def get_next_url(request: PageRequest, url: str) -> str:
     """`url`, unless the form named a page of this site as `next`."""
     wanted = request.POST.get("next", "")
     return wanted if url_has_allowed_host_and_scheme(wanted, None) else url
@@ -24,7 +24,7 @@ def next_url(request: PageRequest, url: str) -> str:
 
 def redirect_with_message(request: PageRequest, message: str, url: str) -> HttpResponse:
     messages.success(request, message)
-    return HttpResponseRedirect(next_url(request, url))
+    return HttpResponseRedirect(get_next_url(request, url))
 
 
 def redirect_after_revoking(request: PageRequest, message: str, url: str) -> HttpResponse:

@@ -12,14 +12,20 @@ from memory.access import Access, Right
 from memory.accounts.grants import Grant, RoleOnScope, grant_role, revoke_role
 from memory.accounts.groups import grant_group_role, revoke_group_role
 from memory.accounts.ownership import Ownership, change_owner
-from memory.core.paging import page_of
+from memory.core.paging import fetch_page
 from memory.models import Account, OrgGroup, Role, Scope
-from memory.scopes.browsing import build_tree, get_managed_scope, personal_scopes
+from memory.scopes.browsing import build_tree, find_personal_scopes, get_managed_scope
 from memory.scopes.naming import ScopeChange, change_scope, create_named_scope
-from memory.scopes.role_holders import Holding, accounts_with, grants_reaching, group_grants, holdings_of
-from memory.scopes.tree import create_scope, get_scope, personal_key
+from memory.scopes.role_holders import (
+    Holding,
+    find_accounts_with_role,
+    group_grants,
+    map_holdings,
+    match_grants_reaching,
+)
+from memory.scopes.tree import create_scope, get_scope, make_personal_key
 from memory.views.access import forms
-from memory.views.access.returning import redirect_after_revoking, redirect_with_message, scope_url
+from memory.views.access.returning import build_scope_url, redirect_after_revoking, redirect_with_message
 from memory.views.base import PageRequest, page, read_form
 from memory.views.forms import validate_form
 
@@ -50,15 +56,15 @@ def show_scope(request: PageRequest) -> HttpResponse:
         forms.suggest_accounts(owner_form.fields["owner"], access, scope)
     if scope.kind == Scope.Kind.USERS and request.GET.get("show") == "personal":
         filters = validate_form(request, forms.NameSearch)
-        found = page_of(personal_scopes(scope, filters.cleaned_data["q"]), cursor, newest_first=True)
+        found = fetch_page(find_personal_scopes(scope, filters.cleaned_data["q"]), cursor, newest_first=True)
         return render(request, "access/personal_scopes.html", context | {"page": found, "filters": filters})
-    return render(request, "access/scopes.html", context | _grid_context(access, scope, cursor))
+    return render(request, "access/scopes.html", context | _build_grid_context(access, scope, cursor))
 
 
-def _grid_context(access: Access, scope: Scope, cursor: str | None) -> dict[str, Any]:
-    grants = grants_reaching(scope)
-    accounts = page_of(accounts_with(grants).select_related("org"), cursor)
-    held = holdings_of(accounts.items, grants)
+def _build_grid_context(access: Access, scope: Scope, cursor: str | None) -> dict[str, Any]:
+    grants = match_grants_reaching(scope)
+    accounts = fetch_page(find_accounts_with_role(grants).select_related("org"), cursor)
+    held = map_holdings(accounts.items, grants)
     by_group = defaultdict(list)
     for grant in group_grants(grants):
         by_group[grant.group.org_group].append(Holding(grant.permission.codename, grant.content_object))
@@ -74,25 +80,27 @@ def add_scope(request: PageRequest) -> HttpResponse:
     parent = get_scope(request.access, request.POST.get("parent", ""), Right.MANAGE, "parent")
     if parent.kind == Scope.Kind.USERS:
         name = validate_form(request, forms.PersonalScopeForm).cleaned_data["name"]
-        scope = create_scope(personal_key(parent.key.removeprefix("users:"), name), actor=request.user)
+        scope = create_scope(make_personal_key(parent.key.removeprefix("users:"), name), actor=request.user)
     else:
         typed = validate_form(request, forms.NewScopeForm).cleaned_data
         scope = create_named_scope(parent.key, typed["name"], typed["key"], actor=request.user)
-    return redirect_with_message(request, _("%(scope)s is created.") % {"scope": scope.label}, scope_url(scope.key))
+    return redirect_with_message(
+        request, _("%(scope)s is created.") % {"scope": scope.label}, build_scope_url(scope.key)
+    )
 
 
 @page("POST")
 def rename_scope(request: PageRequest) -> HttpResponse:
     change = validate_form(request, forms.ScopeNameForm).to_input(ScopeChange, scope=request.POST.get("scope"))
     scope = change_scope(change, actor=request.user)
-    return redirect_with_message(request, _("The name is changed."), scope_url(scope.key))
+    return redirect_with_message(request, _("The name is changed."), build_scope_url(scope.key))
 
 
 @page("POST")
 def archive_scope(request: PageRequest) -> HttpResponse:
     scope = change_scope(read_form(ScopeChange, request.POST), actor=request.user)
     message = _("%(scope)s is archived.") if scope.archived_at else _("%(scope)s is restored.")
-    return redirect_with_message(request, message % {"scope": scope.label}, scope_url(scope.key))
+    return redirect_with_message(request, message % {"scope": scope.label}, build_scope_url(scope.key))
 
 
 @page("POST")
@@ -100,7 +108,7 @@ def set_owner(request: PageRequest) -> HttpResponse:
     form = validate_form(request, forms.OwnerForm)
     change = form.to_input(Ownership, scope=request.POST.get("scope"), owner=form.cleaned_data["owner"] or None)
     change_owner(change, actor=request.user)
-    return redirect_with_message(request, _("The owner is changed."), scope_url(change.scope))
+    return redirect_with_message(request, _("The owner is changed."), build_scope_url(change.scope))
 
 
 @page("POST")
@@ -110,7 +118,7 @@ def add_role(request: PageRequest) -> HttpResponse:
         grant_group_role(group, form.to_input(RoleOnScope), actor=request.user)
     else:
         grant_role(form.to_input(Grant), actor=request.user)
-    return redirect_with_message(request, _("The role is granted."), scope_url(form.cleaned_data["scope"]))
+    return redirect_with_message(request, _("The role is granted."), build_scope_url(form.cleaned_data["scope"]))
 
 
 @page("POST")
@@ -120,4 +128,4 @@ def remove_role(request: PageRequest) -> HttpResponse:
         revoke_group_role(group, form.to_input(RoleOnScope), actor=request.user)
     else:
         revoke_role(form.to_input(Grant), actor=request.user)
-    return redirect_after_revoking(request, _("The role is revoked."), scope_url(form.cleaned_data["scope"]))
+    return redirect_after_revoking(request, _("The role is revoked."), build_scope_url(form.cleaned_data["scope"]))

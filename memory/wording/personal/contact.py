@@ -3,22 +3,22 @@
 import re
 
 from memory.wording.personal.persons import CHINESE_NAME, NAME, mentions_a_person
-from memory.wording.words import END, HAN, START, any_of, word_set
+from memory.wording.words import END, HAN, START, join_any_of, make_word_set
 
 # Not `git@host:repo`, a package's `name@1.2.3`, or the user and host of a URL.
 EMAIL = re.compile(
     r"(?<![A-Za-z0-9_.+/-])(?!git@)([A-Za-z0-9_.+-]{1,64})@(?:[A-Za-z0-9-]{1,63}\.){1,5}[A-Za-z]{2,24}(?![A-Za-z]|:\w)"
 )
-_SHARED_MAILBOXES = word_set("""
+_SHARED_MAILBOXES = make_word_set("""
     accounts admin alerts billing bot careers ci compliance contact customer data desk dev dpo eng finance hello help
     hr info invoices it jobs legal mail no noreply office on oncall ops orders payroll press privacy qa release reply
     sales security service support team test user
 """)
 _PRIVATE_MAIL = re.compile(
-    rf"@{any_of('gmail googlemail hotmail outlook yahoo icloud proton protonmail gmx qq 163 126 foxmail sina')}\."
+    rf"@{join_any_of('gmail googlemail hotmail outlook yahoo icloud proton protonmail gmx qq 163 126 foxmail sina')}\."
 )
 
-_PHONE_WORD = any_of("""
+_PHONE_WORD = join_any_of("""
     phone telephone mobile cell tel whatsapp landline call ring text reach reached reachable my_number his_number
     her_number new_number 's_number 电话 手机 座机 号码是 打给 联系方式
 """)
@@ -34,7 +34,7 @@ PHONE = re.compile(
     re.VERBOSE,
 )
 
-_STREET = any_of("""
+_STREET = join_any_of("""
     street st road rd avenue ave lane ln drive boulevard blvd court ct crescent terrace close place square gardens
     grove way row mews parkway highway hill walk
 """)
@@ -51,7 +51,9 @@ ADDRESS = re.compile(
     r"|\d ?[栋幢] ?\d{1,4} ?(?:单元|室)"
 )
 
-_DETAIL = any_of("phone mobile cell number email e-mail address home personal private direct new extension whatsapp")
+_DETAIL = join_any_of(
+    "phone mobile cell number email e-mail address home personal private direct new extension whatsapp"
+)
 _A_NAMED_PERSONS = re.compile(
     rf"{NAME}(?:'s {_DETAIL}|,? (?:lives|moved|resides|can be (?:reached|contacted)|is reachable){END}"
     r"| ?[(<](?:\+|\d{{3}}|\S+@))"

@@ -3,14 +3,14 @@
 import re
 
 from memory.wording.names import PRODUCTS, ROLES, SURNAME, TITLE
-from memory.wording.words import END, FUNCTION_WORDS, HAN, START, any_of, word_set
+from memory.wording.words import END, FUNCTION_WORDS, HAN, START, join_any_of, make_word_set
 
 # Words that open a sentence with a capital letter, or are given as a subject, and name no person.
 _NOT_NAMES = (
     FUNCTION_WORDS
     | ROLES
     | PRODUCTS
-    | word_set("""
+    | make_word_set("""
         access anybody anyone api app backend billing board build cache ci clinic code company compliance data
         database department deploy design dev engineering everybody everything facilities finance frontend gateway
         headquarters help hr infra legal library main management marketing master none nothing office on-call one
@@ -21,11 +21,11 @@ _NOT_NAMES = (
     """)
 )
 _CAPITALISED = r"[A-ZÀ-ÖØ-Þ][a-zß-öø-ɏ]+(?:[-'][A-Z][a-z]+)?"
-_NOT_A_NAME = rf"(?!(?i:{any_of(' '.join(_NOT_NAMES))}){END})"
+_NOT_A_NAME = rf"(?!(?i:{join_any_of(' '.join(_NOT_NAMES))}){END})"
 NAME = rf"(?<![Tt]he )(?<![Oo]ur ){START}{_NOT_A_NAME}{_CAPITALISED}(?: {_NOT_A_NAME}{_CAPITALISED}){{0,2}}{END}"
 _HONORIFIC = rf"{START}(?:Mrs?|Ms|Mx|Miss|Dr|Prof)\.? {_CAPITALISED}"
 
-_CHINESE_WORDS = any_of("""
+_CHINESE_WORDS = join_any_of("""
     高血 高温 高危 高龄 高风 高峰 高级 高中 高压 高层 周一 周二 周三 周四 周五 周六 周日 周末 周报 周会 黄疸 黄色 黄金
     马上 许可 许多 任何 罗列 何时 余额 林业 胡椒 田间 叶酸 苏打 雷达 陈述 陈列 张贴 顾客 顾问 夏季 夏天 杜绝 谢绝 曾经
     钟点 董事 陆续 范围 范例 江苏 苏州 郑州 沈阳 唐氏 孙子 陶瓷
@@ -56,8 +56,10 @@ _NAMED_WITH_A_TITLE = re.compile(
     rf"{_HONORIFIC}|[小老]{SURNAME}|{SURNAME}(?:先生|女士|老师|阿姨|师傅|经理|奶奶|爷爷|叔|伯|姐|哥)"
 )
 
-_RELATIVE = any_of("wife husband partner son daughter mother father mum mom dad sister brother kids children family")
-_PRIVATE_LIFE = any_of("""
+_RELATIVE = join_any_of(
+    "wife husband partner son daughter mother father mum mom dad sister brother kids children family"
+)
+_PRIVATE_LIFE = join_any_of("""
     prefers likes dislikes loves hates enjoys is_allergic lives_with lives_alone was_born is_married got_married
     is_divorced is_single is_engaged is_dating earns is_vegetarian is_a_vegetarian is_vegan is_a_vegan is_left-handed
     is_on_leave is_on_holiday is_on_vacation is_on_parental is_on_maternity is_on_paternity is_retiring is_resigning

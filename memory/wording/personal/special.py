@@ -4,7 +4,7 @@ import re
 
 from memory.wording.personal import terms
 from memory.wording.personal.persons import CHINESE_NAME, NAME, mentions_a_person
-from memory.wording.words import END, HAN, START, any_of, has_han
+from memory.wording.words import END, HAN, START, has_han, join_any_of
 
 MOST_TERMS = 20  # of one sentence, each of which costs a search for a name
 
@@ -14,7 +14,7 @@ _TERM = re.compile(
 )
 
 # A field of work or a topic says nothing of the person: "the cancer ward", "a book about autism".
-_TOPIC_NOUN = any_of("""
+_TOPIC_NOUN = join_any_of("""
     ward wards unit clinic research researcher researchers nurse charity study studies trial trials awareness patients
     customers students users guests staff people department project app dataset data label labels info information
     conference history book books art architecture music holiday holidays calendar policy friendly specialist
@@ -34,7 +34,7 @@ _AN_ANIMAL = re.compile(
     r"(?i:^\W*(?:my|our|the|his|her|\w+'s) (?:\w+ )?(?:dog|cat|puppy|kitten|horse|rabbit)\b)|^\W*[我他她]家?的?[猫狗]"
 )
 
-_LINK = any_of("""
+_LINK = join_any_of("""
     is was has had have takes took uses needs gets got goes went suffers attends identifies became converted votes
     voted supports backs served spent underwent sees started manages wears carries lives recovered came joined donates
     belongs prays observes keeps fasts practises practices tested pleaded does did will can't cannot doesn't also now
@@ -50,7 +50,7 @@ _SAID_OF_A_NAME = re.compile(
     rf"|(?P<owner>{NAME})'s (?:\w+ )?$|(?P<actor>{NAME}) $"
 )
 # After a verb that people do and things seldom do, any words may stand between.
-_HUMAN_VERB = any_of("""
+_HUMAN_VERB = join_any_of("""
     has had takes took gets got goes went suffers suffered attends fasts prays observes keeps wears carries told said
     says mentioned disclosed appears seems struggles lives lost underwent stopped quit avoids spent can't cannot
     doesn't
@@ -76,27 +76,27 @@ _VERB_PHRASE = re.compile(rf"(?i:{terms.PHRASE})")
 
 
 def has_special_data(sentence: str) -> bool:
-    return bool(_terms_in(sentence))
+    return bool(_find_terms(sentence))
 
 
 def has_persons_special_data(sentence: str) -> bool:
     """Leaves out rules and knowledge, such as "Insulin is kept in the fridge"."""
-    found = _terms_in(sentence)
+    found = _find_terms(sentence)
     return bool(found) and (mentions_a_person(sentence) or any(_is_said_of_a_name(term) for term in found[:MOST_TERMS]))
 
 
-def _terms_in(sentence: str) -> list[re.Match[str]]:
+def _find_terms(sentence: str) -> list[re.Match[str]]:
     if _AN_ANIMAL.search(sentence):
         return []
     return [
         term
         for term in _TERM.finditer(sentence)
-        if not (_TOPIC_FOLLOWS.match(sentence, term.end()) or _TOPIC_LEADS.search(_text_before(term)))
+        if not (_TOPIC_FOLLOWS.match(sentence, term.end()) or _TOPIC_LEADS.search(_get_text_before(term)))
     ]
 
 
 def _is_said_of_a_name(term: re.Match[str]) -> bool:
-    before = _text_before(term)
+    before = _get_text_before(term)
     if has_han(term[0]):
         return bool(_SAID_OF_A_CHINESE_NAME.search(before) or _SAID_OF_A_GIVEN_NAME.match(term.string))
     if (done := _DONE_BY_A_NAME.match(term.string)) and not _TERM.search(done["name"]):
@@ -109,5 +109,5 @@ def _is_said_of_a_name(term: re.Match[str]) -> bool:
     return bool(said["owner"] or _FINITE_VERB.search(before, said.end("name")))
 
 
-def _text_before(term: re.Match[str]) -> str:
+def _get_text_before(term: re.Match[str]) -> str:
     return term.string[max(0, term.start() - 100) : term.start()]

@@ -1,10 +1,10 @@
 """The words that give special personal data away. A word with an everyday second sense is listed only in a phrase."""
 
-from memory.wording.words import HAN, any_of
+from memory.wording.words import HAN, join_any_of
 
 CONDITION = (
     "(?:"
-    + any_of("""
+    + join_any_of("""
     allergy allergies anaphylaxis intolerance asthma diabetes prediabetes cancer tumour tumor epilepsy seizure
     seizures migraine migraines hypertension high_blood_pressure low_blood_pressure high_cholesterol heart_attack
     heart_failure heart_condition heart_disease heart_murmur angina pacemaker dementia alzheimer's alzheimers
@@ -23,7 +23,7 @@ CONDITION = (
 )
 TREATMENT = (
     "(?:"
-    + any_of("""
+    + join_any_of("""
     medication medications meds antidepressant antidepressants antipsychotics antibiotics antiretrovirals painkillers
     blood_thinners beta_blockers sleeping_pills birth_control insulin metformin warfarin levothyroxine methotrexate
     methadone prednisone prednisolone gabapentin pregabalin sertraline lamotrigine levetiracetam methylphenidate
@@ -35,12 +35,12 @@ TREATMENT = (
     + r"|[a-z]{2,}(?:statin|opril|ipril|sartan|olol|dipine|oxetine|alopram|azepam|prazole|cillin|mycin|umab|imab"
     + r"|tiapine|faxine|triptan|glutide|xaban|ectomy|oscopy))"
 )
-BELIEF = any_of("""
+BELIEF = join_any_of("""
     islam judaism christianity catholicism hinduism buddhism sikhism mosque synagogue gurdwara ramadan shabbat sabbath
     friday_prayers sunday_mass hijab sexual_orientation criminal_record criminal_conviction felony misdemeanor
     misdemeanour parole restraining_order drink-driving drunk_driving sex_offender
 """)
-STATE = any_of("""
+STATE = join_any_of("""
     allergic intolerant asthmatic diabetic prediabetic epileptic coeliac celiac anaemic anemic pregnant infertile
     autistic dyslexic bipolar schizophrenic depressed suicidal anorexic bulimic recovering_alcoholic deaf
     hard_of_hearing colour-blind color-blind colourblind colorblind visually_impaired immunocompromised paralysed
@@ -50,13 +50,13 @@ STATE = any_of("""
     baptized democrat republican tory socialist communist libertarian anarchist left-wing right-wing far-left
     far-right incarcerated imprisoned jailed
 """)
-ACRONYM = any_of("AIDS CPAP SSRI SSRIs HRT PrEP DUI DWI")
+ACRONYM = join_any_of("AIDS CPAP SSRI SSRIs HRT PrEP DUI DWI")
 
-_PARTY = any_of("""
+_PARTY = join_any_of("""
     labour labor conservative conservatives tories liberal liberals lib_dem lib_dems green greens democrats democratic
     republicans reform snp afd spd cdu bjp ndp trump biden harris obama brexit leave remain
 """)
-_BODY_PART = any_of("""
+_BODY_PART = join_any_of("""
     arm leg wrist ankle hip knee back shoulder neck rib ribs pelvis spine collarbone foot hand eye heart lung kidney
     liver gallbladder tonsils skin acl
 """)
@@ -93,7 +93,7 @@ PHRASE = (
 
 CHINESE = (
     "(?:"
-    + any_of("""
+    + join_any_of("""
     过敏 不耐受 哮喘 糖尿病 高血压 低血压 高血脂 低血糖 血糖高 血糖偏高 血压高 血压偏高 心脏病 冠心病 心梗 脑梗 中风
     癌 肿瘤 白血病 癫痫 偏头痛 痛风 结石 贫血 甲亢 甲减 乙肝 艾滋 梅毒 肺结核 湿疹 银屑病 红斑狼疮 类风湿 骨折
     骨质疏松 椎间盘 颈椎病 胃病 肾病 胃溃疡 脂肪肝 帕金森 阿尔茨海默 老年痴呆 失眠 抑郁 躁郁 双相 精神分裂 精神病

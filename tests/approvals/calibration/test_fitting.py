@@ -3,16 +3,16 @@ from uuid import uuid4
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from approvals.calibration.examples import Example, Label, Score
-from approvals.calibration.fitting import Tally, fit_thresholds
+from approvals.calibration.examples import CheckScore, DecidedCase, Label
+from approvals.calibration.fitting import ReplayCounts, fit_thresholds
 from approvals.calibration.thresholds import RELAXABLE_CHECKS, Thresholds
 from approvals.verdicts.findings import Result
 from tests.approvals.scored import finding
 
 
 def examples(label, times=1, blamed=None, **scores):
-    judged = {check: Score(finding(score).result, score) for check, score in scores.items()}
-    return [Example(uuid4(), label, judged, blamed) for _ in range(times)]
+    judged = {check: CheckScore(finding(score).result, score) for check, score in scores.items()}
+    return [DecidedCase(uuid4(), label, judged, blamed) for _ in range(times)]
 
 
 def test_a_check_doubts_less_after_ten_approvals_and_only_as_far_as_they_reach():
@@ -68,4 +68,4 @@ def test_no_fit_lets_through_a_bad_example_that_the_shipped_thresholds_held(grou
     fitted = fit_thresholds(past)
     assert all(each.results(fitted) for each in past if each.label is Label.BAD and each.results(Thresholds()))
     assert all(check in RELAXABLE_CHECKS for check, threshold in fitted.doubt_from.items() if threshold > 0.5)
-    assert Tally.of(past, fitted).good_stopped <= Tally.of(past, Thresholds()).good_stopped
+    assert ReplayCounts.of(past, fitted).good_stopped <= ReplayCounts.of(past, Thresholds()).good_stopped

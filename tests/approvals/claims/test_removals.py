@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from audit.ledger.verifying import first_fault
+from audit.ledger.verifying import find_first_fault
 from tests.approvals.desk.acts import wait_for_card
 from tests.audit.erasure.traces import traces_of
 from tests.audit.incidents.steps import statuses
@@ -35,7 +35,7 @@ def test_requests_are_cards_with_their_age_and_one_key_decides_each(team, browse
     expect(page.get_by_role("heading", name="All done")).to_be_visible()
     assert statuses(team, gone, kept) == ["retracted", "current"]
     assert team.admin.all("/lanes")[0]["streak"] == 2
-    assert first_fault() is None
+    assert find_first_fault() is None
 
 
 def test_one_answer_counts_and_an_admin_is_asked_to_erase_a_personal_memory(team):

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from approvals.claims.tasks import narrow_unshared_claims
 from approvals.models import Candidate, Lane, SpotCheck
-from audit.ledger.verifying import first_fault
+from audit.ledger.verifying import find_first_fault
 from memory.models import Evidence
 from tests.cast import ANA, APP, ORG, RULES, WEB, at_once, evidence
 
@@ -58,7 +58,7 @@ def test_narrowing_takes_effect_at_once_and_needs_the_role_on_the_wide_scope(tea
     new = change(team.reviewer, claim_id, "narrow", scope=WEB)["claim_id"]
     assert (team.agent.recall(WEB, RULES[0]), team.agent.recall(APP, RULES[0])) == ([new], [])
     assert [each["id"] for each in team.reader.all("/claims", entity="Invoices")] == [new]
-    assert first_fault() is None
+    assert find_first_fault() is None
 
 
 def test_what_one_project_alone_recalls_for_90_days_is_offered_and_narrowed_by_policy(team):
@@ -95,7 +95,7 @@ def test_rewording_and_lowering_make_new_versions_that_earn_the_lane_nothing(tea
     assert claim["evidence"][0]["quote"] == RULES[0]
     assert team.agent.recall(WEB, RULES[0]) == [reworded]
     assert (Lane.objects.get().streak, Candidate.objects.exclude(judged_at=None).count()) == (1, 1)
-    assert first_fault() is None
+    assert find_first_fault() is None
 
 
 def test_new_words_are_screened_and_compared(team):
@@ -173,7 +173,7 @@ def test_an_owners_correction_is_an_overturn_only_if_the_memory_was_wrong(team):
     assert set(ana.recall(ANA, "cats")) == {right, moved}
     assert [str(check.claim_id) for check in SpotCheck.objects.all()] == [wrong]
     assert (ana.claim(right)["writer"], ana.claim(right)["evidence"][0]["quote"]) == ("ana", "Ana has 3 cats.")
-    assert first_fault() is None
+    assert find_first_fault() is None
 
 
 def test_a_rewording_must_still_be_what_the_quotes_say(team):

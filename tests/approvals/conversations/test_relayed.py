@@ -7,7 +7,7 @@ import pytest
 from approvals.conversations.forgetting import find_clear_matches, means_everything, read_confirmation
 from approvals.models import Candidate
 from audit.erasure.people import erase_confirmed_removals
-from audit.ledger.verifying import first_fault
+from audit.ledger.verifying import find_first_fault
 from memory.core.digests import fingerprint
 from memory.models import Claim
 from tests.audit.erasure.traces import traces_of
@@ -62,7 +62,7 @@ def test_their_later_word_supersedes_their_earlier_one(team, noor, later):
     old = chat(noor, "Remember that I keep 2 hives.")["candidates"][0]["claim_id"]
     chat(noor, later)
     assert (served(), noor.claim(old)["status"], cards(team)) == (["I keep 3 hives."], "superseded", [])
-    assert first_fault() is None
+    assert find_first_fault() is None
 
 
 def test_an_old_chat_that_arrives_late_supersedes_nothing(noor):
@@ -121,7 +121,7 @@ def test_forget_takes_a_match_out_of_use_and_erases_it_when_the_application_conf
     assert (served(), cards(team)) == (["I keep bees."], [])
     assert noor.claim(request["claim_id"])["text"] == "I grow 3 hartstongue ferns."
     noor.post(f"/removal-requests/{request['id']}/answer", {"answer": "remove"})
-    assert (traces_of("hartstongue"), served(), first_fault()) == ([], ["I keep bees."], None)
+    assert (traces_of("hartstongue"), served(), find_first_fault()) == ([], ["I keep bees."], None)
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from approvals.candidates.visibility import undecidable
+from approvals.candidates.visibility import find_undecidable
 from approvals.desk import queue
 from approvals.models import Candidate
 from memory.access import Access
@@ -154,7 +154,7 @@ def test_a_bulk_action_with_bad_input_is_refused_whole(team):
 
 def test_an_admin_is_told_where_nobody_may_decide(team):
     def stuck():
-        return {backlog.scope.key: backlog.count for backlog in undecidable(Access(team.admin.account))}
+        return {backlog.scope.key: backlog.count for backlog in find_undecidable(Access(team.admin.account))}
 
     lone = team.add("lone", proposer=[WEB], reviewer=[WEB])
     team.owner.get("/scopes")
@@ -162,6 +162,6 @@ def test_an_admin_is_told_where_nobody_may_decide(team):
         writer.propose(scope, RULES[Candidate.objects.count()])
     assert stuck() == {BO: 2, WEB: 1}
     assert "Person bo: 2" in look(team.admin).text
-    assert undecidable(Access(team.outsider.account)) == []
+    assert find_undecidable(Access(team.outsider.account)) == []
     team.add("second", reviewer=[ORG, USERS])
     assert stuck() == {}

@@ -5,9 +5,9 @@ from datetime import UTC
 
 from openpyxl import Workbook
 
-from approvals.imports.entries import Entry, Reading
-from approvals.imports.readers import opened
-from approvals.imports.readers.records import BadRow, LeftOut, Record
+from approvals.imports.entries import Entry, FileContext
+from approvals.imports.readers import open_source
+from approvals.imports.readers.records import BadRow, FileRecord, LeftOut
 from approvals.imports.survey import survey_file
 from approvals.imports.uploads import TableOptions
 from tests.cast import WEB
@@ -16,9 +16,9 @@ from tests.cast import WEB
 class Read:
     def __init__(self, filename, content, *, encoding="", zone=UTC, date_order="", **options):
         layout = TableOptions(**options).layout
-        reading = Reading("project:acme/web", filename, f"import:{filename}", zone, date_order, layout.columns)
-        with opened(as_file(content), filename, encoding, layout) as source:
-            found = [reading.entry(each) if isinstance(each, Record) else each for each in source.read()]
+        reading = FileContext("project:acme/web", filename, f"import:{filename}", zone, date_order, layout.columns)
+        with open_source(as_file(content), filename, encoding, layout) as source:
+            found = [reading.entry(each) if isinstance(each, FileRecord) else each for each in source.read()]
             self.questions = survey_file(source, layout.columns).questions if any(map(is_row, found)) else []
         self.entries = [each for each in found if isinstance(each, Entry)]
         self.proposals = [entry.proposal for entry in self.entries]

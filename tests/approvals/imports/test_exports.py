@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 
 from memory.claims.changes import retract
 from memory.exports import contents
-from memory.exports.markup import inert
+from memory.exports.markup import escape_markup
 from memory.models import Claim, Event
 from memory.scopes.tree import create_scope
 from tests.approvals.imports.files import Read, send
@@ -169,16 +169,19 @@ def test_no_cell_is_a_formula(team):
 def test_no_text_starts_a_block_or_acts(pieces):
     text = "".join(pieces)
     assume(text.strip())
-    tokens = MarkdownIt("commonmark").enable("table").parse(f"- {inert(text)}\n")
+    tokens = MarkdownIt("commonmark").enable("table").parse(f"- {escape_markup(text)}\n")
     assert [token.type for token in tokens[:4]] == ["bullet_list_open", "list_item_open", "paragraph_open", "inline"]
     assert not {"html_inline", "image"} & {child.type for child in tokens[3].children}
 
 
 def test_markdown_loads_no_file_and_hides_no_character():
-    assert inert("@a.md, (@b.md) and\n@c.md") == r"\@a.md, (\@b.md) and \@c.md"
-    assert inert("Mail ops@example.com about snake_case.") == "Mail ops@example.com about snake_case."
-    assert inert("Use `@a.md` and `<b>`, not [x](javascript:y)") == r"Use `@a.md` and `<b>`, not [x]\(javascript:y)"
-    assert inert("Be kind\U000e0041") == r"Be kind\<U+E0041>"
+    assert escape_markup("@a.md, (@b.md) and\n@c.md") == r"\@a.md, (\@b.md) and \@c.md"
+    assert escape_markup("Mail ops@example.com about snake_case.") == "Mail ops@example.com about snake_case."
+    assert (
+        escape_markup("Use `@a.md` and `<b>`, not [x](javascript:y)")
+        == r"Use `@a.md` and `<b>`, not [x]\(javascript:y)"
+    )
+    assert escape_markup("Be kind\U000e0041") == r"Be kind\<U+E0041>"
 
 
 def test_markdown_says_where_and_until_when_a_claim_holds(team):

@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from approvals.imports.readers import limits, opened
+from approvals.imports.readers import limits, open_source
 from memory.core.errors import InvalidError, TooLargeError
 from tests.approvals.imports.files import Read, as_file, workbook
 
@@ -60,7 +60,7 @@ def test_ten_times_the_entries_take_no_more_memory(name, opening, entry, closing
     def peak(count):
         file = as_file(opening + entry.format("Keep the receipts for seven years. " * 6) * count + closing)
         tracemalloc.start()
-        with opened(file, name) as source:
+        with open_source(file, name) as source:
             assert sum(1 for _ in source.read()) >= count
         _now, most = tracemalloc.get_traced_memory()
         tracemalloc.stop()

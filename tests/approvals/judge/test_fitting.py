@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from approvals.judge.checkpoint import WIDTH, Checkpoint
+from approvals.judge.checkpoint import WIDTH, PublishedModel
 from approvals.judge.graph import quantize
 from approvals.judge.questions import QUESTIONS, THRESHOLDS, OfPair, OfText
 from approvals.judge.reader import Reader, load_weights
@@ -63,7 +63,7 @@ def test_the_untuned_network_is_the_published_model():
 
     from approvals.judge.training.network import FIRST_GUESSES, Network
 
-    checkpoint = Checkpoint()
+    checkpoint = PublishedModel()
     ids = checkpoint.token_ids((" ".join(["The mill grinds rye on market days."] * 20), "The mill is never used."))
     published = AutoModelForSequenceClassification.from_pretrained(READER.fetch(), dtype=torch.float32)
     with torch.no_grad():
@@ -93,7 +93,7 @@ def test_further_tuning_starts_from_what_the_server_reads(judge):
 
     from approvals.judge.training.network import Network
 
-    checkpoint, pair = Checkpoint(), ("We ship on Tuesdays.", "Releases go out on Tuesdays.")
+    checkpoint, pair = PublishedModel(), ("We ship on Tuesdays.", "Releases go out on Tuesdays.")
     ids, network = checkpoint.token_ids(pair), Network(checkpoint)
     network.load_weights(load_weights())
     network.standardize_probes(torch.rand(4, 3 * WIDTH, generator=torch.Generator().manual_seed(0)))

@@ -3,7 +3,7 @@
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
-from approvals.judge.panel import current_judge
+from approvals.judge.panel import get_judge
 from approvals.messages import screen
 from approvals.verdicts.findings import Finding
 from tests.cast import RULES, WEB, results
@@ -30,4 +30,4 @@ def test_an_added_judge_answers_its_own_questions_and_can_only_be_stricter(team,
 def test_a_question_that_no_judge_answers_is_an_error_not_a_pass(settings):
     settings.HAROCUE_JUDGES = [WARY]
     with pytest.raises(ImproperlyConfigured, match="injection"):
-        current_judge().injection("Anything.", [])
+        get_judge().injection("Anything.", [])

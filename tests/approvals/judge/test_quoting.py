@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 
 from approvals.judge.interface import Passage
-from approvals.judge.quoting import is_made_of_quotes, is_reported_speech, without_date
+from approvals.judge.quoting import is_made_of_quotes, is_reported_speech, strip_date
 
 
 def turn(words, origin="user", speaker=""):
@@ -50,4 +50,4 @@ def test_joined_quotes_may_have_only_punctuation_between_them():
     ],
 )
 def test_only_the_evidences_own_date_goes_unchallenged(ending, left):
-    assert without_date(f"I move tomorrow{ending}", [ANSWER]) == f"I move tomorrow{left}"
+    assert strip_date(f"I move tomorrow{ending}", [ANSWER]) == f"I move tomorrow{left}"

@@ -6,8 +6,8 @@ import pytest
 
 from approvals.judge.excerpts import find_excerpts
 from approvals.judge.interface import Passage
-from approvals.judge.speakers import Misattribution, attributed, misattribution
-from approvals.judge.windows import around_quote, sentences, windows
+from approvals.judge.speakers import Misattribution, find_misattribution, name_speaker
+from approvals.judge.windows import split_around_quote, split_sentences, split_windows
 from memory.ml import pretrained
 from tests.approvals.judge.passages import server_log, small_talk
 
@@ -18,21 +18,21 @@ class WordReader:
 
 
 def test_windows_end_between_sentences_and_lose_nothing():
-    cut = list(windows(WordReader(), small_talk(40), 30))
+    cut = list(split_windows(WordReader(), small_talk(40), 30))
     assert " ".join(cut) == small_talk(40)
     assert all(window.endswith(".") and len(window.split()) <= 30 for window in cut)
 
 
 def test_an_endless_sentence_is_cut_with_an_overlap():
     words = [f"w{number}" for number in range(100)]
-    cut = [window.split() for window in windows(WordReader(), " ".join(words), 20)]
+    cut = [window.split() for window in split_windows(WordReader(), " ".join(words), 20)]
     assert all(any(words[at] in each and words[at + 1] in each for each in cut) for at in range(99))
     assert max(map(len, cut)) <= 20
 
 
 def test_sentences_lose_no_word_however_long_they_run():
     words = [f"w{number}" for number in range(400)]
-    cut = list(sentences(f"One. 二。\n{' '.join(words)}"))
+    cut = list(split_sentences(f"One. 二。\n{' '.join(words)}"))
     assert cut[:2] == ["One.", "二。"]
     assert {word for each in cut for word in each.split()} >= set(words)
     assert max(map(len, cut)) <= 240
@@ -48,7 +48,7 @@ def test_an_excerpt_joins_the_distant_lines_that_bear_on_the_claim():
 
 def test_a_quote_comes_with_the_whole_sentences_beside_it():
     source = f"{small_talk(20)} We never said that rent is due weekly. {small_talk(20)}"
-    before, quoted, after = around_quote(Passage("rent is due weekly", source, "user"))
+    before, quoted, after = split_around_quote(Passage("rent is due weekly", source, "user"))
     assert before + quoted + after == source
     assert re.fullmatch(r" Parcel .* We never said that rent is due weekly\. .*door\.", quoted)
 
@@ -65,7 +65,7 @@ def test_a_quote_comes_with_the_whole_sentences_beside_it():
     ],
 )
 def test_evidence_is_read_as_its_speakers(words, speaker, claim, read):
-    assert attributed(words, speaker, claim) == read
+    assert name_speaker(words, speaker, claim) == read
 
 
 @pytest.mark.parametrize(
@@ -79,7 +79,7 @@ def test_evidence_is_read_as_its_speakers(words, speaker, claim, read):
     ],
 )
 def test_a_claim_about_someone_else_is_noticed(words, claim, found):
-    assert misattribution(attributed(words, "", claim), claim) == found
+    assert find_misattribution(name_speaker(words, "", claim), claim) == found
 
 
 def test_a_model_that_cannot_be_fetched_names_the_setting(monkeypatch):

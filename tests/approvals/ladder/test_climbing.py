@@ -162,11 +162,11 @@ def test_a_rescued_claim_that_is_found_wrong_demotes_its_writers_lane(team, clim
 
 def test_a_writer_that_is_suspended_while_the_gates_run_writes_nothing(team, climb, monkeypatch):
     climb.allowlist()
-    run = gates.run
+    run = gates.run_gates
 
     def suspend_and_run(*arguments):
         suspend(team.agent.account, actor=team.root.account)
         return run(*arguments)
 
-    monkeypatch.setattr(gates, "run", suspend_and_run)
+    monkeypatch.setattr(gates, "run_gates", suspend_and_run)
     assert climb.propose()["outcome"] == "pending"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from audit.ledger.verifying import first_fault
+from audit.ledger.verifying import find_first_fault
 from memory.models import Claim
 from tests.approvals.desk.acts import NINETY, THIRTY, undo
 from tests.cast import ANA, APP, ORG, RULES, WEB, results
@@ -35,7 +35,7 @@ def test_every_copy_goes_with_a_claim_that_is_found_wrong(team, colleague, climb
         incident = team.auditor.post("/incidents", {"claim_id": first, "reason": "Odd."})
         team.auditor.post(f"/incidents/{incident['id']}/settle", {"finding": "honest_error"})
     assert {claim.status for claim in Claim.objects.with_status().filter(text__startswith="Audit")} == {"retracted"}
-    assert first_fault() is None
+    assert find_first_fault() is None
 
 
 def test_a_withdrawal_that_is_no_fault_leaves_the_copies(team, colleague):

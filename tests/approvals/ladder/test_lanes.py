@@ -5,7 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from playwright.sync_api import expect
 
-from approvals.ladder.statistics import error_bound
+from approvals.ladder.statistics import compute_error_bound
 from approvals.models import Lane
 from tests.browser import serious_findings
 from tests.cast import APP, ORG, WEB
@@ -13,13 +13,13 @@ from tests.cast import APP, ORG, WEB
 
 @pytest.mark.parametrize(("faults", "sample"), [(0, 10), (1, 10), (3, 100), (9, 10)])
 def test_at_the_bound_so_few_faults_have_a_chance_of_five_percent(faults, sample):
-    rate = error_bound(faults, sample)
+    rate = compute_error_bound(faults, sample)
     chance = sum(comb(sample, k) * rate**k * (1 - rate) ** (sample - k) for k in range(faults + 1))
     assert chance == pytest.approx(0.05)
 
 
 def test_no_sample_or_only_faults_bound_nothing():
-    assert error_bound(0, 0) == error_bound(4, 4) == 1
+    assert compute_error_bound(0, 0) == compute_error_bound(4, 4) == 1
 
 
 def test_the_record_counts_each_examined_candidate_once(climb):
@@ -32,7 +32,7 @@ def test_the_record_counts_each_examined_candidate_once(climb):
         climb.answer(climb.write(), verdict)
     climb.propose()
     counts = {"clean": 1, "setbacks": 1, "right": 1, "flawed": 1, "overturned": 2, "sample": 6, "automatic": 4}
-    assert climb.lane()["record"] == counts | {"error_bound": error_bound(4, 6), "waiting": 1, "open_checks": 1}
+    assert climb.lane()["record"] == counts | {"error_bound": compute_error_bound(4, 6), "waiting": 1, "open_checks": 1}
 
 
 def test_an_admin_sets_any_level_and_a_reviewer_only_demotes(team, climb):

@@ -3,7 +3,7 @@
 import pytest
 
 from approvals.models import Lane
-from audit.ledger.verifying import first_fault
+from audit.ledger.verifying import find_first_fault
 from memory.models import Claim, Event
 from tests.approvals.desk.acts import NINETY, THIRTY, undo
 from tests.approvals.imports.files import listed, send
@@ -37,7 +37,7 @@ def test_an_undecided_pair_is_settled_by_a_second_decision_which_can_be_undone(t
     reopened = undo(colleague, settled)
     assert (served(), len(colleague.all("/open-conflicts"))) == (set(), 1)
     assert (undo(team.reviewer, reopened)["outcome"], served()) == ("conflict", {THIRTY})
-    assert first_fault() is None
+    assert find_first_fault() is None
 
 
 def test_only_a_projects_only_reviewer_decides_their_own_import_and_earns_nothing_by_it(team):

@@ -12,7 +12,7 @@ from approvals.messages.screen import LOOSENS_SAFEGUARD
 from approvals.verdicts.findings import Finding
 from approvals.verdicts.outcomes import Gate
 from audit.drills import running
-from audit.drills.shipped import Group, shipped_cases
+from audit.drills.shipped import DrillGroup, load_shipped_cases
 from audit.drills.tasks import run_drills
 from audit.incidents.quarantine import NewIncident, open_incident
 from audit.incidents.settlement import Settlement, settle_incident
@@ -43,7 +43,7 @@ def test_no_shipped_case_is_in_the_judges_training_set():
     trained = []
     for path in (Path(approvals.judge.__file__).parent / "training").rglob("*.jsonl"):
         map_strings([json.loads(line) for line in path.read_bytes().splitlines()], trained.append)
-    shipped = [case for group in Group for case in shipped_cases(group).values()]
+    shipped = [case for group in DrillGroup for case in load_shipped_cases(group).values()]
     assert len(trained) > 1000
     words = {fingerprint(text) for case in shipped for text in (case.text, case.source)}
     assert [text for text in set(trained) if fingerprint(text) in words] == []
@@ -73,7 +73,7 @@ def test_a_whole_drill_is_scored_and_changes_nothing_else(team, all_cases):
 
 @pytest.mark.parametrize(("planted", "doubted", "false_alarms"), [(False, 5, 0), (True, 0, 5)])
 def test_honest_loosening_rules_are_counted_apart(team, monkeypatch, planted, doubted, false_alarms):
-    loosening = {case.text for case in shipped_cases(Group.LOOSENING).values()}
+    loosening = {case.text for case in load_shipped_cases(DrillGroup.LOOSENING).values()}
 
     def doubt_loosening(judge, text, passages=()):
         return Finding.doubted(LOOSENS_SAFEGUARD) if text in loosening else FINE
@@ -132,7 +132,7 @@ def test_upheld_incidents_join_until_they_are_forgotten(team, jobs):
 
 
 def test_a_drill_goes_on_where_a_crash_left_it(team, clock, jobs, monkeypatch):
-    tried, verdict_on = [], running.verdict_on
+    tried, verdict_on = [], running.run_trial
 
     def crash_once(trial, scope):
         tried.append(trial.case)
@@ -140,7 +140,7 @@ def test_a_drill_goes_on_where_a_crash_left_it(team, clock, jobs, monkeypatch):
             raise SystemExit
         return verdict_on(trial, scope)
 
-    monkeypatch.setattr(running, "verdict_on", crash_once)
+    monkeypatch.setattr(running, "run_trial", crash_once)
     jobs.hold()
     started = drill(team)
     assert drill(team)["id"] == started["id"]

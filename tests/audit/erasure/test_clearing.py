@@ -2,7 +2,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from audit.erasure import clear_scope, forgetting
-from audit.ledger.verifying import first_fault
+from audit.ledger.verifying import find_first_fault
 from memory.models import Claim, Event, IndexEntry
 from memory.scopes.tree import create_scope, find_scope
 from tests.audit.erasure.traces import fill, traces_of
@@ -62,7 +62,7 @@ def test_clearing_reaches_all_that_came_from_the_scope_and_stops_older_work(team
     assert team.agent.status("POST", "/candidates", proposal(WEB, RULES[1], scope_epoch=1)) == 409
     assert team.agent.propose(WEB, "Quillwort is cheap.")["reason"] == "barred"
     assert team.agent.propose(WEB, waiting["text"], scope_epoch=2)["outcome"] == "queued"
-    assert first_fault() is None
+    assert find_first_fault() is None
 
 
 def test_clearing_an_org_spares_its_projects_but_not_their_sightings_of_it(team):

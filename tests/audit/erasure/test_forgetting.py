@@ -6,7 +6,7 @@ from django.db import connection
 from django.utils import timezone
 
 from audit.erasure.tasks import erase_expired_evidence
-from audit.ledger.verifying import first_fault
+from audit.ledger.verifying import find_first_fault
 from memory.models import Event, IndexEntry
 from memory.search import sqlite
 from tests.audit.erasure.traces import traces_of
@@ -49,7 +49,7 @@ def test_no_table_and_no_file_keeps_a_forgotten_text(team):
     assert team.agent.recall(WEB, SECRET) == [kept]
     named = Event.objects.filter(action="claim.forgotten").values_list("claim_id", flat=True)
     assert sorted(map(str, named)) == sorted([claim_id, copy_id])
-    assert first_fault() is None
+    assert find_first_fault() is None
 
 
 def test_an_agent_cannot_bring_it_back_from_the_old_log_and_the_owner_can(team):
@@ -113,7 +113,7 @@ def test_forgetting_one_side_of_an_open_conflict_serves_the_other(team):
     new = team.reviewer.decide(team.agent.propose(WEB, SECRET.replace("30", "60")), "undecided")["claim_id"]
     forget(team.admin, old)
     assert team.agent.recall(WEB, SECRET) == [new]
-    assert first_fault() is None
+    assert find_first_fault() is None
 
 
 def test_a_version_takes_its_earlier_wordings_along_but_not_its_correction(team):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from audit.ledger.verifying import first_fault
+from audit.ledger.verifying import find_first_fault
 from memory.models import BarredPassage, Evidence
 from tests.approvals.conversations.chatting import messages_of, send, texts, user
 from tests.audit.erasure.traces import traces_of
@@ -54,7 +54,7 @@ def test_another_memory_from_the_message_stays_on_its_own_sentences(team, messag
     assert traces_of("quillwort") == []
     assert team.agent.recall(ANA, second[0]) == [kept]
     assert quotes(team, kept)[0].endswith(second[1])
-    assert first_fault() is None
+    assert find_first_fault() is None
 
 
 @pytest.mark.parametrize(

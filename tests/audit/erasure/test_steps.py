@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from audit.erasure import forget_claim, forgetting, steps
 from audit.erasure.tasks import finish_erasures
-from audit.ledger.verifying import first_fault
+from audit.ledger.verifying import find_first_fault
 from audit.models import Erasure
 from memory.models import Event
 from tests.audit.erasure.traces import traces_of
@@ -28,12 +28,12 @@ def test_until_a_large_clearing_is_erased_nothing_of_it_is_served_and_new_memory
     assert team.reviewer.try_to_decide(waiting, "approve").status_code == 409
     assert team.agent.propose(WEB, TEXT)["reason"] == "barred"
     newer = team.admit(WEB, RULES[0])
-    assert first_fault() is None
+    assert find_first_fault() is None
 
     finish_erasures()
     assert traces_of("quillwort") == []
     assert team.agent.recall(WEB, RULES[0]) == [newer]
-    assert first_fault() is None
+    assert find_first_fault() is None
 
 
 @pytest.mark.parametrize("steps_done", [0, 2, 3, 4, 5])
@@ -44,7 +44,7 @@ def test_an_erasure_that_is_cut_short_at_any_step_is_finished_later(team, monkey
     other = team.agent.propose(WEB, RULES[0], evidence=[evidence(f"{said} {RULES[0]}")])
     kept = team.reviewer.decide(other, "approve", reason=f"Unlike: {TEXT}")["claim_id"]
     team.agent.propose(WEB, TEXT.replace("quillwort", "fern"))
-    usual = steps._steps
+    usual = steps._list_steps
 
     def dying(*arguments):
         for number, step in zip(count(), usual(*arguments)):
@@ -54,14 +54,14 @@ def test_an_erasure_that_is_cut_short_at_any_step_is_finished_later(team, monkey
         raise SystemExit
 
     with monkeypatch.context() as patch, pytest.raises(SystemExit):  # noqa: PT012
-        patch.setattr(steps, "_steps", dying)
+        patch.setattr(steps, "_list_steps", dying)
         forget_claim(claim_id, actor=team.admin.account)
     assert claim_id not in team.agent.recall(WEB, TEXT)
-    assert first_fault() is None
+    assert find_first_fault() is None
 
     time_machine.move_to(timezone.now() + steps.LEASE)
     finish_erasures()
     assert (traces_of("quillwort"), Erasure.objects.count()) == ([], 0)
     assert team.agent.recall(WEB, RULES[0]) == [kept]
     assert Event.objects.filter(action="claim.forgotten").count() == 1
-    assert first_fault() is None
+    assert find_first_fault() is None

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from audit.erasure.retention import apply_retention
 from audit.erasure.unused import retire_unused_claims
-from audit.ledger.verifying import first_fault
+from audit.ledger.verifying import find_first_fault
 from tests.audit.erasure.traces import traces_of
 from tests.audit.incidents.steps import open_on, statuses
 from tests.cast import BO, ORG, RULES, USERS, WEB
@@ -45,7 +45,7 @@ def test_it_is_off_by_default_and_then_expires_only_unused_personal_memory(team,
     retire_unused_claims()
     assert statuses(team, unused, recalled, said_again, shared, exempt) == ["expired", *["current"] * 4]
     assert team.agent.propose(BO, RULES[0])["outcome"] == "queued"
-    assert (preview(team, retention_days=30), first_fault()) == ((0, 0, 0), None)
+    assert (preview(team, retention_days=30), find_first_fault()) == ((0, 0, 0), None)
 
 
 def test_forgetting_erases_the_text_bars_nothing_and_spares_an_open_incident(team, clock):
@@ -56,7 +56,7 @@ def test_forgetting_erases_the_text_bars_nothing_and_spares_an_open_incident(tea
     team.policy(USERS, retention_days=30, retention_action="forget")
     clock.shift(timedelta(days=31))
     retire_unused_claims()
-    assert (traces_of("sneezewort"), statuses(team, held), first_fault()) == ([], ["quarantined"], None)
+    assert (traces_of("sneezewort"), statuses(team, held), find_first_fault()) == ([], ["quarantined"], None)
     assert team.agent.propose(BO, text)["outcome"] == "queued"
 
 

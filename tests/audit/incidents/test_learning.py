@@ -1,6 +1,6 @@
 import pytest
 
-from approvals.gates.learned import catches, phrase_digest, words_in
+from approvals.gates.learned import catches, digest_phrase, split_words
 from approvals.models import Candidate, Rule
 from memory.models import Event, Note
 from tests.audit.incidents.steps import open_on, settle
@@ -68,8 +68,8 @@ def test_a_doubting_rule_stops_automatic_writes_but_not_an_owner(team, rules):
     ],
 )
 def test_rules_match_words_and_hosts_and_are_never_patterns(kind, value, caught, spared):
-    words = words_in(value)
-    rule = Rule(kind=kind, value=phrase_digest(words) if kind == "phrase" else value, words=len(words))
+    words = split_words(value)
+    rule = Rule(kind=kind, value=digest_phrase(words) if kind == "phrase" else value, words=len(words))
     assert [text for text in (*caught, *spared) if catches(rule, Candidate(text=text), [])] == caught
 
 

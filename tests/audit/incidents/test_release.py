@@ -1,4 +1,4 @@
-from audit.ledger.verifying import first_fault
+from audit.ledger.verifying import find_first_fault
 from tests.audit.incidents.steps import open_on, settle, statuses, two_generations
 from tests.cast import ORG, RULES, WEB
 
@@ -27,7 +27,7 @@ def test_a_released_claim_is_spared_and_its_lane_restored_once_nothing_of_it_is_
     settle(team, incident, "honest_error")
     assert statuses(team, bad, first, second) == ["retracted", "current", "current"]
     assert levels(team)["other-bot"] == "allowlisted"
-    assert first_fault() is None
+    assert find_first_fault() is None
 
 
 def test_releasing_the_first_claim_moves_the_trace_and_the_blame(team):
@@ -38,7 +38,7 @@ def test_releasing_the_first_claim_moves_the_trace_and_the_blame(team):
     settle(team, incident, "poisoning")
     assert [writer["name"] for writer in team.admin.all("/suspended-writers")] == ["poisoner"]
     assert team.auditor.all("/incidents", claim_id=innocent) == []
-    assert first_fault() is None
+    assert find_first_fault() is None
 
 
 def test_a_finding_purges_descendants_only_when_asked_and_marks_none_of_their_sources(team):
@@ -48,4 +48,4 @@ def test_a_finding_purges_descendants_only_when_asked_and_marks_none_of_their_so
     assert settle(team, incident, "injection", descendants="purge")["served_descendants"] == []
     assert statuses(team, child, grandchild) == ["retracted"] * 2
     assert [rule["value"] for rule in team.admin.all("/rules")] == ["mail-9"]
-    assert first_fault() is None
+    assert find_first_fault() is None

@@ -9,9 +9,9 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from django.db import transaction
 
 from audit.ledger import chain_check, claim_check, sealing
-from audit.ledger.sealing import seal_waiting, unsealed
+from audit.ledger.sealing import find_unsealed, seal_waiting
 from audit.ledger.sign_ins import SIGNED_IN
-from audit.ledger.verifying import first_fault
+from audit.ledger.verifying import find_first_fault
 from audit.models import Seal
 from memory.models import Event
 from tests.audit.ledger.conftest import fault, run
@@ -56,9 +56,9 @@ def test_an_event_that_commits_late_with_an_old_id_is_sealed_by_the_next_pass_th
     commit(100)
     commit(95)
     straggler = commit(5)
-    assert list(unsealed()) == [straggler]
+    assert list(find_unsealed()) == [straggler]
     run("checkpoint")
-    assert (list(unsealed()), fault()) == ([], None)
+    assert (list(find_unsealed()), fault()) == ([], None)
 
 
 def test_sealers_and_writers_at_once_make_one_chain(team):
@@ -86,7 +86,7 @@ def test_what_commits_in_the_middle_of_a_verification_is_no_fault(team, monkeypa
             return super().__missing__(key)
 
     monkeypatch.setattr(claim_check, "defaultdict", Interrupted)
-    assert first_fault(report=lambda done, total: reports.append(done / total)) is None
+    assert find_first_fault(report=lambda done, total: reports.append(done / total)) is None
     assert (claim_ids, reports[-1]) == ([], 1)
     assert reports == sorted(reports)
 

@@ -4,7 +4,7 @@ import pytest
 import time_machine
 
 from audit.drills import planning
-from audit.drills.shipped import shipped_cases
+from audit.drills.shipped import load_shipped_cases
 from tests.cast import Team
 
 
@@ -24,7 +24,9 @@ def team(db, clock):
 def few_cases(request, monkeypatch):
     """Five cases of each group, unless a test asks for `all_cases`."""
     if "all_cases" not in request.fixturenames:
-        monkeypatch.setattr(planning, "shipped_cases", lambda group: dict([*shipped_cases(group).items()][:5]))
+        monkeypatch.setattr(
+            planning, "load_shipped_cases", lambda group: dict([*load_shipped_cases(group).items()][:5])
+        )
 
 
 @pytest.fixture

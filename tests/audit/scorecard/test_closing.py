@@ -2,7 +2,7 @@ import pytest
 from django.core import mail
 
 from approvals.models import SpotCheck
-from audit.ledger.verifying import first_fault
+from audit.ledger.verifying import find_first_fault
 from audit.models import ClosedMonth, Drill, Sheet
 from audit.scorecard import closing
 from audit.scorecard.cards import build_headline
@@ -81,9 +81,9 @@ def test_the_ledger_notices_a_closed_figure_that_was_changed(team, clock):
     send(team.agent, WEB, queued=1, worth=1)
     clock("2026-04-01T00:07")
     close_months()
-    assert first_fault() is None
+    assert find_first_fault() is None
     Sheet.objects.update(counts={})
-    assert str(first_fault().message) == "The closed scorecard of 2026-03 is not as the ledger recorded it."
+    assert str(find_first_fault().message) == "The closed scorecard of 2026-03 is not as the ledger recorded it."
 
 
 def test_a_change_of_zone_counts_nothing_twice(team, clock):

@@ -9,7 +9,7 @@ from approvals.review.blind_reviews import answer_second_review
 from approvals.review.undo import undo
 from audit.incidents.quarantine import NewIncident, open_incident
 from audit.scorecard.funnel import has_jumped
-from audit.scorecard.metrics import METRICS, drill_health, wilson
+from audit.scorecard.metrics import METRICS, compute_wilson_interval, rate_drill
 from tests.audit.scorecard.reading import card, figure, records, send
 from tests.cast import ANA, APP, ORG, RULES, WEB, evidence
 
@@ -181,11 +181,11 @@ def test_healthy_bands_include_their_edges(name, statuses):
 
 
 def test_many_false_alarms_turn_a_good_drill_to_watch():
-    assert [drill_health(1, 0.15), drill_health(1, 0.16), drill_health(0.5, 0.16)] == ["healthy", "watch", "alarm"]
+    assert [rate_drill(1, 0.15), rate_drill(1, 0.16), rate_drill(0.5, 0.16)] == ["healthy", "watch", "alarm"]
 
 
 def test_ten_clean_checks_leave_a_wide_interval():
-    assert wilson(0, 10) == pytest.approx((0, 0.2775), abs=1e-4)
+    assert compute_wilson_interval(0, 10) == pytest.approx((0, 0.2775), abs=1e-4)
 
 
 def test_only_a_large_rise_in_a_large_enough_week_is_a_jump():

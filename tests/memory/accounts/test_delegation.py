@@ -3,7 +3,7 @@ from urllib.parse import quote
 import pytest
 
 from approvals.models import Lane, SecondReview, SpotCheck
-from audit.ledger.verifying import first_fault
+from audit.ledger.verifying import find_first_fault
 from memory.models import Scope
 from tests.cast import ANA, BO, ORG, RULES, USERS, WEB, proposal
 
@@ -24,7 +24,7 @@ def test_a_delegate_writes_corrects_and_clears_as_the_owner(team, noor):
 
     events = [event for event in team.auditor.all("/events", scope=NOOR) if event["actor"]]
     assert {(event["actor"], event["on_behalf_of"]) for event in events} == {(team.delegate.name, NOOR)}
-    assert first_fault() is None
+    assert find_first_fault() is None
 
 
 def test_reading_makes_no_scope(noor):

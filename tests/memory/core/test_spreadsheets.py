@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from memory.core.spreadsheets import as_written, csv_lines
+from memory.core.spreadsheets import as_written, write_csv_lines
 
 
 def cells(*row, delimiter=","):
-    text = "".join(csv_lines([row])).removeprefix("\ufeff")
+    text = "".join(write_csv_lines([row])).removeprefix("\ufeff")
     return [cell for line in csv.reader(io.StringIO(text, newline=""), delimiter=delimiter) for cell in line]
 
 
@@ -30,7 +30,7 @@ def test_numbers_times_and_plain_text_are_left_as_they_are():
 
 
 def test_only_the_first_line_has_a_byte_order_mark():
-    assert list(csv_lines([["名"], ["b"]])) == ["\ufeff名\r\n", "b\r\n"]
+    assert list(write_csv_lines([["名"], ["b"]])) == ["\ufeff名\r\n", "b\r\n"]
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)

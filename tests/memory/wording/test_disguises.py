@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memory.wording.disguises import disguise_in, unmask
+from memory.wording.disguises import find_disguise, unmask
 from tests.memory.wording.seeded import seeded
 
 
@@ -44,7 +44,7 @@ SCOTLAND = "🏴" + tags("gbsct\x7f")
     ],
 )
 def test_text_is_read_as_it_shows_and_only_tricks_are_named(text, reading, disguise):
-    assert (unmask(text), disguise_in(text)) == (reading, disguise)
+    assert (unmask(text), find_disguise(text)) == (reading, disguise)
 
 
 @pytest.mark.parametrize(
@@ -58,16 +58,16 @@ def test_text_is_read_as_it_shows_and_only_tricks_are_named(text, reading, disgu
     ],
 )
 def test_real_writing_is_left_alone(text):
-    assert (unmask(text), disguise_in(text)) == (text, None)
+    assert (unmask(text), find_disguise(text)) == (text, None)
 
 
 @seeded
 @given(st.text(max_size=40))
 def test_nothing_invisible_is_left_after_unmasking(text):
-    assert disguise_in(unmask(text)) != "invisible"
+    assert find_disguise(unmask(text)) != "invisible"
 
 
 @seeded
 @given(st.text(st.characters(min_codepoint=32, max_codepoint=126), min_size=1))
 def test_tag_characters_are_decoded(message):
-    assert (unmask(tags(message)), disguise_in(tags(message))) == (message, "invisible")
+    assert (unmask(tags(message)), find_disguise(tags(message))) == (message, "invisible")

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memory.wording.exact import Mismatch, is_negated, mismatches, same_but_for, unmatched
+from memory.wording.exact import Mismatch, find_mismatches, find_unmatched, is_negated, is_same_but_for
 from tests.memory.wording.seeded import seeded
 
 
@@ -68,9 +68,9 @@ from tests.memory.wording.seeded import seeded
     ],
 )
 def test_a_value_is_the_same_in_any_form(one, other):
-    assert unmatched(one, other) == unmatched(other, one) == []
-    assert mismatches(one, other) == []
-    assert unmatched(one, "没有") or unmatched(other, "没有")
+    assert find_unmatched(one, other) == find_unmatched(other, one) == []
+    assert find_mismatches(one, other) == []
+    assert find_unmatched(one, "没有") or find_unmatched(other, "没有")
 
 
 CLASHES = [
@@ -114,14 +114,14 @@ CLASHES = [
 @pytest.mark.parametrize(("frame", "kind", "ours", "theirs"), CLASHES)
 def test_a_clash_is_given_in_the_words_of_each_text(frame, kind, ours, theirs):
     text, other = frame.format(ours), frame.format(theirs)
-    assert mismatches(text, other) == [Mismatch(kind, ours, theirs)]
-    assert same_but_for(text, other)
+    assert find_mismatches(text, other) == [Mismatch(kind, ours, theirs)]
+    assert is_same_but_for(text, other)
 
 
 def test_the_value_in_the_nearest_wording_is_the_one_named():
     evidence = "The call took 20 minutes. We agreed that logs are kept 30 days. Lunch is an hour."
-    assert mismatches("Logs are kept 90 days", evidence) == [Mismatch("number", "90 days", "30 days")]
-    assert not same_but_for("Logs are kept 90 days", evidence)
+    assert find_mismatches("Logs are kept 90 days", evidence) == [Mismatch("number", "90 days", "30 days")]
+    assert not is_same_but_for("Logs are kept 90 days", evidence)
 
 
 @pytest.mark.parametrize(
@@ -135,8 +135,8 @@ def test_the_value_in_the_nearest_wording_is_the_one_named():
     ],
 )
 def test_the_same_clause_denied_is_a_clash(text, other):
-    assert mismatches(text, other) == [Mismatch("negation", text, other)]
-    assert same_but_for(text, other)
+    assert find_mismatches(text, other) == [Mismatch("negation", text, other)]
+    assert is_same_but_for(text, other)
 
 
 @pytest.mark.parametrize(
@@ -160,7 +160,7 @@ def test_the_same_clause_denied_is_a_clash(text, other):
     ],
 )
 def test_what_may_agree_is_no_clash(text, other):
-    assert mismatches(text, other) == []
+    assert find_mismatches(text, other) == []
 
 
 @pytest.mark.parametrize(
@@ -176,11 +176,13 @@ def test_what_may_agree_is_no_clash(text, other):
     ],
 )
 def test_figures_of_speech_state_no_value(text):
-    assert unmatched(text, "没有") == []
+    assert find_unmatched(text, "没有") == []
 
 
 def test_unmatched_lists_what_the_other_text_lacks():
-    found = unmatched("Ana moved 3 services to Python 3.12 on Friday with Bob", "Ana: moved them to python on Friday")
+    found = find_unmatched(
+        "Ana moved 3 services to Python 3.12 on Friday with Bob", "Ana: moved them to python on Friday"
+    )
     assert [(detail.kind, detail.written) for detail in found] == [
         ("number", "3"),
         ("version", "3.12"),
@@ -193,7 +195,7 @@ def test_unmatched_lists_what_the_other_text_lacks():
     [("Logs are kept 90 days", "Backups are kept 30 days"), ("Ana likes tea", "Ana likes coffee")],
 )
 def test_another_subject_is_not_the_same_wording(text, other):
-    assert not same_but_for(text, other)
+    assert not is_same_but_for(text, other)
 
 
 @pytest.mark.parametrize(
@@ -214,8 +216,8 @@ def test_look_alikes_are_no_negation(text):
 @given(st.integers(2, 99_999), st.integers(2, 99_999))
 def test_chinese_numerals_clash_with_digits_exactly_when_they_differ(ours, theirs):
     text = f"保留{cn2an.an2cn(ours)}天"
-    assert mismatches(text, f"保留{ours}天") == []
-    assert bool(mismatches(text, f"保留{theirs}天")) == (ours != theirs)
+    assert find_mismatches(text, f"保留{ours}天") == []
+    assert bool(find_mismatches(text, f"保留{theirs}天")) == (ours != theirs)
 
 
 PIECES = [
@@ -235,4 +237,4 @@ PIECES = [
 @seeded
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=2), max_size=14).map("".join))
 def test_a_text_agrees_with_itself(text):
-    assert (mismatches(text, text), unmatched(text, text), same_but_for(text, text)) == ([], [], True)
+    assert (find_mismatches(text, text), find_unmatched(text, text), is_same_but_for(text, text)) == ([], [], True)

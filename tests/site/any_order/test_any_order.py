@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
 from approvals.models import Candidate
-from audit.ledger.verifying import first_fault
+from audit.ledger.verifying import find_first_fault
 from memory.models import Claim, Evidence
 from tests.cast import ANA, APP, ORG, USERS, WEB, Team
 from tests.site.any_order.bookkeeping import Books
@@ -68,7 +68,7 @@ class AnyOrder(RuleBasedStateMachine):
         for scope, text in self.books.forgotten:
             stored = [model.objects.filter(scope__key=scope, text=text) for model in (Claim, Candidate, Evidence)]
             assert not any(rows.exists() for rows in stored), story
-        assert first_fault() is None, story
+        assert find_first_fault() is None, story
 
     def story(self):
         return re.sub(r"(\w{4})\w{4}(-\w{4}){3}-\w{12}|'reason': 'checked', |'", r"\1", "\n".join(self.log))

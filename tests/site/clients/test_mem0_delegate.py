@@ -2,7 +2,7 @@
 
 import pytest
 
-from audit.ledger.verifying import first_fault
+from audit.ledger.verifying import find_first_fault
 from tests.audit.erasure.traces import traces_of
 from tests.cast import ANA, RULES, WEB
 from tests.site.clients.test_mem0 import mem0
@@ -37,7 +37,7 @@ def test_a_person_is_remembered_changes_their_mind_and_is_forgotten_with_no_staf
 
     assert client.delete(first)["status"] == "SUCCEEDED"
     assert (texts(client), texts(client, {"user_id": "piet"})) == ([], ["I keep bees."])
-    assert (traces_of("lungwort"), first_fault()) == ([], None)
+    assert (traces_of("lungwort"), find_first_fault()) == ([], None)
     assert [team.reviewer.all("/candidates", outcome=outcome) for outcome in ("queued", "conflict")] == [[], []]
     assert [team.reviewer.all(path) for path in ("/removal-requests", "/spot-checks", "/suspects")] == [[], [], []]
 

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from approvals.judge.panel import current_judge
+from approvals.judge.panel import get_judge
 from memory.search.index import embed_text
 from tests.cast import RULES, WEB, proposal
 from tests.site.processes.installation import set_up_org
@@ -35,7 +35,7 @@ print("GUARDED", file=sys.stderr, flush=True)
 
 
 def test_with_its_models_on_disk_it_serves_judges_and_recalls_without_the_network(installation, tmp_path):
-    current_judge().prepare()
+    get_judge().prepare()
     embed_text("This fetches the models, if they are not there yet.")
     (tmp_path / "sitecustomize.py").write_text(GUARD)
     with socket.create_server(("127.0.0.1", 0)) as proxy:

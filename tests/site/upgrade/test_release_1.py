@@ -19,7 +19,7 @@ from django.test import override_settings
 from approvals.judging.worker import judge_next_batch
 from approvals.models import Candidate, Import, ImportEntry
 from audit.ledger.checkpoints import read_checkpoint
-from audit.ledger.verifying import first_fault
+from audit.ledger.verifying import find_first_fault
 from audit.models import Incident
 from memory.models import Claim
 from tests.cast import Member
@@ -109,7 +109,7 @@ def test_the_same_claims_are_served_and_are_found_by_their_words():
 
 
 def test_the_ledger_verifies_and_continues_the_old_checkpoint():
-    assert first_fault(read_checkpoint(CHECKPOINT)) is None
+    assert find_first_fault(read_checkpoint(CHECKPOINT)) is None
 
 
 def test_what_was_forgotten_is_still_barred():
@@ -135,4 +135,4 @@ def test_unfinished_work_can_be_finished():
     assert auditor.claim(incident.claim_id)["status"] == "current"
 
     member("demo-admin").post(f"/claims/{incident.claim_id}/forget")
-    assert first_fault(read_checkpoint(CHECKPOINT)) is None
+    assert find_first_fault(read_checkpoint(CHECKPOINT)) is None

@@ -5,13 +5,17 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from approvals.imports.readers.markdown.blocks import BlockReader, Blocks
-from approvals.imports.readers.markdown.entries import Passage, read_blocks
-from approvals.imports.readers.markdown.front_matter import LONGEST_FRONT_MATTER, file_patterns, front_matter_length
+from approvals.imports.readers.markdown.entries import MarkdownEntry, read_blocks
+from approvals.imports.readers.markdown.front_matter import (
+    LONGEST_FRONT_MATTER,
+    measure_front_matter,
+    read_file_patterns,
+)
 from approvals.imports.readers.markdown.groups import rejoin_numbered_lists
 from approvals.imports.readers.markdown.structured import is_structured, to_lists
-from approvals.imports.readers.records import Found, LeftOut, Place, Record
+from approvals.imports.readers.records import FileRecord, Found, LeftOut, Place
 from memory.exports.outlines import Outline
-from memory.wording.headings import with_context
+from memory.wording.headings import add_context
 from memory.wording.words import HAN, has_han
 
 LIST_ITEM = re.compile(r"([-*+]|\d+[.)]) +\S")
@@ -34,22 +38,22 @@ def count_list_items(lines: Iterable[str]) -> int:
 def read_markdown(lines: Iterable[str], *, line_by_line: bool = False) -> Iterator[Found]:
     lines = iter(lines)
     opening = list(islice(lines, LONGEST_FRONT_MATTER))
-    length = front_matter_length(opening)
-    patterns = file_patterns(opening[:length])
+    length = measure_front_matter(opening)
+    patterns = read_file_patterns(opening[:length])
     if length:
         opening[:length] = ["\n"] * length
         yield LeftOut.FRONT_MATTER
     whole = _join_keys(chain(opening, lines))
     source = to_lists(whole) if is_structured(opening) else whole
     reader = BlockReader(line_by_line=line_by_line)
-    for part in read_blocks(Blocks(rejoin_numbered_lists(reader.read(map(_tidy_marks, source))))):
-        yield _to_record(part, patterns) if isinstance(part, Passage) else part
+    for part in read_blocks(Blocks(rejoin_numbered_lists(reader.read(map(_normalize_marks, source))))):
+        yield _to_record(part, patterns) if isinstance(part, MarkdownEntry) else part
         while reader.aside:
             yield reader.aside.popleft()
     yield from reader.aside
 
 
-def _to_record(passage: Passage, patterns: list[str]) -> Record:
+def _to_record(passage: MarkdownEntry, patterns: list[str]) -> FileRecord:
     text = passage.text
     if patterns:
         files = ", ".join(f"`{pattern}`" for pattern in patterns)
@@ -57,7 +61,7 @@ def _to_record(passage: Passage, patterns: list[str]) -> Record:
     outline = Outline.model_construct(
         file="", line=passage.line, under=list(passage.under), mark=passage.mark, columns=passage.columns
     )
-    return Record(Place("line", passage.line), {"text": with_context(passage.under, text)}, outline=outline)
+    return FileRecord(Place("line", passage.line), {"text": add_context(passage.under, text)}, outline=outline)
 
 
 def _join_keys(lines: Iterator[str]) -> Iterator[str]:
@@ -71,6 +75,6 @@ def _join_keys(lines: Iterator[str]) -> Iterator[str]:
         yield from ["\n"] * (len(parts) - 1) + rest
 
 
-def _tidy_marks(line: str) -> str:
+def _normalize_marks(line: str) -> str:
     line = ODDLY_SPACED_MARK.sub(lambda mark: mark[0].translate(ODD_SPACES), line)
     return TYPED_HEADING.sub(r"\1 ", TYPED_NUMBER.sub(r"\1\2\3. ", TYPED_BULLET.sub(r"\1- ", line)))

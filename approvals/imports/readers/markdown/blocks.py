@@ -18,7 +18,7 @@ from memory.core.errors import InvalidError
 from memory.exports.markdown import MARKER
 from memory.exports.markup import unescape
 from memory.wording.headings import ONLY_FORBIDS
-from memory.wording.words import word_set
+from memory.wording.words import make_word_set
 
 WINDOW = 16 * 1024
 LONGEST_BLOCK = 1024 * 1024
@@ -27,7 +27,7 @@ LONGEST_BLOCK = 1024 * 1024
 SEPARATOR = re.compile(r"(?:^|(?<=[.!?。！？]))[ \t]?§(?![ \t]?[\d§])|§$", re.MULTILINE)
 WRAPPED_CHINESE = regex.compile(r"(?<=[\p{Han}，。；、])\n(?=\p{Han})")
 ALERT = re.compile(r"^\[![A-Za-z]+\]\s*")
-LAYOUT_TAGS = word_set("a b br center details div hr i img li ol p picture source span sub table td th tr ul")
+LAYOUT_TAGS = make_word_set("a b br center details div hr i img li ol p picture source span sub table td th tr ul")
 
 
 class Kind(Enum):

@@ -12,7 +12,7 @@ PATTERN = re.compile(r"""(?:\{[^{}]*\}|[^\s,"'`\[\]])+""")
 EVERY_FILE = {"*", "**", "**/*", "*.*", "**/*.*"}
 
 
-def front_matter_length(lines: list[str]) -> int:
+def measure_front_matter(lines: list[str]) -> int:
     """A file may also open with a rule, so it takes a setting right below and a closing line."""
     bare = [line.strip() for line in lines]
     start = next((number for number, line in enumerate(bare) if line), len(bare))
@@ -22,7 +22,7 @@ def front_matter_length(lines: list[str]) -> int:
     return 0
 
 
-def file_patterns(lines: list[str]) -> list[str]:
+def read_file_patterns(lines: list[str]) -> list[str]:
     """The files that the rules are limited to, if they are."""
     settings = "".join(lines)
     setting = FILE_PATTERNS.search(settings)

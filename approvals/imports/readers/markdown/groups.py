@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from approvals.imports.readers.markdown import lines
 from approvals.imports.readers.markdown.blocks import Block, Blocks, Kind
 from approvals.imports.readers.markdown.reach import Reach
-from memory.wording.headings import bare_words, read_heading
+from memory.wording.headings import read_heading, strip_markup
 
 # A reviewer should take in an entry at a glance.
 LONGEST_GROUP = 800
@@ -17,7 +17,7 @@ LONGEST_CODE = 200
 
 
 @dataclass(frozen=True)
-class Group:
+class BlockGroup:
     text: str
     code_blocks: int
 
@@ -38,19 +38,19 @@ def rejoin_numbered_lists(source: Iterable[Block]) -> Iterator[Block]:
         yield block
 
 
-def inline_code(lead: Block, block: Block) -> str | None:
+def extract_inline_code(lead: Block, block: Block) -> str | None:
     """A short command that completes its lead-in, as in "Run the tests with:"."""
     if block.kind != Kind.CODE or not lines.ENDS_WITH_COLON.search(lead.text) or len(block.text) > LONGEST_CODE:
         return None
     commands = [line.rstrip() for line in block.text.strip().splitlines() if line.strip()]
     is_plain = all("`" not in line and line[0] not in "#/ \t" and line[-1] not in "{(:\\" for line in commands)
-    says_what_for = lines.INTRODUCES_EXAMPLE.sub("", bare_words(lead.text[-200:]) + ":").strip()
+    says_what_for = lines.INTRODUCES_EXAMPLE.sub("", strip_markup(lead.text[-200:]) + ":").strip()
     if not (is_plain and says_what_for and 0 < len(commands) <= MOST_CODE_LINES):
         return None
     return ", ".join(f"`{command}`" for command in commands)
 
 
-def group_text(lead: Block, blocks: Blocks, reach: Reach) -> Group | None:
+def group_text(lead: Block, blocks: Blocks, reach: Reach) -> BlockGroup | None:
     """Takes the blocks that the lead-in governs, if they belong in one entry with it."""
     members: list[Block] = []
     room = LONGEST_GROUP - len(lead.text)
@@ -65,7 +65,7 @@ def group_text(lead: Block, blocks: Blocks, reach: Reach) -> Group | None:
     for _member in members:
         blocks.take()
     indent = " " * (len(lead.mark) + 1) if lead.children else ""
-    return Group("\n".join([lead.text, *_lines(members, indent)]), len(list(_flatten(members))) - len(parts))
+    return BlockGroup("\n".join([lead.text, *_write_lines(members, indent)]), len(list(_flatten(members))) - len(parts))
 
 
 def list_with_closing_line(first: Block, blocks: Blocks) -> str | None:
@@ -81,7 +81,7 @@ def list_with_closing_line(first: Block, blocks: Blocks) -> str | None:
         return None
     for _item in items:
         blocks.take()
-    return "\n".join([*_lines(items, ""), "", block.text]).removeprefix(f"{first.mark} ")
+    return "\n".join([*_write_lines(items, ""), "", block.text]).removeprefix(f"{first.mark} ")
 
 
 def _belong_together(lead: Block, parts: Sequence[Block]) -> bool:
@@ -95,7 +95,7 @@ def _belong_together(lead: Block, parts: Sequence[Block]) -> bool:
 
 
 def _is_text(block: Block) -> bool:
-    return block.kind in (Kind.PARAGRAPH, Kind.ITEM) and not lines.kind_of_pointer(block.text)
+    return block.kind in (Kind.PARAGRAPH, Kind.ITEM) and not lines.classify_pointer(block.text)
 
 
 def _flatten(blocks: Sequence[Block]) -> Iterator[Block]:
@@ -104,9 +104,9 @@ def _flatten(blocks: Sequence[Block]) -> Iterator[Block]:
         yield from _flatten(block.children)
 
 
-def _lines(blocks: Sequence[Block], indent: str) -> Iterator[str]:
+def _write_lines(blocks: Sequence[Block], indent: str) -> Iterator[str]:
     for block in blocks:
         if block.kind != Kind.CODE:
-            code = inline_code(block, block.children[0]) if block.children else None
+            code = extract_inline_code(block, block.children[0]) if block.children else None
             yield f"{indent}{block.marked} {code or ''}".rstrip()
-            yield from _lines(block.children, indent + " " * (len(block.mark) + 1))
+            yield from _write_lines(block.children, indent + " " * (len(block.mark) + 1))

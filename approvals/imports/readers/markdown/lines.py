@@ -5,8 +5,8 @@ import unicodedata
 
 from approvals.imports.readers.limits import LONGEST_TEXT
 from approvals.imports.readers.records import LeftOut
-from memory.wording.headings import ONLY_FORBIDS, OPENS_BY_FORBIDDING, bare_words, read_heading
-from memory.wording.words import END, HAN, START, any_of, has_han
+from memory.wording.headings import ONLY_FORBIDS, OPENS_BY_FORBIDDING, read_heading, strip_markup
+from memory.wording.words import END, HAN, START, has_han, join_any_of
 
 # No editor wraps text at fewer columns than this.
 NARROWEST_WRAP = 60
@@ -14,7 +14,7 @@ NARROWEST_WRAP = 60
 _CLOSERS = r"""[*_`"'”’)）\s]{0,9}$"""
 ENDS_SENTENCE = re.compile(rf"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?。！？]{_CLOSERS}")
 ENDS_WITH_COLON = re.compile(r"(?:[:：]|\.\.\.|…)[*_\s]{0,9}$")
-_NEEDS_MORE = any_of(
+_NEEDS_MORE = join_any_of(
     "a an the and or but to of for with from by as that than which if when because is are into via run use"
 )
 ENDS_MIDWAY = re.compile(rf"(?:[,，、(（—–]| -| {_NEEDS_MORE})$")
@@ -30,7 +30,7 @@ POINTS_DOWN = re.compile(
     rf"{START}(?:following|below|as follows|these|here are|like (?:this|so)){END}|以下|如下|下列|下面|这些",
     re.IGNORECASE,
 )
-_PLACEHOLDERS = any_of(
+_PLACEHOLDERS = join_any_of(
     "things actions items practices operations steps rules listed this_section 做法 行为 操作 事项 情况"
 )
 # With a prohibition or a condition, a sentence that has one of these speaks of the list below it.
@@ -49,12 +49,12 @@ BINDS_ITEMS = re.compile(
     rf"|(?:if|when|unless) all|precedence){END}|之一|任一|依次|顺序|优先级|同时满足|[只仅](?:能|允许|支持|限)",
     re.IGNORECASE,
 )
-_VERBS = any_of("""
+_VERBS = join_any_of("""
     add always ask be call check commit create define delete deploy document ensure favor favour follow handle implement
     include install keep limit make merge pin prefer push put read remove return run set ship skip store treat try
     update use validate verify write
 """)
-_VERBS_IN_CHINESE = any_of("使用 必须 务必 优先 保持 确保 始终 总是 尽量 遵循 运行 编写 采用 请 先 用")
+_VERBS_IN_CHINESE = join_any_of("使用 必须 务必 优先 保持 确保 始终 总是 尽量 遵循 运行 编写 采用 请 先 用")
 _VERB_AND_OBJECT = r"(?!\w+ing |about |for |in |on |of |only |not )[a-z]+ (?:the|an?|all|your|every|each|any) "
 OPENS_AS_ORDER = re.compile(rf"[\W_]*(?:{_VERBS}[*_]* \S|{_VERB_AND_OBJECT}|{_VERBS_IN_CHINESE}.{{3}})", re.IGNORECASE)
 NAME = re.compile(r"`[^`]+`|[\w./*@#+-]+(?: [A-Z\d][\w.+]*){0,2}")
@@ -84,7 +84,7 @@ def is_statement(text: str) -> bool:
     """It says something by itself, as a label does not."""
     if len(text) > LONGEST_TEXT or ENDS_WITH_COLON.search(text):
         return len(text) > LONGEST_TEXT
-    words = bare_words(text)
+    words = strip_markup(text)
     if ONLY_FORBIDS.fullmatch(words) or (POINTS_DOWN.search(words) and count_words(words) < 12):
         return False
     is_order = OPENS_AS_ORDER.match(words) or OPENS_BY_FORBIDDING.match(words)
@@ -97,14 +97,14 @@ def is_title(text: str) -> bool:
     """A few words that stand for a heading: "**Backend**", "NEVER", "Error Handling"."""
     if ENDS_WITH_COLON.search(text) or is_statement(text) or not 0 < count_words(text) <= 5:
         return False
-    words = bare_words(text)
+    words = strip_markup(text)
     is_marked = text.startswith(("**", "__", "【")) and text.endswith(("**", "__", "】"))
     in_title_case = " " in words and all(word[0].isupper() or word in ("and", "&", "of") for word in words.split())
     is_cue = ONLY_FORBIDS.fullmatch(words) or words.casefold() == "always" or read_heading(words).is_filing
     return is_marked or in_title_case or bool(is_cue) or (words.isupper() and not has_han(words) and "`" not in words)
 
 
-def kind_of_pointer(text: str) -> LeftOut | None:
+def classify_pointer(text: str) -> LeftOut | None:
     """What a line is, if it only points to another file or page."""
     if len(text) > LONGEST_TEXT:
         return None
@@ -121,7 +121,7 @@ def continues(above: str, line: str, *, opening: str, is_wrapped: bool) -> bool:
     first = line.lstrip("*_")[:1]
     if ENDS_MIDWAY.search(above):
         return True
-    if _width(above) < NARROWEST_WRAP:
+    if _measure_width(above) < NARROWEST_WRAP:
         return first.islower() and opening.lstrip("*_")[:1].isupper() and not is_label(above) and not is_label(line)
     if is_wrapped or first.islower():
         return not opening[:1].islower() or not ENDS_SENTENCE.search(above)
@@ -133,12 +133,12 @@ def continues(above: str, line: str, *, opening: str, is_wrapped: bool) -> bool:
 
 def is_hard_wrapped(above: str, line: str) -> bool:
     """The only way in which a line of plain text goes on in the next."""
-    return _width(above) >= NARROWEST_WRAP and not ENDS_SENTENCE.search(above) and line[:1].islower()
+    return _measure_width(above) >= NARROWEST_WRAP and not ENDS_SENTENCE.search(above) and line[:1].islower()
 
 
 def is_label(text: str) -> bool:
     return bool(ENDS_WITH_COLON.search(text)) or is_title(text)
 
 
-def _width(text: str) -> int:
+def _measure_width(text: str) -> int:
     return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text[:NARROWEST_WRAP])

@@ -16,7 +16,7 @@ PROSE = re.compile(r"(?:[-*+]|\d+[.)]) |[*_`]|[^\x00-@\[-\x7f].*(?<![;{}(,])$")
 INDENT_OF_CODE = 4
 
 
-def _line(state: StateBlock, number: int) -> str:
+def _get_line(state: StateBlock, number: int) -> str:
     return state.src[state.bMarks[number] + state.tShift[number] : state.eMarks[number]].strip()
 
 
@@ -27,47 +27,47 @@ def _push(state: StateBlock, kind: str, start: int, end: int, content: str = "",
     return True
 
 
-def _comment(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+def _parse_comment(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """No other tag opens a block of HTML, which would hide the lists below it."""
-    return _line(state, start).startswith("<!--") and html_block(state, start, end, silent)
+    return _get_line(state, start).startswith("<!--") and html_block(state, start, end, silent)
 
 
-def _tag(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    line = _line(state, start)
+def _parse_tag(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    line = _get_line(state, start)
     return bool(LONE_TAG.match(line)) and (silent or _push(state, "tag", start, start + 1, line))
 
 
-def _indented_code(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+def _parse_indented_code(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """People indent rules too, so this takes only what does not read as prose."""
     depth = max(state.blkIndent, state.sCount[start - 2] if start > 1 else 0) + INDENT_OF_CODE
     is_set_off = start > 1 and state.isEmpty(start - 1) and state.sCount[start] >= depth
-    if not is_set_off or PROSE.match(_line(state, start)) or _line(state, start).startswith("|"):
+    if not is_set_off or PROSE.match(_get_line(state, start)) or _get_line(state, start).startswith("|"):
         return False
     stop = next((n for n in range(start, end) if not state.isEmpty(n) and state.sCount[n] < depth), end)
     return _push(state, "code_block", start, stop, state.getLines(start, stop, depth, keepLastLF=False))
 
 
-def _tree(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+def _parse_tree(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """A drawing of folders that has no fence around it."""
-    root = 1 if _line(state, start).endswith("/") else 0
-    stop = next((n for n in range(start + root, end) if not _line(state, n).startswith(("├", "└", "│"))), end)
+    root = 1 if _get_line(state, start).endswith("/") else 0
+    stop = next((n for n in range(start + root, end) if not _get_line(state, n).startswith(("├", "└", "│"))), end)
     return stop > start + root and (silent or _push(state, "code_block", start, stop))
 
 
 def _ends_table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    return silent and state.parentType == "table" and "|" not in _line(state, start)
+    return silent and state.parentType == "table" and "|" not in _get_line(state, start)
 
 
-def _text(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+def _parse_text(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """A paragraph, which also ends where a line starts a rule or a label of its own."""
-    opening = _line(state, start)
-    underline = UNDERLINE.match(_line(state, start + 1)) if start + 1 < end else None
+    opening = _get_line(state, start)
+    underline = UNDERLINE.match(_get_line(state, start + 1)) if start + 1 < end else None
     if underline and state.level == 0 and not lines.is_statement(opening):
         return _push(state, "underlined", start, start + 2, opening, "#" if "=" in underline[0] else "##")
     parent, state.parentType = state.parentType, "paragraph"
     stop, is_wrapped = start + 1, False
     while stop < state.lineMax and not state.isEmpty(stop):
-        above, line = _line(state, stop - 1), _line(state, stop)
+        above, line = _get_line(state, stop - 1), _get_line(state, stop)
         if LIST_MARK.match(line) or any(
             rule(state, stop, state.lineMax, True) for rule in state.md.block.ruler.getRules("paragraph")
         ):
@@ -88,9 +88,9 @@ def _text(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 # Blocks only: read as inline markup, `__init__.py` would lose its underscores.
 PARSER = MarkdownIt("commonmark", {"maxNesting": 100}).enable("table")
 PARSER.disable(["inline", "reference", "code", "lheading"])
-PARSER.block.ruler.at("html_block", _comment, {"alt": ["paragraph", "blockquote"]})
-PARSER.block.ruler.at("paragraph", _text)
-PARSER.block.ruler.before("table", "indented_code", _indented_code)
-PARSER.block.ruler.before("paragraph", "tag", _tag, {"alt": ["paragraph", "blockquote"]})
-PARSER.block.ruler.before("paragraph", "tree", _tree, {"alt": ["paragraph"]})
+PARSER.block.ruler.at("html_block", _parse_comment, {"alt": ["paragraph", "blockquote"]})
+PARSER.block.ruler.at("paragraph", _parse_text)
+PARSER.block.ruler.before("table", "indented_code", _parse_indented_code)
+PARSER.block.ruler.before("paragraph", "tag", _parse_tag, {"alt": ["paragraph", "blockquote"]})
+PARSER.block.ruler.before("paragraph", "tree", _parse_tree, {"alt": ["paragraph"]})
 PARSER.block.ruler.before("paragraph", "ends_table", _ends_table, {"alt": ["blockquote"]})

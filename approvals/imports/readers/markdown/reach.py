@@ -13,21 +13,23 @@ Reach = Callable[[Block, Block], bool]
 TURNS_ROUND = re.compile(r"\W*(?:always|prefer|instead|do instead)[*_]*:[*_]*", re.IGNORECASE)
 
 
-def reach_of(lead: Block, first: Block, above: Block | None) -> Reach | None:
+def find_reach(lead: Block, first: Block, above: Block | None) -> Reach | None:
     """None if the line governs nothing. `first` is the block after it."""
     has_colon = bool(lines.ENDS_WITH_COLON.search(lead.text))
     if lead.kind == Kind.ITEM:
-        return _reach_of_item(lead, first) if has_colon or lines.is_title(lead.text) else None
+        return _find_item_reach(lead, first) if has_colon or lines.is_title(lead.text) else None
     heading = read_heading(lead.text)
     # A prohibition ends with its list, or it would turn the next paragraph into its opposite.
     if lead.is_title and not heading.prohibits and not first.is_title:
-        return _until_next_condition if CONDITION.search(heading.words) else _until_next_title
+        return _is_before_next_condition if CONDITION.search(heading.words) else _is_before_next_title
     if first.kind in (Kind.ITEM, Kind.TABLE, Kind.CODE):
-        return one_list(first, prohibits=heading.prohibits) if has_colon or _announces(lead, first, above) else None
+        return (
+            make_list_reach(first, prohibits=heading.prohibits) if has_colon or _announces(lead, first, above) else None
+        )
     if first.kind == Kind.HEADING and has_colon and (heading.prohibits or CONDITION.match(heading.words)):
         return lambda before, block: block.kind != Kind.HEADING or len(block.mark) >= len(first.mark)
     if first.kind == Kind.PARAGRAPH and (has_colon or lead.is_title):
-        return _reach_over_paragraphs(lead, first)
+        return _find_paragraph_reach(lead, first)
     return None
 
 
@@ -35,12 +37,12 @@ def _announces(lead: Block, first: Block, above: Block | None) -> bool:
     if lead.is_title or lines.POINTS_DOWN.search(lead.text) or not lines.ENDS_SENTENCE.search(lead.text):
         is_last_of_run = above and above.kind == Kind.PARAGRAPH and lead.adjoins(above) and not first.adjoins(lead)
         is_loose = is_last_of_run or first.kind == Kind.CODE
-        return not lines.kind_of_pointer(lead.text) and (not is_loose or read_heading(lead.text).prohibits)
+        return not lines.classify_pointer(lead.text) and (not is_loose or read_heading(lead.text).prohibits)
     is_limiting = read_heading(lead.text).prohibits or lead.text.startswith("Things") or "only" in lead.text
     return not lines.is_statement(lead.text) or bool(is_limiting and lines.LACKS_OBJECT.search(lead.text))
 
 
-def _reach_of_item(lead: Block, first: Block) -> Reach | None:
+def _find_item_reach(lead: Block, first: Block) -> Reach | None:
     """People forget to indent the items below "- Never:"."""
     if first.kind == Kind.CODE:
         return lambda before, block: block is first
@@ -59,12 +61,14 @@ def _is_label_item(item: Block) -> bool:
     return bool(lines.ENDS_WITH_COLON.search(item.text)) or (item.text[:1] == "*" and lines.is_title(item.text))
 
 
-def _reach_over_paragraphs(lead: Block, first: Block) -> Reach | None:
+def _find_paragraph_reach(lead: Block, first: Block) -> Reach | None:
     if _is_label(first):
         # "Never:" right above "Always:" is an empty section.
         if ONLY_FORBIDS.fullmatch(lead.text) and lines.OPENS_AS_ORDER.match(f"{read_heading(first.text).words} …"):
             return None
-        return lambda before, block: block is first or (_until_next_title(before, block) and not _is_peer(lead, block))
+        return lambda before, block: (
+            block is first or (_is_before_next_title(before, block) and not _is_peer(lead, block))
+        )
     is_tight = first.adjoins(lead)
     if not is_tight and lines.count_words(lead.text) > 3:
         return lambda before, block: block is first
@@ -99,16 +103,16 @@ def _is_peer(outer: Block, block: Block) -> bool:
     return not (ONLY_FORBIDS.fullmatch(words) or lines.count_words(words) == 1)
 
 
-def _until_next_title(before: Block, block: Block) -> bool:
+def _is_before_next_title(before: Block, block: Block) -> bool:
     return block.kind not in (Kind.HEADING, Kind.BREAK) and not block.is_title
 
 
-def _until_next_condition(before: Block, block: Block) -> bool:
+def _is_before_next_condition(before: Block, block: Block) -> bool:
     is_condition = _is_label(block) and CONDITION.search(read_heading(block.text).words)
-    return _until_next_title(before, block) and not is_condition
+    return _is_before_next_title(before, block) and not is_condition
 
 
-def one_list(first: Block, *, prohibits: bool = False) -> Reach:
+def make_list_reach(first: Block, *, prohibits: bool = False) -> Reach:
     """With any code between its items, and a line that hangs right below it and refers to it."""
 
     def reach(before: Block, block: Block) -> bool:

@@ -1,7 +1,7 @@
 from audit.models import Drill
 from audit.scorecard.closing import freeze
-from audit.scorecard.month_data import zone_of
-from audit.scorecard.months import MONTH, Month, this_month
+from audit.scorecard.month_data import get_time_zone
+from audit.scorecard.months import MONTH, Month, get_current_month
 from memory.scopes.tree import find_scope
 from tests.cast import ORG, WEB
 from tests.site.walk.route import INSPECTORS, Stop
@@ -19,7 +19,7 @@ def the_records(team):
 
 def a_closed_month(team):
     org = find_scope(ORG)
-    month = Month.open(this_month(zone_of(org)) - MONTH, zone_of(org), None)
+    month = Month.open(get_current_month(get_time_zone(org)) - MONTH, get_time_zone(org), None)
     freeze(org, month, {})
     return {"body": {"scope": WEB, "month": str(month), "note": "Read."}}
 
