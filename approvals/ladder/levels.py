@@ -47,7 +47,7 @@ class Cause(models.TextChoices):
 
 
 class Pause(models.TextChoices):
-    POLICY = "policy", gettext_lazy("That is paused, because policy has automatic writes switched off here.")
+    POLICY = "policy", gettext_lazy("That is paused, because policy has automatic approval switched off here.")
     SELF_REPORTED = "self_reported", gettext_lazy("This one needs review, because policy asks for recorded evidence.")
     NEW_PIPELINE = "new_pipeline", gettext_lazy("This one needs review, because its pipeline has had no approval yet.")
     OVERDUE = "overdue", gettext_lazy("That is paused until you answer the spot checks that are over a week old.")

@@ -445,6 +445,14 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AlterField(
+            model_name="rule",
+            name="effect",
+            field=models.CharField(
+                choices=[("doubt", "Gives a doubt"), ("reject", "Rejects"), ("no_ground", "Not counted as evidence")],
+                max_length=10,
+            ),
+        ),
+        migrations.AlterField(
             model_name="spotcheck",
             name="kind",
             field=models.CharField(

@@ -27,7 +27,7 @@ class Rule(Record):
     class Effect(models.TextChoices):
         DOUBT = "doubt", _("Gives a doubt")
         REJECT = "reject", _("Rejects")
-        NO_GROUND = "no_ground", _("Not counted as a ground")
+        NO_GROUND = "no_ground", _("Not counted as evidence")
 
     scope = models.ForeignKey("memory.Scope", models.PROTECT, related_name="rules")
     kind = models.CharField(max_length=10, choices=Kind)
