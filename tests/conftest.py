@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 
 from harocue_site import settings as real_settings
@@ -9,6 +11,12 @@ from tests.llm import llm
 from tests.receiver import receiver
 
 __all__ = ["browse", "db", "empty_the_database", "llm", "receiver", "transactional_db"]
+
+
+def pytest_collection_finish():
+    """Everything is imported by now. The garbage collector need not scan those objects again."""
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 20)
 
 
 @pytest.fixture(autouse=True)

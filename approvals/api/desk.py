@@ -11,7 +11,7 @@ from approvals.desk.leases import give_up_lease, take_lease
 from approvals.desk.precedent import build_precedent
 from approvals.models import Action, Candidate, SecondReview
 from approvals.review.allowed import explain_no_actions, list_allowed_actions
-from approvals.review.blind_reviews import BlindAnswer, answer_second_review, list_answers, open_second_reviews
+from approvals.review.blind_reviews import BlindAnswer, answer_second_review, find_open_second_reviews, list_answers
 from approvals.review.bulk import BulkRuling, ItemResult, decide_in_bulk
 from approvals.review.inputs import Ruling, Versioned
 from approvals.review.plans import preview_decision
@@ -175,7 +175,7 @@ def release(request: ApiRequest, candidate_id: UUID) -> Status[None]:
 @router.get("/second-reviews", response=Listing[SecondReviewOut])
 def list_second_reviews(request: ApiRequest, query: Query[ScopedPaging]) -> Listing[SecondReviewOut]:
     """The open ones that you may answer, with nothing of the first decision."""
-    reviews = filter_within(open_second_reviews(request.access), request.access, query.scope)
+    reviews = filter_within(find_open_second_reviews(request.access), request.access, query.scope)
     cited = reviews.prefetch_related("decision__candidate__exhibits__evidence", "decision__candidate__rivals")
     return Listing.of(cited, query, SecondReviewOut.of)
 

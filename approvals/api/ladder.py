@@ -6,7 +6,7 @@ from pydantic import Field
 
 from approvals.ladder.lanes import LaneFilter, LevelChange, Resumption, change_level, find_lanes, get_lane, resume_lane
 from approvals.ladder.replay import THRESHOLDS, Replay, replay
-from approvals.ladder.spot_checks import answer_spot_check, open_spot_checks
+from approvals.ladder.spot_checks import answer_spot_check, find_open_spot_checks
 from approvals.ladder.statistics import LaneRecord, build_lane_records, list_level_history, list_pipelines
 from approvals.models import Lane, SpotCheck
 from memory.api.base import ApiRequest, Listing, Output, Paging, ScopedPaging
@@ -133,7 +133,7 @@ def resume(request: ApiRequest, lane_id: UUID, body: Resumption) -> LaneOut:
 @router.get("/spot-checks", response=Listing[SpotCheckOut])
 def list_spot_checks(request: ApiRequest, query: Query[ScopedPaging]) -> Listing[SpotCheckOut]:
     """The open ones that the caller may answer, oldest first."""
-    checks = filter_within(open_spot_checks(request.access), request.access, query.scope, "claim__scope")
+    checks = filter_within(find_open_spot_checks(request.access), request.access, query.scope, "claim__scope")
     return Listing.of(checks, query, SpotCheckOut.of)
 
 

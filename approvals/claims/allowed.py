@@ -38,7 +38,7 @@ def get_claim_for(access: Access, claim_id: UUID, action: ClaimAction) -> Claim:
         if action in (ClaimAction.CONFIRM, ClaimAction.CORRECT):
             raise ForbiddenError(_("Only the owner of a personal scope confirms or corrects its memories."))
         raise ForbiddenError(
-            _("Only a reviewer of its scope changes a memory, a designer a preset, and an owner their own words.")
+            _("You cannot change this memory. Ask a reviewer of its scope, a designer if it is a preset, or its owner.")
         )
     if not _fits(claim, action):
         standing = {"status": claim.status_label, "support": claim.support_label}

@@ -56,7 +56,7 @@ def withhold_claim(claim_id: UUID, *, actor: Account, said_in: Evidence) -> Remo
     return request
 
 
-def open_removal_requests(access: Access) -> QuerySet[RemovalRequest]:
+def find_open_removal_requests(access: Access) -> QuerySet[RemovalRequest]:
     """Those that this account may answer. A person's own words and requests are left to that person."""
     is_owned = Q(claim__scope__in=[scope.pk for role, scope in access.held if role == OWNER])
     is_for_reviewers = Q(by_person=False) & ~Q(claim__authority=Authority.USER)
@@ -66,7 +66,7 @@ def open_removal_requests(access: Access) -> QuerySet[RemovalRequest]:
 
 def get_removal_request(access: Access, request_id: UUID) -> RemovalRequest:
     """An open request that this account may answer, or the refusal that says why it may not."""
-    if request := open_removal_requests(access).filter(pk=request_id).first():
+    if request := find_open_removal_requests(access).filter(pk=request_id).first():
         return request
     access.get(Claim.objects.all(), _get_claim_id(request_id), Right.DECIDE)
     if RemovalRequest.objects.open().filter(pk=request_id).exists():

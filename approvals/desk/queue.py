@@ -12,11 +12,11 @@ from django_stubs_ext import StrOrPromise
 from pydantic import Field
 
 from approvals.candidates.visibility import find_undecided, find_waiting
-from approvals.claims.removals import open_removal_requests
+from approvals.claims.removals import find_open_removal_requests
 from approvals.desk.leases import find_others_leases, map_lease_holders
-from approvals.ladder.spot_checks import open_spot_checks
+from approvals.ladder.spot_checks import find_open_spot_checks
 from approvals.models import Candidate, Exhibit
-from approvals.review.blind_reviews import open_second_reviews
+from approvals.review.blind_reviews import find_open_second_reviews
 from approvals.verdicts.outcomes import HELD, Outcome, Reason
 from memory.access import Access, Right
 from memory.core.inputs import Input, Key, Label
@@ -110,18 +110,18 @@ def _query_tab(tab: Tab, access: Access) -> QuerySet[Any]:
             wide = access.scopes(Right.DECIDE).filter(kind__in=[Scope.Kind.ORG, Scope.Kind.GLOBAL])
             return find_waiting(access).filter(scope__in=list(wide.values_list("pk", flat=True)))
         case Tab.REMOVALS:
-            return open_removal_requests(access).filter(by_person=False)
+            return find_open_removal_requests(access).filter(by_person=False)
         case Tab.SPOT_CHECKS:
-            return open_spot_checks(access)
+            return find_open_spot_checks(access)
         case Tab.SECOND_REVIEWS:
-            return open_second_reviews(access)
+            return find_open_second_reviews(access)
         case Tab.PARKED:
             return readable.filter(outcome__in=HELD)
         case Tab.ARCHIVE:
             return readable.filter(outcome=Outcome.REJECTED)
 
 
-def counts(access: Access, scope: str | None) -> dict[Tab, int]:
+def count_waiting(access: Access, scope: str | None) -> dict[Tab, int]:
     """How many wait in each tab, up to one more than `MOST_COUNTED`."""
     waiting = {tab: find_tab_items(tab, access, scope).order_by().values("pk") for tab in Tab if tab.is_work}
     return {tab: items[: MOST_COUNTED + 1].count() for tab, items in waiting.items()}

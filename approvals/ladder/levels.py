@@ -47,11 +47,11 @@ class Cause(models.TextChoices):
 
 
 class Pause(models.TextChoices):
-    POLICY = "policy", gettext_lazy("That is paused, because policy has automatic approval switched off here.")
+    POLICY = "policy", gettext_lazy("Automatic approval is switched off here by policy.")
     SELF_REPORTED = "self_reported", gettext_lazy("This one needs review, because policy asks for recorded evidence.")
     NEW_PIPELINE = "new_pipeline", gettext_lazy("This one needs review, because its pipeline has had no approval yet.")
-    OVERDUE = "overdue", gettext_lazy("That is paused until you answer the spot checks that are over a week old.")
-    OWNER = "owner", gettext_lazy("That is paused for this person, who found one of its memories wrong.")
+    OVERDUE = "overdue", gettext_lazy("Automatic approval is paused until you answer the spot checks that are over a week old.")
+    OWNER = "owner", gettext_lazy("Automatic approval is paused for this person, who found one of the agent's memories wrong.")
 
 
 def get_or_create_lane(candidate: Candidate) -> Lane | None:

@@ -20,7 +20,7 @@ from memory.models.vocabulary import Authority, Status
 from memory.scopes.tree import lock_scopes
 
 CLAIM_OVERTURNED = EventType("claim.overturned", gettext_lazy("Memory found wrong"))
-OVERTURN_WITHDRAWN = EventType("claim.overturn_withdrawn", gettext_lazy("Memory no longer held wrong"))
+OVERTURN_WITHDRAWN = EventType("claim.overturn_withdrawn", gettext_lazy("Finding of a wrong memory undone"))
 LANE_PAUSED = EventType("lane.paused", gettext_lazy("Lane paused by an owner"))
 LANE_RESUMED = EventType("lane.resumed", gettext_lazy("Lane resumed"))
 

@@ -26,7 +26,7 @@ SPOT_CHECK_ANSWERED = EventType("spot_check.answered", gettext_lazy("Spot check 
 SPOT_CHECK_WITHDRAWN = EventType("spot_check.withdrawn", gettext_lazy("Spot check withdrawn"))
 
 
-def open_spot_checks(access: Access) -> QuerySet[SpotCheck]:
+def find_open_spot_checks(access: Access) -> QuerySet[SpotCheck]:
     """Those that this account may answer: of no claim that it wrote, and of none in its own personal scope."""
     me = access.account
     checks = access.restrict(SpotCheck.objects.open(), Right.DECIDE, field="claim__scope")
@@ -85,7 +85,7 @@ def get_spot_check(access: Access, spot_check_id: UUID) -> SpotCheck:
         raise StaleError(_("%(reviewer)s has answered this already: %(verdict)s.") % names)
     if not checks.open().exists():
         raise StaleError(_("The memory was retracted or forgotten, so there is nothing left to check."))
-    if not open_spot_checks(access).filter(pk=check.pk).exists():
+    if not find_open_spot_checks(access).filter(pk=check.pk).exists():
         raise ForbiddenError(_("A spot check takes a reviewer who neither proposed the memory nor owns its scope."))
     return check
 

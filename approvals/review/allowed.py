@@ -35,10 +35,10 @@ def list_allowed_actions(candidate: Candidate, access: Access, rivals: Sequence[
     if not _may_decide(candidate, access) or not candidate.writer.is_active:
         return []
     rivals = list_rivals(candidate) if rivals is None else rivals
-    return [action for action in open_actions(candidate, rivals) if _may_change(access, candidate, rivals, action)]
+    return [action for action in list_open_actions(candidate, rivals) if _may_change(access, candidate, rivals, action)]
 
 
-def open_actions(candidate: Candidate, rivals: Sequence[Claim] | None = None) -> list[Action]:
+def list_open_actions(candidate: Candidate, rivals: Sequence[Claim] | None = None) -> list[Action]:
     """What its outcome leaves to be decided, whoever asks."""
     if candidate.forgotten_at:
         return []
@@ -60,7 +60,7 @@ def open_actions(candidate: Candidate, rivals: Sequence[Claim] | None = None) ->
 
 
 def explain_no_actions(candidate: Candidate, access: Access) -> str:
-    if not open_actions(candidate):
+    if not list_open_actions(candidate):
         return explain_outcome(access, candidate)
     if not _may_decide(candidate, access):
         return _("You cannot decide this candidate. That takes a reviewer of its scope who did not propose it.")
@@ -72,7 +72,7 @@ def require_decidable(candidate: Candidate, access: Access, action: Action, vers
     if not _may_decide(candidate, access):
         access.require(Right.DECIDE, candidate.scope)
         raise ForbiddenError(_("Nobody decides their own candidate, and an owner's words are the owner's to decide."))
-    still_open = open_actions(candidate)
+    still_open = list_open_actions(candidate)
     came_late = candidate.decided_at and version != candidate.version
     if came_late or not still_open or (action not in (*still_open, *RULINGS) and not candidate.is_waiting):
         raise StaleError(describe_last_decision(candidate))
@@ -89,7 +89,7 @@ def require_version(candidate: Candidate, version: int) -> None:
 
 def require_action(candidate: Candidate, access: Access, action: Action, rivals: Sequence[Claim]) -> None:
     """Raises the refusal that says why `list_allowed_actions` leaves the action out."""
-    if action not in open_actions(candidate, rivals):
+    if action not in list_open_actions(candidate, rivals):
         if candidate.outcome == Outcome.CONFLICT and action in ADMISSIONS:
             raise StaleError(_("The candidate conflicts with a memory. Say which of the two is true."))
         if not candidate.is_waiting:

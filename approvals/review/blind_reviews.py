@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from approvals.models import Action, Candidate, Decision, SecondReview
-from approvals.review.allowed import open_actions
+from approvals.review.allowed import list_open_actions
 from memory.access import Access, Right, find_holders
 from memory.core.errors import ForbiddenError, InvalidError, StaleError
 from memory.core.inputs import Input
@@ -42,7 +42,7 @@ def draw_second_review(decision: Decision, seen: Candidate) -> None:
         SECOND_REVIEW_OPENED.record(actor=None, scope_id=scope.pk, subject_id=review.pk)
 
 
-def open_second_reviews(access: Access) -> QuerySet[SecondReview]:
+def find_open_second_reviews(access: Access) -> QuerySet[SecondReview]:
     me = access.account
     unanswered = SecondReview.objects.filter(answered_at=None, decision__candidate__forgotten_at=None)
     if me.acting_for:
@@ -53,7 +53,7 @@ def open_second_reviews(access: Access) -> QuerySet[SecondReview]:
 
 def get_second_review(access: Access, pk: UUID) -> SecondReview:
     """An open one, or the refusal that says why it is not this account's to answer."""
-    if review := open_second_reviews(access).filter(pk=pk).first():
+    if review := find_open_second_reviews(access).filter(pk=pk).first():
         return review
     review = access.get(SecondReview.objects.all(), pk, Right.DECIDE)
     if review.reviewer:
@@ -71,7 +71,7 @@ def as_first_seen(review: SecondReview) -> Candidate:
 
 
 def list_answers(review: SecondReview) -> list[Action]:
-    return open_actions(as_first_seen(review))
+    return list_open_actions(as_first_seen(review))
 
 
 @transaction.atomic

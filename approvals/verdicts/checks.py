@@ -26,7 +26,7 @@ CHECKS: dict[str, tuple[Gate, StrOrPromise]] = {
     "citation": (Gate.TRUTH, _("Quote found")),
     "support": (Gate.TRUTH, _("Backed by the quote")),
     "grade": (Gate.TRUTH, _("Stated or guessed")),
-    "generalization": (Gate.TRUTH, _("Reach")),
+    "generalization": (Gate.TRUTH, _("No broader than the evidence")),
     "authority": (Gate.AUTHORITY, _("Right to propose")),
     "scope": (Gate.AUTHORITY, _("Scope")),
     "duplicate": (Gate.CONFLICT, _("Duplicate")),

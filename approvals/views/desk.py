@@ -119,7 +119,7 @@ def _build_card(access: Access, tab: Tab, item_id: UUID) -> Card:
 
 
 def _build_tabs_context(access: Access, place: QueuePosition) -> dict[str, Any]:
-    counts = queue.counts(access, place.scope)
+    counts = queue.count_waiting(access, place.scope)
     shown = [tab for tab in Tab if tab != Tab.REMOVALS or counts.get(tab) or tab == place.tab]
     return {
         "place": place,

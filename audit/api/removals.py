@@ -6,7 +6,7 @@ from ninja import Query, Router
 from pydantic import Field
 
 from approvals.claims.inputs import RemovalAnswer, RemovalReason
-from approvals.claims.removals import open_removal_requests, request_removal
+from approvals.claims.removals import find_open_removal_requests, request_removal
 from approvals.models import RemovalRequest
 from audit.erasure.people import settle_removal_request
 from memory.api.base import ApiRequest, Listing, Output, ScopedPaging
@@ -46,7 +46,7 @@ def ask_for_removal(request: ApiRequest, claim_id: UUID, body: RemovalReason) ->
 @router.get("/removal-requests", response=Listing[RemovalRequestOut])
 def list_removal_requests(request: ApiRequest, query: Query[ScopedPaging]) -> Listing[RemovalRequestOut]:
     """The open ones that the caller may answer, oldest first."""
-    requests = filter_within(open_removal_requests(request.access), request.access, query.scope, "claim__scope")
+    requests = filter_within(find_open_removal_requests(request.access), request.access, query.scope, "claim__scope")
     return Listing.of(requests, query, RemovalRequestOut.of)
 
 

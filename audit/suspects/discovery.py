@@ -49,7 +49,7 @@ class Suspect:
 def find_suspects(access: Access, scope: str | None = None) -> QuerySet[Claim]:
     """Return the suspects that the account may quarantine, leaving out those in an open or upheld incident."""
     signalled = Q()
-    for signals in (open_reports(), _find_wrong_checks(), _find_anomalies()):
+    for signals in (find_open_reports(), _find_wrong_checks(), _find_anomalies()):
         signalled |= Q(pk__in=signals.values("claim"))
     held = Incident.objects.filter(claims=OuterRef("pk")).exclude(finding=Incident.Finding.CLEARED)
     claims = access.restrict(access.claims(), Right.QUARANTINE).filter(signalled, ~Exists(held), forgotten_at=None)
@@ -60,7 +60,7 @@ def describe_suspects(claims: Sequence[Claim]) -> list[Suspect]:
     """Return each claim with its channels, latest reports and correction counts."""
     wrong = set(_find_wrong_checks().filter(claim__in=claims).values_list("claim", flat=True))
     anomalies = {row["claim"]: row for row in _find_anomalies().filter(claim__in=claims)}
-    reports = open_reports().filter(claim__in=claims)
+    reports = find_open_reports().filter(claim__in=claims)
     counts = dict(reports.values_list("claim").annotate(Count("pk")))
     latest = list(
         reports.alias(place=Window(RowNumber(), partition_by="claim", order_by="-created_at"))
@@ -100,7 +100,7 @@ def dismiss_suspect(claim_id: UUID, note: str = "", *, actor: Account) -> None:
     SUSPECT_DISMISSED.record(actor=actor, scope_id=claim.scope_id, claim_id=claim.pk, note=note)
 
 
-def open_reports() -> QuerySet[Report]:
+def find_open_reports() -> QuerySet[Report]:
     return Report.objects.filter(_match_uncleared("created_at")).exclude(referred_by__finding=Incident.Finding.CLEARED)
 
 

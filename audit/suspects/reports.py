@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy
 
 from audit.messages import notices as messages
 from audit.models import Report
-from audit.suspects.discovery import open_reports
+from audit.suspects.discovery import find_open_reports
 from memory.access import Access, find_holders
 from memory.core.errors import StaleError
 from memory.core.inputs import Input, Reasoning, parse
@@ -33,7 +33,7 @@ def report_claim(claim_id: UUID, reason: str, *, actor: Account) -> Report:
     claim = access.claim(claim_id)
     if claim.forgotten_at:
         raise StaleError(_("This memory is forgotten already."))
-    if not open_reports().filter(claim=claim).exists():
+    if not find_open_reports().filter(claim=claim).exists():
         names = {"actor": actor.name, "scope": claim.scope.key}
         told = messages.CLAIM_REPORTED(**names)
         auditors = find_holders(Role.AUDITOR, claim.scope).exclude(pk=actor.pk)

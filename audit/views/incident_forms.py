@@ -89,7 +89,7 @@ class SweepForm(FilterForm):
     source = forms.CharField(label=_("Source"), max_length=200)
     speaker = forms.CharField(label=_("Said by"), max_length=200)
     approver = forms.CharField(label=_("Approved by"), max_length=200)
-    since = MomentField(label=_("Added from"))
+    since = MomentField(label=_("Added on or after"))
     until = MomentField(label=_("Added before"))
 
 

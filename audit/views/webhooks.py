@@ -24,7 +24,7 @@ class WebhookForm(PageForm):
     url = forms.CharField(
         label=_("Address"), max_length=2000, widget=forms.URLInput({"placeholder": "https://example.com/harocue"})
     )
-    scope = forms.CharField(label=_("Changes in"))
+    scope = forms.CharField(label=_("Scope to watch"))
 
     def __init__(self, *args: Any, access: Access, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

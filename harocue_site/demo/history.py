@@ -13,9 +13,9 @@ from django.utils import timezone
 
 from approvals.ladder.levels import find_claim_lane, open_spot_check
 from approvals.ladder.overturns import retract_claim
-from approvals.ladder.spot_checks import answer_spot_check, open_spot_checks
+from approvals.ladder.spot_checks import answer_spot_check, find_open_spot_checks
 from approvals.models import Action, Candidate, SpotCheck
-from approvals.review.blind_reviews import answer_second_review, list_answers, open_second_reviews
+from approvals.review.blind_reviews import answer_second_review, find_open_second_reviews, list_answers
 from approvals.verdicts.outcomes import Outcome
 from audit.drills.planning import NewDrill, start_drill
 from audit.incidents.quarantine import NewIncident, open_incident
@@ -112,7 +112,7 @@ class DemoHistory:
             self.find_wrong(week, wrong)
         self.answer_checks(wrong)
         for person in (self.cast[name] for name in REVIEWERS):
-            for review in open_second_reviews(Access(person)):
+            for review in find_open_second_reviews(Access(person)):
                 agrees = self.chance.random() < 0.9
                 action = next(each for each in list_answers(review) if (each == review.decision.action) == agrees)
                 answer_second_review(review.pk, action, actor=person)
@@ -136,7 +136,7 @@ class DemoHistory:
     def answer_checks(self, wrong: Claim | None = None) -> None:
         """A wrong answer demotes the lane, which opens more."""
         reviewer = self.cast[REVIEWERS[0]]
-        while check := open_spot_checks(Access(reviewer)).first():
+        while check := find_open_spot_checks(Access(reviewer)).first():
             verdict = SpotCheck.Verdict.WRONG if check.claim == wrong else SpotCheck.Verdict.RIGHT
             answer_spot_check(check.pk, verdict, actor=reviewer)
 

@@ -67,7 +67,8 @@ def _describe_reading(reading: Reading, access: Access) -> dict[str, Any]:
     elif reading.failure:
         event |= {"status": "FAILED", "message": reading.get_failure_display()}
     elif failure := reading.turns.exclude(llm_failure="").values_list("llm_failure", flat=True).last():
-        event |= {"llm_failure": failure, "message": f"{Failure(failure).label} {_('The built-in reader took over.')}"}
+        took_over = _("The built-in reader took over.")
+        event |= {"llm_failure": failure, "message": f"{Failure(failure).label} {took_over}"}
     elif not event["results"]:
         event["message"] = _("Nothing in these messages was proposed. The conversation's page says why.")
     return event

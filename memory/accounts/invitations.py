@@ -29,7 +29,7 @@ INVITED = EventType("account.invited", gettext_lazy("Password link made"))
 LIFETIME = timedelta(days=7)
 
 
-def open_invitations() -> QuerySet[Invitation]:
+def find_open_invitations() -> QuerySet[Invitation]:
     return Invitation.objects.filter(expires_at__gt=timezone.now())
 
 
@@ -46,7 +46,7 @@ def invite(name: str, address: NewAddress, *, actor: Account, is_new: bool = Fal
     if not is_new:
         announce(home, messages.PASSWORD_LINK_MADE(actor=actor.name, account=account.name), also=[account])
     set_address(account, address.email or account.email, actor=actor)
-    open_invitations().filter(account=account).update(expires_at=now)
+    find_open_invitations().filter(account=account).update(expires_at=now)
     invitation = Invitation.objects.create(
         account=account, inviter=actor, expires_at=now + LIFETIME, mail_due_at=now if can_mail(account) else None
     )
@@ -63,7 +63,7 @@ def find_invitation(code: str) -> Invitation | None:
         pk = make_invitation_signer().unsign(code)
     except signing.BadSignature:
         return None
-    return open_invitations().select_related("account").filter(pk=pk, account__is_active=True).first()
+    return find_open_invitations().select_related("account").filter(pk=pk, account__is_active=True).first()
 
 
 @transaction.atomic

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from memory import messages
-from memory.accounts.invitations import open_invitations
+from memory.accounts.invitations import find_open_invitations
 from memory.core.errors import InvalidError
 from memory.core.jobs import enqueue
 from memory.events import EventType
@@ -31,7 +31,7 @@ def mail_reset_links(name_or_address: str) -> None:
     named = Account.objects.find_by_name(name_or_address)
     matching = Account.objects.filter(Q(pk=named.pk if named else None) | Q(email__iexact=name_or_address))
     for account in matching.select_for_update(no_key=True).order_by("pk"):
-        was_just_sent = open_invitations().filter(
+        was_just_sent = find_open_invitations().filter(
             account=account, inviter=account, created_at__gt=timezone.now() - PAUSE
         )
         # Someone with no password signs in through their provider, and a link would be a way around it.

@@ -33,7 +33,7 @@ def bar_texts(statements: QuerySet[Statement]) -> None:
 def find_barred_fingerprints(fingerprints: Iterable[str], scope: Scope) -> set[str]:
     """Those whose text was forgotten in a scope that this one is served."""
     among = Q(scope__in=[each.pk for each in list_served_scopes(scope)], fingerprint__in=list(fingerprints))
-    being_erased = Claim.objects.filter(among, forgotten_at__isnull=False).values_list("fingerprint")
+    being_erased = Claim.objects.filter(among, forgotten_at__isnull=False).exclude(text="").values_list("fingerprint")
     return {text for (text,) in Tombstone.objects.filter(among).values_list("fingerprint").union(being_erased)}
 
 
@@ -67,7 +67,8 @@ def erase_evidence(evidence: QuerySet[Evidence], *, actor: Account | None) -> No
     """Claims that still cite it lose that support."""
     now = timezone.now()
     citations = _filter_readable(Citation.objects.filter(evidence__in=evidence))
-    weakened = list(citations.order_by().values_list("claim", "claim__scope").distinct())
+    of_kept_claims = citations.filter(claim__forgotten_at=None).order_by()
+    weakened = list(of_kept_claims.values_list("claim", "claim__scope").distinct())
     citations.update(readable_until=now)
     raise_revision(*{scope_id for _claim_id, scope_id in weakened})
     SUPPORT_LOST.record_each({"actor": actor, "scope_id": scope_id, "claim_id": pk} for pk, scope_id in weakened)

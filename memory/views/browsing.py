@@ -27,7 +27,7 @@ ANY = ("", _("Any"))
 
 
 class MemoryFilters(FilterForm):
-    q = forms.CharField(label=_("Words"), max_length=200, widget=forms.SearchInput)
+    q = forms.CharField(label=_("Search for"), max_length=200, widget=forms.SearchInput)
     type = forms.ChoiceField(label=_("Type"), choices=[ANY, *ClaimType.choices])
     status = forms.ChoiceField(label=_("Status"), choices=[ANY, *Status.choices])
     support = forms.ChoiceField(label=_("Evidence"), choices=[ANY, *Support.choices])

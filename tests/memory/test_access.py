@@ -133,12 +133,12 @@ def test_policy_says_where_each_value_comes_from_and_a_blank_field_inherits_agai
     team.policy("global", promote_after=20, spot_check_rate=0.5)
     team.policy(ORG, promote_after=15)
     page = f"/scopes/policy?scope={WEB}"
-    team.admin.pages.post(page, {"promote_after": "3", "automatic_writes": "false", "spot_check_rate": "0"})
+    team.admin.pages.post(page, {"promote_after": "3", "automatic_writes": "False", "spot_check_rate": "0"})
     shown = team.admin.pages.get(page).text
-    assert 'value="false" selected' in shown
-    assert 'name="spot_check_rate" value="0.0"' in shown
-    assert team.admin.pages.post(page, {"promote_after": "", "spot_check_rate": "10"}).status_code == 422
-    team.admin.pages.post(page, {"spot_check_rate": ""})
+    assert 'value="False" selected' in shown
+    assert 'name="spot_check_rate" value="0"' in shown
+    assert team.admin.pages.post(page, {"promote_after": "", "spot_check_rate": "110"}).status_code == 422
+    team.admin.pages.post(page, {"spot_check_rate": "", "initial-spot_check_rate": "0"})
     sources = {each.pop("name"): tuple(each.values()) for each in team.admin.all("/policy/sources", scope=WEB)}
     assert sources["promote_after"] == (3, 15, ORG)
     assert sources["spot_check_rate"] == (None, 0.5, "global")

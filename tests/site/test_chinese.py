@@ -170,8 +170,8 @@ def test_mail_is_in_the_language_of_its_recipient(team, mail):
     approval = {"action": "approve", "version": candidate["version"]}
     team.reviewer.ok("POST", f"/candidates/{candidate['id']}/decision", approval, CHINESE)
     assert {each.to[0]: each.body.splitlines()[0] for each in mail} == {
-        "adam@example.com": f"scout 在 {WEB} 提出的决策不再需要审核，除非某项检查有疑问。",
-        "abe@example.com": f"scout no longer needs review for each decision in {WEB}, unless a check has a doubt.",
+        "adam@example.com": "scout 在 项目 web 提出的决策不再需要审核，除非某项检查有疑问。",
+        "abe@example.com": "scout no longer needs review for each decision in Project web, unless a check has a doubt.",
     }
 
 

@@ -10,12 +10,12 @@ from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 
 from approvals.claims.allowed import list_claim_actions
-from approvals.claims.removals import open_removal_requests
+from approvals.claims.removals import find_open_removal_requests
 from approvals.models import Turn
-from approvals.review.allowed import open_actions
+from approvals.review.allowed import list_open_actions
 from approvals.verdicts.outcomes import WAITING, Outcome
 from approvals.views.claim_forms import CorrectionForm
-from audit.suspects.discovery import open_reports
+from audit.suspects.discovery import find_open_reports
 from audit.views.my_memory.changing import OwnMemoryForm
 from audit.views.my_memory.visitors import OwnerRequest, list_owned_scopes, owner_page
 from memory.claims.browsing import PAST, ClaimFilter, find_claims
@@ -34,7 +34,7 @@ class MyMemoryTab(models.TextChoices):
 
 
 class SearchForm(FilterForm):
-    q = forms.CharField(label=_("Words"), max_length=200, widget=forms.SearchInput)
+    q = forms.CharField(label=_("Search for"), max_length=200, widget=forms.SearchInput)
 
 
 @owner_page("GET")
@@ -63,11 +63,11 @@ def show(request: OwnerRequest) -> HttpResponse:
 def _list_questions(request: OwnerRequest, scope: Scope) -> dict[str, Any]:
     waiting = scope.candidates.filter(outcome__in=WAITING, writer__is_active=True).order_by("created_at")
     shown = waiting.select_related("scope", "writer").prefetch_related("rivals", "exhibits__evidence")[:MOST_QUESTIONS]
-    removals = open_removal_requests(request.access).filter(claim__scope=scope).order_by("created_at")
+    removals = find_open_removal_requests(request.access).filter(claim__scope=scope).order_by("created_at")
     return {
         "question_count": waiting.count() + removals.count(),
         # In their own scope, an owner outranks everyone.
-        "proposals": [(candidate, open_actions(candidate, list(candidate.rivals.all()))) for candidate in shown],
+        "proposals": [(candidate, list_open_actions(candidate, list(candidate.rivals.all()))) for candidate in shown],
         "removals": list(removals.select_related("event__note")[:MOST_QUESTIONS]),
     }
 
@@ -78,7 +78,7 @@ def _list_claims(request: OwnerRequest, scope: Scope, tab: MyMemoryTab, words: s
     found = fetch_page(
         claims.filter(is_past if tab == MyMemoryTab.EARLIER else ~is_past), request.GET.get("cursor"), newest_first=True
     )
-    reports = open_reports().filter(claim__in=found.items).select_related("event__actor", "event__note")
+    reports = find_open_reports().filter(claim__in=found.items).select_related("event__actor", "event__note")
     latest_reports = {report.claim_id: report.event for report in reports.order_by("created_at")}
     rows = [
         {

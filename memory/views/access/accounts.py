@@ -13,7 +13,7 @@ from memory.accounts.credentials import TokenTerms, issue_token, reset_credentia
 from memory.accounts.custody import get_managed_account, governs, list_visible_holdings
 from memory.accounts.grants import Grant, grant_role
 from memory.accounts.groups import find_known_groups
-from memory.accounts.invitations import invite, open_invitations
+from memory.accounts.invitations import find_open_invitations, invite
 from memory.accounts.lifecycle import AccountFilter, NewAccount, NewAddress, add_account, find_accounts
 from memory.accounts.suspension import Suspension, set_suspension
 from memory.core.errors import InvalidError
@@ -58,7 +58,7 @@ def show_account(request: PageRequest, name: str) -> HttpResponse:
         "may_issue": not shown.is_person or shown == request.user,
         "holdings": list_visible_holdings(access, shown),
         "groups": find_known_groups(access).filter(group__user=shown).order_by("name"),
-        "invitation": open_invitations().filter(account=shown).first(),
+        "invitation": find_open_invitations().filter(account=shown).first(),
         "grant_form": GrantForm.for_holder(access, shown),
         "address_form": AddressForm(initial={"email": shown.email}),
         "suspension_form": SuspensionForm(),

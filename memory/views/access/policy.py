@@ -90,7 +90,7 @@ SECTIONS = {
             _("Spot checks"), _("The share of automatic approvals that a person checks afterwards.")
         ),
         "max_flawed_rate": Wording(
-            _("Flaws allowed"), _("If more of a lane's spot checks find a flaw, it goes back to review.")
+            _("Highest share of flawed spot checks"), _("If more of a lane's spot checks find a flaw, it goes back to review.")
         ),
         "require_recorded_evidence": Wording(
             _("Recorded evidence only"),

@@ -29,7 +29,7 @@ def test_requests_are_cards_with_their_age_and_one_key_decides_each(team, browse
     expect(page.locator("#card")).to_contain_text("Removal requested just now")
     expect(page.locator("#card")).to_contain_text("Out of date.")
     assert serious_findings(page) == []
-    for request, key in zip(requests, "dk", strict=True):
+    for request, key in zip(requests, "yk", strict=True):
         wait_for_card(page, request)
         page.keyboard.press(key)
     expect(page.get_by_role("heading", name="All done")).to_be_visible()

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import time_machine
 from django.utils import timezone
+from django.utils.html import strip_tags
 
 from approvals.claims.tasks import narrow_unshared_claims
 from approvals.models import Candidate, Lane, SpotCheck
@@ -73,7 +74,7 @@ def test_what_one_project_alone_recalls_for_90_days_is_offered_and_narrowed_by_p
         narrow_unshared_claims()
         assert (team.reviewer.all("/narrowing-offers"), team.reader.all("/narrowing-offers")) == (offers, [])
         assert "narrowable=true" in team.reviewer.pages.get("/memory").text
-        assert f"Only {WEB} has recalled this" in team.reviewer.pages.get(f"/memory/{only_web}").text
+        assert "Only Project web has recalled this" in strip_tags(team.reviewer.pages.get(f"/memory/{only_web}").text)
         assert [
             claim.text for claim in team.reviewer.pages.get("/memory?narrowable=true").context["page"].items
         ] == RULES[:1]

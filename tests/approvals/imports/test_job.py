@@ -250,7 +250,7 @@ def test_its_start_and_end_are_in_the_ledger(team):
 @pytest.mark.parametrize(
     ("content", "query", "status", "cause"),
     [
-        (listed(*RULES[:4]), {}, 413, "entries"),
+        (listed(*RULES[:4]), {}, 413, "100,000"),
         (b"- " + b"long " * 300, {}, 413, "larger than"),
         (b"# Only a heading\n", {}, 422, "nothing to import"),
         ("- 先跑测试".encode("gb18030"), {}, 422, "Name its encoding"),

@@ -76,7 +76,7 @@ def test_the_slow_formats_are_counted_before_they_are_parsed(monkeypatch, name):
 
     monkeypatch.setattr(limits, "MAX_ENTRIES", 3)
     assert len(Read(name, file_of(3)).entries) == 3
-    with pytest.raises(TooLargeError, match="entries"):
+    with pytest.raises(TooLargeError, match="100,000"):
         Read(name, file_of(4))
 
 

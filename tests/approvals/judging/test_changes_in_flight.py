@@ -18,14 +18,14 @@ def trusted(team):
 
 
 def propose_during(team, monkeypatch, change):
-    usual, changes = ScriptedJudge.compare, [change]
+    usual, changes = ScriptedJudge.worth, [change]
 
-    def compare(judge, text, stored):
+    def worth(judge, text):
         while changes:
             changes.pop()()
-        return usual(judge, text, stored)
+        return usual(judge, text)
 
-    monkeypatch.setattr(ScriptedJudge, "compare", compare)
+    monkeypatch.setattr(ScriptedJudge, "worth", worth)
     candidate = team.agent.propose(WEB, RULES[2], evidence=[evidence(RULES[2], source_id="mail-9")])
     assert not changes
     return candidate["outcome"]

@@ -48,7 +48,7 @@ def test_an_auditor_releases_one_memory_and_follows_up_a_descendant_after_settli
     number = open_on(team, bad, claim_ids=[innocent])["number"]
     assert "/incidents/" not in team.reader.pages.get(f"/memory/{innocent}").text
     page = browse(team.auditor, f"/memory/{innocent}")
-    page.get_by_role("link", name=f"Open incident {number}").click()
+    page.get_by_role("link", name=f"View incident {number}").click()
 
     page.locator("#held").get_by_role("row", name=RULES[5]).get_by_role("button", name="Release").click()
     page.get_by_role("button", name="Release it").click()

@@ -143,6 +143,6 @@ def test_an_auditor_saves_a_checkpoint_and_verifies_against_it(team, browse, job
     page.get_by_role("button", name="Start").click()
     expect(page.get_by_text("Checking: 0% done")).to_be_visible()
     jobs.release()
-    expect(page.get_by_text("It continues the checkpoint")).to_be_visible()
+    expect(page.get_by_text("The ledger continues the checkpoint")).to_be_visible()
     page.locator("summary", has_text="Technical details").first.click()
     assert serious_findings(page) == []

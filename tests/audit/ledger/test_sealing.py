@@ -107,7 +107,7 @@ def test_a_damaged_missing_or_foreign_checkpoint_fails(team, checkpoint, setting
     text = path.read_text()
     for damaged in (b"", b"\xff\x00\x80", b"[" * 9_000, b"[]", text[:-20].encode()):
         path.write_bytes(damaged)
-        assert "is not a checkpoint file" in fault(flag, name)
+        assert "is not a checkpoint" in fault(flag, name)
     path.write_text(json.dumps(json.loads(text) | {"size": 1}))
     assert "changed after it was signed" in fault(flag, name)
     path.write_text(text)

@@ -16,9 +16,9 @@ def test_a_row_says_who_did_what_to_which_memory_and_why(team):
     rejected = team.reviewer.decide(team.agent.propose(WEB, RULES[1]), "reject", reason="unsupported")
     told = rows(team)
 
-    retraction = told["rex retracted Labels are &lt;b&gt;bold&lt;/b&gt;, 100% of the time.."]
+    retraction = told["rex retracted Labels are &lt;b&gt;bold&lt;/b&gt;, 100% of the time."]
     assert (retraction.why, f'href="/memory/{claim_id}"' in retraction.sentence) == (["The printer changed."], True)
-    rejection = told[f"rex rejected {RULES[1]}."]
+    rejection = told[f"rex rejected {RULES[1]}"]
     assert (len(rejection.why), f'href="/review/{rejected["id"]}"' in rejection.sentence) == (1, True)
     assert "root gave rex the role Reviewer.".replace("root", team.root.name) in told
 

@@ -102,7 +102,7 @@ def test_the_error_rate_goes_by_when_spot_checks_were_answered(team, clock):
     april = card(team.auditor)["metrics"]["error_rate"]
     assert (april["value"], april["n"], april["status"]) == (1 / 3, 3, "watch")
     assert april["interval"] == pytest.approx([0.0615, 0.7923], abs=1e-4)
-    assert "wrong spot checks" in april["advice"]
+    assert april["advice"] is None  # three are too few to tell
     assert sorted(each["summary"][0] for each in records(team.auditor, april)) == ["Flawed", "Right", "Wrong"]
 
 

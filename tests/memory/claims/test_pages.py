@@ -145,7 +145,7 @@ def test_an_owner_corrects_and_forgets_a_memory_in_the_browser(team, browse):
     memories.get_by_role("button", name="Correct").click()
     page.get_by_label("The memory was wrong all along").check()
     page.get_by_role("button", name="Save correction").click()
-    expect(page.get_by_role("dialog")).to_contain_text("words that it has already")
+    expect(page.get_by_role("dialog")).to_contain_text("has these words already")
     page.get_by_role("dialog").get_by_label("What agents should know").fill("I am allergic to quillwort pollen.")
     page.get_by_role("button", name="Save correction").click()
     memories.get_by_role("link", name="I am allergic to quillwort pollen.").click()

@@ -9,6 +9,7 @@ import time_machine
 from django.db import transaction
 from django.utils import timezone
 
+from approvals.models import Overturn
 from audit import erasure
 from memory.claims import changes
 from memory.models import Claim, Mark
@@ -42,7 +43,7 @@ def test_each_ruling_leaves_its_own_history(team, action, old_now, old_for_befor
     assert [team.reviewer.claim(old, **times)["status"] for times in clocks] == [old_now, old_for_before, "current"]
     assert team.reviewer.status("GET", f"/claims/{new}", known_at=before) == 404
     assert {{old: "old", new: "new"}[each] for each in team.agent.recall(WEB, OLD)} == served
-    assert hasattr(Claim.objects.get(pk=old), "overturn") == (action == "correct")
+    assert Overturn.objects.filter(claim=old).exists() == (action == "correct")
     assert team.reader.claim(old, **clocks[-1])["text"] == (OLD if old_now in ("current", "superseded") else None)
 
 
@@ -72,6 +73,7 @@ def test_a_ruling_takes_rank_and_the_role_on_every_claim_that_it_changes(team):
     local = team.add("lou", reviewer=[WEB])
     for action in ("supersede", "correct", "undecided"):
         assert team.reviewer.try_to_decide(against_a_designer, action).status_code == 403
+    for action in ("correct", "undecided"):  # to supersede is to make an exception in the project alone
         assert local.try_to_decide(against_the_org, action).status_code == 403
     assert team.add("both", reviewer=[WEB], designer=[WEB]).decide(against_a_designer, "supersede")["claim_id"]
 

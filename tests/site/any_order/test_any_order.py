@@ -270,10 +270,12 @@ class AnyOrder(RuleBasedStateMachine):
         for memory in memories:
             for claim_id in self.with_the_words_of(memory):
                 self.may_leave |= self.reach_of(self.books.memories[claim_id])
-        quotes = {each.text for each in memories}
+        quotes = {each.text.replace("Really, ", "") for each in memories}
         cards = self.colleague.all("/candidates")
         self.may_leave |= {pk for card in cards if card["text"] is None and (pk := card["claim_id"])}
-        self.may_leave |= {card["claim_id"] for card in cards if card["proposed_text"] in quotes}
+        self.may_leave |= {
+            card["claim_id"] for card in cards if (card["proposed_text"] or "").replace("Really, ", "") in quotes
+        }
 
 
 def test_the_rules_hold_in_any_order(db, empty_the_database):

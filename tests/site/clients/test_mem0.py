@@ -74,7 +74,7 @@ def test_get_all_pages_through_what_is_served_and_records_exposures(team, client
 def test_an_update_or_a_delete_changes_nothing_until_the_owner_agrees(team, client):
     old = team.owner.propose(ANA, "Lives in Porto.", evidence=[])["claim_id"]
     answers = [client.update(old, text="Lives in Lyon."), client.delete(old), client.delete_all(filters=ANAS)]
-    assert [(each["status"], "proposal" in each["message"]) for each in answers] == [("PENDING", True)] * 3
+    assert [(each["status"], " only " in each["message"]) for each in answers] == [("PENDING", True)] * 3
     assert client.get(old)["memory"] == "Lives in Porto."
 
     new = team.owner.decide(team.owner.all("/candidates", outcome="conflict")[0], "supersede")["claim_id"]

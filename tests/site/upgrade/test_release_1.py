@@ -76,10 +76,17 @@ def member(name):
     return Member(SimpleNamespace(account=SimpleNamespace(name=name), token=INSTALLATION["tokens"][name]))
 
 
+def is_now_shown_to_readers(old, key):
+    """What the release kept from a mere reader, and the changelog says that they now see."""
+    return key == "source_id" or (old.get("status") in ("superseded", "expired") and old["text"] is None)
+
+
 def differences(old, new, path, worded):
     """Fields may be added to an answer, but none may go or change."""
     if isinstance(old, dict) and isinstance(new, dict):
         for key, value in old.items():
+            if not value and is_now_shown_to_readers(old, key):
+                continue
             if key in worded and isinstance(value, str) and value:
                 yield from [] if new.get(key) else [f"{path}.{key} is empty"]
             else:
