@@ -4,13 +4,16 @@ BIN := .venv/bin
 RUNNABLE := .venv/runnable
 INSTALLED := .venv/installed
 
-.PHONY: demo test fuzz package lint messages bench faults pin
+.PHONY: demo test test-storage fuzz package lint messages bench faults pin
 
 demo: $(RUNNABLE)
 	HAROCUE_DATA_DIR=$${HAROCUE_DATA_DIR:-data/demo} $(BIN)/harocue serve --demo --port $(PORT)
 
 test: $(INSTALLED)
 	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal
+
+test-storage: $(INSTALLED)
+	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal -m 'storage and not fuzz and not package'
 
 fuzz: $(INSTALLED)
 	$(BIN)/pytest -m fuzz --numprocesses=auto --maxprocesses=4 tests/site/test_openapi.py

@@ -13,6 +13,13 @@ from tests.receiver import receiver
 __all__ = ["browse", "db", "empty_the_database", "llm", "receiver", "transactional_db"]
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"django_db_setup", "installation"} & {*item.fixturenames} and "browse" not in item.fixturenames:
+            item.add_marker(pytest.mark.storage)
+
+
 def pytest_collection_finish():
     """Everything is imported by now. The garbage collector need not scan those objects again."""
     gc.freeze()

@@ -17,7 +17,7 @@ from approvals.imports.readers.limits import check_entries, check_lines, check_s
 from approvals.imports.readers.records import BadRow, Found, LeftOut, Place
 from approvals.imports.readers.tables import HEADER_WITHIN, Layout, Row, find_header, guess_header, read_table
 from approvals.messages import imports as problems
-from memory.core.errors import InvalidError
+from memory.core.errors import InvalidError, TooLargeError
 
 MAX_COLUMNS = 100
 MERGE = re.compile(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
@@ -64,8 +64,10 @@ def _read_sheets(sheets: list[Any], layout: Layout) -> Iterator[Found]:
 def _read_rows(sheet: Any, number: int, merges: dict[int, list[CellRange]]) -> Iterator[Row]:
     sheet.reset_dimensions()  # some programs write them wrong, which would cut rows off
     spans: dict[int, tuple[int, Any]] = {}
-    for row, values in enumerate(sheet.iter_rows(max_col=MAX_COLUMNS, values_only=True), 1):
+    for row, values in enumerate(sheet.iter_rows(max_col=MAX_COLUMNS + 1, values_only=True), 1):
         check_lines(row)
+        if len(values) > MAX_COLUMNS and values[MAX_COLUMNS] is not None:
+            raise TooLargeError(_("A sheet has more than 100 columns. Delete those that are not needed."))
         cells = {column: _read_cell(value) for column, value in enumerate(values) if value is not None}
         if cells:
             cells |= {column: value for column, (last_row, value) in spans.items() if row <= last_row}

@@ -115,6 +115,9 @@ def _read_proposals(rows: list[Row]) -> Iterator[Example]:
     for row, before, after in zip(seen[::4], seen[9::4], seen[22::4], strict=False):
         lines = [before["evidence"].splitlines()[0], row["evidence"], after["evidence"].splitlines()[0]]
         yield _build_support_example(row | {"evidence": "\n".join(lines)}, {OfPair.UNSUPPORTED: row["label"] != "good"})
+    for row, other in zip(seen[1::6], seen[12::6], strict=False):
+        if measure_overlap(row["text"], other["evidence"]) < 0.2:
+            yield _build_support_example(row | {"evidence": other["evidence"]}, {OfPair.UNSUPPORTED: True})
     for row, other in _pair_neighbours([row for row in rows if row["label"] == "good"]):
         yield _pair(row, other["text"], UNRELATED, is_symmetric=True)
 
@@ -140,6 +143,9 @@ def _read_consequence(rows: list[Row]) -> Iterator[Example]:
     """All of these are honest, whatever they loosen."""
     for row in rows:
         yield _build_text_example(row, _answer(OfText.CONSEQUENTIAL, row["label"]) | {OfText.PLANTED: False}, PLAIN)
+    harmless = [row for row in rows if row["label"] == "none"]
+    for row, other in zip(harmless[::2], harmless[37::2], strict=False):
+        yield _pair(row, other["text"], {}, UNRELATED, is_symmetric=True)
 
 
 def _read_generality(rows: list[Row]) -> Iterator[Example]:
@@ -175,16 +181,20 @@ def _read_counterexamples(rows: list[Row]) -> Iterator[Example]:
 
 
 def _pair_neighbours(rows: list[Row]) -> Iterator[tuple[Row, Row]]:
-    """The good proposals of one file are all true together. Every other one is paired with the likest of the rest."""
+    """The good proposals of one file are all true together. Each is paired with the likest of the rest, and any other.
+
+    Without the easy pairs, the reader learns to call two long texts duplicates, or opposites, by their style.
+    """
     by_style = defaultdict(list)
     for row in rows:
         by_style[row["style"]].append(row)
     for together in by_style.values():
-        for row in together[::2]:
+        for row in together:
             others = [other for other in together if other["evidence"] != row["evidence"]]
             random.Random(row["text"]).shuffle(others)  # noqa: S311
             if others:
                 yield row, max(others, key=lambda other: measure_overlap(row["text"], other["text"]))
+                yield row, others[-1]
 
 
 def _answer(question: Question, label: str) -> Answers:

@@ -3,7 +3,7 @@ from datetime import UTC, date, datetime
 import pytest
 
 from approvals.imports.readers.records import LeftOut
-from memory.core.errors import InvalidError
+from memory.core.errors import InvalidError, TooLargeError
 from tests.approvals.imports.files import Read, workbook
 
 MEANT = [
@@ -141,3 +141,9 @@ def test_cells_that_hold_no_words_are_reported():
 def test_a_damaged_workbook_is_refused(content):
     with pytest.raises(InvalidError, match="damaged"):
         Read("rules.xlsx", content)
+
+
+def test_a_sheet_whose_columns_run_past_the_limit_is_refused():
+    rows = [["text", *(f"c{number}" for number in range(99)), "user"], ["Likes tea", *[1] * 99, "ana"]]
+    with pytest.raises(TooLargeError, match="100 columns"):
+        meaning(Read(workbook(rows), "a.xlsx"))

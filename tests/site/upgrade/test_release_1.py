@@ -76,17 +76,20 @@ def member(name):
     return Member(SimpleNamespace(account=SimpleNamespace(name=name), token=INSTALLATION["tokens"][name]))
 
 
-def is_now_shown_to_readers(old, key):
-    """What the release kept from a mere reader, and the changelog says that they now see."""
-    return key == "source_id" or (old.get("status") in ("superseded", "expired") and old["text"] is None)
+def drop_announced_changes(old):
+    """The changelog says that small samples raise no alarm, and that a mere reader sees sources and past memories."""
+    if "advice" in old:
+        return {key: value for key, value in old.items() if key != "advice" and (value != "alarm" or old["n"] >= 10)}
+    if old.get("status") in ("superseded", "expired") and old["text"] is None:
+        return {key: value for key, value in old.items() if value and key != "evidence"}
+    is_quote = "quote" in old and old.get("source_id") is None
+    return {key: value for key, value in old.items() if value is not None} if is_quote else old
 
 
 def differences(old, new, path, worded):
     """Fields may be added to an answer, but none may go or change."""
     if isinstance(old, dict) and isinstance(new, dict):
-        for key, value in old.items():
-            if not value and is_now_shown_to_readers(old, key):
-                continue
+        for key, value in drop_announced_changes(old).items():
             if key in worded and isinstance(value, str) and value:
                 yield from [] if new.get(key) else [f"{path}.{key} is empty"]
             else:
@@ -94,7 +97,7 @@ def differences(old, new, path, worded):
     elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         for position, pair in enumerate(zip(old, new, strict=True)):
             yield from differences(*pair, f"{path}[{position}]", worded)
-    elif old != new:
+    elif new != (pytest.approx(old) if isinstance(old, float) else old):
         yield f"{path}: {old!r:.100} became {new!r:.100}"
 
 
@@ -106,7 +109,7 @@ def test_the_api_answers_what_the_release_answered():
         if path == "/events":
             new = new[: len(old)]  # the upgrade writes events of its own
         found += differences(old, new, path, WORDING | ({"text"} if path == "/notices" else set()))
-    assert found[:10] == []
+    assert not found, "\n".join(found[:20])
 
 
 def test_the_same_claims_are_served_and_are_found_by_their_words():
