@@ -32,7 +32,7 @@ EDIT = Choice("edit", "e", _("Edit"), _("Reword the candidate, and preview exact
 STANDING = Choice(
     "standing",
     "p",
-    _("Approve as standing"),
+    _("Approve for every task"),
     _("Approve the candidate, and give it to every agent at the start of each task."),
 )
 ACTIONS = [

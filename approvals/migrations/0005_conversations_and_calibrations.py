@@ -250,6 +250,36 @@ class Migration(migrations.Migration):
         ),
         migrations.AlterField(
             model_name="candidate",
+            name="gate",
+            field=models.CharField(
+                blank=True,
+                choices=[
+                    ("screen", "Safety"),
+                    ("worth", "Worth"),
+                    ("truth", "Truth"),
+                    ("authority", "Authority"),
+                    ("conflict", "Conflict"),
+                ],
+                max_length=20,
+            ),
+        ),
+        migrations.AlterField(
+            model_name="candidate",
+            name="judged_gate",
+            field=models.CharField(
+                blank=True,
+                choices=[
+                    ("screen", "Safety"),
+                    ("worth", "Worth"),
+                    ("truth", "Truth"),
+                    ("authority", "Authority"),
+                    ("conflict", "Conflict"),
+                ],
+                max_length=20,
+            ),
+        ),
+        migrations.AlterField(
+            model_name="candidate",
             name="judged_outcome",
             field=models.CharField(
                 blank=True,
@@ -360,6 +390,25 @@ class Migration(migrations.Migration):
         ),
         migrations.AlterField(
             model_name="decision",
+            name="action",
+            field=models.CharField(
+                choices=[
+                    ("approve", "Approve"),
+                    ("reject", "Reject"),
+                    ("narrow", "Narrow"),
+                    ("lower_confidence", "Lower confidence"),
+                    ("hypothesis", "Keep, not in use"),
+                    ("supersede", "Things changed"),
+                    ("correct", "The old one was wrong"),
+                    ("coexist", "Both are true"),
+                    ("undecided", "Can't tell yet"),
+                    ("rescue", "Rescue"),
+                ],
+                max_length=20,
+            ),
+        ),
+        migrations.AlterField(
+            model_name="decision",
             name="found_outcome",
             field=models.CharField(
                 choices=[
@@ -445,11 +494,46 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AlterField(
+            model_name="overturn",
+            name="missed_by",
+            field=models.CharField(
+                choices=[
+                    ("screen", "Safety"),
+                    ("worth", "Worth"),
+                    ("truth", "Truth"),
+                    ("authority", "Authority"),
+                    ("conflict", "Conflict"),
+                ],
+                help_text="The gate that should have caught it.",
+                max_length=20,
+            ),
+        ),
+        migrations.AlterField(
             model_name="rule",
             name="effect",
             field=models.CharField(
                 choices=[("doubt", "Gives a doubt"), ("reject", "Rejects"), ("no_ground", "Not counted as evidence")],
                 max_length=10,
+            ),
+        ),
+        migrations.AlterField(
+            model_name="secondreview",
+            name="action",
+            field=models.CharField(
+                blank=True,
+                choices=[
+                    ("approve", "Approve"),
+                    ("reject", "Reject"),
+                    ("narrow", "Narrow"),
+                    ("lower_confidence", "Lower confidence"),
+                    ("hypothesis", "Keep, not in use"),
+                    ("supersede", "Things changed"),
+                    ("correct", "The old one was wrong"),
+                    ("coexist", "Both are true"),
+                    ("undecided", "Can't tell yet"),
+                    ("rescue", "Rescue"),
+                ],
+                max_length=20,
             ),
         ),
         migrations.AlterField(

@@ -10,7 +10,7 @@ class Action(models.TextChoices):
     REJECT = "reject", _("Reject")
     NARROW = "narrow", _("Narrow")
     LOWER_CONFIDENCE = "lower_confidence", _("Lower confidence")
-    HYPOTHESIS = "hypothesis", _("Keep as hypothesis")
+    HYPOTHESIS = "hypothesis", _("Keep, not in use")
     SUPERSEDE = "supersede", _("Things changed")
     CORRECT = "correct", _("The old one was wrong")
     COEXIST = "coexist", _("Both are true")

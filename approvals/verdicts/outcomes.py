@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 
 class Gate(models.TextChoices):
-    SCREEN = "screen", _("Screen")
+    SCREEN = "screen", _("Safety")
     WORTH = "worth", _("Worth")
     TRUTH = "truth", _("Truth")
     AUTHORITY = "authority", _("Authority")

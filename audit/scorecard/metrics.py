@@ -144,7 +144,7 @@ METRICS = {
         CountSource.SCREENED,
         {},
         too_high=_(
-            "The checks may be letting too much through. On the scorecard, find the gate that stops less than usual."
+            "The checks may be letting too much through. See which reason for stopping candidates is rarer than usual."
         ),
         too_low=_(
             "An agent may be proposing poorly. On the scorecard, find the one that is stopped most, and read why."

@@ -22,10 +22,10 @@ MAX_CHOICES = 200
 
 
 class BriefingForm(FilterForm):
-    scope = OpenChoiceField(label=_("For an agent working in"))
-    user = forms.CharField(label=_("Talking with (a person's id)"), max_length=200)
+    scope = OpenChoiceField(label=_("Scope"))
+    user = forms.CharField(label=_("Person (optional)"), max_length=200)
     max_characters = forms.IntegerField(
-        label=_("Size in characters"),
+        label=_("Most characters"),
         min_value=1,
         max_value=MAX_CHARACTERS,
         widget=forms.NumberInput({"placeholder": DEFAULT_CHARACTERS}),

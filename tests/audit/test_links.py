@@ -62,7 +62,7 @@ def test_a_person_sees_corrects_confirms_exports_and_forgets_on_a_phone(team, no
     page.get_by_label("I understand").check()
     page.get_by_role("button", name="Forget for good").click()
     expect(page.get_by_text("Nothing is remembered about you")).to_be_visible()
-    page.get_by_role("button", name="Close").click()
+    page.get_by_role("button", name="End this link").click()
     expect(page.get_by_role("heading", name="This link is closed")).to_be_visible()
 
     assert [line for line in (*sent, page.url, caplog.text) if secret in line] == []

@@ -47,7 +47,7 @@ SECTIONS = {
     _("Personal data"): {
         "contact_data": Wording(
             _("Contact details"),
-            _("A person's address, phone number or e-mail address. In a shared scope, they are never just allowed."),
+            _("A person's address, phone number or e-mail address. Allow holds only in their own scope; in a shared one, a reviewer decides."),
             PERSONAL_DATA_RULES,
         ),
         "special_data": Wording(
