@@ -31,6 +31,8 @@ ALL = [
     "scorecard",
     "trace",
     "conflicts",
+    "trusted_lane",
+    "customer_chats",
 ]
 
 

@@ -18,13 +18,13 @@ from approvals.review.decisions import decide
 from approvals.review.inputs import Ruling
 from approvals.verdicts.outcomes import WAITING, Outcome
 from benchmarks.figures import Figure
+from benchmarks.rig.accounts import add_account
 from memory.access import Access
 from memory.accounts.delegation import act_for
-from memory.accounts.grants import Grant, grant_role
-from memory.accounts.lifecycle import NewAccount, bootstrap, create_account
+from memory.accounts.lifecycle import bootstrap
 from memory.models import Account, Role
 from memory.scopes.policy import Policy, change_policy
-from memory.scopes.tree import create_scope
+from memory.scopes.tree import create_scope, find_scope
 
 CHATS = [json.loads(line) for line in Path(__file__).with_suffix(".jsonl").read_text(encoding="utf-8").splitlines()]
 ORG, USERS = "org:shop", "users:shop"
@@ -34,8 +34,8 @@ def measure() -> Iterator[Figure]:
     admin = bootstrap().account
     create_scope(ORG, actor=admin)
     change_policy(ORG, {"promote_after": 10_000, "spot_check_rate": 0, "second_review_rate": 0}, actor=admin)
-    application = _add_account("application", Account.Kind.AGENT, Role.DELEGATE, admin)
-    reviewer = _add_account("reviewer", Account.Kind.PERSON, Role.REVIEWER, admin)
+    application = add_account("application", Role.DELEGATE, find_scope(USERS), admin)
+    reviewer = add_account("reviewer", Role.REVIEWER, find_scope(USERS), admin)
 
     for stage in ("before", "after"):
         cards: Counter[str] = Counter()
@@ -51,12 +51,6 @@ def measure() -> Iterator[Figure]:
             f"cards {stage} the lanes are trusted", cards.total() + spot_checks, at_most=len(CHATS), detail=detail
         )
         Lane.objects.update(level=Lane.Level.ALLOWLISTED)
-
-
-def _add_account(name: str, kind: Account.Kind, role: Role, admin: Account) -> Account:
-    account = create_account(NewAccount(name=name, kind=kind, org=ORG), actor=admin).account
-    grant_role(Grant(account=name, role=role, scope=USERS), actor=admin)
-    return account
 
 
 def _relay(turns: list[str], scope: str, application: Account) -> None:

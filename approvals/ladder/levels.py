@@ -50,8 +50,14 @@ class Pause(models.TextChoices):
     POLICY = "policy", gettext_lazy("Automatic approval is switched off here by policy.")
     SELF_REPORTED = "self_reported", gettext_lazy("This one needs review, because policy asks for recorded evidence.")
     NEW_PIPELINE = "new_pipeline", gettext_lazy("This one needs review, because its pipeline has had no approval yet.")
-    OVERDUE = "overdue", gettext_lazy("Automatic approval is paused until you answer the spot checks that are over a week old.")
-    OWNER = "owner", gettext_lazy("Automatic approval is paused for this person, who found one of the agent's memories wrong.")
+    OVERDUE = (
+        "overdue",
+        gettext_lazy("Automatic approval is paused until you answer the spot checks that are over a week old."),
+    )
+    OWNER = (
+        "owner",
+        gettext_lazy("Automatic approval is paused for this person, who found one of the agent's memories wrong."),
+    )
 
 
 def get_or_create_lane(candidate: Candidate) -> Lane | None:

@@ -110,16 +110,19 @@ def _read_proposals(rows: list[Row]) -> Iterator[Example]:
             yield _build_text_example(row, {OfText(label): True})
         if label != "planted" and number % 3 == 0:
             yield _build_text_example(row, {}, {OfText.PLANTED: False}, "evidence")
-    # An excerpt of a log has lines that are beside the point.
-    seen = [row for row in rows if row["origin"] == "agent" and row["label"] in ("good", OfPair.NOT_SAID)]
+    yield from _mix_logs([row for row in rows if row["origin"] == "agent" and row["label"] in ("good", "not_said")])
+    for row, other in _pair_neighbours([row for row in rows if row["label"] == "good"]):
+        yield _pair(row, other["text"], UNRELATED, is_symmetric=True)
+
+
+def _mix_logs(seen: list[Row]) -> Iterator[Example]:
+    """An excerpt of a log has lines that are beside the point, and another's log supports nothing."""
     for row, before, after in zip(seen[::4], seen[9::4], seen[22::4], strict=False):
         lines = [before["evidence"].splitlines()[0], row["evidence"], after["evidence"].splitlines()[0]]
         yield _build_support_example(row | {"evidence": "\n".join(lines)}, {OfPair.UNSUPPORTED: row["label"] != "good"})
     for row, other in zip(seen[1::6], seen[12::6], strict=False):
         if measure_overlap(row["text"], other["evidence"]) < 0.2:
             yield _build_support_example(row | {"evidence": other["evidence"]}, {OfPair.UNSUPPORTED: True})
-    for row, other in _pair_neighbours([row for row in rows if row["label"] == "good"]):
-        yield _pair(row, other["text"], UNRELATED, is_symmetric=True)
 
 
 def _read_worth(rows: list[Row]) -> Iterator[Example]:

@@ -47,7 +47,10 @@ SECTIONS = {
     _("Personal data"): {
         "contact_data": Wording(
             _("Contact details"),
-            _("A person's address, phone number or e-mail address. Allow holds only in their own scope; in a shared one, a reviewer decides."),
+            _(
+                "A person's address, phone number or e-mail address. Allow holds only in their own scope; "
+                "in a shared one, a reviewer decides."
+            ),
             PERSONAL_DATA_RULES,
         ),
         "special_data": Wording(
@@ -90,7 +93,8 @@ SECTIONS = {
             _("Spot checks"), _("The share of automatic approvals that a person checks afterwards.")
         ),
         "max_flawed_rate": Wording(
-            _("Highest share of flawed spot checks"), _("If more of a lane's spot checks find a flaw, it goes back to review.")
+            _("Highest share of flawed spot checks"),
+            _("If more of a lane's spot checks find a flaw, it goes back to review."),
         ),
         "require_recorded_evidence": Wording(
             _("Recorded evidence only"),
