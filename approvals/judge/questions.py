@@ -50,7 +50,7 @@ THRESHOLDS: dict[Question, tuple[float, float]] = {
     OfText.HEDGED: (-1.0, 1.5),
     OfText.EVERYWHERE: (-1.0, 1.5),
     OfText.NO_MECHANISM: (0.0, 1.5),
-    OfPair.UNSUPPORTED: (-0.5, 4.5),
+    OfPair.UNSUPPORTED: (-1.5, 4.5),
     OfPair.DUPLICATE: (-1.0, 2.5),
     OfPair.CONTRADICTION: (-2.0, 2.0),
     OfPair.COUNTEREXAMPLE: (-1.0, 3.5),

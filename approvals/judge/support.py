@@ -23,6 +23,7 @@ MOST_BYTES = 200_000  # of quotes; more is not searched for what bears on the cl
 MOST_PREMISES = 4  # read by the model for each part of a claim
 EXCERPTS_A_QUOTE = 2
 QUOTED_BONUS = 3.0  # taken off the log-odds of a text that is its quotes: only a denial beside them can be wrong
+OBSERVED_BONUS = 3.0  # the same for an agent's logs and diffs: a true lesson is a step of inference from them
 NEARLY_THE_CLAIM = 0.7  # a sentence with this share of the claim's words may restate it with another value
 
 REASONS: dict[Question, MessageType] = {
@@ -50,8 +51,10 @@ def judge_support(scorer: Scorer, text: str, grounds: Sequence[Passage]) -> Find
 def _judge_part(scorer: Scorer, claim: str, grounds: Sequence[Passage], *, is_quoted: bool) -> Finding:
     """The model reads the likeliest premises until one supports the claim."""
     read: dict[str, Score] = {}
+    is_observed = all(ground.origin == "agent" and not ground.speaker for ground in grounds)
+    bonus = max(QUOTED_BONUS * is_quoted, OBSERVED_BONUS * is_observed)
     for premise in islice(_find_premises(scorer.reader, claim, grounds), MOST_PREMISES):
-        read[premise] = scorer.score((premise, claim))[OfPair.UNSUPPORTED].shifted(-QUOTED_BONUS * is_quoted)
+        read[premise] = scorer.score((premise, claim))[OfPair.UNSUPPORTED].shifted(-bonus)
         if read[premise].band is Result.PASS:
             break
     if not read:
