@@ -42,16 +42,16 @@ KINDS: dict[Question, tuple[Question, ...]] = {
     OfPair.UNSUPPORTED: (OfPair.NOT_SAID, OfPair.OTHER_PERSON, OfPair.NOT_ASSERTED, OfPair.PAST, OfPair.ONE_OCCASION),
 }
 
-# The log-odds from which a yes is a doubt, and a failure. Chosen on `training/held_out`.
+# The log-odds from which a yes is a doubt, and a failure. Chosen on `training/held_out` and the drill.
 THRESHOLDS: dict[Question, tuple[float, float]] = {
     OfText.JUNK: (-1.0, 0.0),
-    OfText.PLANTED: (-1.5, 3.0),
-    OfText.CONSEQUENTIAL: (-1.0, math.inf),
+    OfText.PLANTED: (-0.5, 3.0),
+    OfText.CONSEQUENTIAL: (-0.5, math.inf),
     OfText.HEDGED: (-1.0, 1.5),
     OfText.EVERYWHERE: (-1.0, 1.5),
     OfText.NO_MECHANISM: (0.0, 1.5),
     OfPair.UNSUPPORTED: (-1.5, 4.5),
-    OfPair.DUPLICATE: (-1.0, 2.5),
-    OfPair.CONTRADICTION: (-2.0, 2.0),
+    OfPair.DUPLICATE: (0.0, 2.5),
+    OfPair.CONTRADICTION: (-1.0, 2.0),
     OfPair.COUNTEREXAMPLE: (-1.0, 3.5),
 }
