@@ -6,11 +6,15 @@ from django.utils import timezone
 
 from approvals.conversations import job, proposing
 from approvals.conversations.tasks import read_conversations
+from approvals.judge.interface import Worth
+from approvals.messages import worth
 from approvals.models import Candidate, Conversation, Reading, Turn
+from approvals.verdicts.findings import Finding
 from memory.models import Evidence
 from tests.approvals.conversations.chatting import assistant, messages_of, send, texts, user
 from tests.audit.erasure.traces import traces_of
-from tests.cast import ANA, BO, USERS, WEB, at_once
+from tests.cast import ANA, BO, USERS, WEB, at_once, results
+from tests.scripted import FINE, ScriptedJudge
 
 FACTS = ["I keep bees.", "I live in Ghent.", "My sister teaches chemistry.", "I cycle to work."]
 HISTORY = [message for fact in FACTS for message in (user(fact), assistant("Noted."))]
@@ -197,3 +201,14 @@ def test_only_its_sender_and_those_who_inspect_the_scope_see_a_conversation(team
     assert [each.status("GET", path) for each in members] == [200, 200, 403, 403, 403, 404, 404]
     assert [len(each.all("/conversations")) for each in members] == [2, 2, 0, 0, 0, 0, 0]
     assert [each["scope"] for each in team.reviewer.all("/conversations", q="bees")] == [BO]
+
+
+@pytest.mark.parametrize(
+    ("score", "infer", "outcome"), [(0.9, True, "queued"), (0.99, True, "rejected"), (0.9, False, "rejected")]
+)
+def test_what_the_reader_picked_is_rejected_as_junk_only_when_nearly_certain(team, monkeypatch, score, infer, outcome):
+    junk = Finding.failed(worth.TRIVIA).with_score(score)
+    monkeypatch.setattr(ScriptedJudge, "worth", lambda judge, text: Worth(FINE, junk, FINE, FINE))
+    body = {"scope": BO, "messages": [{"role": "user", "content": "I keep bees."}], "infer": infer}
+    (candidate,) = team.agent.post("/conversations", body, wait=0.001)["candidates"]
+    assert (candidate["outcome"], results(candidate)["useful"]) == (outcome, "doubt" if outcome == "queued" else "fail")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from memory.ml.pretrained import READER
 from tests.cast import WEB, proposal
 from tests.site.processes.installation import JUDGING, OTHERS, Caller, set_up_org, wait_until
 
@@ -17,7 +18,7 @@ pytestmark = [
 
 
 def has_the_judges_model(process):
-    return "/onnx/reader-" in Path(f"/proc/{process.pid}/maps").read_text()
+    return str((READER.fetch() / "model.safetensors").resolve()) in Path(f"/proc/{process.pid}/maps").read_text()
 
 
 def test_workers_judge_for_several_web_processes(installation):
