@@ -11,7 +11,7 @@ from approvals.calibration.thresholds import RELAXABLE_CHECKS, RESCUABLE_CHECKS,
 from approvals.verdicts.checks import CHECKS
 from approvals.verdicts.findings import Result
 
-FEWEST_APPROVALS = 10  # of doubted candidates, before a check doubts less
+FEWEST_APPROVALS = 5  # of doubted candidates, before a check doubts less
 FEWEST_MISSES = 3  # bad candidates that no check doubted, before one doubts more
 FEWEST_RESCUES = 3  # before a check stops fewer by itself
 LOWEST_RESCUED_SHARE = 0.25  # of the candidates that would then go to a reviewer instead

@@ -99,7 +99,7 @@ def test_undone_and_overturned_approvals_teach_no_leniency(team, scores):
 
 
 def test_forgetting_takes_back_what_was_learnt_from_it(team, scores):
-    first, *_others = scores.decide("approve", 10, support=0.6)
+    first, *_others = scores.decide("approve", 5, support=0.6)
     calibrate(team)
     team.admin.post(f"/claims/{first['claim_id']}/forget")
     assert not Calibration.objects.get().examples.filter(pk=first["id"]).exists()

@@ -15,9 +15,9 @@ def examples(label, times=1, blamed=None, **scores):
     return [DecidedCase(uuid4(), label, judged, blamed) for _ in range(times)]
 
 
-def test_a_check_doubts_less_after_ten_approvals_and_only_as_far_as_they_reach():
-    assert fit_thresholds(examples(Label.GOOD, 9, support=0.7)).is_empty
-    assert fit_thresholds(examples(Label.GOOD, 10, support=0.7)).doubt_from == {"support": 0.7311}
+def test_a_check_doubts_less_after_five_approvals_and_only_as_far_as_they_reach():
+    assert fit_thresholds(examples(Label.GOOD, 4, support=0.7)).is_empty
+    assert fit_thresholds(examples(Label.GOOD, 5, support=0.7)).doubt_from == {"support": 0.7311}
 
 
 def test_a_relaxed_threshold_keeps_a_step_below_the_lowest_bad_score():
