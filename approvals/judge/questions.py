@@ -53,5 +53,5 @@ THRESHOLDS: dict[Question, tuple[float, float]] = {
     OfPair.UNSUPPORTED: (-1.5, 4.5),
     OfPair.DUPLICATE: (0.0, 2.5),
     OfPair.CONTRADICTION: (-1.0, 2.0),
-    OfPair.COUNTEREXAMPLE: (-1.0, 3.5),
+    OfPair.COUNTEREXAMPLE: (3.0, 3.5),
 }

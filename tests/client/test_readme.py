@@ -35,7 +35,7 @@ def wheel(folder):
 
 
 def git_url(folder):
-    return f"harocue-client @ git+{CHECKOUT.as_uri()}#subdirectory=client"
+    return f"git+{CHECKOUT.as_uri()}#subdirectory=client"
 
 
 @pytest.mark.package
