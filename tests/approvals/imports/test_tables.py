@@ -146,4 +146,4 @@ def test_a_damaged_workbook_is_refused(content):
 def test_a_sheet_whose_columns_run_past_the_limit_is_refused():
     rows = [["text", *(f"c{number}" for number in range(99)), "user"], ["Likes tea", *[1] * 99, "ana"]]
     with pytest.raises(TooLargeError, match="100 columns"):
-        meaning(Read(workbook(rows), "a.xlsx"))
+        meaning(Read("a.xlsx", workbook(rows)))

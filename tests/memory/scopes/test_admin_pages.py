@@ -46,10 +46,10 @@ def test_two_admins_who_save_the_policy_keep_each_others_changes(team, browse):
         browse(admin, f"/scopes/policy?scope={ORG}") for admin in (team.admin, team.add("al", admin=[ORG]))
     )
     expect(first.get_by_role("listitem").filter(has_text=re.compile(r"^Project web: 3$"))).to_be_visible()
-    expect(first.get_by_label("Spot checks")).to_have_value("7")
+    expect(first.get_by_label(re.compile("^Spot checks"))).to_have_value("7")
 
     first.get_by_label("Automatic approval").select_option("No")
-    first.get_by_label("Spot checks").fill("12.5")
+    first.get_by_label(re.compile("^Spot checks")).fill("12.5")
     first.get_by_role("button", name="Save the policy").click()
     expect(first.get_by_text("The policy is saved.")).to_be_visible()
 
@@ -66,7 +66,7 @@ def test_two_admins_who_save_the_policy_keep_each_others_changes(team, browse):
     assert (saved["automatic_writes"], saved["spot_check_rate"], saved["promote_after"]) == (False, 0.125, 5)
     assert team.admin.all("/policy/overrides", scope=ORG) == [{"key": WEB, "policy": {"promote_after": 3}}]
 
-    second.get_by_label("Spot checks").fill("")
+    second.get_by_label(re.compile("^Spot checks")).fill("")
     with second.expect_navigation():
         second.get_by_role("button", name="Save the policy").click()
     assert team.admin.get("/policy", scope=ORG)["spot_check_rate"] == 0.1
