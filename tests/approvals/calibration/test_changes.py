@@ -1,6 +1,7 @@
 import pytest
 
 from approvals.models import Calibration
+from audit.ledger.verifying import find_first_fault
 from tests.cast import ORG, OTHER_ORG, WEB, results
 
 
@@ -141,3 +142,14 @@ def test_an_admin_calibrates_and_takes_it_back_in_the_browser(team, scores, brow
     page.get_by_role("button", name="Take it back").click()
     page.get_by_role("button", name="Use this calibration").wait_for()
     assert results(scores.propose(support=0.6))["support"] == "doubt"
+
+
+def test_the_ledger_follows_a_calibration_and_names_an_edit_to_it(team, scores):
+    first, *_others = scores.decide("approve", 6, support=0.6)
+    applied = calibrate(team)
+    team.admin.post(f"/claims/{first['claim_id']}/forget")
+    assert find_first_fault() is None
+    Calibration.objects.update(thresholds={"doubt_from": {"support": 0.95}, "fail_from": {}})
+    assert find_first_fault().message.code == "ledger.calibration_changed"
+    team.admin.post(f"/calibrations/{applied['id']}/withdraw")
+    assert find_first_fault() is None
