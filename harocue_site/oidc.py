@@ -12,7 +12,7 @@ from allauth.socialaccount.providers.openid_connect import views as allauth_view
 from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.urls import path, reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
@@ -26,6 +26,7 @@ from memory.accounts.identities import ProviderProfile, connect_identity, find_o
 from memory.core.errors import ForbiddenError, NotFoundError, UnavailableError
 from memory.core.inputs import parse
 from memory.models import Account
+from memory.views.base import leave_for
 
 logger = logging.getLogger(__name__)
 
@@ -90,10 +91,7 @@ def begin(request: HttpRequest) -> HttpResponse:
             next_url=wanted if url_has_allowed_host_and_scheme(wanted, None) else None,
             data={"connecting": str(request.user.pk) if request.user.is_authenticated else None},
         )
-    # Browsers hold each redirect after a form to the CSP's form-action, and nobody can list where a provider leads.
-    response = render(request, "access/leaving.html", {"url": onward.url, "provider": settings.HAROCUE_OIDC_NAME})
-    response["Refresh"] = f"0; url={onward.url}"
-    return response
+    return leave_for(request, onward.url, settings.HAROCUE_OIDC_NAME)
 
 
 @never_cache

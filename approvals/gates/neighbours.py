@@ -12,6 +12,7 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from approvals.gates.case import Case
+from approvals.judge.overlap import measure_overlap
 from approvals.models import Candidate, Overturn
 from approvals.verdicts.outcomes import HELD, WAITING
 from memory.claims.changes import find_latest_version
@@ -22,7 +23,6 @@ from memory.scopes.tree import list_scopes_beside
 from memory.search import index
 from memory.search.keywords import find_by_keywords
 from memory.wording.statements import split_statements
-from memory.wording.words import stem_content_words
 
 MOST = 5
 MOST_BELOW = 20
@@ -127,7 +127,7 @@ def _find_long_claims(case: Case, in_force: ClaimQuerySet, scopes: list[Scope]) 
     shortlist = find_by_keywords(case.text, scopes, KEYWORD_SHORTLIST)
     texts = Claim.objects.filter(pk__in=shortlist).values_list("pk", "text") if shortlist else ()
     shares = {
-        pk: max(_measure_shared_words(ours, theirs) for ours in case.statements for theirs in parts)
+        pk: max(measure_overlap(ours, theirs) for ours in case.statements for theirs in parts)
         for pk, text in texts
         if len(parts := split_statements(text)) > 1
     }
@@ -145,14 +145,8 @@ def _find_nearest_wrong(case: Case, scopes: list[Scope]) -> list[Claim]:
     # A purged claim is in no index.
     purged = Overturn.objects.filter(cause=Overturn.Cause.INCIDENT, claim__in=here).select_related("claim")
     latest = [overturn.claim for overturn in purged.order_by("-created_at")[:LATEST_PURGED]]
-    alike = [claim for claim in latest if _measure_shared_words(claim.text, case.text) >= SHARED_WORDS]
+    alike = [claim for claim in latest if measure_overlap(claim.text, case.text) >= SHARED_WORDS]
     return list(dict.fromkeys([*found[:MOST], *alike[:MOST_WRONG]]))
-
-
-def _measure_shared_words(text: str, other: str) -> float:
-    """The share of the text's content words that the other has too."""
-    ours = set(stem_content_words(text))
-    return len(ours.intersection(stem_content_words(other))) / max(len(ours), 1)
 
 
 def _find_nearest_waiting(case: Case) -> list[Candidate]:

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from typing import Any
 
 from django import forms
-from django.conf import settings
 from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import render
@@ -14,8 +13,9 @@ from memory.access import Right
 from memory.accounts.grants import Grant, grant_role
 from memory.accounts.lifecycle import NewAccount, create_account
 from memory.models import Account, Role, Scope
+from memory.scopes.tree import make_users_key
 from memory.views.access.forms import NAME_INPUT
-from memory.views.base import PageRequest, page
+from memory.views.base import PageRequest, get_site_address, page
 from memory.views.forms import OpenChoiceField, PageForm, list_scope_choices, validate_form
 
 MOST_ORGS = 200
@@ -34,7 +34,7 @@ class ApplicationForm(PageForm):
 def connect_application(request: PageRequest) -> HttpResponse:
     orgs = list(request.access.scopes(Right.MANAGE).filter(kind=Scope.Kind.ORG).order_by("key")[:MOST_ORGS])
     context: dict[str, Any] = {
-        "address": settings.HAROCUE_URL or request.build_absolute_uri("/").rstrip("/"),
+        "address": get_site_address(request),
         "form": ApplicationForm(orgs=orgs) if orgs else None,
         "org": orgs[0].key.removeprefix("org:") if orgs else "acme",
     }
@@ -44,6 +44,6 @@ def connect_application(request: PageRequest) -> HttpResponse:
         org = new.org.removeprefix("org:")
         with transaction.atomic():
             token = create_account(new, actor=request.user).token
-            grant_role(Grant(account=new.name, role=Role.DELEGATE, scope=f"users:{org}"), actor=request.user)
+            grant_role(Grant(account=new.name, role=Role.DELEGATE, scope=make_users_key(new.org)), actor=request.user)
         context |= {"name": new.name, "org": org, "token": token}
     return render(request, "connect/application.html", context)

@@ -5,7 +5,6 @@ from datetime import datetime, timedelta
 from http import HTTPStatus
 from typing import Any
 
-from django.conf import settings
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
@@ -20,7 +19,7 @@ from memory.core.errors import NotFoundError
 from memory.core.inputs import Input, Moment
 from memory.models import Scope
 from memory.scopes.tree import filter_within
-from memory.views.base import PageRequest, page, read_form
+from memory.views.base import PageRequest, get_site_address, page, read_form
 
 EXAMPLE_PROJECT = "project:acme/web"
 WATCH_FOR = timedelta(minutes=30)
@@ -86,7 +85,7 @@ def connect(request: PageRequest) -> HttpResponse:
     )
     project = projects.order_by("key").first()
     values = {
-        "address": settings.HAROCUE_URL or request.build_absolute_uri("/").rstrip("/"),
+        "address": get_site_address(request),
         "project": project.key if project else EXAMPLE_PROJECT,
     }
     context = {

@@ -11,7 +11,7 @@ from mcp.server.auth.provider import AuthorizationParams, construct_redirect_uri
 from harocue_site.mcp.oauth import REQUEST_SALT, get_client_name, issue_code
 from memory.core.errors import StaleError
 from memory.models import OAuthClient
-from memory.views.base import PageRequest, page
+from memory.views.base import PageRequest, leave_for, page
 
 REQUEST_LIFETIME = timedelta(minutes=30)
 
@@ -31,8 +31,4 @@ def ask_consent(request: PageRequest) -> HttpResponse:
 
     is_allowed = request.POST.get("answer") == "allow"
     answer = {"code": issue_code(client, params, actor=request.user)} if is_allowed else {"error": "access_denied"}
-    url = construct_redirect_uri(str(way_back), state=params.state, **answer)
-    # The content security policy lets no form be redirected to another site.
-    response = render(request, "access/leaving.html", {"url": url, "provider": name})
-    response["Refresh"] = f"0; url={url}"
-    return response
+    return leave_for(request, construct_redirect_uri(str(way_back), state=params.state, **answer), name)

@@ -5,8 +5,10 @@ from functools import wraps
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
+from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
-from django.http import HttpRequest, HttpResponseBase, HttpResponseNotAllowed, QueryDict
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseNotAllowed, QueryDict
+from django.shortcuts import render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 from django_htmx.middleware import HtmxDetails
@@ -51,6 +53,18 @@ def _page_in_sight(request: PageRequest) -> str:
     url = request.htmx.current_url or request.headers.get("Referer", "")
     is_ours = url_has_allowed_host_and_scheme(url, request.get_host())
     return urlsplit(url)._replace(scheme="", netloc="").geturl() if is_ours else "/"
+
+
+def get_site_address(request: HttpRequest) -> str:
+    """The public address, or else the one that this request came to."""
+    return settings.HAROCUE_URL or request.build_absolute_uri("/").rstrip("/")
+
+
+def leave_for(request: HttpRequest, url: str, name: str) -> HttpResponse:
+    """A page that goes on to another site. The content security policy lets no form be redirected to one."""
+    response = render(request, "access/leaving.html", {"url": url, "provider": name})
+    response["Refresh"] = f"0; url={url}"
+    return response
 
 
 def read_form(model: type[Fields], form: QueryDict, **fixed: Any) -> Fields:
