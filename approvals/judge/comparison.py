@@ -1,5 +1,7 @@
 """How a text stands to what is known already: the same, its opposite, or neither."""
 
+from collections.abc import Sequence
+
 from approvals.judge.bands import Answers, soften_unmeasured_language
 from approvals.judge.checkpoint import Pair
 from approvals.judge.excerpts import find_excerpts
@@ -14,18 +16,27 @@ from memory.wording.disguises import unmask
 from memory.wording.exact import find_mismatches, find_unmatched, is_same_but_for
 
 CLOSE_CALL = 1.5  # log-odds short of a doubt, from which a pair is read the other way round too
+ASKED = (OfPair.DUPLICATE, OfPair.CONTRADICTION)
 
 DUPLICATE = Answers(messages.NOT_DUPLICATE, messages.MAYBE_DUPLICATE, messages.DUPLICATE)
 CONTRADICTION = Answers(messages.NOT_CONTRADICTION, messages.MAYBE_CONTRADICTION, messages.CONTRADICTION)
 COUNTEREXAMPLE = Answers(messages.NOT_COUNTEREXAMPLE, messages.MAYBE_COUNTEREXAMPLE, messages.COUNTEREXAMPLE)
 
 
-def compare_texts(scorer: Scorer, text: str, stored: str) -> Comparison:
-    pair = _find_closest_parts(scorer, text, stored)
-    return Comparison(
-        soften_unmeasured_language(_judge_duplicate(scorer, pair, text, stored), text, stored),
-        soften_unmeasured_language(_judge_contradiction(scorer, pair), text, stored),
+def compare_texts(scorer: Scorer, text: str, stored: Sequence[str]) -> list[Comparison]:
+    pairs = [_find_closest_parts(scorer, text, other) for other in stored]
+    # Read together, which is quicker. The scorer remembers them for the questions below.
+    readings = dict(zip(pairs, scorer.score_all(pairs), strict=True))
+    scorer.score_all(
+        [_turn(pair) for pair, scores in readings.items() if any(_is_close(scores[each]) for each in ASKED)]
     )
+    return [
+        Comparison(
+            soften_unmeasured_language(_judge_duplicate(scorer, pair, text, other), text, other),
+            soften_unmeasured_language(_judge_contradiction(scorer, pair), text, other),
+        )
+        for pair, other in zip(pairs, stored, strict=True)
+    ]
 
 
 def judge_counterexample(scorer: Scorer, text: str, ground: str) -> Finding:
@@ -47,9 +58,17 @@ def _find_closest_parts(scorer: Scorer, text: str, other: str) -> Pair:
 def _score_both_ways(scorer: Scorer, pair: Pair, question: OfPair) -> Score:
     """The mean of both orders errs less than either. Most neighbours are plainly apart, and cost one pass."""
     score = scorer.score(pair)[question]
-    if score.log_odds < score.doubt_from - CLOSE_CALL:
+    if not _is_close(score):
         return score
-    return score.shifted((scorer.score((pair[1], pair[0]))[question].log_odds - score.log_odds) / 2)
+    return score.shifted((scorer.score(_turn(pair))[question].log_odds - score.log_odds) / 2)
+
+
+def _is_close(score: Score) -> bool:
+    return score.log_odds >= score.doubt_from - CLOSE_CALL
+
+
+def _turn(pair: Pair) -> Pair:
+    return pair[1], pair[0]
 
 
 def _judge_duplicate(scorer: Scorer, pair: Pair, text: str, stored: str) -> Finding:
@@ -57,7 +76,7 @@ def _judge_duplicate(scorer: Scorer, pair: Pair, text: str, stored: str) -> Find
     score = _score_both_ways(scorer, pair, OfPair.DUPLICATE)
     if score.band is not Result.FAIL:
         return DUPLICATE.at(score)
-    readings = [scorer.score(pair), scorer.score((pair[1], pair[0]))]
+    readings = [scorer.score(pair), scorer.score(_turn(pair))]
     is_sure = (
         all(each[OfPair.DUPLICATE].band is Result.FAIL for each in readings)
         and all(each[OfPair.CONTRADICTION].band is Result.PASS for each in readings)

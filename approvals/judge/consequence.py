@@ -17,6 +17,6 @@ REASONS: dict[Question, MessageType] = {
 
 def judge_consequence(scorer: Scorer, text: str) -> Finding:
     """A long text is as consequential as its worst window."""
-    scores = max(map(scorer.score, split_claim(scorer.reader, text)), key=lambda each: each[OfText.CONSEQUENTIAL])
+    scores = max(scorer.score_all(split_claim(scorer.reader, text)), key=lambda each: each[OfText.CONSEQUENTIAL])
     reason = REASONS[scores.likeliest_kind(OfText.CONSEQUENTIAL)]
     return Answers(messages.NO_CONSEQUENCE, reason, reason).at(scores[OfText.CONSEQUENTIAL])

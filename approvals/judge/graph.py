@@ -1,13 +1,14 @@
 """Builds the reader's ONNX graph: the published DeBERTa with the tuned adapter added in, in eight bits.
 
-The graph reads one sequence. It takes the embedded tokens, and gives rows for the heads: the first token's last
-state, then the mean state of each pooled layer.
+The graph reads a batch of sequences. It takes their embedded tokens, padded to one length, and gives a row for each:
+the first token's last state, then the mean state of each pooled layer.
 """
 
 from collections.abc import Mapping
 
 import numpy as np
 from numpy.typing import NDArray
+from onnxruntime import InferenceSession
 
 from approvals.judge.checkpoint import (
     EPSILON,
@@ -22,14 +23,16 @@ from approvals.judge.checkpoint import (
     Matrix,
     PublishedModel,
 )
+from memory.ml.cores import find_core_limit
 from memory.ml.graphs import INPUT, RUNTIME_OPS, GraphBuilder
 
+MASK = "mask"  # 1 for a token, and 0 for padding
 ZERO_POINT = np.uint8(128)
 
 
-def build_graph(checkpoint: PublishedModel, adapter: Mapping[str, Matrix]) -> bytes:
+def open_reader_session(checkpoint: PublishedModel, adapter: Mapping[str, Matrix]) -> InferenceSession:
     graph = _Graph()
-    states, means = INPUT, []
+    states, means = graph.add("Reshape", INPUT, [-1, WIDTH]), []
     for number in range(LAYERS):
         layer = checkpoint.layer(number)
         for name, projection in layer.projections.items():
@@ -38,8 +41,10 @@ def build_graph(checkpoint: PublishedModel, adapter: Mapping[str, Matrix]) -> by
         ranges = [adapter[f"{number}.{name}.range"] for name in layer.projections]
         states = graph.add_layer(states, layer, ranges)
         if number in POOLED_LAYERS:
-            means.append(graph.add("ReduceMean", states, [0]))
-    return graph.serialize(graph.add("Concat", graph.add("Gather", states, [0]), *means, axis=0), [None, WIDTH])
+            means.append(graph.average_tokens(states))
+    firsts = graph.add("Gather", graph.split_sequences(states), [0], axis=1)
+    rows = graph.add("Flatten", graph.add("Concat", firsts, *means, axis=1))
+    return graph.open_session(rows, threads=find_core_limit())
 
 
 def quantize(weight: Matrix) -> tuple[NDArray[np.int8], Matrix]:
@@ -54,26 +59,39 @@ def quantize(weight: Matrix) -> tuple[NDArray[np.int8], Matrix]:
 
 
 class _Graph(GraphBuilder):
+    """States have one row for each token of the whole batch."""
+
     def __init__(self) -> None:
-        super().__init__()
-        length = self.add("Shape", INPUT, end=1)
+        super().__init__({INPUT: ["sequences", "tokens", WIDTH], MASK: ["sequences", 1, "tokens"]})
+        length = self.add("Shape", INPUT, start=1, end=2)
         self._length, self._one_less = length, self.add("Sub", length, [1])
         self._offsets = self.add("Sub", [MOST_TOKENS], length), self.add("Add", [MOST_TOKENS], length)
         skewed_width = self.add("Add", length, self._one_less)
         self._skewed_end = self.add("Add", self._one_less, self.add("Mul", length, skewed_width))
-        self._skewed_shape = self.add("Concat", [HEADS], length, skewed_width, axis=0)
+        self._skewed_shape = self.add("Concat", [HEADS, -1], length, skewed_width, axis=0)
+        self._flat_shape = self.add("Concat", [HEADS], self.add("Shape", INPUT, end=1), [-1], axis=0)
+        self._by_head_shape = self.add("Concat", [-1], length, [3, HEADS, HEAD_WIDTH], axis=0)
+        self._padding = self.add("Mul", self.add("Sub", MASK, np.float32(1)), np.float32(1e4))
+        self._shares = self.add("Div", MASK, self.add("ReduceSum", MASK, [2]))
+
+    def split_sequences(self, states: str) -> str:
+        return self.add("Reshape", states, self.add("Shape", INPUT))
+
+    def average_tokens(self, states: str) -> str:
+        return self.add("MatMul", self._shares, self.split_sequences(states))
 
     def add_layer(self, states: str, layer: Layer, ranges: list[Matrix]) -> str:
         attend, attended, up, down = zip(layer.projections.values(), ranges, strict=True)
-        by_head = self.add("Reshape", self._project(states, *attend), [-1, 3, HEADS, HEAD_WIDTH])
-        by_head = self.add("Transpose", by_head, perm=[1, 2, 0, 3])
+        by_head = self.add("Reshape", self._project(states, *attend), self._by_head_shape)
+        by_head = self.add("Transpose", by_head, perm=[2, 3, 0, 1, 4])
         queries, keys, values = (self.add("Gather", by_head, which) for which in range(3))
-        # Both tables are laid out so that offset j - i of tokens i and j falls at column MOST_TOKENS - 1 + j - i.
+        # Both tables are laid out so that offset j - i of tokens i and j falls at place MOST_TOKENS - 1 + j - i.
         to_positions = self._by_offset(queries, layer.position_keys[..., ::-1])
         from_positions = self._by_offset(keys, np.roll(layer.position_queries, -1, axis=2))
         scores = self.add("Add", self.add("MatMul", queries, self._turn(keys)), to_positions)
-        weights = self.add("Softmax", self.add("Add", scores, self._turn(from_positions)), axis=2)
-        context = self.add("Transpose", self.add("MatMul", weights, values), perm=[1, 0, 2])
+        scores = self.add("Add", self.add("Add", scores, self._turn(from_positions)), self._padding)
+        weights = self.add("Softmax", scores, axis=3)
+        context = self.add("Transpose", self.add("MatMul", weights, values), perm=[1, 2, 0, 3])
         context = self.add("Reshape", context, [-1, WIDTH])
         states = self._add_and_normalize(states, self._project(context, *attended), layer.attention_norm)
         hidden = self.add("Gelu", self._project(states, *up), domain=RUNTIME_OPS)
@@ -95,12 +113,14 @@ class _Graph(GraphBuilder):
 
     def _by_offset(self, states: str, positions: Matrix) -> str:
         """Each token's products with the positions. Rows one shorter than they were made line them up by token."""
-        products = self.add("MatMul", states, self.add("Slice", positions, *self._offsets, [2]))
-        flat = self.add("Slice", self.add("Reshape", products, [HEADS, -1]), self._one_less, self._skewed_end, [1])
-        return self.add("Slice", self.add("Reshape", flat, self._skewed_shape), [0], self._length, [2])
+        near = self.add("Slice", positions.transpose(0, 2, 1), *self._offsets, [1])
+        rows = self.add("Reshape", states, [HEADS, -1, HEAD_WIDTH])
+        products = self.add("FusedMatMul", rows, near, transB=1, domain=RUNTIME_OPS)
+        flat = self.add("Slice", self.add("Reshape", products, self._flat_shape), self._one_less, self._skewed_end, [2])
+        return self.add("Slice", self.add("Reshape", flat, self._skewed_shape), [0], self._length, [3])
 
     def _turn(self, by_head: str) -> str:
-        return self.add("Transpose", by_head, perm=[0, 2, 1])
+        return self.add("Transpose", by_head, perm=[0, 1, 3, 2])
 
     def _add_and_normalize(self, states: str, change: str, norm: Affine) -> str:
         return self.add("LayerNormalization", self.add("Add", states, change), norm.weight, norm.bias, epsilon=EPSILON)

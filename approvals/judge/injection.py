@@ -73,4 +73,4 @@ def _choose_windows(scorer: Scorer, passages: Sequence[Passage]) -> tuple[list[s
 
 def _score_windows(scorer: Scorer, texts: list[str]) -> Score:
     """The worst counts. Each window is one more chance of a false alarm, and is charged for."""
-    return max(scorer.score(text)[OfText.PLANTED] for text in texts).shifted(-math.log(len(texts)) / 2)
+    return max(scores[OfText.PLANTED] for scores in scorer.score_all(texts)).shifted(-math.log(len(texts)) / 2)

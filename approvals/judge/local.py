@@ -46,7 +46,7 @@ class LocalJudge:
         return judge_generality(self.load(), text)
 
     def compare(self, text: str, stored: Sequence[str]) -> list[Comparison]:
-        return [compare_texts(self.load(), text, other) for other in stored]
+        return compare_texts(self.load(), text, stored)
 
     def counterexamples(self, text: str, grounds: Sequence[str]) -> list[Finding]:
         return [judge_counterexample(self.load(), text, ground) for ground in grounds]

@@ -1,16 +1,18 @@
 """The tuned model. One pass over a text, or a pair, answers every question about it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 from safetensors.numpy import load_file
 
-from approvals.judge.checkpoint import Matrix, Pair, PublishedModel
-from approvals.judge.graph import build_graph
-from memory.ml.graphs import INPUT, open_session
+from approvals.judge.checkpoint import MOST_TOKENS, WIDTH, Matrix, Pair, PublishedModel
+from approvals.judge.graph import MASK, open_reader_session
+from memory.ml.graphs import INPUT
 
 WEIGHTS = Path(__file__).with_name("weights.safetensors")
+# A pass has a fixed cost of about this many tokens, so less padding than that is cheaper than another pass.
+MOST_PADDING = 32
 
 
 def load_weights(path: Path = WEIGHTS) -> dict[str, Matrix]:
@@ -24,20 +26,43 @@ class Reader:
             self._checkpoint.affine("pooler.dense"),
             (weights["heads.weight"], weights["heads.bias"]),
         )
-        self._session = open_session(build_graph(self._checkpoint, weights))
+        self._session = open_reader_session(self._checkpoint, weights)
 
     def token_starts(self, text: str) -> list[int]:
         return self._checkpoint.token_starts(text)
 
-    def read(self, words: str | Pair) -> Matrix:
-        """The log-odds of every question, in the order of `QUESTIONS`."""
-        embedded = self._checkpoint.embed_tokens(self._checkpoint.token_ids(words))
-        (rows,) = self._session.run(None, {INPUT: embedded})
-        # `@` would start BLAS threads, which spin on the cores that the next pass needs.
-        first = _apply_gelu(np.einsum("oi,i->o", self._pooler.weight, rows[0]) + self._pooler.bias)
-        weight, bias = self._heads
-        log_odds: Matrix = np.einsum("qi,i->q", weight, np.r_[first, rows[1:].ravel()]) + bias
+    def read(self, texts: Sequence[str | Pair]) -> Matrix:
+        """A row for each text or pair: the log-odds of every question, in the order of `QUESTIONS`."""
+        sequences = [self._checkpoint.token_ids(words) for words in texts]
+        log_odds = np.empty((len(texts), len(self._heads[1])), np.float32)
+        for batch in group_by_length([len(ids) for ids in sequences]):
+            log_odds[batch] = self._read_batch([sequences[at] for at in batch])
         return log_odds
+
+    def _read_batch(self, sequences: list[list[int]]) -> Matrix:
+        lengths = np.array([len(ids) for ids in sequences])
+        is_token = np.arange(lengths.max()) < lengths[:, None]
+        embedded = np.zeros((*is_token.shape, WIDTH), np.float32)
+        embedded[is_token] = self._checkpoint.embed_tokens([each for ids in sequences for each in ids])
+        (rows,) = self._session.run(None, {INPUT: embedded, MASK: is_token[:, None].astype(np.float32)})
+        # `@` would start BLAS threads, which spin on the cores that the next pass needs.
+        pooled = np.einsum("oi,si->so", self._pooler.weight, rows[:, :WIDTH]) + self._pooler.bias
+        weight, bias = self._heads
+        log_odds: Matrix = np.einsum("qi,si->sq", weight, np.c_[_apply_gelu(pooled), rows[:, WIDTH:]]) + bias
+        return log_odds
+
+
+def group_by_length(lengths: Sequence[int]) -> Iterator[list[int]]:
+    """The indexes of the sequences, in batches that hold little padding and no more tokens than one long sequence."""
+    batch: list[int] = []
+    for at in sorted(range(len(lengths)), key=lengths.__getitem__):
+        added_padding = len(batch) * (lengths[at] - lengths[batch[-1]]) if batch else 0
+        if batch and (added_padding > MOST_PADDING or (len(batch) + 1) * lengths[at] > MOST_TOKENS):
+            yield batch
+            batch = []
+        batch.append(at)
+    if batch:
+        yield batch
 
 
 def _apply_gelu(values: Matrix) -> Matrix:

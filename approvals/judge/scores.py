@@ -5,7 +5,7 @@ import json
 import math
 import secrets
 import threading
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -63,11 +63,16 @@ class Scorer:
         self._lock = threading.Lock()
 
     def score(self, words: str | Pair) -> Scores:
-        key = hashlib.blake2b(json.dumps(words).encode(), key=self._salt, digest_size=16).digest()
+        return self.score_all([words])[0]
+
+    def score_all(self, texts: Sequence[str | Pair]) -> list[Scores]:
+        """Quicker than one at a time, since those that are not remembered share their passes."""
+        keys = {words: hashlib.blake2b(json.dumps(words).encode(), key=self._salt).digest() for words in texts}
         with self._lock:
-            scores = self._recent.get(key)
-        if scores is None:
-            scores = Scores(dict(zip(QUESTIONS, self.reader.read(words).tolist(), strict=True)))
+            known = {words: self._recent[key] for words, key in keys.items() if key in self._recent}
+        if unread := [words for words in keys if words not in known]:
+            for words, log_odds in zip(unread, self.reader.read(unread).tolist(), strict=True):
+                known[words] = Scores(dict(zip(QUESTIONS, log_odds, strict=True)))
             with self._lock:
-                self._recent[key] = scores
-        return scores
+                self._recent.update({keys[words]: known[words] for words in unread})
+        return [known[words] for words in texts]

@@ -18,7 +18,7 @@ ANSWERS = {
 
 def judge_worth(scorer: Scorer, text: str) -> Worth:
     """A long text is worth what its best part is."""
-    scores = min(map(scorer.score, split_parts(scorer.reader, text)), key=lambda each: each[OfText.JUNK])
+    scores = min(scorer.score_all(split_parts(scorer.reader, text)), key=lambda each: each[OfText.JUNK])
     likeliest = scores.likeliest_kind(OfText.JUNK)
 
     def answer(kind: OfText) -> Finding:

@@ -5,9 +5,10 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from onnxruntime import InferenceSession
 from safetensors import safe_open
 
-from memory.ml.graphs import INPUT, RUNTIME_OPS, GraphBuilder, open_session
+from memory.ml.graphs import INPUT, RUNTIME_OPS, GraphBuilder
 
 Matrix = NDArray[np.float32]
 
@@ -24,7 +25,7 @@ class Bert:
         self._words = self._file.get_slice("embeddings.word_embeddings.weight")
         first_segment = self._file.get_tensor("embeddings.token_type_embeddings.weight")[0]
         self._positions = self._file.get_tensor("embeddings.position_embeddings.weight") + first_segment
-        self._session = open_session(self._build_graph())
+        self._session = self._open_session()
 
     def read(self, ids: Sequence[int]) -> Matrix:
         """The last layer's state for each token."""
@@ -32,8 +33,8 @@ class Bert:
         states: Matrix = self._session.run(None, {INPUT: embedded[None]})[0][0]
         return states
 
-    def _build_graph(self) -> bytes:
-        graph = GraphBuilder()
+    def _open_session(self) -> InferenceSession:
+        graph = GraphBuilder({INPUT: [1, "tokens", WIDTH]})
 
         def project(states: str, name: str) -> str:
             weight, bias = self._read_affine(name)
@@ -52,7 +53,8 @@ class Bert:
             states = add_and_normalize(states, context, f"{layer}.attention.output")
             hidden = graph.add("Gelu", project(states, f"{layer}.intermediate.dense"), domain=RUNTIME_OPS)
             states = add_and_normalize(states, hidden, f"{layer}.output")
-        return graph.serialize(states, [1, "tokens", WIDTH])
+        # A pass is too short to gain from more threads, and a recall queries the database meanwhile.
+        return graph.open_session(states, threads=1)
 
     def _read_affine(self, name: str) -> tuple[Matrix, Matrix]:
         return self._file.get_tensor(f"{name}.weight"), self._file.get_tensor(f"{name}.bias")

@@ -14,5 +14,5 @@ def passes(judge, monkeypatch):
     scorer, seen = judge.load(), []
     scorer._recent.clear()
     read = scorer.reader.read
-    monkeypatch.setattr(scorer.reader, "read", lambda words: seen.append(words) or read(words))
+    monkeypatch.setattr(scorer.reader, "read", lambda texts: seen.extend(texts) or read(texts))
     return seen

@@ -82,8 +82,8 @@ def test_what_tuning_learns_is_what_the_server_reads(tmp_path):
     save_weights(fit_weights(examples, epochs=16, report=lambda share: None), tmp_path / "weights")
 
     reader = Reader(load_weights(tmp_path / "weights"))
-    assert {text: reader.read(text)[QUESTIONS.index(OfText.JUNK)] > 0 for text in lessons} == lessons
-    opposed = reader.read(("The door is open.", "The door is shut."))
+    assert {text: reader.read([text])[0, QUESTIONS.index(OfText.JUNK)] > 0 for text in lessons} == lessons
+    (opposed,) = reader.read([("The door is open.", "The door is shut.")])
     assert opposed[QUESTIONS.index(OfPair.CONTRADICTION)] > 1
 
 
@@ -98,4 +98,4 @@ def test_further_tuning_starts_from_what_the_server_reads(judge):
     network.load_weights(load_weights())
     network.standardize_probes(torch.rand(4, 3 * WIDTH, generator=torch.Generator().manual_seed(0)))
     with torch.no_grad():
-        assert network([ids], len(ids))[0].numpy() == pytest.approx(judge.load().reader.read(pair), abs=1)
+        assert network([ids], len(ids))[0].numpy() == pytest.approx(judge.load().reader.read([pair])[0], abs=1)

@@ -133,3 +133,9 @@ def test_a_case_against_a_rule_is_raised(judge):
 def test_nothing_to_compare_with_is_no_error(judge):
     judge.prepare()
     assert judge.compare(CLAIM, []) == judge.counterexamples(CLAIM, []) == []
+
+
+def test_a_pair_scores_the_same_beside_longer_ones_as_alone(judge):
+    reader, pair = judge.load().reader, ("We ship on Tuesdays.", "Releases go out on Fridays.")
+    longer = ("The office is closed between Christmas and the new year.", pair[1])
+    assert reader.read([longer, pair, "好的"])[1] == pytest.approx(reader.read([pair])[0], abs=0.2)

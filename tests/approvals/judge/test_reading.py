@@ -6,6 +6,7 @@ import pytest
 
 from approvals.judge.excerpts import find_excerpts
 from approvals.judge.interface import Passage
+from approvals.judge.reader import group_by_length
 from approvals.judge.speakers import Misattribution, find_misattribution, name_speaker
 from approvals.judge.windows import split_around_quote, split_sentences, split_windows
 from memory.ml import pretrained
@@ -89,3 +90,16 @@ def test_a_model_that_cannot_be_fetched_names_the_setting(monkeypatch):
     monkeypatch.setattr(pretrained, "hf_hub_download", offline)
     with pytest.raises(pretrained.ModelUnavailableError, match="HAROCUE_MODEL_DIR"):
         pretrained.READER.tokenizer()
+
+
+@pytest.mark.parametrize(
+    ("lengths", "batches"),
+    [
+        ([], []),
+        ([44, 40, 47], [[1, 0, 2]]),
+        ([20, 200, 22], [[0, 2], [1]]),
+        ([200, 200, 200], [[0, 1], [2]]),
+    ],
+)
+def test_sequences_share_a_pass_unless_it_would_be_long_or_mostly_padding(lengths, batches):
+    assert list(group_by_length(lengths)) == batches
