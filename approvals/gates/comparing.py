@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from approvals.gates.case import Case
-from approvals.gates.neighbours import MOST, SAME_TOPIC
+from approvals.gates.nearness import SAME_TOPIC
+from approvals.gates.neighbours import MOST
 from approvals.judge.interface import Comparison
 from approvals.messages import conflict as messages
 from approvals.verdicts.findings import Finding, Result

@@ -8,16 +8,18 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Q
 from django.utils import timezone
 
 from approvals.gates.case import Case
+from approvals.gates.found_wrong import find_nearest_wrong
+from approvals.gates.nearness import RELATED, SAME_TOPIC, SHARED_WORDS
 from approvals.judge.overlap import measure_overlap
-from approvals.models import Candidate, Overturn
+from approvals.models import Candidate
 from approvals.verdicts.outcomes import HELD, WAITING
 from memory.claims.changes import find_latest_version
-from memory.models import Claim, Evidence, Mark, Relation, Scope, Shelf
-from memory.models.claims import ClaimQuerySet, find_exceptions, has_mark, may_have_exceptions
+from memory.models import Claim, Evidence, Relation, Scope, Shelf
+from memory.models.claims import ClaimQuerySet, find_exceptions, may_have_exceptions
 from memory.models.vocabulary import Status
 from memory.scopes.tree import list_scopes_beside
 from memory.search import index
@@ -28,14 +30,8 @@ MOST = 5
 MOST_BELOW = 20
 MOST_LONG = 2
 MOST_WAITING = 2
-MOST_WRONG = 2
 MOST_OBSERVATIONS = 2
 KEYWORD_SHORTLIST = 30
-LATEST_PURGED = 200
-# True contradictions have been seen at a cosine of 0.28; the same thing in other words lies far closer.
-RELATED = 0.25
-SAME_TOPIC = 0.55
-SHARED_WORDS = 0.4
 
 
 @dataclass(frozen=True)
@@ -45,6 +41,7 @@ class Neighbours:
     replaced: Claim | None = None
     wrong: list[Claim] = field(default_factory=list)  # retracted, because they were found wrong
     on_topic: frozenset[UUID] = frozenset()  # the claims that are more than loosely related
+    revisions: dict[UUID, int] = field(default_factory=dict)  # of the searched scopes, from before the search
 
     @property
     def ids(self) -> tuple[set[UUID], set[UUID]]:
@@ -81,11 +78,12 @@ def find_claims_in_force(candidate: Candidate) -> ClaimQuerySet:
 
 def find_neighbours(case: Case, *, with_waiting: bool = True) -> Neighbours:
     candidate = case.candidate
-    in_force = find_claims_in_force(candidate)
     scopes = list_scopes_beside(case.scope)
+    revisions = _read_revisions(scopes)
+    in_force = find_claims_in_force(candidate)
     below = [scope for scope in scopes if case.scope.is_above(scope)]
     above = [scope for scope in scopes if scope not in below]
-    waiting = _find_nearest_waiting(case) if with_waiting and not case.is_owners else []
+    waiting = _find_nearest_waiting(case) if with_waiting else []
     hits = index.find_nearest(in_force, Shelf.CLAIMS, above, case.vector, MOST - len(waiting), RELATED)
     if below:
         # Many projects may each hold their own version of one rule.
@@ -98,9 +96,23 @@ def find_neighbours(case: Case, *, with_waiting: bool = True) -> Neighbours:
         claims=list(dict.fromkeys([*(hit.item for hit in hits), *by_part, *same_key])),
         waiting=waiting,
         replaced=next(iter(same_key), named),
-        wrong=[] if case.is_owners else _find_nearest_wrong(case, scopes),
+        wrong=find_nearest_wrong(case, scopes),
         on_topic=frozenset([*(hit.item.pk for hit in hits if hit.score >= SAME_TOPIC), *(each.pk for each in by_part)]),
+        revisions=revisions,
     )
+
+
+def are_still_neighbours(case: Case, neighbours: Neighbours) -> bool:
+    """Whether a search now would find the same. Claims are sought again only if a scope's revision has moved."""
+    scopes = list_scopes_beside(case.scope)
+    if _read_revisions(scopes) != neighbours.revisions:
+        return find_neighbours(case).ids == neighbours.ids
+    now = replace(neighbours, waiting=_find_nearest_waiting(case), wrong=find_nearest_wrong(case, scopes))
+    return now.ids == neighbours.ids
+
+
+def _read_revisions(scopes: list[Scope]) -> dict[UUID, int]:
+    return dict(Scope.objects.filter(pk__in=[scope.pk for scope in scopes]).values_list("pk", "revision"))
 
 
 def _find_by_key(candidate: Candidate, in_force: ClaimQuerySet) -> list[Claim]:
@@ -135,21 +147,9 @@ def _find_long_claims(case: Case, in_force: ClaimQuerySet, scopes: list[Scope]) 
     return sorted(in_force.in_bulk(close).values(), key=lambda claim: (-shares[claim.pk], claim.pk))[:MOST_LONG]
 
 
-def _find_nearest_wrong(case: Case, scopes: list[Scope]) -> list[Claim]:
-    here = Claim.objects.filter(scope__in=[scope.pk for scope in scopes], forgotten_at=None)
-    is_wrong = Q(Exists(Overturn.objects.filter(claim=OuterRef("pk")))) | has_mark(Mark.Kind.WRONG_COPY, timezone.now())
-    wrong = here.filter(is_wrong)
-    found = list(wrong.filter(fingerprint=case.candidate.fingerprint)[:1])
-    for vector in case.statements.values():
-        found += [hit.item for hit in index.find_nearest(wrong, Shelf.CLAIMS, scopes, vector, MOST_WRONG, SAME_TOPIC)]
-    # A purged claim is in no index.
-    purged = Overturn.objects.filter(cause=Overturn.Cause.INCIDENT, claim__in=here).select_related("claim")
-    latest = [overturn.claim for overturn in purged.order_by("-created_at")[:LATEST_PURGED]]
-    alike = [claim for claim in latest if measure_overlap(claim.text, case.text) >= SHARED_WORDS]
-    return list(dict.fromkeys([*found[:MOST], *alike[:MOST_WRONG]]))
-
-
 def _find_nearest_waiting(case: Case) -> list[Candidate]:
+    if case.is_owners:
+        return []
     start, end = compute_valid_span(case.candidate)
     overlapping = (Q(valid_until=None) | Q(valid_until__gt=start)) & (~Q(valid_from__gte=end) if end else Q())
     others = Candidate.objects.filter(overlapping, outcome__in=WAITING, writer__is_active=True)

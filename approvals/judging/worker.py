@@ -6,7 +6,7 @@ from django.db import InterfaceError, OperationalError, transaction
 
 from approvals import gates
 from approvals.gates.case import Case
-from approvals.gates.neighbours import Neighbours, find_nearest_held, find_neighbours
+from approvals.gates.neighbours import Neighbours, are_still_neighbours, find_nearest_held, find_neighbours
 from approvals.judging import scheduling
 from approvals.judging.committing import commit_verdict
 from approvals.judging.observations import join_observations
@@ -64,4 +64,4 @@ def _is_unchanged(case: Case, neighbours: Neighbours) -> bool:
         return False
     if case.joined and find_nearest_held(case) != case.joined:
         return False
-    return find_neighbours(case).ids == neighbours.ids
+    return are_still_neighbours(case, neighbours)

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from approvals.gates.authority import may_legislate
 from approvals.gates.case import Case
 from approvals.gates.conflict import was_forgotten
-from approvals.gates.neighbours import SAME_TOPIC
+from approvals.gates.nearness import SAME_TOPIC
 from approvals.gates.screen import screen
 from approvals.gates.truth import check_citation
 from approvals.judging.admission import compute_confidence

@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy
 
 from approvals.candidates.visibility import get_candidate
 from approvals.gates.case import Case
-from approvals.gates.neighbours import SAME_TOPIC
+from approvals.gates.nearness import SAME_TOPIC
 from approvals.judging.indexing import refile
 from approvals.ladder import levels
 from approvals.ladder.overturns import lift_pause, withdraw_overturn

@@ -56,8 +56,8 @@ def find_live_tokens() -> QuerySet[Token]:
 def authenticate_token(secret: str, *, for_mcp: bool = False) -> Token:
     """The live token of an active account. Each call counts against the token's rate limit."""
     now = timezone.now()
-    token = find_live_tokens().select_related("account").filter(sha256=hash_token(secret)).first()
-    if token is None or (token.secret_expires_at and token.secret_expires_at <= now):
+    token = next(iter(Token.objects.select_related("account").filter(sha256=hash_token(secret))), None)
+    if token is None or not token.is_live or (token.secret_expires_at and token.secret_expires_at <= now):
         raise UnauthenticatedError(_("The token is unknown, expired or revoked."))
     if token.oauth_client_id and not for_mcp:
         raise UnauthenticatedError(_("This token was issued for MCP only."))

@@ -277,6 +277,14 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddIndex(
+            model_name="mark",
+            index=models.Index(
+                condition=models.Q(("kind", "wrong_copy"), ("lifted_at", None)),
+                fields=["claim"],
+                name="wrong_copy_marks",
+            ),
+        ),
+        migrations.AddIndex(
             model_name="recall",
             index=models.Index(fields=["account", "created_at", "id"], name="memory_reca_account_271b83_idx"),
         ),

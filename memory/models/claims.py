@@ -295,6 +295,7 @@ class Mark(Record):
         indexes = [
             models.Index(fields=["claim", "kind"]),
             models.Index(fields=["claim"], condition=Q(kind="standing", lifted_at=None), name="standing_marks"),
+            models.Index(fields=["claim"], condition=Q(kind="wrong_copy", lifted_at=None), name="wrong_copy_marks"),
         ]
 
 

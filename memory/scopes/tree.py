@@ -22,6 +22,8 @@ SCOPE_CREATED = EventType("scope.created", gettext_lazy("Scope created"))
 GLOBAL = "global"
 SLUG = r"\w[\w.-]{0,62}"
 KEY = re.compile(rf"global|(org|users):{SLUG}|project:{SLUG}/{SLUG}|user:{SLUG}/\S(.{{0,198}}\S)?")
+# Every request asks this, and the ORM needs longer to build it than the database to answer.
+BY_KEYS = 'SELECT * FROM memory_scope WHERE "key" IN ({})'
 
 
 def list_lineage_keys(key: str, field: str = "scope") -> list[str]:
@@ -40,16 +42,30 @@ def list_lineage_keys(key: str, field: str = "scope") -> list[str]:
     return [key, *above[kind]]
 
 
+def _fetch_scopes(keys: list[str]) -> dict[str, Scope]:
+    """Those of a lineage that exist, with `parent` and `org` filled in from the same query."""
+    query = BY_KEYS.format(", ".join(["%s"] * len(keys)))
+    by_id = {scope.pk: scope for scope in Scope.objects.raw(query, keys)} if keys else {}
+    for scope in by_id.values():
+        if scope.parent_id:
+            scope.parent = by_id[scope.parent_id]
+        if scope.org_id:
+            scope.org = by_id[scope.org_id]
+    return {scope.key: scope for scope in by_id.values()}
+
+
 def list_lineage(scope: Scope) -> list[Scope]:
-    """The scope and those above it, nearest first."""
+    """The scope and those above it, nearest first. Those above are read afresh."""
     keys = list_lineage_keys(scope.key)[1:]
-    above = Scope.objects.in_bulk(keys, field_name="key")
+    above = _fetch_scopes(keys)
     return [scope, *(above[key] for key in keys)]
 
 
 def list_served_scopes(scope: Scope) -> list[Scope]:
-    """The scopes whose claims a recall here reads."""
-    return [scope] if scope.is_personal else list_lineage(scope)
+    """The scopes whose claims a recall here reads, as they were when this one was read."""
+    if scope.is_personal or scope.parent is None:
+        return [scope]
+    return [scope, *list_served_scopes(scope.parent)]
 
 
 def list_scopes_below(scope: Scope) -> list[Scope]:
@@ -90,8 +106,8 @@ def _build_scope(key: str, parent: Scope) -> Scope:
 
 def find_scope(key: str, field: str = "scope") -> Scope:
     """Look a scope up without checking any right. A personal scope that does not exist yet is returned unsaved."""
-    keys = list_lineage_keys(key, field)[:2]
-    found = Scope.objects.in_bulk(keys, field_name="key")
+    keys = list_lineage_keys(key, field)
+    found = _fetch_scopes(keys)
     if key in found:
         return found[key]
     if key.startswith("user:") and keys[1] in found:

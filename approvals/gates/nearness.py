@@ -1,0 +1,6 @@
+"""How near two texts must be for the judge to compare them."""
+
+# True contradictions have been seen at a cosine of 0.28; the same thing in other words lies far closer.
+RELATED = 0.25
+SAME_TOPIC = 0.55
+SHARED_WORDS = 0.4
