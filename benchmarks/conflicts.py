@@ -1,33 +1,63 @@
-"""How often the judge sees a duplicate or a contradiction that is not there, as a scope fills."""
+"""How often the conflict gate doubts a good proposal as one project's scope fills, and what it still catches."""
 
-from collections.abc import Iterator
+import random
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 
-import numpy as np
+from django.utils import timezone
 
-from approvals.gates.neighbours import MOST, RELATED
-from approvals.judge.panel import get_judge
-from approvals.judge.training.lessons import HELD_OUT, read_rows
-from benchmarks.figures import Figure
-from benchmarks.rig import corpus
-from memory.ml.embeddings import embed
+from approvals.gates.conflict import run_conflict_gate
+from approvals.gates.neighbours import find_neighbours
+from approvals.intake.drafting import Sender, draft
+from approvals.intake.proposals import Proposal
+from approvals.models import Candidate
+from benchmarks.figures import Figure, share
+from benchmarks.rig.accounts import add_account
+from memory.accounts.lifecycle import bootstrap
+from memory.claims.changes import write_claim
+from memory.core.digests import fingerprint
+from memory.models import Account, Citation, Claim, Evidence, Role, Scope
+from memory.scopes.tree import create_scope
+from memory.search.index import embed_text
 
-SIZES = (20, 200, 2000)
+CASES = Path(__file__).with_name("conflict_cases")
+SIZES, PROPOSALS = (20, 200, 2000), 160
 
 
 def measure() -> Iterator[Figure]:
-    """A scope fills with the proposal's own field first, then the stream's other fields, then other sentences."""
-    rows = [row for row in read_rows(HELD_OUT, "proposals") if row["label"] == "good"]
-    filler, filler_vectors = corpus.memories(max(SIZES))
-    texts = [row["text"] for row in rows] + filler
-    vectors = np.vstack([embed(texts[: len(rows)]), filler_vectors])
+    """The claims are all true together, so any doubt about one of them is false."""
+    texts = [line for path in sorted(CASES.glob("claims/*.txt")) for line in _read_lines(path)]
+    random.Random(0).shuffle(texts)
+    good, stored = texts[:PROPOSALS], texts[PROPOSALS:]
+    admin = bootstrap().account
+    _org, scope = (create_scope(key, actor=admin) for key in ("org:acme", "project:acme/shop"))
+    agent = add_account("scout", Role.PROPOSER, scope, admin)
     for size in SIZES:
-        doubted = 0
-        for at, row in enumerate(rows):
-            own_field_first = sorted(range(len(rows)), key=lambda other: rows[other]["style"] != row["style"])
-            scope = [other for other in (*own_field_first, *range(len(rows), len(texts))) if other != at][:size]
-            cosines = vectors[scope] @ vectors[at]
-            nearest = [texts[scope[place]] for place in np.argsort(-cosines)[:MOST] if cosines[place] >= RELATED]
-            comparisons = get_judge().compare(row["text"], nearest)
-            doubted += any(each.duplicate.raised or each.contradiction.raised for each in comparisons)
-        name = f"good proposals with a conflict doubt among {size} claims"
-        yield Figure(name, doubted / len(rows), at_most=0.1, detail=f"{doubted} of {len(rows)}")
+        for text in stored[Claim.objects.count() : size]:
+            _store(text, scope, agent)
+        doubted = _count_raised(good, scope, agent)
+        yield share(f"good proposals with a conflict doubt among {size} claims", doubted, len(good), at_most=0.1)
+    opposed = _read_lines(CASES / "contradictions.txt")
+    yield share(f"contradictions caught among {SIZES[-1]} claims", _count_raised(opposed, scope, agent), len(opposed))
+
+
+def _read_lines(path: Path) -> list[str]:
+    return path.read_text(encoding="utf-8").splitlines()
+
+
+def _store(text: str, scope: Scope, writer: Account) -> None:
+    now = timezone.now()
+    kinds = {"type": "fact", "grade": "deterministic", "authority": "agent", "provider": "producer"}
+    times = {"valid_from": now, "proposed_at": now}
+    claim = Claim(
+        scope=scope, writer=writer, text=text, fingerprint=fingerprint(text), confidence=0.95, **kinds, **times
+    )
+    evidence = Evidence.objects.create(scope=scope, kind="conversation", origin="user", source_id="chat", text=text)
+    citation = Citation(evidence=evidence, start=0, end=len(text.encode()))
+    write_claim(claim, [citation], [], embed_text(text), actor=None)
+
+
+def _count_raised(texts: Sequence[str], scope: Scope, agent: Account) -> int:
+    sender = Sender(agent, Candidate.Entrance.API)
+    cases = (draft(Proposal(scope=scope.key, type="fact", text=text), sender) for text in texts)
+    return sum(any(check.finding.raised for check in run_conflict_gate(case, find_neighbours(case))) for case in cases)

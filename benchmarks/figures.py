@@ -38,6 +38,10 @@ def ratio(name: str, times: Sequence[Sequence[float]], at_most: float | None = N
     return Figure(name, ours / theirs, at_most, detail=f"{ours:.1f} ms against {theirs:.1f} ms")
 
 
+def share(name: str, count: int, total: int, **bound: float) -> Figure:
+    return Figure(name, count / total, detail=f"{count} of {total}", **bound)
+
+
 def milliseconds(call: Callable[..., object], *arguments: object) -> float:
     start = time.perf_counter()
     call(*arguments)

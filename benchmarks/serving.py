@@ -1,9 +1,7 @@
 """Real servers with 10,000 claims in scope, against mem0 and plain transformers; and the memory that they take."""
 
-import re
 from collections.abc import Callable, Iterator
 from functools import partial
-from pathlib import Path
 
 import torch
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
@@ -15,6 +13,7 @@ from benchmarks.rig.agent import Agent, Proposal
 from benchmarks.rig.peer import Peer, peer_with
 from benchmarks.rig.sites import Site, own_postgres, scratch
 from memory.ml.pretrained import READER
+from tests.site.processes.installation import peak_gigabytes
 
 SIZE = 10_000
 RECALLS, ACKNOWLEDGEMENTS, VERDICTS, LOGS = 105, 55, 105, 45
@@ -26,14 +25,14 @@ def measure() -> Iterator[Figure]:
         with Site(folder / "alone") as site:
             token, server = site.call(one_scope.seed, SIZE), site.serve()
             yield from compare("SQLite", Agent(server.url, token), peer, plain_pair)
-            yield Figure("peak GB of `serve` with both models", peak_gigabytes(server.pid), at_most=3)
+            yield Figure("peak GB of `serve` with both models", peak_gigabytes(server), at_most=2)
         with own_postgres() as postgres, Site(folder / "company", postgres) as site:
             token = site.call(one_scope.seed, SIZE)
             site.start_redis()
             site.start_worker()
             server = site.serve()
             yield from compare("PostgreSQL and a worker", Agent(server.url, token), peer, plain_pair)
-            yield Figure("peak GB of a web process beside a worker", peak_gigabytes(server.pid), at_most=1.2)
+            yield Figure("peak GB of a web process beside a worker", peak_gigabytes(server), at_most=1.2)
             with peer_with(SIZE, folder / "peer on pgvector", postgres) as pgvector_peer:
                 yield from compare_in_process(site, pgvector_peer)
 
@@ -76,7 +75,3 @@ def plain_transformers() -> Callable[[Proposal], float]:
         model(**tokenizer(evidence, text, return_tensors="pt"))
 
     return lambda proposal: milliseconds(read, *proposal)
-
-
-def peak_gigabytes(pid: int) -> float:
-    return int(re.search(r"VmHWM:\s+(\d+) kB", Path(f"/proc/{pid}/status").read_text())[1]) * 1024 / 1e9

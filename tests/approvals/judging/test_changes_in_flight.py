@@ -1,12 +1,19 @@
 """What an admin or an auditor changes holds for every verdict that commits later."""
 
 from concurrent.futures import ThreadPoolExecutor, wait
+from unittest import mock
 
 import pytest
 from django.db import connection
 
-from approvals.judging import committing
-from tests.cast import ORG, RULES, WEB, evidence
+from approvals.gates.case import Case
+from approvals.intake import submission
+from approvals.intake.drafting import Sender
+from approvals.intake.proposals import Proposal
+from approvals.judging import committing, worker
+from approvals.models import Candidate
+from memory.models import Claim
+from tests.cast import ORG, RULES, WEB, evidence, proposal
 from tests.scripted import ScriptedJudge
 
 
@@ -50,6 +57,19 @@ def test_a_rule_that_is_learned_during_the_checks_holds(team, monkeypatch):
 def test_a_role_that_is_revoked_during_the_checks_holds(team, monkeypatch):
     grant = {"account": team.agent.name, "role": "proposer", "scope": ORG}
     assert propose_during(team, monkeypatch, lambda: team.root.post("/grants/revoke", grant)) != "written"
+
+
+@pytest.mark.parametrize("is_written", [True, False])
+def test_the_same_words_that_arrive_during_the_checks_are_seen(team, monkeypatch, is_written):
+    def arrive():
+        same = Proposal(**proposal(WEB, RULES[2]))
+        writer = team.agent if is_written else team.proposer
+        case = submission.draft(same, Sender(writer.account, Candidate.Entrance.API))
+        with mock.patch.object(submission, "enqueue"):
+            worker.judge(Case.of(submission.store(case)))
+
+    assert propose_during(team, monkeypatch, arrive) == "duplicate"
+    assert Claim.objects.filter(text=RULES[2]).count() == is_written
 
 
 def test_switching_off_waits_for_a_write_that_is_committing(team, monkeypatch):

@@ -87,6 +87,12 @@ def test_nor_what_was_purged_in_other_words(team, climb):
     assert team.agent.propose(WEB, f"Really, {THIRTY}")["outcome"] == "queued"
 
 
+def test_what_was_found_wrong_in_another_project_is_not_held_against_it(team, climb):
+    climb.allowlist(APP)
+    find_wrong(team.reviewer, team.admit(WEB, THIRTY, by=team.proposer))
+    assert team.agent.propose(APP, THIRTY)["outcome"] == "written"
+
+
 def test_a_card_that_was_waiting_when_its_words_were_found_wrong_comes_back_with_the_warning(team):
     claim_id = team.admit(WEB, THIRTY)
     waiting = team.agent.propose(ORG, THIRTY)

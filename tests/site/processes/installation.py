@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import socket
@@ -31,6 +32,10 @@ def wait_until(probe, seconds=120):
         assert time.monotonic() < deadline, f"still waiting after {seconds} s"
         time.sleep(0.2)
     return found
+
+
+def peak_gigabytes(process):
+    return int(re.search(r"VmHWM:\s+(\d+) kB", Path(f"/proc/{process.pid}/status").read_text())[1]) * 1024 / 1e9
 
 
 class Installation:
