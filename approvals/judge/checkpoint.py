@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors import safe_open
 
 from memory.ml.pretrained import READER
+from memory.ml.weights import WeightsFile
 
 Matrix = NDArray[np.float32]
 Pair = tuple[str, str]  # what is known, and the claim that is held against it
@@ -38,8 +38,7 @@ class Layer:
 
 class PublishedModel:
     def __init__(self) -> None:
-        self._file = safe_open(READER.fetch() / "model.safetensors", "numpy")
-        self._words = self._file.get_slice("deberta.embeddings.word_embeddings.weight")
+        self._file = WeightsFile(READER.fetch() / "model.safetensors")
         self._word_norm = self.affine("deberta.embeddings.LayerNorm")
         self._tokenizer = READER.tokenizer()
         self._marks = {token.content: number for number, token in self._tokenizer.get_added_tokens_decoder().items()}
@@ -56,12 +55,11 @@ class PublishedModel:
         return ids
 
     def embed_tokens(self, ids: Sequence[int]) -> Matrix:
-        """The first layer's input. Rows come from the mapped file, so most of the huge vocabulary is never loaded."""
-        rows = np.concatenate([self._words[each : each + 1] for each in ids])
-        return _normalize(rows.astype(np.float32), self._word_norm)
+        """The first layer's input."""
+        return _normalize(self._file.read_rows("deberta.embeddings.word_embeddings.weight", ids), self._word_norm)
 
     def affine(self, name: str) -> Affine:
-        return Affine(*(self._file.get_tensor(f"{name}.{part}").astype(np.float32) for part in ("weight", "bias")))
+        return Affine(*(self._file.read(f"{name}.{part}") for part in ("weight", "bias")))
 
     def layer(self, number: int) -> Layer:
         def part(name: str) -> Affine:
@@ -82,7 +80,7 @@ class PublishedModel:
         )
 
     def _project_positions(self, projection: Affine) -> Matrix:
-        table = self._file.get_tensor("deberta.encoder.rel_embeddings.weight").astype(np.float32)
+        table = self._file.read("deberta.encoder.rel_embeddings.weight")
         projected = _normalize(table, self.affine("deberta.encoder.LayerNorm")) @ projection.weight.T + projection.bias
         by_head: Matrix = projected[_compute_position_buckets()].reshape(-1, HEADS, HEAD_WIDTH).transpose(1, 2, 0)
         return np.ascontiguousarray(by_head)

@@ -6,11 +6,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 from onnxruntime import InferenceSession
-from safetensors import safe_open
 
 from memory.ml.graphs import INPUT, RUNTIME_OPS, GraphBuilder
-
-Matrix = NDArray[np.float32]
+from memory.ml.weights import Matrix, WeightsFile
 
 LAYERS, WIDTH, HEADS = 12, 384, 12
 EPSILON = 1e-12
@@ -20,16 +18,14 @@ ZERO_POINT = 128
 
 class Bert:
     def __init__(self, weights: Path) -> None:
-        self._file = safe_open(weights, "numpy")
-        # The file is mapped, so most of the huge vocabulary is never loaded.
-        self._words = self._file.get_slice("embeddings.word_embeddings.weight")
-        first_segment = self._file.get_tensor("embeddings.token_type_embeddings.weight")[0]
-        self._positions = self._file.get_tensor("embeddings.position_embeddings.weight") + first_segment
+        self._file = WeightsFile(weights)
+        first_segment = self._file.read("embeddings.token_type_embeddings.weight")[0]
+        self._positions = self._file.read("embeddings.position_embeddings.weight") + first_segment
         self._session = self._open_session()
 
     def read(self, ids: Sequence[int]) -> Matrix:
         """The last layer's state for each token."""
-        embedded = np.concatenate([self._words[each : each + 1] for each in ids]) + self._positions[: len(ids)]
+        embedded = self._file.read_rows("embeddings.word_embeddings.weight", ids) + self._positions[: len(ids)]
         states: Matrix = self._session.run(None, {INPUT: embedded[None]})[0][0]
         return states
 
@@ -57,7 +53,7 @@ class Bert:
         return graph.open_session(states, threads=1)
 
     def _read_affine(self, name: str) -> tuple[Matrix, Matrix]:
-        return self._file.get_tensor(f"{name}.weight"), self._file.get_tensor(f"{name}.bias")
+        return self._file.read(f"{name}.weight"), self._file.read(f"{name}.bias")
 
 
 def _quantize(weight: Matrix) -> tuple[NDArray[np.uint8], Matrix]:
