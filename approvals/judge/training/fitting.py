@@ -20,7 +20,7 @@ from approvals.judge.training.network import Network
 from approvals.judge.training.tuning import make_batches, train_network
 from approvals.verdicts.findings import Result
 
-REHEARSED = 1.0  # known examples for each new one in a pass, so that what was learnt is kept
+REHEARSED = 3.0  # known examples for each new one in a pass, so that what was learnt is kept
 EXTENDING_PACE = 0.5
 
 Report = Callable[[float], None]
