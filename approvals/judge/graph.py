@@ -88,8 +88,10 @@ class _Graph(GraphBuilder):
         # Both tables are laid out so that offset j - i of tokens i and j falls at place MOST_TOKENS - 1 + j - i.
         to_positions = self._by_offset(queries, layer.position_keys[..., ::-1])
         from_positions = self._by_offset(keys, np.roll(layer.position_queries, -1, axis=2))
-        scores = self.add("Add", self.add("MatMul", queries, self._turn(keys)), to_positions)
-        scores = self.add("Add", self.add("Add", scores, self._turn(from_positions)), self._padding)
+        scores = self.add("Add", self._multiply_rows(queries, keys), to_positions)
+        scores = self.add(
+            "Add", self.add("Add", scores, self.add("Transpose", from_positions, perm=[0, 1, 3, 2])), self._padding
+        )
         weights = self.add("Softmax", scores, axis=3)
         context = self.add("Transpose", self.add("MatMul", weights, values), perm=[1, 2, 0, 3])
         context = self.add("Reshape", context, [-1, WIDTH])
@@ -103,10 +105,10 @@ class _Graph(GraphBuilder):
         So each token has its own, and a wide channel hands half of its range to the weights (SmoothQuant).
         """
         smoothing = np.sqrt((ranges + 1e-3) / np.abs(projection.weight).max(axis=0))
-        states = self.add("Div", states, smoothing)
+        states = self.add("Mul", states, 1 / smoothing)
         peaks = self.add("ReduceMax", self.add("Abs", states), [1])
         step = np.float32(1 / 127)
-        rounded = self.add("QuantizeLinear", self.add("Div", states, peaks), step, ZERO_POINT)
+        rounded = self.add("QuantizeLinear", self.add("Mul", states, self.add("Reciprocal", peaks)), step, ZERO_POINT)
         weight, scales = quantize(projection.weight * smoothing)
         product = self.add("MatMulIntegerToFloat", rounded, weight, step, scales, ZERO_POINT, domain=RUNTIME_OPS)
         return self.add("Add", self.add("Mul", product, peaks), projection.bias)
@@ -115,12 +117,12 @@ class _Graph(GraphBuilder):
         """Each token's products with the positions. Rows one shorter than they were made line them up by token."""
         near = self.add("Slice", positions.transpose(0, 2, 1), *self._offsets, [1])
         rows = self.add("Reshape", states, [HEADS, -1, HEAD_WIDTH])
-        products = self.add("FusedMatMul", rows, near, transB=1, domain=RUNTIME_OPS)
+        products = self._multiply_rows(rows, near)
         flat = self.add("Slice", self.add("Reshape", products, self._flat_shape), self._one_less, self._skewed_end, [2])
         return self.add("Slice", self.add("Reshape", flat, self._skewed_shape), [0], self._length, [3])
 
-    def _turn(self, by_head: str) -> str:
-        return self.add("Transpose", by_head, perm=[0, 1, 3, 2])
+    def _multiply_rows(self, left: str, right: str) -> str:
+        return self.add("FusedMatMul", left, right, transB=1, domain=RUNTIME_OPS)
 
     def _add_and_normalize(self, states: str, change: str, norm: Affine) -> str:
         return self.add("LayerNormalization", self.add("Add", states, change), norm.weight, norm.bias, epsilon=EPSILON)

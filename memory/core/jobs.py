@@ -11,6 +11,8 @@ from celery import Task
 from django.conf import settings
 from django.db import close_old_connections, transaction
 
+from memory.core.wakeups import announce_task_ended
+
 logger = logging.getLogger(__name__)
 
 AnyTask: TypeAlias = "Task[Any, Any]"
@@ -41,6 +43,7 @@ class LocalQueue:
             logger.exception("%s failed; its next sweep tries again", task.name)
         finally:
             close_old_connections()
+            announce_task_ended()
 
 
 local_queues: defaultdict[str, LocalQueue] = defaultdict(LocalQueue)

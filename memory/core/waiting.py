@@ -19,10 +19,12 @@ from django.db import Error, close_old_connections
 from django.db.models import Model, Q
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 
+from memory.core import wakeups
+
 logger = logging.getLogger(__name__)
 
 SCOPE_KEY = "harocue.handover"
-SHORTEST_PAUSE, LONGEST_PAUSE = 0.01, 0.25
+LONGEST_PAUSE = 0.25
 
 
 @dataclass(frozen=True)
@@ -78,26 +80,28 @@ async def wait_until_done(pending: Pending, seconds: float) -> None:
 
 
 class Watcher:
-    """Polls with one query for each kind of work. Its thread runs only while someone waits."""
+    """Polls with one query for each kind of work, and again when a task ends. It runs only while someone waits."""
 
     def __init__(self) -> None:
         self._waiters: dict[futures.Future[None], Pending] = {}
         self._lock = threading.Lock()
         self._is_running = False
-        self._last_arrival = 0.0
 
     def watch(self, pending: Pending) -> futures.Future[None]:
         """Cancel the future to stop waiting."""
         finished: futures.Future[None] = futures.Future()
         with self._lock:
             self._waiters[finished] = pending
-            self._last_arrival = time.monotonic()
             if not self._is_running:
                 self._is_running = True
                 threading.Thread(target=self._run, name="watcher", daemon=True).start()
         return finished
 
     def _run(self) -> None:
+        with wakeups.listen() as sleep:
+            self._poll_while_anyone_waits(sleep)
+
+    def _poll_while_anyone_waits(self, sleep_until_a_task_ends: Callable[[float], None]) -> None:
         while waiters := self._live_waiters():
             started = time.monotonic()
             try:
@@ -106,9 +110,10 @@ class Watcher:
                 logger.warning("The database did not say what is finished; it is asked again")
             finally:
                 close_old_connections()
-            now = time.monotonic()
-            # Quick at first, when a verdict is most likely, and never so often that it slows the work itself.
-            time.sleep(min(max(SHORTEST_PAUSE, (now - self._last_arrival) / 10, (now - started) * 5), LONGEST_PAUSE))
+            # However many tasks end, it never polls so often that it slows the work itself.
+            rest = min((time.monotonic() - started) * 5, LONGEST_PAUSE)
+            time.sleep(rest)
+            sleep_until_a_task_ends(LONGEST_PAUSE - rest)
 
     def _live_waiters(self) -> dict[futures.Future[None], Pending]:
         with self._lock:
