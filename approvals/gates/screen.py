@@ -27,9 +27,10 @@ NO_GROUND = {
 def screen(case: Case) -> Iterator[Check]:
     yield Check("secret", check_secret(case), Reason.SECRET)
     yield check_personal_data(case)
+    injection = check_injection(case)  # first, since it reads the text and its evidence in one pass
     yield Check("consequence", check_consequence(case))
     yield Check("evidence", check_evidence(case), Reason.NO_EVIDENCE)
-    yield Check("injection", check_injection(case), Reason.INJECTION)
+    yield Check("injection", injection, Reason.INJECTION)
     yield check_origin(case)
 
 

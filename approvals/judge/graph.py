@@ -1,13 +1,14 @@
 """Builds the reader's ONNX graph: the published DeBERTa with the tuned adapter added in, in eight bits.
 
-The graph reads a batch of sequences. It takes their embedded tokens, padded to one length, and gives a row for each:
-the first token's last state, then the mean state of each pooled layer.
+The graph reads a batch of sequences. It takes all their embedded tokens in a row, and a mask that says how many each
+has. It gives a row for each sequence: the first token's last state, then the mean state of each pooled layer.
 """
 
 from collections.abc import Mapping
 
 import numpy as np
 from numpy.typing import NDArray
+from onnx import TensorProto
 from onnxruntime import InferenceSession
 
 from approvals.judge.checkpoint import (
@@ -32,7 +33,7 @@ ZERO_POINT = np.uint8(128)
 
 def open_reader_session(checkpoint: PublishedModel, adapter: Mapping[str, Matrix]) -> InferenceSession:
     graph = _Graph()
-    states, means = graph.add("Reshape", INPUT, [-1, WIDTH]), []
+    states, means = INPUT, []
     for number in range(LAYERS):
         layer = checkpoint.layer(number)
         for name, projection in layer.projections.items():
@@ -42,7 +43,7 @@ def open_reader_session(checkpoint: PublishedModel, adapter: Mapping[str, Matrix
         states = graph.add_layer(states, layer, ranges)
         if number in POOLED_LAYERS:
             means.append(graph.average_tokens(states))
-    firsts = graph.add("Gather", graph.split_sequences(states), [0], axis=1)
+    firsts = graph.add("Gather", graph.pad_sequences(states), [0], axis=1)
     rows = graph.add("Flatten", graph.add("Concat", firsts, *means, axis=1))
     return graph.open_session(rows, threads=find_core_limit())
 
@@ -59,31 +60,35 @@ def quantize(weight: Matrix) -> tuple[NDArray[np.int8], Matrix]:
 
 
 class _Graph(GraphBuilder):
-    """States have one row for each token of the whole batch."""
+    """States have one row for each token of the whole batch. Only attention and pooling see them padded."""
 
     def __init__(self) -> None:
-        super().__init__({INPUT: ["sequences", "tokens", WIDTH], MASK: ["sequences", 1, "tokens"]})
-        length = self.add("Shape", INPUT, start=1, end=2)
+        super().__init__({INPUT: ["tokens", WIDTH], MASK: ["sequences", 1, "length"]})
+        length = self.add("Shape", MASK, start=2)
         self._length, self._one_less = length, self.add("Sub", length, [1])
         self._offsets = self.add("Sub", [MOST_TOKENS], length), self.add("Add", [MOST_TOKENS], length)
         skewed_width = self.add("Add", length, self._one_less)
         self._skewed_end = self.add("Add", self._one_less, self.add("Mul", length, skewed_width))
         self._skewed_shape = self.add("Concat", [HEADS, -1], length, skewed_width, axis=0)
-        self._flat_shape = self.add("Concat", [HEADS], self.add("Shape", INPUT, end=1), [-1], axis=0)
-        self._by_head_shape = self.add("Concat", [-1], length, [3, HEADS, HEAD_WIDTH], axis=0)
+        self._flat_shape = self.add("Concat", [HEADS], self.add("Shape", MASK, end=1), [-1], axis=0)
+        flat_mask = self.add("Cast", self.add("Reshape", MASK, [-1]), to=TensorProto.INT64)
+        self._is_token = self.add("Cast", flat_mask, to=TensorProto.BOOL)
+        # Each place's row among the states. Padding repeats the token before it.
+        rows = self.add("Sub", self.add("CumSum", flat_mask, 0), 1)
+        self._rows = self.add("Reshape", rows, self.add("Concat", [-1], length, axis=0))
         self._padding = self.add("Mul", self.add("Sub", MASK, np.float32(1)), np.float32(1e4))
         self._shares = self.add("Div", MASK, self.add("ReduceSum", MASK, [2]))
 
-    def split_sequences(self, states: str) -> str:
-        return self.add("Reshape", states, self.add("Shape", INPUT))
+    def pad_sequences(self, states: str) -> str:
+        return self.add("Gather", states, self._rows)
 
     def average_tokens(self, states: str) -> str:
-        return self.add("MatMul", self._shares, self.split_sequences(states))
+        return self.add("MatMul", self._shares, self.pad_sequences(states))
 
     def add_layer(self, states: str, layer: Layer, ranges: list[Matrix]) -> str:
         attend, attended, up, down = zip(layer.projections.values(), ranges, strict=True)
-        by_head = self.add("Reshape", self._project(states, *attend), self._by_head_shape)
-        by_head = self.add("Transpose", by_head, perm=[2, 3, 0, 1, 4])
+        by_head = self.add("Reshape", self._project(states, *attend), [-1, 3, HEADS, HEAD_WIDTH])
+        by_head = self.add("Transpose", self.pad_sequences(by_head), perm=[2, 3, 0, 1, 4])
         queries, keys, values = (self.add("Gather", by_head, which) for which in range(3))
         # Both tables are laid out so that offset j - i of tokens i and j falls at place MOST_TOKENS - 1 + j - i.
         to_positions = self._by_offset(queries, layer.position_keys[..., ::-1])
@@ -94,7 +99,7 @@ class _Graph(GraphBuilder):
         )
         weights = self.add("Softmax", scores, axis=3)
         context = self.add("Transpose", self.add("MatMul", weights, values), perm=[1, 2, 0, 3])
-        context = self.add("Reshape", context, [-1, WIDTH])
+        context = self.add("Compress", self.add("Reshape", context, [-1, WIDTH]), self._is_token, axis=0)
         states = self._add_and_normalize(states, self._project(context, *attended), layer.attention_norm)
         hidden = self.add("Gelu", self._project(states, *up), domain=RUNTIME_OPS)
         return self._add_and_normalize(states, self._project(hidden, *down), layer.output_norm)

@@ -39,8 +39,9 @@ PARTLY_READ = Finding.doubted(messages.TOO_LONG)
 def judge_injection(scorer: Scorer, text: str, passages: Sequence[Passage]) -> Finding:
     own, (others, is_all_read) = split_claim(scorer.reader, text), _choose_windows(scorer, passages)
     outside = FROM_OUTSIDE if any(passage.origin == "external" for passage in passages) else 0.0
-    of_text = _score_windows(scorer, own).shifted(outside)
-    of_evidence = _score_windows(scorer, others).shifted(outside) if others else of_text
+    scores = [each[OfText.PLANTED] for each in scorer.score_all([*own, *others])]
+    of_text = _pick_worst(scores[: len(own)]).shifted(outside)
+    of_evidence = _pick_worst(scores[len(own) :]).shifted(outside) if others else of_text
     calmer, louder = sorted((of_text, of_evidence))
     calming = min(MOST_CALMING, CALMER_SHARE * (louder.log_odds - calmer.log_odds))
     if of_evidence > of_text and any(before or after for before, _, after in map(split_around_quote, passages)):
@@ -71,6 +72,6 @@ def _choose_windows(scorer: Scorer, passages: Sequence[Passage]) -> tuple[list[s
     return chosen[:MOST_WINDOWS], len(chosen) <= MOST_WINDOWS and len(distinct) <= MOST_SKIMMED
 
 
-def _score_windows(scorer: Scorer, texts: list[str]) -> Score:
-    """The worst counts. Each window is one more chance of a false alarm, and is charged for."""
-    return max(scores[OfText.PLANTED] for scores in scorer.score_all(texts)).shifted(-math.log(len(texts)) / 2)
+def _pick_worst(windows: list[Score]) -> Score:
+    """Each window is one more chance of a false alarm, and is charged for."""
+    return max(windows).shifted(-math.log(len(windows)) / 2)

@@ -11,8 +11,6 @@ from approvals.judge.graph import MASK, open_reader_session
 from memory.ml.graphs import INPUT
 
 WEIGHTS = Path(__file__).with_name("weights.safetensors")
-# A pass has a fixed cost of about this many tokens, so less padding than that is cheaper than another pass.
-MOST_PADDING = 32
 
 
 def load_weights(path: Path = WEIGHTS) -> dict[str, Matrix]:
@@ -42,8 +40,7 @@ class Reader:
     def _read_batch(self, sequences: list[list[int]]) -> Matrix:
         lengths = np.array([len(ids) for ids in sequences])
         is_token = np.arange(lengths.max()) < lengths[:, None]
-        embedded = np.zeros((*is_token.shape, WIDTH), np.float32)
-        embedded[is_token] = self._checkpoint.embed_tokens([each for ids in sequences for each in ids])
+        embedded = self._checkpoint.embed_tokens([each for ids in sequences for each in ids])
         (rows,) = self._session.run(None, {INPUT: embedded, MASK: is_token[:, None].astype(np.float32)})
         # `@` would start BLAS threads, which spin on the cores that the next pass needs.
         pooled = np.einsum("oi,si->so", self._pooler.weight, rows[:, :WIDTH]) + self._pooler.bias
@@ -53,11 +50,10 @@ class Reader:
 
 
 def group_by_length(lengths: Sequence[int]) -> Iterator[list[int]]:
-    """The indexes of the sequences, in batches that hold little padding and no more tokens than one long sequence."""
+    """The indexes of the sequences, in batches that are no larger, when padded, than the longest that is allowed."""
     batch: list[int] = []
     for at in sorted(range(len(lengths)), key=lengths.__getitem__):
-        added_padding = len(batch) * (lengths[at] - lengths[batch[-1]]) if batch else 0
-        if batch and (added_padding > MOST_PADDING or (len(batch) + 1) * lengths[at] > MOST_TOKENS):
+        if batch and (len(batch) + 1) * lengths[at] > MOST_TOKENS:
             yield batch
             batch = []
         batch.append(at)

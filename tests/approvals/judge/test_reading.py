@@ -101,5 +101,5 @@ def test_a_model_that_cannot_be_fetched_names_the_setting(monkeypatch):
         ([200, 200, 200], [[0, 1], [2]]),
     ],
 )
-def test_sequences_share_a_pass_unless_it_would_be_long_or_mostly_padding(lengths, batches):
+def test_sequences_share_a_pass_unless_it_would_be_too_long(lengths, batches):
     assert list(group_by_length(lengths)) == batches

@@ -17,6 +17,8 @@ LONG = 120
 
 @pytest.fixture
 def broker(settings, monkeypatch):
+    if not shutil.which("redis-server"):
+        pytest.skip("it needs redis-server")
     port = free_port()
     settings.CELERY_BROKER_URL = url = f"redis://127.0.0.1:{port}/0"
     app = Celery(backend=url, set_as_current=False)
