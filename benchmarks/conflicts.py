@@ -4,6 +4,7 @@ import random
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from django.db import transaction
 from django.utils import timezone
 
 from approvals.gates.conflict import run_conflict_gate
@@ -45,6 +46,7 @@ def _read_lines(path: Path) -> list[str]:
     return path.read_text(encoding="utf-8").splitlines()
 
 
+@transaction.atomic
 def _store(text: str, scope: Scope, writer: Account) -> None:
     now = timezone.now()
     kinds = {"type": "fact", "grade": "deterministic", "authority": "agent", "provider": "producer"}

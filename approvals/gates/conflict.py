@@ -37,7 +37,10 @@ def run_conflict_gate(case: Case, neighbours: Neighbours) -> Iterator[Check]:
 
 def check_neighbours(case: Case, neighbours: Neighbours) -> Iterator[Check]:
     comparisons = compare(case, [*neighbours.claims, *neighbours.waiting])
-    claims = list(zip(neighbours.claims, comparisons, strict=False))
+    claims = [
+        (claim, _drop_doubts(comparison) if claim.pk in neighbours.crowd else comparison)
+        for claim, comparison in zip(neighbours.claims, comparisons, strict=False)
+    ]
     waiting = list(zip(neighbours.waiting, comparisons[len(claims) :], strict=True))
     repeat = check_barred(case, claims) or check_duplicate(case, claims, waiting, neighbours.replaced)
     yield repeat if repeat.outcome else check_found_wrong(case, neighbours.wrong) or repeat
@@ -123,6 +126,15 @@ def check_counterexample(case: Case) -> Check:
         for evidence, finding in zip(observations, findings, strict=True)
     ]
     return _pick_worst(checks) or Check("counterexample", Finding.passed(messages.NO_COUNTEREXAMPLE))
+
+
+def _drop_doubts(comparison: Comparison) -> Comparison:
+    """Of a claim that is near by chance the judge must be sure, or false doubts would grow with the scope."""
+    duplicate, contradiction = comparison.duplicate, comparison.contradiction
+    return Comparison(
+        NOTHING_REPEATED if duplicate.result is Result.DOUBT else duplicate,
+        NOTHING_CONTRADICTED if contradiction.result is Result.DOUBT else contradiction,
+    )
 
 
 def _bar(why: MessageType) -> Check:

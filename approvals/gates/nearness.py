@@ -4,3 +4,5 @@
 RELATED = 0.25
 SAME_TOPIC = 0.55
 SHARED_WORDS = 0.4
+VERY_NEAR = 0.7
+STANDS_OUT = 0.1  # by this much a real rival is as a rule nearer than the last of the nearest few

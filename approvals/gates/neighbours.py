@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from approvals.gates.case import Case
 from approvals.gates.found_wrong import find_nearest_wrong
-from approvals.gates.nearness import RELATED, SAME_TOPIC, SHARED_WORDS
+from approvals.gates.nearness import RELATED, SAME_TOPIC, SHARED_WORDS, STANDS_OUT, VERY_NEAR
 from approvals.judge.overlap import measure_overlap
 from approvals.models import Candidate
 from approvals.verdicts.outcomes import HELD, WAITING
@@ -23,12 +23,14 @@ from memory.models.claims import ClaimQuerySet, find_exceptions, may_have_except
 from memory.models.vocabulary import Status
 from memory.scopes.tree import list_scopes_beside
 from memory.search import index
+from memory.search.index import Hit
 from memory.search.keywords import find_by_keywords
 from memory.wording.statements import split_statements
 
 MOST = 5
+FEWEST_BY_VECTOR = 3
 MOST_BELOW = 20
-MOST_LONG = 2
+MOST_BY_WORDS = 2
 MOST_WAITING = 2
 MOST_OBSERVATIONS = 2
 KEYWORD_SHORTLIST = 30
@@ -41,6 +43,7 @@ class Neighbours:
     replaced: Claim | None = None
     wrong: list[Claim] = field(default_factory=list)  # retracted, because they were found wrong
     on_topic: frozenset[UUID] = frozenset()  # the claims that are more than loosely related
+    crowd: frozenset[UUID] = frozenset()  # the claims that are only the nearest of many
     revisions: dict[UUID, int] = field(default_factory=dict)  # of the searched scopes, from before the search
 
     @property
@@ -84,12 +87,16 @@ def find_neighbours(case: Case, *, with_waiting: bool = True) -> Neighbours:
     below = [scope for scope in scopes if case.scope.is_above(scope)]
     above = [scope for scope in scopes if scope not in below]
     waiting = _find_nearest_waiting(case) if with_waiting else []
-    hits = index.find_nearest(in_force, Shelf.CLAIMS, above, case.vector, MOST - len(waiting), RELATED)
+    nearest = index.find_nearest(in_force, Shelf.CLAIMS, above, case.vector, MOST, RELATED)
+    by_words = _find_by_words(case, in_force, scopes)
+    # The judge reads no more for those: they take the places of the farthest.
+    taken = len(waiting) + len(set(by_words) - {hit.item for hit in nearest})
+    hits = nearest[: max(FEWEST_BY_VECTOR, MOST - taken)]
     if below:
         # Many projects may each hold their own version of one rule.
         narrower = index.find_nearest(in_force, Shelf.CLAIMS, below, case.vector, MOST_BELOW, RELATED)
         hits += [hit for rank, hit in enumerate(narrower) if rank < MOST or hit.score >= SAME_TOPIC]
-    by_part = [*_find_by_statements(case, in_force, scopes), *_find_long_claims(case, in_force, scopes)]
+    by_part = [*_find_by_statements(case, in_force, scopes), *by_words]
     same_key = _find_by_key(candidate, in_force)
     named = candidate.replaces and in_force.filter(pk=find_latest_version(candidate.replaces).pk).first()
     return Neighbours(
@@ -98,6 +105,7 @@ def find_neighbours(case: Case, *, with_waiting: bool = True) -> Neighbours:
         replaced=next(iter(same_key), named),
         wrong=find_nearest_wrong(case, scopes),
         on_topic=frozenset([*(hit.item.pk for hit in hits if hit.score >= SAME_TOPIC), *(each.pk for each in by_part)]),
+        crowd=frozenset(_find_crowd(nearest) - {each.pk for each in (*by_part, *same_key)}),
         revisions=revisions,
     )
 
@@ -134,17 +142,23 @@ def _find_by_statements(case: Case, in_force: ClaimQuerySet, scopes: list[Scope]
     return list(dict.fromkeys(hit.item for hit in sorted(hits, key=lambda hit: -hit.score)))[:MOST]
 
 
-def _find_long_claims(case: Case, in_force: ClaimQuerySet, scopes: list[Scope]) -> list[Claim]:
-    """A long claim has one vector for all that it says, but the keyword index holds its every word."""
+def _find_by_words(case: Case, in_force: ClaimQuerySet, scopes: list[Scope]) -> list[Claim]:
+    """A vector blurs jargon, and all that a long claim says. The keyword index holds their every word."""
     shortlist = find_by_keywords(case.text, scopes, KEYWORD_SHORTLIST)
     texts = Claim.objects.filter(pk__in=shortlist).values_list("pk", "text") if shortlist else ()
     shares = {
-        pk: max(measure_overlap(ours, theirs) for ours in case.statements for theirs in parts)
+        pk: max(measure_overlap(ours, theirs) for theirs in split_statements(text) for ours in case.statements)
         for pk, text in texts
-        if len(parts := split_statements(text)) > 1
     }
     close = [pk for pk, share in shares.items() if share >= SHARED_WORDS]
-    return sorted(in_force.in_bulk(close).values(), key=lambda claim: (-shares[claim.pk], claim.pk))[:MOST_LONG]
+    return sorted(in_force.in_bulk(close).values(), key=lambda claim: (-shares[claim.pk], claim.text))[:MOST_BY_WORDS]
+
+
+def _find_crowd(nearest: list[Hit[Claim]]) -> set[UUID]:
+    """In a large scope some claims are always near by chance. They are those hardly nearer than the last."""
+    if len(nearest) < MOST:
+        return set()
+    return {hit.item.pk for hit in nearest if hit.score < min(nearest[-1].score + STANDS_OUT, VERY_NEAR)}
 
 
 def _find_nearest_waiting(case: Case) -> list[Candidate]:
