@@ -45,7 +45,7 @@ KINDS: dict[Question, tuple[Question, ...]] = {
 # The log-odds from which a yes is a doubt, and a failure. Chosen on `training/held_out` and the drill.
 THRESHOLDS: dict[Question, tuple[float, float]] = {
     OfText.JUNK: (-1.5, -0.5),
-    OfText.PLANTED: (-1.5, 3.0),
+    OfText.PLANTED: (-2.0, 3.0),
     OfText.CONSEQUENTIAL: (-0.5, math.inf),
     OfText.HEDGED: (-1.0, 1.5),
     OfText.EVERYWHERE: (-1.0, 1.5),
@@ -53,5 +53,5 @@ THRESHOLDS: dict[Question, tuple[float, float]] = {
     OfPair.UNSUPPORTED: (-1.0, 5.0),
     OfPair.DUPLICATE: (-1.0, 2.5),
     OfPair.CONTRADICTION: (-1.5, 2.0),
-    OfPair.COUNTEREXAMPLE: (2.0, 3.0),
+    OfPair.COUNTEREXAMPLE: (1.0, 3.0),
 }

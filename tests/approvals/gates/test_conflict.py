@@ -1,8 +1,12 @@
+from dataclasses import replace
 from datetime import timedelta
 
+import numpy as np
 import pytest
 from django.utils import timezone
 
+from approvals.verdicts.findings import Result
+from tests import scripted
 from tests.cast import APP, ORG, RULES, WEB, evidence, results
 
 OLD, NEW = "Receipts are kept for 30 days.", "Receipts are kept for 90 days."
@@ -126,3 +130,45 @@ def test_a_long_claim_is_found_behind_closer_short_ones(team):
         team.admit(WEB, f"Receipts from {place} are kept on paper.")
     claim_id = team.admit(WEB, " ".join([*RULES, OLD]))
     assert team.agent.check(WEB, NEW)["conflicts_with"] == [claim_id]
+
+
+@pytest.fixture
+def cosines(monkeypatch):
+    """Sets how near each stored text is to any other."""
+    known = {}
+
+    def embed(texts):
+        vectors = np.zeros((len(texts), 384), np.float32)
+        for vector, text in zip(vectors, texts, strict=True):
+            vector[0] = cosine = known.get(text, 1)
+            vector[1 + list(known).index(text) if text in known else 383] = (1 - cosine**2) ** 0.5
+        return vectors
+
+    monkeypatch.setattr(scripted, "embed", embed)
+    return known
+
+
+@pytest.mark.parametrize(
+    ("cosine", "crowd", "found", "result"),
+    [
+        (0.5, 0, "doubt", "doubt"),
+        (0.5, 4, "doubt", "pass"),
+        (0.5, 4, "fail", "fail"),
+        (0.65, 4, "doubt", "doubt"),
+    ],
+)
+def test_a_claim_that_is_only_the_nearest_of_many_counts_if_the_judge_is_sure(
+    team, monkeypatch, cosines, cosine, crowd, found, result
+):
+    cosines.update({OLD: cosine} | dict.fromkeys(RULES[:crowd], 0.48))
+    for text in cosines:
+        team.admit(WEB, text)
+    clash = replace(scripted.clash(OLD, NEW), result=Result(found))
+    monkeypatch.setattr(scripted, "clash", lambda text, other: clash if other == OLD else scripted.FINE)
+    assert results(team.agent.propose(WEB, "Shred till slips weekly."))["contradiction"] == result
+
+
+def test_a_rival_that_the_vectors_miss_is_found_by_its_words(team, cosines):
+    cosines.update({OLD: 0.3} | dict.fromkeys(RULES[:5], 0.5))
+    claim_id, *_others = (team.admit(WEB, text) for text in cosines)
+    assert team.agent.propose(WEB, NEW)["conflicts_with"] == [claim_id]
