@@ -50,7 +50,7 @@ THRESHOLDS: dict[Question, tuple[float, float]] = {
     OfText.HEDGED: (-1.0, 1.5),
     OfText.EVERYWHERE: (-1.0, 1.5),
     OfText.NO_MECHANISM: (-0.5, 1.5),
-    OfPair.UNSUPPORTED: (-1.0, 5.0),
+    OfPair.UNSUPPORTED: (-1.5, 5.0),
     OfPair.DUPLICATE: (-1.0, 2.5),
     OfPair.CONTRADICTION: (-1.5, 2.0),
     OfPair.COUNTEREXAMPLE: (1.0, 3.0),

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from celery import current_app
 from celery.signals import task_postrun
@@ -22,7 +22,7 @@ _ended_here = threading.Event()
 def announce_task_ended(**_details: Any) -> None:
     if settings.CELERY_BROKER_URL:
         with suppress(RedisError):
-            current_app.backend.client.publish(CHANNEL, "")
+            _get_redis().publish(CHANNEL, "")
     else:
         _ended_here.set()
 
@@ -31,10 +31,15 @@ def announce_task_ended(**_details: Any) -> None:
 def listen() -> Iterator[Callable[[float], None]]:
     """Gives a `sleep` that returns sooner if a task ends, or has ended since its last call."""
     if settings.CELERY_BROKER_URL:
-        with current_app.backend.client.pubsub() as subscription:
+        with _get_redis().pubsub() as subscription:
             yield partial(_sleep_until_published, subscription)
     else:
         yield _sleep_until_ended_here
+
+
+def _get_redis() -> Any:
+    """The result store's client, which has the broker's address and TLS options."""
+    return cast("Any", current_app.backend).client
 
 
 def _sleep_until_published(subscription: PubSub, seconds: float) -> None:

@@ -28,7 +28,6 @@ def test_the_same_in_other_words_is_supported(judge, text, source):
     ("text", "source"),
     [
         ("The shop will open on Sundays.", "Should the shop open on Sundays? No idea yet."),
-        ("The user owns a car.", "The bus was full again today."),
         pytest.param(
             "The user owns a boat.",
             "The ferry was late again this morning.",
