@@ -2,13 +2,11 @@
 
 import os
 import shutil
-from pathlib import Path
 
 import pytest
 
-from memory.ml.pretrained import READER
 from tests.cast import WEB, proposal
-from tests.site.processes.installation import JUDGING, OTHERS, Caller, set_up_org, wait_until
+from tests.site.processes.installation import JUDGING, OTHERS, Caller, peak_gigabytes, set_up_org, wait_until
 
 pytestmark = [
     pytest.mark.real_models,
@@ -18,7 +16,8 @@ pytestmark = [
 
 
 def has_the_judges_model(process):
-    return str((READER.fetch() / "model.safetensors").resolve()) in Path(f"/proc/{process.pid}/maps").read_text()
+    """It adds about 0.7 GB to the 0.6 GB of a process with the embedder alone."""
+    return peak_gigabytes(process) > 0.95
 
 
 def test_workers_judge_for_several_web_processes(installation):
